@@ -1,0 +1,3 @@
+from knightstour.cli.main import main
+
+main()

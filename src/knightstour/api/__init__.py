@@ -1,0 +1,1 @@
+"""The public functions. They turn what users type into model objects."""

@@ -1,0 +1,1 @@
+"""Engines that count, list and sample tours."""

@@ -1,0 +1,1 @@
+"""Pictures: one scene, rendered as text, SVG, PNG or GIF."""

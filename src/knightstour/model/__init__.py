@@ -1,0 +1,1 @@
+"""Boards, pieces, tours and the checker: the vocabulary that every other layer speaks."""

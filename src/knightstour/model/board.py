@@ -1,0 +1,173 @@
+"""The board: a shape, its holes, how its edges join, and any step numbers fixed in advance."""
+
+from __future__ import annotations
+
+import math
+import operator
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from knightstour.model.arrays import Ints, Mask
+from knightstour.model.errors import InputError, LimitError, quoted
+from knightstour.model.limits import MAX_GRAPH_SQUARES, MAX_SIDES, MAX_SQUARES
+from knightstour.model.squares import Shape, Square, SquareLike, parse_square, shape_name, square_name
+
+TOPOLOGIES = ("flat", "cylinder", "torus", "mobius", "klein")
+_SHAPE = re.compile(r"\s*[0-9]{1,40}(\s*[xX×]\s*[0-9]{1,40})*\s*")
+
+
+class Board:
+    """An immutable board.
+
+    `holes` is a Boolean array of the board's shape or a list of squares; `clues` maps steps to squares.
+
+    >>> Board((3, 3), holes=["b2"], clues={1: "a1"}).size
+    8
+    """
+
+    def __init__(
+        self,
+        shape: Sequence[int],
+        *,
+        holes: Mask | Iterable[SquareLike] | None = None,
+        topology: str = "flat",
+        clues: Mapping[int, SquareLike] | None = None,
+    ) -> None:
+        self.shape: Shape = _checked_shape(shape)
+        self.topology = _checked_topology(topology, self.shape)
+        self.holes: Mask | None = _hole_mask(holes, self.shape)
+        self.size: int = math.prod(self.shape) - (0 if self.holes is None else int(self.holes.sum()))
+        if self.size == 0:
+            raise InputError("the board has no squares, only holes")
+        self.clues: dict[int, Square] = self._checked_clues(clues or {})
+
+    def _checked_clues(self, clues: Mapping[int, SquareLike]) -> dict[int, Square]:
+        steps: dict[Square, int] = {}
+        for step, given in clues.items():
+            if not isinstance(step, int | np.integer) or not 1 <= step <= self.size:
+                raise InputError(f"clue {step} is not a step of a board with {self.size} squares")
+            square = self.square(given)
+            if steps.setdefault(square, int(step)) != step:
+                raise InputError(f"{self.name(square)} cannot be both step {steps[square]} and step {step}")
+        return dict(sorted((step, square) for square, step in steps.items()))
+
+    def replace(self, **changes: Any) -> Board:
+        """A copy with other `holes`, `topology` or `clues`."""
+        kept = {"holes": self.holes, "topology": self.topology, "clues": self.clues}
+        return Board(self.shape, **(kept | changes))
+
+    @property
+    def is_rectangle(self) -> bool:
+        return len(self.shape) == 2 and self.holes is None and self.topology == "flat"
+
+    @property
+    def wraps(self) -> tuple[bool, ...]:
+        """For each axis, whether its two ends are joined."""
+        others = self.topology in ("torus", "klein")
+        return (*[others] * (len(self.shape) - 1), self.topology != "flat")
+
+    @property
+    def twisted(self) -> bool:
+        """Whether crossing the left and right edges flips the rows."""
+        return self.topology in ("mobius", "klein")
+
+    def square(self, given: SquareLike) -> Square:
+        """The indices of a square given as `"a1"`, `"7,0"` or `(7, 0)`. A hole is an error."""
+        square = parse_square(given, self.shape)
+        if self.holes is not None and self.holes[square]:
+            raise InputError(f"square {quoted(given)} is a hole")
+        return square
+
+    def name(self, square: Iterable[int]) -> str:
+        return square_name(square, self.shape)
+
+    def mask(self) -> Mask:
+        """True on the squares and False on the holes."""
+        _require_listable(self.shape)
+        return np.ones(self.shape, bool) if self.holes is None else ~self.holes
+
+    def squares(self) -> Ints:
+        """All squares, one a row, in reading order."""
+        return np.argwhere(self.mask())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Board) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def _identity(self) -> tuple[object, ...]:
+        holes = None if self.holes is None else self.holes.tobytes()
+        return self.shape, self.topology, holes, tuple(self.clues.items())
+
+    def __str__(self) -> str:
+        flat = "board" if len(self.shape) == 2 else "box"
+        names = {"flat": flat, "mobius": "Möbius strip", "klein": "Klein bottle"}
+        text = f"{shape_name(self.shape)} {names.get(self.topology, self.topology)}"
+        holes = math.prod(self.shape) - self.size
+        return f"{text} with {holes:,} hole{'s' * (holes > 1)}" if holes else text
+
+    def __repr__(self) -> str:
+        return f"<Board: {self}>"
+
+
+def parse_shape(text: str) -> Shape | None:
+    """The shape that `8`, `5x6` or `4x4x4` names, or None if the text is not a size."""
+    if not _SHAPE.fullmatch(text):
+        return None
+    sides = tuple(int(side) for side in re.split("[xX×]", text))
+    return sides * 2 if len(sides) == 1 else sides
+
+
+def _checked_shape(given: Sequence[int]) -> Shape:
+    try:
+        shape = tuple(operator.index(side) for side in given)
+    except TypeError:
+        raise InputError(f"a shape is a tuple of whole numbers, not {quoted(given)}") from None
+    if len(shape) < 2:
+        raise InputError("a board needs at least two sides, such as (8, 8)")
+    if len(shape) > MAX_SIDES:
+        raise LimitError(f"the board has {len(shape)} sides, and the limit is {MAX_SIDES}")
+    if min(shape) < 1:
+        raise InputError(
+            f"every side of a board must be at least 1, and {shape_name(shape)} has {min(shape)}"
+        )
+    if math.prod(shape) > MAX_SQUARES:
+        raise LimitError(f"the board is past the limit of {MAX_SQUARES:,} squares")
+    return shape
+
+
+def _checked_topology(given: str, shape: Shape) -> str:
+    topology = str(given).strip().lower().replace("ö", "o")
+    if topology not in TOPOLOGIES:
+        raise InputError(f"unknown topology {quoted(given)}: choose from {', '.join(TOPOLOGIES)}")
+    if topology in ("mobius", "klein") and len(shape) > 2:
+        raise InputError(f"the {topology} topology needs a board with two sides, not {shape_name(shape)}")
+    return topology
+
+
+def _hole_mask(holes: Mask | Iterable[SquareLike] | None, shape: Shape) -> Mask | None:
+    if holes is None:
+        return None
+    if isinstance(holes, np.ndarray) and holes.dtype == bool:
+        if holes.shape != shape:
+            raise InputError(f"the holes are {shape_name(holes.shape)}, and the board is {shape_name(shape)}")
+        mask = holes.copy()
+    else:
+        _require_listable(shape)
+        mask = np.zeros(shape, bool)
+        for hole in holes:
+            mask[parse_square(hole, shape)] = True
+    mask.flags.writeable = False
+    return mask if mask.any() else None
+
+
+def _require_listable(shape: Shape) -> None:
+    if math.prod(shape) > MAX_GRAPH_SQUARES:
+        raise LimitError(
+            f"{shape_name(shape)} has {math.prod(shape):,} squares, and the limit for this request is "
+            f"{MAX_GRAPH_SQUARES:,}. Only plain rectangles with no end or clues go beyond it"
+        )

@@ -1,0 +1,53 @@
+"""The ways in which a request ends without a tour."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from knightstour.model.reason import Reason
+
+if TYPE_CHECKING:
+    from knightstour.model.arrays import Ints
+    from knightstour.model.request import Request
+
+
+class InputError(ValueError):
+    """The input makes no sense. The message names the cause."""
+
+
+class LimitError(InputError):
+    """The input is past a stated limit."""
+
+
+class NoTour(Exception):
+    """It is proved that no tour exists. `reason` says why."""
+
+    def __init__(self, reason: Reason, request: Request | None = None) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.request = request
+
+
+class Undecided(Exception):
+    """The search stopped with the question open: time or memory ran out, or a heuristic failed.
+
+    `path` holds the partial path of a method that has one, and `work` its effort so far.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        kind: str = "time-limit",
+        path: Ints | None = None,
+        work: dict[str, int] | None = None,
+    ) -> None:
+        super().__init__(text)
+        self.reason = Reason(kind, text)
+        self.path = path
+        self.work = work or {}
+
+
+def quoted(value: object) -> str:
+    """Users' input as a message shows it: short, and with control characters escaped."""
+    text = repr(value)
+    return text if len(text) <= 70 else f"{text[:60]}...{text[-5:]}"

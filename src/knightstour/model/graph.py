@@ -1,0 +1,154 @@
+"""The move graph: squares numbered in reading order, and for each the squares one move away."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from knightstour.model.arrays import Ints, Mask
+from knightstour.model.board import Board
+from knightstour.model.clock import Clock
+from knightstour.model.errors import LimitError
+from knightstour.model.limits import MAX_GRAPH_MOVES
+from knightstour.model.piece import Piece, Vector
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Vertex v's neighbours are `targets[offsets[v]:offsets[v + 1]]`. Both arrays are int32.
+
+    Every move is listed from both of its ends, except the pawn's.
+    """
+
+    offsets: Ints
+    targets: Ints
+
+    @staticmethod
+    def from_arcs(size: int, sources: Ints, targets: Ints) -> Graph:
+        order = np.argsort(sources, kind="stable")
+        return Graph(_offsets(np.bincount(sources, minlength=size)), targets[order].astype(np.int32))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, vertex: int) -> Ints:
+        return self.targets[self.offsets[vertex] : self.offsets[vertex + 1]]
+
+    @property
+    def degrees(self) -> Ints:
+        return np.diff(self.offsets)
+
+    @property
+    def sources(self) -> Ints:
+        """For each entry of `targets`, the vertex that it is a neighbour of."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.degrees)
+
+    def lists(self) -> list[list[int]]:
+        targets = self.targets.tolist()
+        return [targets[low:high] for low, high in itertools.pairwise(self.offsets.tolist())]
+
+    def edges(self) -> Ints:
+        """Each move once, as a row (lower vertex, higher vertex)."""
+        sources = self.sources
+        return np.column_stack([sources, self.targets])[sources < self.targets]
+
+    def restricted(self, keep: Mask) -> Graph:
+        """The graph on the kept vertices, numbered afresh in the same order."""
+        number = np.cumsum(keep, dtype=np.int32) - 1
+        sources = self.sources
+        kept = keep[sources] & keep[self.targets]
+        degrees = np.bincount(sources[kept], minlength=len(self))[keep]
+        return Graph(_offsets(degrees), number[self.targets[kept]])
+
+
+@dataclass(frozen=True, eq=False)
+class MoveGraph(Graph):
+    """A graph that knows its board. `number` is a grid of vertices, with -1 on the holes."""
+
+    number: Ints
+    cells: Ints  # For each vertex, its index into the flattened grid.
+
+    def vertex(self, square: tuple[int, ...]) -> int:
+        return int(self.number[square])
+
+    def squares(self, vertices: Ints | list[int]) -> Ints:
+        return np.stack(np.unravel_index(self.cells[vertices], self.number.shape), axis=-1)
+
+
+def move_graph(board: Board, piece: Piece, clock: Clock | None = None, reach: int | None = None) -> MoveGraph:
+    """Build the graph in time linear in its size. `reach` cuts a rider's moves to that many leaps."""
+    cells = np.flatnonzero(board.mask())
+    number = np.full(board.shape, -1, np.int32)
+    number.flat[cells] = np.arange(len(cells))
+    vectors = piece.vectors(len(board.shape))
+    if _least_columns(board, piece, vectors, reach) * number.size > MAX_GRAPH_MOVES:
+        raise LimitError(f"the {piece} on the {board} is past the limit of {MAX_GRAPH_MOVES:,} moves")
+    columns: list[Ints] = []
+    for vector in vectors:
+        for landing in _landings(board, number, cells, vector, reach if piece.rides else 1):
+            columns.append(landing)
+            if len(columns) * len(cells) > MAX_GRAPH_MOVES:
+                raise LimitError(f"the {piece} on the {board} is past the limit of {MAX_GRAPH_MOVES:,} moves")
+            if clock:
+                clock.check()
+    table = np.array(columns, np.int32).reshape(len(columns), len(cells)).T
+    del columns
+    if board.topology != "flat":
+        table = _without_repeats(table)
+    present = table >= 0
+    return MoveGraph(_offsets(present.sum(axis=1)), table[present], number, cells)
+
+
+def _least_columns(board: Board, piece: Piece, vectors: list[Vector], reach: int | None) -> int:
+    """A quick lower bound on the columns of the move table, to refuse a huge graph before building it."""
+    total = 0
+    for vector in vectors:
+        leaps = min((side - 1) // abs(step) for side, step in zip(board.shape, vector, strict=True) if step)
+        blocked = board.holes is not None or not piece.rides
+        total += min(leaps, 1 if blocked else reach or leaps)
+    return total
+
+
+def _landings(board: Board, number: Ints, cells: Ints, vector: Vector, reach: int | None) -> Iterator[Ints]:
+    """Where each vertex lands after 1, 2, ... leaps in one direction, or -1 once it is stopped."""
+    moving = np.ones(len(cells), bool)
+    for leaps in itertools.count(1):
+        landing = _shifted(board, number, [leaps * step for step in vector]).ravel()[cells]
+        moving &= landing >= 0
+        if not moving.any():
+            return
+        yield np.where(moving, landing, -1)
+        # Two laps of a twisted seam restore the direction, so the ride repeats from here.
+        periods = (board.shape[0], 2 * board.shape[1]) if board.twisted else board.shape
+        if leaps == reach or all(
+            leaps * step % side == 0 for step, side in zip(vector, periods, strict=True)
+        ):
+            return
+
+
+def _shifted(board: Board, number: Ints, vector: list[int]) -> Ints:
+    """The grid of the vertices that lie at `vector` from each cell, with -1 off the board."""
+    places = [index + step for index, step in zip(np.indices(board.shape, sparse=True), vector, strict=True)]
+    if board.twisted:
+        flipped = places[1] // board.shape[1] % 2 == 1
+        places[0] = np.where(flipped, board.shape[0] - 1 - places[0], places[0])
+    shifted: Ints = number[tuple(place % side for place, side in zip(places, board.shape, strict=True))]
+    for place, side, wraps in zip(places, board.shape, board.wraps, strict=True):
+        if not wraps:
+            np.copyto(shifted, -1, where=(place < 0) | (place >= side))
+    return shifted
+
+
+def _without_repeats(table: Ints) -> Ints:
+    """Round a seam, two leaps may reach one square, or a leap may come back to its start."""
+    table = np.sort(table, axis=1)
+    table[:, 1:][table[:, 1:] == table[:, :-1]] = -1
+    table[table == np.arange(len(table))[:, None]] = -1
+    return table
+
+
+def _offsets(degrees: Ints) -> Ints:
+    return np.concatenate([[0], np.cumsum(degrees)]).astype(np.int32)

@@ -1,0 +1,69 @@
+"""Is this a move? The checker's own answer, which shares nothing with the move graph that engines use.
+
+The graph goes from a square to where it leads. Here both squares are given, and congruences say whether
+some leap joins them.
+"""
+
+import math
+
+import numpy as np
+
+from knightstour.model.arrays import Ints, Mask
+from knightstour.model.board import Board
+from knightstour.model.piece import Piece
+
+
+def legal_moves(board: Board, piece: Piece, origins: Ints, goals: Ints) -> Mask:
+    """For each row of `origins` and `goals` (squares of the board), whether one move joins them."""
+    if board.topology == "flat" and not piece.forward_only and (board.holes is None or not piece.rides):
+        return _legal_in_the_open(piece, np.abs(goals - origins))
+    legal = np.zeros(len(origins), bool)
+    moves = np.flatnonzero((origins != goals).any(axis=1))
+    rays = [(np.array(vector), moves) for vector in _directions(piece, len(board.shape))]
+    longest = 2 * math.lcm(*board.shape) if piece.rides else 1
+    for leaps in range(1, longest + 1):
+        going = []
+        for vector, waiting in rays:
+            waiting = waiting[~legal[waiting]]
+            reached, on_board = _fold(board, origins[waiting] + leaps * vector)
+            legal[waiting] = on_board & (reached == goals[waiting]).all(axis=1)
+            if on_board.any():
+                going.append((vector, waiting[on_board]))
+        if not (rays := going):
+            break
+    return legal
+
+
+def _legal_in_the_open(piece: Piece, distances: Ints) -> Mask:
+    """With no seam, and no hole in the way, only the distances along the axes matter."""
+    axes = distances.shape[1]
+    distances = np.sort(distances, axis=1)
+    if piece.rides:
+        distances = distances // np.maximum(np.gcd.reduce(distances, axis=1), 1)[:, None]
+    legal = np.zeros(len(distances), bool)
+    for leap in piece.leaps:
+        if len(leap) <= axes:
+            legal |= (distances == (0,) * (axes - len(leap)) + leap).all(axis=1)
+    return legal
+
+
+def _directions(piece: Piece, axes: int) -> list[tuple[int, ...]]:
+    vectors = piece.vectors(axes)
+    if not piece.forward_only and vectors and not _legal_in_the_open(piece, np.abs(vectors)).all():
+        raise AssertionError(f"the directions of the {piece} do not match its leaps")
+    return vectors
+
+
+def _fold(board: Board, points: Ints) -> tuple[Ints, Mask]:
+    """Points of the unrolled surface as squares, and which of them are on the board and not holes."""
+    laps, squares = np.divmod(points, board.shape)
+    on_board: Mask = np.asarray(((laps == 0) | board.wraps).all(axis=1))
+    if board.twisted:
+        squares[:, 0] = np.where(laps[:, 1] & 1, board.shape[0] - 1 - squares[:, 0], squares[:, 0])
+    if board.holes is not None:
+        on_board &= ~board.holes[tuple(squares.T)]
+    return squares, on_board
+
+
+def is_move(board: Board, piece: Piece, origin: tuple[int, ...], goal: tuple[int, ...]) -> bool:
+    return bool(legal_moves(board, piece, np.array([origin]), np.array([goal]))[0])

@@ -1,0 +1,86 @@
+"""Squares, and the ways in which people name them."""
+
+import operator
+import re
+from collections.abc import Iterable, Sequence
+
+from knightstour.model.errors import InputError, quoted
+
+Square = tuple[int, ...]
+Shape = tuple[int, ...]
+SquareLike = str | Sequence[int]
+
+HEBREW_FILES = "אבגדהוזחטיכלמנסעפצקרשת"
+_ALGEBRAIC = re.compile(rf"([a-z]{{1,14}}|[{HEBREW_FILES}])\s*([0-9]{{1,19}})")
+_INDICES = re.compile(r"[(\[]?\s*(-?[0-9]{1,19}(?:\s*,\s*-?[0-9]{1,19})+)\s*[)\]]?")
+
+
+def file_name(column: int) -> str:
+    """0 is a, 25 is z, 26 is aa."""
+    name = ""
+    while column >= 0:
+        column, letter = divmod(column, 26)
+        name, column = chr(ord("a") + letter) + name, column - 1
+    return name
+
+
+def file_index(name: str) -> int:
+    """The column of a file, in Latin letters of either case or as one Hebrew letter."""
+    if name in HEBREW_FILES:
+        return HEBREW_FILES.index(name)
+    index = 0
+    for letter in name.lower():
+        index = index * 26 + ord(letter) - ord("a") + 1
+    return index - 1
+
+
+def square_name(square: Iterable[int], shape: Shape) -> str:
+    """Chess notation on a two-sided board, else (and where that gets unreadable) the indices."""
+    indices = [int(index) for index in square]
+    if len(shape) == 2 and 0 <= indices[1] < shape[1] <= 26 * 27 and 0 <= indices[0] < shape[0]:
+        return f"{file_name(indices[1])}{shape[0] - indices[0]}"
+    return ",".join(map(str, indices))
+
+
+def square_names(squares: Sequence[Square], shape: Shape, most: int = 6) -> str:
+    """A few squares in a sentence: "a1, b2 and c3", or "a1, b2 and 40 more"."""
+    names = [square_name(square, shape) for square in squares[:most]]
+    if len(squares) > most:
+        names.append(f"{len(squares) - most:,} more")
+    separator = ", " if "," not in names[0] else "; "
+    return names[0] if len(names) == 1 else f"{separator.join(names[:-1])} and {names[-1]}"
+
+
+def shape_name(shape: Shape) -> str:
+    return "x".join(map(str, shape))
+
+
+def parse_square(given: SquareLike, shape: Shape) -> Square:
+    """Read `a1`, `ROW,COL` or a tuple of indices, and require it to lie within the shape."""
+    square = _parse_text(given, shape) if isinstance(given, str) else _parse_indices(given)
+    if len(square) != len(shape):
+        raise InputError(f"square {quoted(given)} needs {len(shape)} indices on a {shape_name(shape)} board")
+    if not all(0 <= index < side for index, side in zip(square, shape, strict=True)):
+        first, last = [0] * len(shape), [side - 1 for side in shape]
+        span = f"{','.join(map(str, first))} to {','.join(map(str, last))}"
+        if len(shape) == 2:
+            span = f"a1 to {file_name(last[1])}{shape[0]}, or {span}"
+        raise InputError(f"square {quoted(given)} is off the {shape_name(shape)} board, which runs {span}")
+    return square
+
+
+def _parse_text(given: str, shape: Shape) -> Square:
+    text = given.strip().strip("\u200e\u200f").lower()  # Direction marks come along with pasted Hebrew.
+    if match := _INDICES.fullmatch(text):
+        return tuple(int(index) for index in match[1].split(","))
+    if match := _ALGEBRAIC.fullmatch(text):
+        return (shape[0] - int(match[2]), file_index(match[1]))
+    example = "a1, or ROW,COL counted from 0" if len(shape) == 2 else ",".join("0" * len(shape))
+    raise InputError(f"cannot read {quoted(given)} as a square: write it like {example}")
+
+
+def _parse_indices(given: Sequence[int]) -> Square:
+    try:
+        return tuple(operator.index(index) for index in given)
+    except TypeError:
+        raise InputError(f"a square is a name or a tuple of whole numbers, not {quoted(given)}") from None

@@ -1,0 +1,188 @@
+"""A tour, as a sequence of squares that need not be stored."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from importlib import import_module
+from typing import Any, Protocol, overload
+
+import numpy as np
+
+from knightstour.model.arrays import Ints
+from knightstour.model.board import Board
+from knightstour.model.errors import InputError
+from knightstour.model.legality import is_move, legal_moves
+from knightstour.model.limits import MAX_JSON_PATH, require_memory
+from knightstour.model.piece import Piece
+from knightstour.model.request import Request
+from knightstour.model.squares import Shape, Square, SquareLike
+
+Bounds = Sequence[tuple[int, int]]  # For each axis, the first index and one past the last.
+CHUNK = 1 << 16
+
+
+class Route(Protocol):
+    """The order of the squares, stored or computed."""
+
+    def squares_at(self, places: Ints) -> Ints:
+        """The squares at these places, which count from 0."""
+
+    def window(self, bounds: Bounds) -> Ints:
+        """A new array of the step numbers, from 1, in a part of the board."""
+
+
+class ListedRoute:
+    """A route held in memory."""
+
+    def __init__(self, path: Ints, shape: Shape) -> None:
+        self._path = path
+        self._shape = shape
+
+    def squares_at(self, places: Ints) -> Ints:
+        return np.asarray(self._path[places], np.int64)
+
+    def window(self, bounds: Bounds) -> Ints:
+        return self._grid[tuple(slice(*bound) for bound in bounds)].copy()
+
+    @cached_property
+    def _grid(self) -> Ints:
+        grid = np.zeros(self._shape, np.int32)
+        grid[tuple(self._path.T)] = np.arange(1, len(self._path) + 1)
+        return grid
+
+
+class Tour(Sequence[Square]):
+    """A checked tour: a sequence of index tuples.
+
+    `method` names the engine that found it, `work` holds that engine's counters, and `dropped` the
+    squares that `trim` took from the board.
+    """
+
+    def __init__(self, board: Board, piece: Piece, route: Route, method: str) -> None:
+        self.board = board
+        self.piece = piece
+        self.method = method
+        self.work: dict[str, int] = {}
+        self.dropped: tuple[Square, ...] = ()
+        self._route = route
+
+    @property
+    def shape(self) -> Shape:
+        return self.board.shape
+
+    @cached_property
+    def closed(self) -> bool:
+        """Whether the last square is a move away from the first."""
+        return len(self) >= 3 and is_move(self.board, self.piece, self[-1], self[0])
+
+    def __len__(self) -> int:
+        return self.board.size
+
+    @overload
+    def __getitem__(self, place: int) -> Square: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[Square]: ...
+    def __getitem__(self, place: int | slice) -> Square | list[Square]:
+        if isinstance(place, slice):
+            places = range(len(self))[place]
+            require_memory(200 * len(places), "that slice of the tour")
+            chosen = places.start + places.step * np.arange(len(places))
+            return [tuple(square) for square in self._route.squares_at(chosen).tolist()]
+        if not -len(self) <= operator.index(place) < len(self):
+            raise IndexError(f"the tour has {len(self):,} squares, so there is no index {place}")
+        return tuple(self._route.squares_at(np.array([place % len(self)]))[0].tolist())
+
+    def __iter__(self) -> Iterator[Square]:
+        for first in range(0, len(self), CHUNK):
+            yield from self[first : first + CHUNK]
+
+    def __contains__(self, square: Any) -> bool:
+        try:
+            self.board.square(square)
+        except InputError:
+            return False
+        return True
+
+    def index(self, square: SquareLike, start: int = 0, stop: int | None = None) -> int:
+        """The place of a square in the sequence: its step number less 1."""
+        place = int(self._route.window([(at, at + 1) for at in self.board.square(square)]).item()) - 1
+        if place not in range(len(self))[start:stop]:
+            raise InputError(f"square {square} is not in that part of the tour")
+        return place
+
+    def count(self, square: Any) -> int:
+        return int(square in self)
+
+    def path(self, start: int = 0, stop: int | None = None) -> Ints:
+        """The squares in order, one a row; `start` and `stop` slice the sequence."""
+        places = range(len(self))[start:stop]
+        require_memory(8 * len(self.shape) * len(places), f"the path of the {self.board}")
+        path = np.empty((len(places), len(self.shape)), np.int64)
+        for first in range(0, len(places), CHUNK):
+            part = places[first : first + CHUNK]
+            path[first : first + CHUNK] = self._route.squares_at(np.arange(part.start, part.stop))
+        return path
+
+    def grid(self, *window: slice) -> Ints:
+        """The step numbers, from 1, with 0 on holes. One slice an axis picks a window of the board."""
+        if len(window) > len(self.shape) or any(part.step not in (None, 1) for part in window):
+            raise InputError("a window is at most one slice an axis, each without a stride")
+        parts = [*window, *[slice(None)] * (len(self.shape) - len(window))]
+        spans = [range(side)[part] for side, part in zip(self.shape, parts, strict=True)]
+        cell = 4 if len(self) < 2**31 else 8
+        require_memory(cell * math.prod(map(len, spans)), f"the grid of the {self.board}")
+        return self._route.window([(span.start, span.start + len(span)) for span in spans])
+
+    def as_json(self) -> dict[str, Any]:
+        """The fields that `solve --json` prints."""
+        fields = {"status": "found", "shape": list(self.shape), "closed": self.closed, "method": self.method}
+        fields |= {"piece": self.piece.name, "topology": self.board.topology}
+        if self.work:
+            fields["work"] = self.work
+        if self.dropped:
+            fields["dropped"] = [list(square) for square in self.dropped]
+        if len(self) <= MAX_JSON_PATH:
+            fields["path"] = self.path().tolist()
+        return fields
+
+    def __str__(self) -> str:
+        kind = "closed" if self.closed else "open"
+        ends = f"from {self.board.name(self[0])} to {self.board.name(self[-1])}"
+        return f"{kind} {self.piece}'s tour of the {self.board} {ends}"
+
+    def __repr__(self) -> str:
+        return f"<Tour: {self}>"
+
+    def _repr_svg_(self) -> str | None:
+        # The one look up the layers: a notebook asks the object itself for its picture.
+        picture: str | None = import_module("knightstour.api.output").notebook_svg(self)
+        return picture
+
+
+def checked_tour(request: Request, path: Ints, method: str) -> Tour:
+    """The only way from an engine's path to a Tour. A failure here is a bug, never the user's fault."""
+    board = request.board
+    path = np.asarray(path, np.int64)
+    if fault := _fault(request, path):
+        raise AssertionError(f"{method} gave a wrong {request}: {fault}. Please report this.")
+    return Tour(board, request.piece, ListedRoute(path, board.shape), method)
+
+
+def _fault(request: Request, path: Ints) -> str | None:
+    board = request.board
+    if path.shape != (board.size, len(board.shape)) or ((path < 0) | (path >= board.shape)).any():
+        return "it has the wrong length or leaves the board"
+    visited = np.zeros(board.shape, bool)
+    visited[tuple(path.T)] = True
+    if not (visited.all() if board.holes is None else (visited != board.holes).all()):
+        return "it misses a square"
+    if not legal_moves(board, request.piece, path[:-1], path[1:]).all():
+        return "it makes an illegal move"
+    if request.closed and not (board.size >= 3 and legal_moves(board, request.piece, path[-1:], path[:1])[0]):
+        return "it does not close"
+    if any(tuple(path[step - 1]) != square for step, square in board.clues.items()):
+        return "it ignores a clue"
+    return None

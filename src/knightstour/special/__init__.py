@@ -1,0 +1,1 @@
+"""The problem's relatives: uncrossed paths, magic tours, verse and the gallery."""

@@ -1,0 +1,1 @@
+"""The local web page: a thin front over the API."""
