@@ -56,7 +56,7 @@ class Board:
 
     def replace(self, **changes: Any) -> Board:
         """A copy with other `holes`, `topology` or `clues`."""
-        kept = {"holes": self.holes, "topology": self.topology, "clues": self.clues}
+        kept: dict[str, Any] = {"holes": self.holes, "topology": self.topology, "clues": self.clues}
         return Board(self.shape, **(kept | changes))
 
     @property
