@@ -1,0 +1,106 @@
+"""The longest path that never crosses itself."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from knightstour.api.inputs import BoardLike, PieceLike, make_request, whole_number
+from knightstour.drawing.figure import Figure
+from knightstour.model.arrays import Ints
+from knightstour.model.board import Board
+from knightstour.model.clock import Clock
+from knightstour.model.piece import Piece
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class UncrossedPath:
+    """A checked path that neither crosses nor touches itself.
+
+    `optimal` is true only when it is proved that none is longer. Otherwise `note` says what ended the search.
+    """
+
+    board: Board
+    piece: Piece
+    closed: bool
+    optimal: bool
+    note: str
+    _path: Ints
+
+    @property
+    def moves(self) -> int:
+        """The number of moves, counting the one that closes a closed path."""
+        return len(self._path) - (not self.closed)
+
+    def path(self) -> Ints:
+        """The squares in order, one a row and each once. Empty if no closed path was found."""
+        return self._path.copy()
+
+    def grid(self) -> Ints:
+        """The step numbers, from 1, with 0 on holes and on the squares left out."""
+        return self.figure().grid()
+
+    def as_json(self) -> dict[str, Any]:
+        """The fields that `uncrossed --json` prints."""
+        return {
+            "status": "found",
+            "shape": list(self.board.shape),
+            "piece": self.piece.name,
+            "closed": self.closed,
+            "moves": self.moves,
+            "optimal": self.optimal,
+            "note": self.note,
+            "path": self._path.tolist(),
+        }
+
+    def figure(self) -> Figure:
+        title = f"Uncrossed {'closed ' * self.closed}{self.piece}'s path on the {self.board}"
+        closed = self.closed and self.moves > 0
+        return Figure(self.board, self.piece, self.path(), closed, title=title, caption=self._verdict())
+
+    def _verdict(self) -> str:
+        if self.closed and self.optimal and not self.moves:
+            return "0 moves, proved: there is no such path"
+        proof = "proved the longest" if self.optimal else "the longest found, not proved"
+        return f"{self.moves:,} move{'s' * (self.moves != 1)}, {proof}"
+
+    def __str__(self) -> str:
+        return (
+            f"uncrossed {'closed ' * self.closed}{self.piece}'s path on the {self.board}: {self._verdict()}"
+        )
+
+    def __repr__(self) -> str:
+        return f"<UncrossedPath: {self}>"
+
+    def _repr_svg_(self) -> str | None:
+        from knightstour.api.output import notebook_svg
+
+        return notebook_svg(self)
+
+
+def uncrossed(
+    board: BoardLike,
+    *,
+    piece: PieceLike = "knight",
+    topology: str | None = None,
+    closed: bool = False,
+    seed: int | None = None,
+    time_limit: float | None = None,
+) -> UncrossedPath:
+    """The longest path, or closed path, whose moves neither cross nor touch.
+
+    The search ends at a proof. Failing that, it uses all of `time_limit`, or with none a fixed amount of
+    work, and returns the best path found with `optimal` false.
+
+    >>> found = uncrossed("6x6")
+    >>> found.moves, found.optimal
+    (17, True)
+    """
+    clock = Clock(time_limit)
+    request = make_request(board, piece=piece, topology=topology, closed=closed)
+    seed = 0 if seed is None else whole_number(seed, "the seed")
+
+    from knightstour.special.uncrossed.search import longest_uncrossed
+
+    path, note = longest_uncrossed(request, clock, seed)
+    return UncrossedPath(request.board, request.piece, request.closed, not note, note, path)

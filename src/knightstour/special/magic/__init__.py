@@ -1,0 +1,1 @@
+"""Tours whose rows have one sum and whose columns have one sum."""

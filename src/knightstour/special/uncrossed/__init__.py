@@ -1,0 +1,1 @@
+"""The longest path that never crosses or touches itself."""
