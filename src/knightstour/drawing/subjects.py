@@ -1,0 +1,62 @@
+"""The figures of the model's own things: a tour, a proof that there is none, and a piece's moves."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from knightstour.drawing.figure import Figure
+from knightstour.drawing.layout import MAX_NUMBERED_BY_DEFAULT
+from knightstour.model.arrays import Ints
+from knightstour.model.board import Board
+from knightstour.model.errors import InputError, LimitError, NoTour
+from knightstour.model.graph import move_graph
+from knightstour.model.piece import Piece
+from knightstour.model.tour import Tour
+
+MAX_DRAWN_MOVES = 200_000
+_MOST_WITNESS_BOARD = 400  # On larger boards the moves would hide the witness.
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def tour_figure(tour: Tour) -> Figure:
+    board = tour.board
+    title = f"{'Closed' if tour.closed else 'Open'} {tour.piece}'s tour of the {board}"
+    caption = f"From {board.name(tour[0])} (ring) to {board.name(tour[-1])} (square)."
+    if tour.dropped:
+        caption += f" Squares dropped to allow a tour: {len(tour.dropped):,} (grey)."
+    return Figure(board, tour.piece, tour.path(), tour.closed, dropped=tour.dropped, title=title, caption=caption)
+
+
+def witness_figure(proof: NoTour) -> Figure:
+    """The squares that the reason speaks of, and on a small board the piece's moves."""
+    if (request := proof.request) is None:
+        raise InputError("this reason came without its board, so it cannot be drawn")
+    board, marked, links = request.board, proof.reason.squares, None
+    if board.size <= _MOST_WITNESS_BOARD and not request.piece.rides:
+        links = _all_moves(board, request.piece)
+    caption = sentence(proof.reason.text)
+    return Figure(board, request.piece, marked=marked, links=links, title=f"No {request}", caption=caption)
+
+
+def graph_figure(board: Board, piece: Piece) -> Figure:
+    """Every move, and on a small board how many each square has."""
+    too_many = LimitError(f"the {piece} on the {board} is past the limit of {MAX_DRAWN_MOVES:,} moves drawn")
+    if board.size > MAX_DRAWN_MOVES:
+        raise too_many
+    graph = move_graph(board, piece)
+    if len(graph.targets) > 2 * MAX_DRAWN_MOVES:
+        raise too_many
+    links = _all_moves(board, piece)
+    squares = map(tuple, board.squares().tolist()) if board.size <= MAX_NUMBERED_BY_DEFAULT else ()
+    degrees = dict(zip(squares, map(str, graph.degrees), strict=False))
+    title = f"The {piece}'s {len(links):,} move{'s' * (len(links) != 1)} on the {board}"
+    caption = "Each square shows how many moves leave it." if degrees else ""
+    return Figure(board, piece, links=links, labels=degrees, title=title, caption=caption)
+
+
+def _all_moves(board: Board, piece: Piece) -> Ints:
+    graph = move_graph(board, piece)
+    return graph.squares(np.column_stack([graph.sources, graph.targets]) if piece.forward_only else graph.edges())
