@@ -182,7 +182,9 @@ def _write_tour(tour: Tour, format: str, stream: IO[bytes]) -> None:
         return tour.path(first, first + CHUNK)
 
     if format == "json":
-        writers.write_json(tour.board, tour.piece, tour.closed, map(stretch, range(0, len(tour), CHUNK)), stream)
+        writers.write_json(
+            tour.board, tour.piece, tour.closed, map(stretch, range(0, len(tour), CHUNK)), stream
+        )
     elif format == "npy":
         writers.write_npy(tour.board, lambda window: tour.grid(*window), stream)
     else:
@@ -198,7 +200,9 @@ def _write_figure(figure: Figure, format: str, stream: IO[bytes]) -> None:
     elif format in ("txt", "csv"):
         writers.write_grid(board, figure.grid().__getitem__, format, stream)
     elif figure.path is None:
-        raise InputError(f"a .{format} file holds a path, and there is none here: use .txt, .csv or a picture")
+        raise InputError(
+            f"a .{format} file holds a path, and there is none here: use .txt, .csv or a picture"
+        )
     elif format == "npy":
         writers.write_npy(board, figure.grid().__getitem__, stream)
     else:

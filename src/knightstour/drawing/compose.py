@@ -111,7 +111,9 @@ def _moves(figure: Figure, path: Ints, shades: Ints, layout: Layout) -> Iterator
 
 
 def _ring(centre: Floats, radius: float, colour: str, thickness: float) -> Box:
-    return Box(centre[0] - radius, centre[1] - radius, 2 * radius, 2 * radius, None, colour, thickness, radius)
+    return Box(
+        centre[0] - radius, centre[1] - radius, 2 * radius, 2 * radius, None, colour, thickness, radius
+    )
 
 
 def _ends(figure: Figure, centres: Floats, shades: Ints, radius: float) -> Iterator[Mark]:
@@ -179,5 +181,7 @@ def _heat_values(figure: Figure, layout: Layout) -> Iterator[Mark]:
     at = tuple(squares.T)
     texts = [short_number(value) for value in np.asarray(figure.heat)[at]]
     size = layout.cell * min(0.3, 0.88 / (LETTER_WIDTH * max(map(len, texts))))
-    for (x, y), text, shade in zip(layout.centres(squares).tolist(), texts, heat_shades(figure)[at], strict=True):
+    for (x, y), text, shade in zip(
+        layout.centres(squares).tolist(), texts, heat_shades(figure)[at], strict=True
+    ):
         yield Text(x, y, text, size, palette.PAPER if shade > palette.SHADES / 2 else palette.INK)

@@ -14,7 +14,14 @@ from knightstour.model.errors import InputError, quoted
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 # Where there is no fontconfig to ask: the wide-ranging faces of macOS and Windows.
-_USUAL_FILES = ("Arial Unicode.ttf", "segoeui.ttf", "Nirmala.ttf", "Nirmala.ttc", "msyh.ttc", "DejaVuSans.ttf")
+_USUAL_FILES = (
+    "Arial Unicode.ttf",
+    "segoeui.ttf",
+    "Nirmala.ttf",
+    "Nirmala.ttc",
+    "msyh.ttc",
+    "DejaVuSans.ttf",
+)
 _NO_LETTER = "\U0010fffd"  # Every font draws this as its missing-letter box.
 
 
@@ -45,7 +52,9 @@ def _matched(letters: str) -> list[str]:
     if not (program := shutil.which("fc-match")):
         return []
     pattern = "sans-serif:charset=" + " ".join(f"{ord(letter):x}" for letter in letters)
-    return subprocess.run([program, "-f", "%{file}", pattern], capture_output=True, text=True).stdout.splitlines()
+    return subprocess.run(
+        [program, "-f", "%{file}", pattern], capture_output=True, text=True
+    ).stdout.splitlines()
 
 
 def _has(file: str, letters: str) -> bool:

@@ -116,7 +116,9 @@ def _line_sums(grid: Ints, layout: Layout) -> Iterator[Mark]:
     size = min(13, layout.cell / (0.66 * len(str(grid.sum(axis=0).max()))))
     right = layout.left + layout.columns * layout.cell + layout.seam + 8
     for row, total in enumerate(grid.sum(axis=1).ravel()):
-        yield Text(right, layout.top + (row + 0.5) * layout.cell, str(total), size, palette.INK, "start", True)
+        yield Text(
+            right, layout.top + (row + 0.5) * layout.cell, str(total), size, palette.INK, "start", True
+        )
     for column, total in enumerate(grid.sum(axis=0).ravel()):
         x = layout.left + (column + 0.5) * layout.cell
         yield Text(x, layout.top - layout.seam - 12, str(total), size, palette.INK, bold=True)

@@ -92,7 +92,9 @@ def _growth(figure: Figure) -> list[Figure]:
     length, steps = len(figure.path), figure.step_numbers()
     frames = []
     for stop in range(1, length, math.ceil(length / MAX_FRAMES)):
-        frames.append(replace(figure, path=figure.path[:stop], steps=steps[:stop], closed=False, growing=length))
+        frames.append(
+            replace(figure, path=figure.path[:stop], steps=steps[:stop], closed=False, growing=length)
+        )
     return [*frames, figure]
 
 
@@ -103,4 +105,6 @@ def _write_plotter(figure: Figure, style: Style, stream: IO[bytes]) -> None:
     points = layout.centres(figure.path) - (layout.left, layout.top)
     last_corner = layout.corners(np.arange(layout.layers)).max(axis=0) - (layout.left, layout.top)
     width, height = (last_corner + np.array([layout.columns, layout.rows]) * layout.cell).astype(int)
-    stream.writelines(text.encode() for text in plotter_svg(points, figure.closed, width, height, style.pixels))
+    stream.writelines(
+        text.encode() for text in plotter_svg(points, figure.closed, width, height, style.pixels)
+    )

@@ -37,7 +37,9 @@ def write_gif(scenes: Sequence[Scene], milliseconds: Sequence[int], scale: float
     for scene in scenes:
         report("drawing the frames", len(frames) / len(scenes))
         frames.append(paint(scene, scale, 2).quantize(palette=colours, dither=Image.Dither.NONE))
-    frames[0].save(stream, "GIF", save_all=True, append_images=frames[1:], duration=list(milliseconds), loop=0)
+    frames[0].save(
+        stream, "GIF", save_all=True, append_images=frames[1:], duration=list(milliseconds), loop=0
+    )
 
 
 def _with_exact_flat_colours(image: Image.Image) -> list[int]:

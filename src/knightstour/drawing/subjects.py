@@ -27,7 +27,9 @@ def tour_figure(tour: Tour) -> Figure:
     caption = f"From {board.name(tour[0])} (ring) to {board.name(tour[-1])} (square)."
     if tour.dropped:
         caption += f" Squares dropped to allow a tour: {len(tour.dropped):,} (grey)."
-    return Figure(board, tour.piece, tour.path(), tour.closed, dropped=tour.dropped, title=title, caption=caption)
+    return Figure(
+        board, tour.piece, tour.path(), tour.closed, dropped=tour.dropped, title=title, caption=caption
+    )
 
 
 def witness_figure(proof: NoTour) -> Figure:
@@ -59,4 +61,6 @@ def graph_figure(board: Board, piece: Piece) -> Figure:
 
 def _all_moves(board: Board, piece: Piece) -> Ints:
     graph = move_graph(board, piece)
-    return graph.squares(np.column_stack([graph.sources, graph.targets]) if piece.forward_only else graph.edges())
+    return graph.squares(
+        np.column_stack([graph.sources, graph.targets]) if piece.forward_only else graph.edges()
+    )

@@ -71,7 +71,9 @@ def write_words(board: Board, words: Mapping[Square, str], format: str, stream: 
     width = max(map(len, cells.flat))
     rows = cells.reshape(-1, board.shape[-1])
     text = io.StringIO()
-    for row, gap in zip(rows, _blank_lines(board.shape, np.arange(1, len(rows) + 1) * rows.shape[1]), strict=True):
+    for row, gap in zip(
+        rows, _blank_lines(board.shape, np.arange(1, len(rows) + 1) * rows.shape[1]), strict=True
+    ):
         if format == "csv":
             csv.writer(text, lineterminator="\n").writerow(row)
         else:

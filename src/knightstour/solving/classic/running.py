@@ -1,0 +1,176 @@
+"""Runs a classic method. Solving and watching read the same signals from the same code."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Generator, Iterable
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from knightstour.model.clock import Clock, report
+from knightstour.model.errors import InputError, LimitError, Undecided, quoted
+from knightstour.model.request import Request
+from knightstour.model.squares import Square
+from knightstour.model.tour import Tour, checked_tour
+from knightstour.solving.classic.backtracking import backtracking
+from knightstour.solving.classic.events import Event, Move
+from knightstour.solving.classic.neural import neural
+from knightstour.solving.classic.puzzle import Failure, Puzzle, Run, Signal, Signals
+from knightstour.solving.classic.warnsdorff import TIE_BREAKS, warnsdorff
+
+NEURAL_ATTEMPTS = 100
+MAX_NEURONS = 1_000_000  # One sweep must fit well inside a second, so that a time limit holds.
+_SIGNALS_A_SLICE = 4_096
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A method and its options, checked against each other."""
+
+    method: str
+    seed: int | None = None
+    tie_break: str | None = None
+    attempts: int | None = None
+    merge_loops: bool = False
+
+    def __post_init__(self) -> None:
+        if self.tie_break not in (None, *TIE_BREAKS):
+            raise InputError(f"unknown tie-break {quoted(self.tie_break)}: choose from {', '.join(TIE_BREAKS)}")
+        if self.attempts is not None and not (isinstance(self.attempts, int | np.integer) and self.attempts > 0):
+            raise InputError(f"attempts must be a whole number of at least 1, not {quoted(self.attempts)}")
+        for option, given, owners in (
+            ("a tie-break", self.tie_break not in (None, "random"), ("warnsdorff",)),
+            ("a number of attempts", self.attempts not in (None, 1), ("warnsdorff", "neural")),
+            ("merging loops", self.merge_loops, ("neural",)),
+        ):
+            if given and self.method not in owners:
+                raise InputError(f"{option} is for the {' or '.join(owners)} method, not {self.method}")
+
+
+def run_classic(
+    request: Request,
+    method: str,
+    clock: Clock,
+    seed: int | None = None,
+    tie_break: str | None = None,
+    attempts: int | None = None,
+    merge_loops: bool = False,
+) -> Tour:
+    """A tour by backtracking, Warnsdorff's rule or the network.
+
+    Only backtracking raises NoTour. The failure of a heuristic is Undecided, with its path and its work.
+    """
+    settings = Settings(method, seed, tie_break, attempts, merge_loops)
+    return solve_puzzle(Puzzle(request, clock), settings, new_run(seed, clock))
+
+
+def new_run(seed: int | None, clock: Clock) -> Run:
+    return Run(Random(int(seed or 0)), clock)
+
+
+def solve_puzzle(puzzle: Puzzle, settings: Settings, run: Run) -> Tour:
+    slices = _supervised(puzzle, settings, run)
+    try:
+        while True:
+            next(slices)
+    except StopIteration as finished:
+        tour: Tour = finished.value
+        return tour
+
+
+def classic_events(request: Request, settings: Settings, clock: Clock) -> Generator[Event, None, Tour]:
+    """The method's events, and then its tour. It fails as `run_classic` does."""
+    puzzle = Puzzle(request, clock)
+    squares = list(map(tuple, request.board.squares().tolist()))
+    slices = _supervised(puzzle, settings, new_run(settings.seed, clock))
+    while True:
+        try:
+            signals = next(slices)
+        except StopIteration as finished:
+            tour: Tour = finished.value
+            return tour
+        for kind, detail in signals:
+            yield _event(kind, detail, squares)
+
+
+def _supervised(puzzle: Puzzle, settings: Settings, run: Run) -> Generator[list[Signal], None, Tour]:
+    """The signals a slice at a time, with a look at the clock between slices."""
+    order: list[int] = []
+    ending: list[Exception] = []
+
+    def signals() -> Generator[Signal, None, None]:
+        try:
+            order.extend((yield from _start(puzzle, settings, run)))
+        except Exception as error:  # Held back until the signals before it are handed on.
+            ending.append(error)
+
+    stream = signals()
+    heaviest = 1 + len(puzzle.graph.targets) // (64 * puzzle.size)
+    length = 1 if settings.method == "neural" else 1 + _SIGNALS_A_SLICE // heaviest**2
+    try:
+        while batch := list(itertools.islice(stream, length)):
+            yield batch
+            if not order and not ending:
+                run.clock.check()
+                report(f"{settings.method}: {describe_work(run.work)}")
+        if ending:
+            raise ending[0]
+    except Failure as failure:
+        raise _undecided(_explained(failure, run), failure.kind, puzzle, run) from None
+    except Undecided as stop:
+        raise _undecided(f"{stop} ({describe_work(run.work)})", stop.reason.kind, puzzle, run) from None
+    if (start := puzzle.clues.get(1, order[0])) != order[0]:  # The network's loop may begin anywhere.
+        order = order[order.index(start) :] + order[: order.index(start)]
+    tour = checked_tour(puzzle.request, puzzle.graph.squares(order), settings.method)
+    tour.work = dict(run.work)
+    return tour
+
+
+def _start(puzzle: Puzzle, settings: Settings, run: Run) -> Signals:
+    if settings.method == "backtracking":
+        return backtracking(puzzle, run, shuffle=settings.seed is not None)
+    if settings.method == "warnsdorff":
+        return warnsdorff(puzzle, run, settings.tie_break or "random", settings.attempts or 1)
+    if set(puzzle.clues) - {1} or puzzle.request.piece.forward_only:
+        raise InputError("the neural method makes loops, so it takes no end, no clues and no pawn")
+    if len(puzzle.graph.targets) > 2 * MAX_NEURONS:
+        raise LimitError(f"the neural method is limited to {MAX_NEURONS:,} neurons, one for each move")
+    return neural(puzzle, run, settings.attempts or NEURAL_ATTEMPTS, settings.merge_loops)
+
+
+def describe_work(work: dict[str, int]) -> str:
+    return ", ".join(f"{name.replace('_', ' ')}: {count:,}" for name, count in work.items())
+
+
+def _explained(failure: Failure, run: Run) -> str:
+    last_of = f", in the last of {run.work['attempts']:,} attempts" * (run.work["attempts"] > 1)
+    closed_only = " It looks for closed tours only." * (failure.kind == "unsettled")
+    return f"{failure}{last_of}.{closed_only} That is the method's failure, and does not show that no tour exists"
+
+
+def _undecided(text: str, kind: str, puzzle: Puzzle, run: Run) -> Undecided:
+    return Undecided(text, kind, puzzle.graph.squares(run.path) if run.path else None, dict(run.work))
+
+
+def _event(kind: str, detail: Any, squares: list[Square]) -> Event:
+    def moves(pairs: Iterable[tuple[int, int]]) -> tuple[Move, ...]:
+        return tuple((squares[a], squares[b]) for a, b in pairs)
+
+    if kind in ("step", "back-up"):
+        return Event(kind, (squares[detail],))
+    if kind == "candidates":
+        return Event(kind, tuple(squares[choice] for choice in detail[0]), tuple(detail[1]))
+    if kind == "sweep":
+        return Event(kind, added=moves(detail[0]), removed=moves(detail[1]))
+    if kind == "join":
+        before, after = _loop_moves(detail[0]), _loop_moves([detail[1]])
+        text = f"merged {len(detail[0]):,} loops into one"
+        return Event(kind, added=moves(sorted(after - before)), removed=moves(sorted(before - after)), text=text)
+    return Event(kind, text=detail)
+
+
+def _loop_moves(loops: list[list[int]]) -> set[tuple[int, int]]:
+    return {(min(pair), max(pair)) for loop in loops for pair in itertools.pairwise([*loop, loop[0]])}

@@ -1,0 +1,67 @@
+"""Warnsdorff's rule (1823): always move to the square with the fewest onward moves, and never back up.
+
+Each square's count of onward moves is kept up to date, so a step costs the same on any board.
+"""
+
+from collections.abc import Generator
+
+from knightstour.solving.classic.puzzle import Failure, Puzzle, Run, Signal, Signals
+
+TIE_BREAKS = ("random", "order", "pohl", "centre")
+
+
+def warnsdorff(puzzle: Puzzle, run: Run, tie_break: str, attempts: int) -> Signals:
+    for attempt in range(1, attempts + 1):
+        run.work["attempts"] += 1
+        # The same choices would end the same way, so a retry leaves the last ties to chance.
+        yield from _walk(puzzle, run, tie_break, by_chance=tie_break == "random" or attempt > 1)
+        if puzzle.is_tour(run.path):
+            return run.path
+        if attempt < attempts:
+            yield "restart", str(_failure(puzzle, run.path))
+    raise _failure(puzzle, run.path)
+
+
+def _walk(puzzle: Puzzle, run: Run, tie_break: str, by_chance: bool) -> Generator[Signal, None, None]:
+    path = run.path = []
+    visited = [False] * puzzle.size
+    onward = list(map(len, puzzle.moves))
+
+    def pohl(square: int) -> int:
+        """The rule again, one move deeper."""
+        return sum(onward[goal] for goal in puzzle.moves[square] if not visited[goal])
+
+    def centre(square: int) -> int:
+        """The farthest from the centre comes first."""
+        return -puzzle.remoteness[square]
+
+    second_rule = {"pohl": pohl, "centre": centre}.get(tie_break)
+    square = puzzle.starts[0]
+    while True:
+        path.append(square)
+        visited[square] = True
+        for origin in puzzle.arrivals[square]:
+            onward[origin] -= 1
+        run.work["steps"] += 1
+        yield "step", square
+
+        choices = puzzle.allowed(len(path) + 1, [goal for goal in puzzle.moves[square] if not visited[goal]])
+        if not choices:
+            return
+        degrees = [onward[goal] for goal in choices]
+        yield "candidates", (choices, degrees)
+
+        fewest = min(degrees)
+        tied = [goal for goal in choices if onward[goal] == fewest]
+        if second_rule and len(tied) > 1:
+            least = min(map(second_rule, tied))
+            tied = [goal for goal in tied if second_rule(goal) == least]
+        square = run.random.choice(tied) if by_chance and len(tied) > 1 else tied[0]
+
+
+def _failure(puzzle: Puzzle, path: list[int]) -> Failure:
+    last = puzzle.name(path[-1])
+    if len(path) == puzzle.size:
+        return Failure("not-closed", f"Warnsdorff's rule ended on {last}, which is no move from its start")
+    progress = f"{len(path):,} of {puzzle.size:,} squares"
+    return Failure("dead-end", f"Warnsdorff's rule met a dead end on {last}, after {progress}")
