@@ -103,7 +103,8 @@ def terminal_text(thing: Thing, colour: bool = False) -> str:
         return ""
     ends = (subject[:_SUMMARY_STEPS], subject[-_SUMMARY_STEPS:])
     first, last = (" ".join(map(subject.board.name, squares)) for squares in ends)
-    return f"{len(subject):,} squares: {first} ... {last}\nThe grid is too large to show here: save it with -o FILE."
+    hint = "The grid is too large to show here; -o FILE saves it."
+    return f"{len(subject):,} squares: {first} ... {last}\n{hint}"
 
 
 def notebook_svg(thing: Thing) -> str | None:

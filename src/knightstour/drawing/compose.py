@@ -72,7 +72,7 @@ def _path(figure: Figure, path: Ints, layout: Layout, style: Style) -> Iterator[
         shades = np.arange(len(path)) * (palette.SHADES - 1) // max(1, (figure.growing or len(path)) - 1)
     yield from _moves(figure, path, shades, layout)
     centres = layout.centres(path)
-    if figure.labels and not figure.chosen:
+    if _under_labels(figure):
         return
     numbered = layout.numbers
     radius = layout.cell * 0.25 + 2 * max(0, len(str(figure.board.size)) - 2) if numbered else 0
@@ -98,7 +98,7 @@ def _moves(figure: Figure, path: Ints, shades: Ints, layout: Layout) -> Iterator
     weights = np.where(colours == _RED, 3, 2)
     if layout.layers > 1:
         weights[layout.layer_of(path[leaving]) != layout.layer_of(path[arriving])] = 1
-    faint = bool(figure.labels) and not figure.chosen
+    faint = _under_labels(figure)
     for weight in (1, 2, 3):
         chosen = weights[moves] == weight
         some = pieces if chosen.all() else pieces[chosen]
@@ -108,6 +108,11 @@ def _moves(figure: Figure, path: Ints, shades: Ints, layout: Layout) -> Iterator
     if faint:
         yield Dots(layout.centres(path), layout.cell * 0.3, palette.PAPER)
         yield _ring(layout.centres(path[0])[0], layout.cell * 0.36, _PATH_COLOURS[shades[0]], 2)
+
+
+def _under_labels(figure: Figure) -> bool:
+    """Whether text is written along the path, which then gives way to it."""
+    return figure.path is not None and tuple(figure.path[0]) in figure.labels
 
 
 def _ring(centre: Floats, radius: float, colour: str, thickness: float) -> Box:
@@ -150,7 +155,7 @@ def _square_marks(figure: Figure, layout: Layout) -> Iterator[Mark]:
     yield _crosses(figure.dropped, layout, palette.SOFT_INK)
     chosen = [square for square in figure.chosen if tuple(square) not in taken]
     yield Dots(layout.centres(chosen), layout.cell * 0.16, palette.GREEN)
-    if figure.links is not None:
+    if figure.links is not None and len(figure.links):
         yield Dots(layout.centres([*clues, *figure.labels]), layout.cell * 0.25, palette.PAPER)
     yield from _labels({**clues, **figure.labels}, layout)
     if figure.heat is not None and layout.numbers and not figure.labels:

@@ -99,7 +99,9 @@ def _seams(figure: Figure, x: float, y: float, width: float, height: float) -> I
         along = np.subtract(head, tail) / math.dist(head, tail)
         tip = np.add(head, tail) / 2 + 4 * along
         arrow = [tip - 8 * along + 4 * along[::-1], tip, tip - 8 * along - 4 * along[::-1]]
-        yield Lines(np.concatenate([polyline([tail, head]), polyline(arrow)]), palette.SEAMS[seam], 2)
+        yield Lines(
+            np.concatenate([polyline([tail, head]), polyline(np.array(arrow))]), palette.SEAMS[seam], 2
+        )
 
 
 def _coordinates(layout: Layout) -> Iterator[Mark]:

@@ -33,7 +33,7 @@ def write_gif(scenes: Sequence[Scene], milliseconds: Sequence[int], scale: float
     sheet = Image.fromarray(np.concatenate([np.asarray(sample) for sample in samples]))
     colours = sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
     colours.putpalette(_with_exact_flat_colours(colours))
-    frames = []
+    frames: list[Image.Image] = []
     for scene in scenes:
         report("drawing the frames", len(frames) / len(scenes))
         frames.append(paint(scene, scale, 2).quantize(palette=colours, dither=Image.Dither.NONE))

@@ -71,7 +71,8 @@ def _escaped(text: str) -> str:
 
 
 def _box(box: Box) -> str:
-    place = f'x="{_number(box.x)}" y="{_number(box.y)}" width="{_number(box.width)}" height="{_number(box.height)}"'
+    place = f'x="{_number(box.x)}" y="{_number(box.y)}"'
+    place += f' width="{_number(box.width)}" height="{_number(box.height)}"'
     rounding = f' rx="{_number(box.rounding)}"' if box.rounding else ""
     stroke = f' stroke="{box.stroke}" stroke-width="{_number(box.thickness)}"' if box.stroke else ""
     return f'<rect {place}{rounding} fill="{box.fill or "none"}"{stroke}/>\n'

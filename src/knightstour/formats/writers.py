@@ -126,7 +126,7 @@ def _digits(numbers: Ints, width: int, after: bytes) -> Ints:
     """A row of bytes for each number: its digits, padded on the left, then `after`."""
     letters = np.empty((width + 1, len(numbers)), np.uint8)
     letters[width] = ord(after)
-    rest = numbers.astype(np.uint32 if width < 10 else np.uint64)
+    rest: Ints = numbers.astype(np.uint32 if width < 10 else np.uint64)
     for place in reversed(range(width)):
         higher = rest // 10
         letters[place] = rest - 10 * higher + ord("0")

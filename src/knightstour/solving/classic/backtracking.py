@@ -39,5 +39,5 @@ def backtracking(puzzle: Puzzle, run: Run, shuffle: bool) -> Signals:
                 run.work["backups"] += 1
                 yield "back-up", square
 
-    text = f"backtracking tried every path ({run.work['nodes']:,} nodes) and found no {puzzle.request}"
-    raise NoTour(Reason("exhaustive-search", text), puzzle.request)
+    text = f"Backtracking tried every path ({run.work['nodes']:,} nodes) and found no {puzzle.request}."
+    raise NoTour(Reason("exhaustive", text), puzzle.request)

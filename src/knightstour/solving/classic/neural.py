@@ -11,16 +11,17 @@ import numpy as np
 
 from knightstour.solving.classic.puzzle import Failure, Puzzle, Run, Signal, Signals
 
-MAX_SWEEPS = 1_000  # An attempt that is still changing after this many is given up.
+LEAST_PATIENCE = 1_000  # Sweeps before an attempt is given up. A large board gets two for each square.
 
 
 def neural(puzzle: Puzzle, run: Run, attempts: int, merge_loops: bool) -> Signals:
     moves = [(a, b) for a in range(puzzle.size) for b in puzzle.moves[a] if a < b]
+    patience = max(LEAST_PATIENCE, 2 * puzzle.size)
     for attempt in range(1, attempts + 1):
         run.work["attempts"] += 1
-        links = yield from _settle(puzzle.size, moves, run)
+        links = yield from _settle(puzzle.size, moves, patience, run)
         if links is None:
-            failure = Failure("unsettled", f"the network was still changing after {MAX_SWEEPS:,} sweeps")
+            failure = Failure("unsettled", f"the network had not settled after {patience:,} sweeps")
         elif len(loops := _loops(links)) == 1:
             return loops[0]
         elif merge_loops and (tour := _merged(puzzle, links, run)):
@@ -35,7 +36,9 @@ def neural(puzzle: Puzzle, run: Run, attempts: int, merge_loops: bool) -> Signal
     raise failure
 
 
-def _settle(size: int, moves: list[tuple[int, int]], run: Run) -> Generator[Signal, None, list[list[int]] | None]:
+def _settle(
+    size: int, moves: list[tuple[int, int]], patience: int, run: Run
+) -> Generator[Signal, None, list[list[int]] | None]:
     """Run the network from a random start. Returns each square's two neighbours, or None."""
     state = [0] * len(moves)  # U in the paper.
     active = [run.random.random() < 0.5 for _ in moves]  # V in the paper.
@@ -46,7 +49,7 @@ def _settle(size: int, moves: list[tuple[int, int]], run: Run) -> Generator[Sign
         degree[b] += 1
     yield "sweep", (switched, [])
 
-    for _ in range(MAX_SWEEPS):
+    for _ in range(patience):
         turned_on, turned_off = [], []
         for neuron, (a, b) in enumerate(moves):
             if push := 4 - degree[a] - degree[b]:

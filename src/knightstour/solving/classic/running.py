@@ -23,7 +23,7 @@ from knightstour.solving.classic.warnsdorff import TIE_BREAKS, warnsdorff
 
 NEURAL_ATTEMPTS = 100
 MAX_NEURONS = 1_000_000  # One sweep must fit well inside a second, so that a time limit holds.
-_SIGNALS_A_SLICE = 4_096
+_SIGNALS_A_SLICE = 256
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,12 @@ class Settings:
 
     def __post_init__(self) -> None:
         if self.tie_break not in (None, *TIE_BREAKS):
-            raise InputError(f"unknown tie-break {quoted(self.tie_break)}: choose from {', '.join(TIE_BREAKS)}")
-        if self.attempts is not None and not (isinstance(self.attempts, int | np.integer) and self.attempts > 0):
+            raise InputError(
+                f"unknown tie-break {quoted(self.tie_break)}: choose from {', '.join(TIE_BREAKS)}"
+            )
+        if self.attempts is not None and not (
+            isinstance(self.attempts, int | np.integer) and self.attempts > 0
+        ):
             raise InputError(f"attempts must be a whole number of at least 1, not {quoted(self.attempts)}")
         for option, given, owners in (
             ("a tie-break", self.tie_break not in (None, "random"), ("warnsdorff",)),
@@ -65,6 +69,11 @@ def run_classic(
     """
     settings = Settings(method, seed, tie_break, attempts, merge_loops)
     return solve_puzzle(Puzzle(request, clock), settings, new_run(seed, clock))
+
+
+def check_request(request: Request, method: str) -> None:
+    if method == "neural" and (set(request.board.clues) - {1} or request.piece.forward_only):
+        raise InputError("the neural method makes loops, so it takes no end, no clues and no pawn")
 
 
 def new_run(seed: int | None, clock: Clock) -> Run:
@@ -108,8 +117,8 @@ def _supervised(puzzle: Puzzle, settings: Settings, run: Run) -> Generator[list[
             ending.append(error)
 
     stream = signals()
-    heaviest = 1 + len(puzzle.graph.targets) // (64 * puzzle.size)
-    length = 1 if settings.method == "neural" else 1 + _SIGNALS_A_SLICE // heaviest**2
+    slow_signals = settings.method == "neural" or len(puzzle.graph.targets) > 64 * puzzle.size
+    length = 1 if slow_signals else _SIGNALS_A_SLICE
     try:
         while batch := list(itertools.islice(stream, length)):
             yield batch
@@ -134,8 +143,7 @@ def _start(puzzle: Puzzle, settings: Settings, run: Run) -> Signals:
         return backtracking(puzzle, run, shuffle=settings.seed is not None)
     if settings.method == "warnsdorff":
         return warnsdorff(puzzle, run, settings.tie_break or "random", settings.attempts or 1)
-    if set(puzzle.clues) - {1} or puzzle.request.piece.forward_only:
-        raise InputError("the neural method makes loops, so it takes no end, no clues and no pawn")
+    check_request(puzzle.request, settings.method)
     if len(puzzle.graph.targets) > 2 * MAX_NEURONS:
         raise LimitError(f"the neural method is limited to {MAX_NEURONS:,} neurons, one for each move")
     return neural(puzzle, run, settings.attempts or NEURAL_ATTEMPTS, settings.merge_loops)
@@ -146,9 +154,11 @@ def describe_work(work: dict[str, int]) -> str:
 
 
 def _explained(failure: Failure, run: Run) -> str:
+    text = str(failure)
     last_of = f", in the last of {run.work['attempts']:,} attempts" * (run.work["attempts"] > 1)
     closed_only = " It looks for closed tours only." * (failure.kind == "unsettled")
-    return f"{failure}{last_of}.{closed_only} That is the method's failure, and does not show that no tour exists"
+    verdict = "That is the method's failure, and does not show that no tour exists."
+    return f"{text[0].upper()}{text[1:]}{last_of}.{closed_only} {verdict}"
 
 
 def _undecided(text: str, kind: str, puzzle: Puzzle, run: Run) -> Undecided:
@@ -168,7 +178,9 @@ def _event(kind: str, detail: Any, squares: list[Square]) -> Event:
     if kind == "join":
         before, after = _loop_moves(detail[0]), _loop_moves([detail[1]])
         text = f"merged {len(detail[0]):,} loops into one"
-        return Event(kind, added=moves(sorted(after - before)), removed=moves(sorted(before - after)), text=text)
+        return Event(
+            kind, added=moves(sorted(after - before)), removed=moves(sorted(before - after)), text=text
+        )
     return Event(kind, text=detail)
 
 

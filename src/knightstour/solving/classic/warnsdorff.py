@@ -3,7 +3,7 @@
 Each square's count of onward moves is kept up to date, so a step costs the same on any board.
 """
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 
 from knightstour.solving.classic.puzzle import Failure, Puzzle, Run, Signal, Signals
 
@@ -24,12 +24,12 @@ def warnsdorff(puzzle: Puzzle, run: Run, tie_break: str, attempts: int) -> Signa
 
 def _walk(puzzle: Puzzle, run: Run, tie_break: str, by_chance: bool) -> Generator[Signal, None, None]:
     path = run.path = []
-    visited = [False] * puzzle.size
-    onward = list(map(len, puzzle.moves))
+    moves, visited = puzzle.moves, [False] * puzzle.size
+    onward = list(map(len, moves))
 
     def pohl(square: int) -> int:
         """The rule again, one move deeper."""
-        return sum(onward[goal] for goal in puzzle.moves[square] if not visited[goal])
+        return sum(onward[goal] for goal in moves[square] if not visited[goal])
 
     def centre(square: int) -> int:
         """The farthest from the centre comes first."""
@@ -45,18 +45,23 @@ def _walk(puzzle: Puzzle, run: Run, tie_break: str, by_chance: bool) -> Generato
         run.work["steps"] += 1
         yield "step", square
 
-        choices = puzzle.allowed(len(path) + 1, [goal for goal in puzzle.moves[square] if not visited[goal]])
+        choices: Sequence[int] = [goal for goal in moves[square] if not visited[goal]]
+        if puzzle.clues:
+            choices = puzzle.allowed(len(path) + 1, choices)
         if not choices:
             return
         degrees = [onward[goal] for goal in choices]
         yield "candidates", (choices, degrees)
 
         fewest = min(degrees)
+        if degrees.count(fewest) == 1:
+            square = choices[degrees.index(fewest)]
+            continue
         tied = [goal for goal in choices if onward[goal] == fewest]
-        if second_rule and len(tied) > 1:
+        if second_rule:
             least = min(map(second_rule, tied))
             tied = [goal for goal in tied if second_rule(goal) == least]
-        square = run.random.choice(tied) if by_chance and len(tied) > 1 else tied[0]
+        square = run.random.choice(tied) if by_chance else tied[0]
 
 
 def _failure(puzzle: Puzzle, path: list[int]) -> Failure:

@@ -1,0 +1,127 @@
+"""A method's events as the frames of an animation."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from knightstour.drawing.figure import Figure
+from knightstour.drawing.pictures import MAX_FRAMES
+from knightstour.model.request import Request
+from knightstour.model.squares import Square
+from knightstour.solving.classic.events import Event, Move
+
+_JOIN = -1  # The group of links that is drawn in red.
+_HELD_FRAMES = 6
+
+
+def replay(request: Request, title: str, events: Iterable[Event]) -> list[Figure]:
+    """At most about MAX_FRAMES figures, evenly spread over a stream whose length is not known."""
+    stage = _Stage(request, title)
+    frames: list[Figure] = []
+    stride, moments = 1, 0
+    for event in events:
+        if event.kind != "candidates" and stage.counts:  # Candidates share the frame of their step.
+            if moments % stride == 0:
+                frames.append(stage.figure())
+            moments += 1
+            if len(frames) > MAX_FRAMES:
+                frames, stride = frames[::2], 2 * stride
+        failed = event.kind == "restart" or (event.kind == "join" and not stage.blocks)
+        if failed and stride <= _HELD_FRAMES:  # Dwell on what went wrong, unless time is racing.
+            frames += [stage.figure(event.text if event.kind == "restart" else "")] * (_HELD_FRAMES // stride)
+        stage.apply(event)
+    return [*frames, stage.figure()]
+
+
+class _Stage:
+    """The board as the events so far have left it."""
+
+    def __init__(self, request: Request, title: str) -> None:
+        self.request = request
+        self.title = title
+        self.path: list[Square] = []
+        self.links: dict[Move, int] = {}
+        self.blocks: list[tuple[int, int, int, int]] = []
+        self.counts: Counter[str] = Counter()
+        self.last = Event("restart")
+
+    def apply(self, event: Event) -> None:
+        self.last = event
+        self.counts[event.kind] += 1
+        group = {"block": len(self.blocks), "join": _JOIN}.get(event.kind, 0)
+        for move in event.removed:
+            del self.links[min(move), max(move)]
+        self.links |= {(min(move), max(move)): group for move in event.added}
+        if event.kind == "step":
+            self.path.append(event.squares[0])
+        elif event.kind == "back-up":
+            self.path.pop()
+        elif event.kind == "block":
+            (top, left), (bottom, right) = event.squares
+            self.blocks.append((top, left, bottom - top + 1, right - left + 1))
+        elif event.kind == "restart":
+            self.path, self.links = [], {}
+            self.counts["sweep"] = 0
+        elif event.kind == "found" and not self.blocks:
+            self.path, self.links = list(event.squares), {}
+
+    def figure(self, remark: str = "") -> Figure:
+        board, last = self.request.board, self.last
+        found = last.kind == "found"
+        candidates = last.squares if last.kind == "candidates" else ()
+        unvisited: set[Square] = set()
+        if last.kind == "undecided" and 2 * len(self.path) > board.size:
+            unvisited = set(map(tuple, board.squares().tolist())) - set(self.path)
+        return Figure(
+            board,
+            self.request.piece,
+            np.array(self.path) if self.path else None,
+            closed=found and (self.request.closed or "sweep" in self.counts),
+            marked=last.squares if last.kind == "impossible" else sorted(unvisited),
+            chosen=candidates,
+            labels=dict(zip(candidates, map(str, last.degrees), strict=True)),
+            links=np.array(list(self.links)),
+            link_groups=np.array(self._groups()),
+            blocks=tuple(self.blocks),
+            growing=None if found else board.size,
+            title=self.title,
+            caption=self._caption(remark),
+        )
+
+    def _groups(self) -> list[int]:
+        """Once the network is still, each of its loops gets a colour."""
+        if self.blocks or self.last.kind == "join" or len(self.links) != self.request.board.size:
+            return list(self.links.values())
+        neighbours: dict[Square, list[Square]] = {}
+        for one, other in self.links:
+            neighbours.setdefault(one, []).append(other)
+            neighbours.setdefault(other, []).append(one)
+        if any(len(squares) != 2 for squares in neighbours.values()):
+            return list(self.links.values())
+        loop_of: dict[Square, int] = {}
+        loops = 0
+        for square in neighbours:
+            loops += square not in loop_of
+            while square not in loop_of:
+                loop_of[square] = loops - 1
+                square = min(neighbours[square], key=loop_of.__contains__)
+        return [loop_of[one] for one, _ in self.links]
+
+    def _caption(self, remark: str) -> str:
+        counts = self.counts
+        if self.last.kind in ("impossible", "undecided"):
+            return self.last.text.partition(". ")[0].removesuffix(".") + "."
+        if remark := remark or self.last.text:
+            return f"{remark[0].upper()}{remark[1:]}."
+        if self.blocks:
+            words = f"Blocks: {counts['block']:,}. Joins (red): {counts['join']:,}."
+        elif counts["sweep"]:
+            words = f"Sweep {counts['sweep'] - 1:,}: {len(self.links or self.path):,} moves are on."
+        else:
+            words = f"Step {len(self.path):,} of {self.request.board.size:,}."
+            words += f" Back-ups: {counts['back-up']:,}." * bool(counts["back-up"])
+        attempt = f"Attempt {counts['restart'] + 1:,}. " * bool(counts["restart"])
+        return attempt + words + " A tour." * (self.last.kind == "found")
