@@ -1,0 +1,175 @@
+"""Merge a cover by loops into one loop.
+
+Two loops merge when two edges, one from each, can be swapped for two that join them. Where no such swap
+is left, a longer alternating cycle through the stray loop is flipped, and swapping starts again.
+"""
+
+import numpy as np
+
+from knightstour.model.arrays import Ints
+from knightstour.model.clock import Clock, report
+from knightstour.model.graph import Graph
+from knightstour.model.jit import bare_kernel, kernel
+from knightstour.solving.cover import flip_to_root, linked, relink
+
+_FIRST_RADIUS = 256  # Vertices that one search for an alternating cycle may visit, at first.
+
+
+def merge_cover(
+    graph: Graph,
+    links: Ints,
+    clock: Clock,
+    seed: np.random.Generator | int | None = None,
+    patience: int = 100,
+) -> Ints | None:
+    """The vertices of one loop in order, or None after `patience` rounds with no gain. Changes `links`."""
+    rng = np.random.default_rng(seed or 0)
+    fewest, idle = len(graph), 0
+    while True:
+        loop, sizes = label_loops(links)
+        loops = len(sizes) - _swap_edges(graph.offsets, graph.targets, links, loop, sizes)
+        if loops == 1:
+            return walk(links)
+        fewest, idle = (loops, 0) if loops < fewest else (fewest, idle + 1)
+        if idle >= patience:
+            return None
+        clock.check()
+        report(f"merging loops: {loops:,} left")
+        radius = min(_FIRST_RADIUS << min(idle // 2, 20), _FIRST_RADIUS + 2 * len(graph) // (loops - 1))
+        _flip_cycles(graph.offsets, graph.targets, links, loop, sizes, radius, int(rng.integers(2**31)))
+
+
+@bare_kernel
+def _onward(links: Ints, previous: int, vertex: int) -> int:
+    return int(links[vertex, 0] + links[vertex, 1] - previous)
+
+
+@kernel
+def walk(links: Ints) -> Ints:
+    order = np.zeros(len(links), np.int64)
+    order[1] = links[0, 0]
+    for place in range(2, len(links)):
+        order[place] = _onward(links, order[place - 2], order[place - 1])
+    return order
+
+
+@kernel
+def label_loops(links: Ints) -> tuple[Ints, Ints]:
+    """The loop of each vertex, and the size of each loop."""
+    loop = np.full(len(links), -1, np.int32)
+    sizes = np.zeros(len(links) // 3 + 1, np.int32)
+    loops = 0
+    for first in range(len(links)):
+        if loop[first] < 0:
+            previous, vertex = np.int64(links[first, 0]), first
+            while loop[vertex] < 0:
+                loop[vertex] = loops
+                sizes[loops] += 1
+                previous, vertex = vertex, _onward(links, previous, vertex)
+            loops += 1
+    return loop, sizes[:loops]
+
+
+@bare_kernel
+def _leader(merged_into: Ints, loop: int) -> int:
+    while merged_into[loop] != loop:
+        merged_into[loop] = merged_into[merged_into[loop]]
+        loop = merged_into[loop]
+    return loop
+
+
+@bare_kernel
+def _adjacent(offsets: Ints, targets: Ints, one: int, other: int) -> bool:
+    if offsets[one + 1] - offsets[one] > offsets[other + 1] - offsets[other]:
+        one, other = other, one
+    for edge in range(offsets[one], offsets[one + 1]):  # noqa: SIM110
+        if targets[edge] == other:
+            return True
+    return False
+
+
+@kernel
+def _swap_edges(offsets: Ints, targets: Ints, links: Ints, loop: Ints, sizes: Ints) -> int:
+    """Replace a-a2 and b-b2 by a-b and a2-b2 wherever that joins two loops. Updates `loop` and `sizes`."""
+    merged_into = np.arange(len(sizes))
+    largest, merges = np.argmax(sizes), 0
+    for a in range(len(links)):
+        if loop[a] == largest:
+            continue
+        for edge in range(offsets[a], offsets[a + 1]):
+            b = np.int64(targets[edge])
+            mine, theirs = _leader(merged_into, np.int64(loop[a])), _leader(merged_into, np.int64(loop[b]))
+            for sides in range(4 if mine != theirs else 0):
+                a2, b2 = np.int64(links[a, sides & 1]), np.int64(links[b, sides >> 1])
+                if _adjacent(offsets, targets, a2, b2):
+                    relink(links, a, a2, b)
+                    relink(links, b, b2, a)
+                    relink(links, a2, a, b2)
+                    relink(links, b2, b, a2)
+                    merged_into[mine] = theirs
+                    sizes[theirs] += sizes[mine]
+                    sizes[mine] = 0
+                    merges += 1
+                    break
+    for vertex in range(len(links)):
+        loop[vertex] = _leader(merged_into, np.int64(loop[vertex]))
+    return merges
+
+
+@kernel
+def _flip_cycles(
+    offsets: Ints, targets: Ints, links: Ints, loop: Ints, sizes: Ints, radius: int, seed: int
+) -> None:
+    """For each loop but the largest, bring a random edge that leaves it into the cover."""
+    np.random.seed(seed)
+    exits = np.zeros((len(sizes), 3), np.int64)  # Edges seen, and the two ends of the one chosen.
+    largest = np.argmax(sizes)
+    for vertex in range(len(links)):
+        if loop[vertex] != largest:
+            for edge in range(offsets[vertex], offsets[vertex + 1]):
+                if loop[targets[edge]] != loop[vertex]:
+                    exits[loop[vertex], 0] += 1
+                    if np.random.random() * exits[loop[vertex], 0] < 1:
+                        exits[loop[vertex], 1], exits[loop[vertex], 2] = vertex, targets[edge]
+    seen_by = np.full(len(links), -1, np.int32)
+    parent, queue = np.empty(len(links), np.int32), np.empty(len(links), np.int32)
+    for stray in range(len(sizes)):
+        inside, outside = exits[stray, 1], exits[stray, 2]
+        if exits[stray, 0] and not linked(links, inside, outside):
+            _flip_cycle(offsets, targets, links, inside, outside, radius, stray, seen_by, parent, queue)
+
+
+@bare_kernel
+def _flip_cycle(
+    offsets: Ints,
+    targets: Ints,
+    links: Ints,
+    root: int,
+    first: int,
+    radius: int,
+    mark: int,
+    seen_by: Ints,
+    parent: Ints,
+    queue: Ints,
+) -> None:
+    """Flip the shortest alternating cycle that starts with the unused edge root-first, if one is near."""
+    seen_by[root], parent[root], queue[0] = mark, -1, root
+    head, tail = 0, 1
+    while head < tail < radius:
+        outer = np.int64(queue[head])
+        head += 1
+        for edge in range(offsets[outer], offsets[outer + 1]):
+            inner = np.int64(targets[edge])
+            if seen_by[inner] == mark or linked(links, outer, inner) or (outer == root and inner != first):
+                continue
+            if linked(links, inner, root):
+                relink(links, inner, root, outer)
+                relink(links, root, inner, -1)
+                flip_to_root(links, parent, outer, inner)
+                return
+            seen_by[inner], parent[inner] = mark, outer
+            for side in range(2):
+                onward = links[inner, side ^ (mark + head) & 1]
+                if seen_by[onward] != mark:
+                    seen_by[onward], parent[onward], queue[tail] = mark, inner, onward
+                    tail += 1

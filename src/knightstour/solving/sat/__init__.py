@@ -1,0 +1,1 @@
+"""The exhaustive fallback: tours as formulas for the CaDiCaL solver."""

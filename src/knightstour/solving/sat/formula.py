@@ -1,0 +1,119 @@
+"""A growing formula, and the solver process behind it."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import pickle
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
+
+import numpy as np
+
+from knightstour.model.arrays import Mask
+from knightstour.model.clock import Clock
+from knightstour.model.errors import Undecided
+from knightstour.model.limits import available_memory
+
+_BATCH = 20_000
+_BYTES_A_CLAUSE = 200
+_PLAIN_COUNTING = 10  # Up to this many literals, naming every forbidden subset beats a counter.
+
+
+class Formula:
+    """Clauses over variables numbered from 1. Use it as a context manager."""
+
+    def __init__(self, variables: int, clock: Clock) -> None:
+        self._variables = variables
+        self._clock = clock
+        self._pending: list[Sequence[int]] = []
+        self._room = available_memory() // _BYTES_A_CLAUSE
+        self._messenger = ThreadPoolExecutor(1)
+        self._solver = subprocess.Popen(
+            [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+
+    def __enter__(self) -> Formula:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._solver.kill()
+        self._messenger.shutdown()
+        with contextlib.suppress(OSError):  # Closing the pipe flushes it, and the reader has gone.
+            self._solver.__exit__(None, None, None)
+
+    def add(self, clauses: Iterable[Sequence[int]]) -> None:
+        self._pending += clauses
+        if len(self._pending) > _BATCH:
+            self._flush()
+
+    def exactly(self, count: int, literals: Sequence[int]) -> None:
+        """Exactly `count` of the literals are true."""
+        if len(literals) < count:
+            self.add([[1], [-1]])
+        elif len(literals) <= _PLAIN_COUNTING:
+            self.add(itertools.combinations(literals, len(literals) - count + 1))
+            self.add(itertools.combinations([-literal for literal in literals], count + 1))
+        else:
+            self._count(count, literals)
+
+    def _count(self, count: int, literals: Sequence[int]) -> None:
+        """A running total in unary: `total[k]` says that at least k of the literals so far are true."""
+        true = self._fresh()
+        self.add([[true]])
+        total = [true] + [-true] * count
+        for literal in literals:
+            after = [true] + [self._fresh() for _ in range(count)]
+            self.add([[-total[count], -literal]])
+            for k in range(1, count + 1):
+                self.add([[-total[k], after[k]], [-total[k - 1], -literal, after[k]]])
+                self.add([[-after[k], total[k], literal], [-after[k], total[k], total[k - 1]]])
+            total = after
+        self.add([[total[count]]])
+
+    def _fresh(self) -> int:
+        self._variables += 1
+        return self._variables
+
+    def prefer(self, literals: list[int]) -> None:
+        self._flush()
+        self._call("prefer", literals)
+
+    def solve(self) -> Mask | None:
+        """The value of each variable, indexed by its number, or None if no values satisfy the clauses."""
+        self._flush()
+        model = self._call("solve", None)
+        if model is None:
+            return None
+        values = np.zeros(self._variables + 1, bool)
+        values[[literal for literal in model if literal > 0]] = True
+        return values
+
+    def _flush(self) -> None:
+        self._room -= len(self._pending)
+        if self._room < 0:
+            raise Undecided("the exhaustive search needs more memory than is free", "memory")
+        self._call("add", self._pending)
+        self._pending = []
+
+    def _call(self, command: str, argument: object) -> list[int] | None:
+        answer = self._messenger.submit(self._exchange, command, argument)
+        while not wait([answer], timeout=0.1).done:
+            self._clock.check()
+        self._clock.check()
+        try:
+            return answer.result()
+        except (OSError, EOFError, pickle.UnpicklingError):
+            raise Undecided("the SAT solver stopped, most likely for want of memory", "memory") from None
+
+    def _exchange(self, command: str, argument: object) -> list[int] | None:
+        assert self._solver.stdin and self._solver.stdout
+        pickle.dump((command, argument), self._solver.stdin)
+        self._solver.stdin.flush()
+        return pickle.load(self._solver.stdout) if command == "solve" else None

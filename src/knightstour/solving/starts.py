@@ -1,0 +1,76 @@
+"""The squares that a tour can start from."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from knightstour.model.arrays import Ints, Mask
+from knightstour.model.clock import Clock, report
+from knightstour.model.errors import NoTour, Undecided
+from knightstour.model.graph import MoveGraph, move_graph
+from knightstour.model.piece import KNIGHT
+from knightstour.model.request import Request
+from knightstour.solving.auto import find_tour
+from knightstour.theory.rectangles import knight_starts
+
+_IDLE_ROTATIONS = 64
+
+
+def working_starts(request: Request, clock: Clock) -> Mask:
+    """A grid that is true where a tour starts. Raises NoTour if that is nowhere."""
+    board = request.board
+    works = np.zeros_like(board.mask())
+    tour = find_tour(request, clock)
+    if request.piece == KNIGHT and board.is_rectangle and not board.clues:
+        return knight_starts(board.shape, request.closed, *np.indices(board.shape))
+    if tour.closed and not board.clues:
+        return board.mask()
+    works[tour[0]] = True
+    if request.start is not None:
+        return works
+    graph = move_graph(board, request.piece, clock)
+    if not board.clues and not request.piece.forward_only and _has_loop(request, graph, clock):
+        return board.mask()
+    rng = np.random.default_rng(0)
+    for done, square in enumerate(map(tuple, board.squares().tolist())):
+        if works[square] or square in board.clues.values():
+            continue
+        clock.check()
+        report("trying each start", done / board.size)
+        try:
+            tour = find_tour(replace(request, board=board.replace(clues=board.clues | {1: square})), clock)
+        except NoTour:
+            continue
+        works[square] = True
+        if not (request.inner_clues or request.closed or request.piece.forward_only):
+            _mark_rotations(graph, graph.number[tuple(tour.path().T)], works, clock, rng)
+    return works
+
+
+def _has_loop(request: Request, graph: MoveGraph, clock: Clock) -> bool:
+    from knightstour.solving.general import solve_on_graph
+
+    try:
+        solve_on_graph(replace(request, closed=True), graph, clock, np.random.default_rng(0), complete=False)
+    except (NoTour, Undecided):
+        return False
+    return True
+
+
+def _mark_rotations(
+    graph: MoveGraph, order: Ints, works: Mask, clock: Clock, rng: np.random.Generator
+) -> None:
+    """Join the first square to a later one and reverse what lay between: a tour from a new start."""
+    place = np.argsort(order)
+    unmarked = 1 - works.ravel()[graph.cells]
+    idle = 0
+    while idle < _IDLE_ROTATIONS:
+        clock.check()
+        pivots = place[graph[order[0]]]
+        fresh = pivots[unmarked[order[pivots - 1]] > 0]
+        idle = 0 if len(fresh) else idle + 1
+        pivot = rng.choice(fresh if len(fresh) else pivots)
+        order[:pivot] = order[:pivot][::-1]
+        place[order[:pivot]] = np.arange(pivot)
+        unmarked[order[0]] = 0
+        works.flat[graph.cells[order[0]]] = True
