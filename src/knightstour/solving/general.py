@@ -56,7 +56,7 @@ def solve_on_graph(
     request: Request, graph: MoveGraph, clock: Clock, rng: np.random.Generator, complete: bool = True
 ) -> Tour:
     clues = clue_places(request, graph)
-    if len(clues) > 1 and (request.closed or request.inner_clues):
+    if len(clues) > 1 and (request.closed or request.inner_clues or len(graph) == 2):
         refute_clue_gaps(request, graph, survey(graph)[1], clock)
     left = remainder(graph, request.closed, clues)
     try:
