@@ -1,0 +1,153 @@
+"""Which search a board gets, and the sorting of what it finds into classes."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from knightstour.model.arrays import Ints
+from knightstour.model.clock import Clock, report
+from knightstour.model.errors import InputError, LimitError, NoTour, Undecided
+from knightstour.model.graph import MoveGraph, move_graph
+from knightstour.model.measures import line_sums, step_grid
+from knightstour.model.piece import KNIGHT
+from knightstour.model.reason import Reason
+from knightstour.model.request import Request
+from knightstour.model.tour import Tour, checked_tour
+from knightstour.special.magic.reasons import reason_against
+
+MAX_MAGIC_SQUARES = 2_500
+MAX_MAGIC_TOURS = 10_000
+_RESTART_TRIES = 1 << 20
+
+
+def magic_tours(
+    request: Request, clock: Clock, full: bool, limit: int | None, seed: int
+) -> tuple[list[Tour], str]:
+    """One or more checked tours, and why there may be others: the empty string if there are none."""
+    _require_searchable(request, full, limit)
+    limit = limit or MAX_MAGIC_TOURS
+    graph = move_graph(request.board, request.piece, clock)
+    classes = _Classes(request, graph, full)
+    method, paths, note = _choose_search(request, graph, classes.starts(), full, np.random.default_rng(seed))
+    for path in paths:
+        if path is not None:
+            classes.add(path, method)
+        if len(classes.tours) >= limit:
+            return classes.tours[:limit], f"the search stopped at the limit of {limit:,}"
+        report(f"{len(classes.tours):,} found by {method}")
+        try:
+            clock.check()
+        except Undecided as stop:
+            if not classes.tours:
+                raise
+            return classes.tours, stop.reason.text
+    if classes.tours:
+        return classes.tours, note
+    if note:
+        raise Undecided(f"none was found: {note}", "gave-up")
+    kind = "fully magic" if full else "semi-magic"
+    raise NoTour(Reason("exhausted", f"a complete search found no {kind} {request}"), request)
+
+
+def _require_searchable(request: Request, full: bool, limit: int | None) -> None:
+    board = request.board
+    if len(board.shape) != 2:
+        raise InputError(f"the search for magic tours needs a board with two sides, not the {board}")
+    if board.clues:
+        raise InputError("the search for magic tours takes no clues: give a board of squares and holes only")
+    if full and board.shape[0] != board.shape[1]:
+        raise InputError(f"a fully magic tour needs two diagonals, and the {board} is not square")
+    if limit is not None and limit > MAX_MAGIC_TOURS:
+        raise LimitError(f"a search returns at most {MAX_MAGIC_TOURS:,} magic tours, not {limit:,}")
+    if reason := reason_against(request, full):
+        raise NoTour(reason, request)
+    if board.size > MAX_MAGIC_SQUARES:
+        raise LimitError(
+            f"the {board} has {board.size:,} squares, and the limit for a magic tour is {MAX_MAGIC_SQUARES:,}"
+        )
+
+
+def _choose_search(
+    request: Request, graph: MoveGraph, starts: Ints, full: bool, random: np.random.Generator
+) -> tuple[str, Iterator[Ints | None], str]:
+    """The name of a search, its paths, and what it leaves open when it runs to its end."""
+    from knightstour.special.magic.quartes import QuarteSearch
+    from knightstour.special.magic.steps import by_steps
+
+    board = request.board
+    in_blocks = board.holes is None and all(side % 4 == 0 and side >= 8 for side in board.shape)
+    if request.piece != KNIGHT or not in_blocks:
+        return "backtracking", by_steps(graph, starts, full, random), ""
+    search = QuarteSearch(graph, starts)
+    if board.shape == (8, 8):
+        paths = itertools.chain(search.run(True, random), search.run(False, random))
+        return "quartes", paths, "the search by quartes is finished, and it does not reach every magic tour"
+
+    def restarts() -> Iterator[Ints | None]:
+        # On a larger board a bad opening is never undone, so start again whenever the finds dry up.
+        while True:
+            yield from itertools.takewhile(
+                lambda path: path is not None, search.run(True, random, _RESTART_TRIES)
+            )
+            yield None
+
+    return "quartes", restarts(), ""
+
+
+class _Classes:
+    """The tours found, one of each class under reversal and the turns and reflections that suit the board."""
+
+    def __init__(self, request: Request, graph: MoveGraph, full: bool) -> None:
+        self.request = request
+        self.graph = graph
+        self.full = full
+        self.tours: list[Tour] = []
+        self._seen: set[bytes] = set()
+        self._symmetries = np.array(list(_symmetries(graph)), np.int16)
+
+    def starts(self) -> Ints:
+        """One square of each kind."""
+        return np.unique(self._symmetries.min(axis=0))
+
+    def add(self, path: Ints, method: str) -> None:
+        """Take a semi-magic path, and if it is closed, every other magic numbering of the same loop."""
+        closed = len(path) >= 3 and path[0] in self.graph[path[-1]]
+        if self.request.closed and not closed:
+            return
+        for shift in self._semi_magic_shifts(path) if closed else [0]:
+            self._add_numbering(np.roll(path, -shift), method)
+
+    def _semi_magic_shifts(self, path: Ints) -> list[int]:
+        # Moving the start on by one takes 1 from every step, and gives the whole length to the old start.
+        agree = np.ones(len(path), bool)
+        for lines in self.graph.squares(path).T:
+            passed = np.cumsum(lines[:, None] == np.arange(lines.max() + 1), axis=0)
+            changes = len(path) * passed - np.outer(np.arange(1, len(path) + 1), passed[-1])
+            agree &= ~changes.any(axis=1)
+        return sorted(((np.flatnonzero(agree) + 1) % len(path)).tolist())
+
+    def _add_numbering(self, path: Ints, method: str) -> None:
+        squares = self.graph.squares(path)
+        kind = line_sums(step_grid(self.request.board, squares)).magic
+        if kind == "none":
+            raise AssertionError(f"{method} gave a {self.request} that is not magic. Please report this.")
+        if self.full and kind != "full":
+            return
+        name = min(way.tobytes() for image in self._symmetries[:, path] for way in (image, image[::-1]))
+        if name not in self._seen:
+            self._seen.add(name)
+            self.tours.append(checked_tour(self.request, squares, method))
+
+
+def _symmetries(graph: MoveGraph) -> Iterator[Ints]:
+    """The turns and reflections that keep the holes and the moves, each as a permutation of the vertices."""
+    moves = np.sort(graph.sources.astype(np.int64) * len(graph) + graph.targets)
+    for grid, turns in itertools.product((graph.number, graph.number.T), range(4)):
+        turned = np.rot90(grid, turns)
+        if np.array_equal(turned < 0, graph.number < 0):
+            image = turned.ravel()[graph.cells].astype(np.int64)
+            if np.array_equal(np.sort(image[graph.sources] * len(graph) + image[graph.targets]), moves):
+                yield image

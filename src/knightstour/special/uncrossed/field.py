@@ -1,0 +1,44 @@
+"""The squares and moves of a board as the search sees them, and the best path so far."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from knightstour.model.arrays import Ints
+from knightstour.model.graph import move_graph
+from knightstour.model.request import Request
+
+
+class Field:
+    def __init__(self, request: Request) -> None:
+        # A rider's long move touches the squares that it passes, so stopping on each only adds moves.
+        graph = move_graph(request.board, request.piece, reach=1)
+        self.points = np.ascontiguousarray(request.board.squares(), np.int64)
+        arcs = np.column_stack([graph.sources, graph.targets]).astype(np.int64)
+        self.moves = np.unique(np.sort(arcs, axis=1), axis=0)
+        self.closed = request.closed
+        self.path = np.zeros(0 if self.closed else 1, np.int64)  # Places in `points`.
+        if len(self.moves) and not self.closed:
+            self.path = self.moves[0]
+
+    @property
+    def length(self) -> int:
+        return len(self.path) - (not self.closed)
+
+    def path_moves(self) -> Ints:
+        return np.column_stack([self.path, np.roll(self.path, -1)])[: self.length]
+
+    def adopt(self, moves: Ints) -> None:
+        """Take as the path the one that these moves, in any order, make."""
+        # A square's two neighbours add up to a known sum, so each gives the other.
+        sums = np.zeros(len(self.points), np.int64)
+        np.add.at(sums, moves, moves[:, ::-1])
+        if self.closed:
+            path = moves[0].tolist()
+        else:
+            start = int(np.argmax(np.bincount(moves.ravel()) == 1))
+            path = [start, int(sums[start])]
+        neighbours = sums.tolist()
+        for _ in range(len(moves) - 1 - self.closed):
+            path.append(neighbours[path[-1]] - path[-2])
+        self.path = np.array(path)

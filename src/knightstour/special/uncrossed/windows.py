@@ -1,0 +1,90 @@
+"""Boards too wide for one sweep: rub out the path inside a window, and let the sweep redraw that part."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from knightstour.model.arrays import Ints, Mask
+from knightstour.special.uncrossed.diagram import Watch, build_diagram
+from knightstour.special.uncrossed.field import Field
+from knightstour.special.uncrossed.joining import MAX_PORTS, longest_path
+from knightstour.special.uncrossed.plan import LOOSE, make_plan, mark_clashes
+
+WINDOW_SQUARES = (60, 130)  # For the knight. Longer leaps use fewer of the squares, and get more.
+WIDTH = 1024
+
+
+class Redrawer:
+    def __init__(self, field: Field, random: np.random.Generator, watch: Watch) -> None:
+        self.field = field
+        self.random = random
+        self.watch = watch
+        self.leap = int(np.abs(np.diff(field.points[field.moves], axis=1)).max())
+        self.promising: list[int] = []  # Squares near recent gains.
+
+    def redraw_somewhere(self) -> None:
+        """Redraw one window. The path gets longer, or changes at the same length, or stays."""
+        field, random = self.field, self.random
+        if self.promising:
+            centre = self.promising.pop(random.integers(len(self.promising)))
+        else:
+            centre = random.choice(field.path if field.length else field.moves[:, 0])
+        distances = np.abs(field.points - field.points[centre]) * [1, random.uniform(0.6, 1.6)]
+        nearest = np.argsort(distances.max(axis=1), kind="stable")
+        size = int(random.integers(*WINDOW_SQUARES) * max(1, self.leap / 2) ** 2)
+        before, had = field.length, field.path
+        while not self._redraw(nearest[:size]):
+            size = size * 3 // 4
+        if field.length > before:
+            reached = random.permutation(np.setdiff1d(field.path, had))
+            self.promising += reached[: 1 + (field.length - before) // 4].tolist()
+
+    def _redraw(self, window: Ints) -> bool:
+        """False if the window is too large for a sweep."""
+        field, random = self.field, self.random
+        inside = np.zeros(len(field.points), bool)
+        inside[window] = True
+        path_moves = field.path_moves()
+        freed = np.asarray(inside[path_moves].all(axis=1))
+        if field.length and not freed.any():
+            return True
+        kept, ports = path_moves[~freed], self._ports(path_moves, freed)
+        inside[kept] = False
+        inside[list(ports)] = True
+        moves = self._clear_of(field.moves[inside[field.moves].all(axis=1)], kept)
+        if not len(moves):
+            return True
+        # A sweep from a random side, with random bonuses, lets the path drift among equally long ones.
+        points = (field.points * random.choice([-1, 1], 2))[:, random.permutation(2)]
+        planned = make_plan(points, moves, field.closed, ports)
+        if planned is None or len(ports) > MAX_PORTS:
+            return False
+        plan, rows = planned
+        diagram = build_diagram(plan, WIDTH, self.watch)
+        bonuses = random.integers(1 << 16, size=len(moves))
+        found, _ = longest_path(plan, diagram, max(1, int(freed.sum())), WIDTH, bonuses, self.watch)
+        if found is not None:
+            field.adopt(np.concatenate([kept, moves[rows[found]]]))
+        return True
+
+    def _ports(self, path_moves: Ints, freed: Mask) -> dict[int, int]:
+        """The ends of the pieces that are left of the path, each with its other end."""
+        rubbed = path_moves[freed].tolist()
+        pieces = [
+            (stop, start) for (_, stop), (start, _) in zip(rubbed, rubbed[1:] + rubbed[:1], strict=True)
+        ]
+        if not self.field.closed:
+            last, first = pieces.pop()
+            pieces += [(last, LOOSE)] * (not freed[-1]) + [(LOOSE, first)] * (not freed[0])
+        return {at: to for a, b in pieces for at, to in [(a, b), (b, a)] if at not in (to, LOOSE)}
+
+    def _clear_of(self, moves: Ints, kept: Ints) -> Ints:
+        """Those of the moves that clash with no kept move."""
+        if not len(moves):
+            return moves
+        points = self.field.points
+        corners, starts = points[moves.ravel()], points[kept[:, 0]]
+        near = (starts >= corners.min(axis=0) - self.leap) & (starts <= corners.max(axis=0) + self.leap)
+        clashing = np.empty(len(moves), bool)
+        mark_clashes(points, moves, kept[near.all(axis=1)], clashing)
+        return np.asarray(moves[~clashing])
