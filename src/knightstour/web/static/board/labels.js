@@ -1,0 +1,21 @@
+// What a screen reader says for each square: all that the picture shows there.
+
+import { squareName } from "../squares.js";
+import { counted } from "../ui/words.js";
+import { stepOf } from "./scene.js";
+
+export function squareLabels({ layout, cells }, scene) {
+  const labels = Array.from({ length: cells }, (_, cell) => squareName(cell, layout.shape));
+  const add = (cell, text) => (labels[cell] += `, ${text}`);
+  for (const cell of layout.holes) add(cell, "hole");
+  for (const [step, cell] of layout.clues) add(cell, `must be step ${step}`);
+  scene.path?.forEach((cell, place) => add(cell, `step ${stepOf(scene, place)}`));
+  if (scene.piece != null) add(scene.piece, `${layout.piece} here`);
+  for (const [cell, onward] of scene.targets ?? []) {
+    add(cell, onward === null ? "legal move" : `legal move with ${counted(onward, "onward move")}`);
+  }
+  for (const cell of scene.marked ?? []) add(cell, "marked");
+  for (const cell of scene.chosen ?? []) add(cell, "a tour starts here");
+  if (scene.hint != null) add(scene.hint, "hint");
+  return labels;
+}

@@ -1,0 +1,77 @@
+"""A worker process: reads jobs from the server, one at a time, and writes back progress and answers."""
+
+import os
+import queue
+import shutil
+import sys
+import threading
+import time
+import traceback
+from typing import BinaryIO
+
+from knightstour.model.clock import progress
+from knightstour.model.errors import InputError, LimitError, NoTour, Undecided
+from knightstour.web.fields import Fields
+from knightstour.web.jobs import find_job
+from knightstour.web.replies import PROGRESS, Reply, frame, json_reply, refusal, undecided
+from knightstour.web.views import impossible
+
+_REPORT_SECONDS = 0.2
+
+
+def answer(name: str, body: bytes) -> Reply:
+    """Run one job, and turn every way of ending into a reply."""
+    try:
+        return json_reply(find_job(name)(Fields.parse(body)))
+    except NoTour as proof:
+        return json_reply(impossible(proof))
+    except Undecided as stop:
+        return undecided(stop.reason.kind, stop.reason.text)
+    except MemoryError:
+        return undecided("memory", "memory ran out")
+    except InputError as error:
+        return refusal(400, "limit" if isinstance(error, LimitError) else "input", str(error))
+    except Exception:
+        traceback.print_exc()
+        return refusal(500, "bug", "this is a bug in knightstour: the terminal has the details")
+
+
+class _Outbox:
+    def __init__(self, pipe: BinaryIO) -> None:
+        self._pipe = pipe
+        self._next_report = 0.0
+
+    def send(self, reply: Reply) -> None:
+        self._pipe.write(frame(*reply))
+        self._pipe.flush()
+
+    def report(self, text: str, fraction: float | None) -> None:
+        compiling = text.startswith("compiling")
+        if compiling or time.monotonic() >= self._next_report:
+            self._next_report = 0.0 if compiling else time.monotonic() + _REPORT_SECONDS
+            self.send(json_reply({"text": text, "fraction": fraction}, PROGRESS))
+
+
+def _listen(pipe: BinaryIO, jobs: queue.SimpleQueue[tuple[str, bytes]], folder: str) -> None:
+    """Pass jobs on. The pipe closes when the server dies, and then this process ends too, even mid-job."""
+    while header := pipe.readline():
+        name, length = header.decode().split()
+        jobs.put((name, pipe.read(int(length))))
+    shutil.rmtree(folder, ignore_errors=True)
+    os._exit(0)
+
+
+def main(folder: str) -> None:
+    # The pipes move off the standard streams, where a job could read or print into them.
+    inbox, outbox = os.fdopen(os.dup(0), "rb"), _Outbox(os.fdopen(os.dup(1), "wb"))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    jobs: queue.SimpleQueue[tuple[str, bytes]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(inbox, jobs, folder), daemon=True).start()
+    with progress(outbox.report):
+        while True:
+            outbox.send(answer(*jobs.get()))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
