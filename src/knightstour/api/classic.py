@@ -14,7 +14,7 @@ from typing import Any
 from knightstour.api.inputs import BoardLike, PieceLike, make_request, whole_number
 from knightstour.api.output import File, check_destination, make_style
 from knightstour.drawing.chart import chart, duration
-from knightstour.drawing.layout import MAX_NUMBERED_BY_DEFAULT
+from knightstour.drawing.layout import numbered_by_default
 from knightstour.drawing.pictures import write_animation, write_scene
 from knightstour.drawing.replay import replay
 from knightstour.drawing.svg import svg_text
@@ -91,7 +91,7 @@ def save_animation(
     frames = replay(request, f"{METHODS[settings.method]} on the {request.board}", events)
     look = make_style(**style)
     if look.numbers is None:  # Decided once, so that all frames have one size.
-        look = replace(look, numbers=request.board.size <= MAX_NUMBERED_BY_DEFAULT)
+        look = replace(look, numbers=numbered_by_default(request.board))
     with whole_file(Path(file)) as stream:
         write_animation(frames, look, stream)
     if not isinstance(outcome[0], Tour):

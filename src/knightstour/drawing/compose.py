@@ -75,7 +75,7 @@ def _path(figure: Figure, path: Ints, layout: Layout, style: Style) -> Iterator[
     if _under_labels(figure):
         return
     numbered = layout.numbers
-    radius = layout.cell * 0.25 + 2 * max(0, len(str(figure.board.size)) - 2) if numbered else 0
+    radius = layout.cell * 0.225 + 2 * max(0, len(str(figure.board.size)) - 2) if numbered else 0
     radius = max(radius, 9.5) if numbered else _thickness(layout) * 1.35
     if layout.cell >= _LEAST_DETAILED_CELL:
         yield from (Dots(centres[run], radius, _PATH_COLOURS[shade]) for shade, run in _runs(shades))
@@ -151,7 +151,9 @@ def _square_marks(figure: Figure, layout: Layout) -> Iterator[Mark]:
     marked = [tuple(square) for square in figure.marked]
     for centre in layout.centres([square for square in marked if square in taken]):
         yield _ring(centre, layout.cell * 0.42, palette.RED, 2)
-    yield _crosses([square for square in marked if square not in taken], layout, palette.RED)
+    yield Dots(
+        layout.centres([square for square in marked if square not in taken]), layout.cell / 6, palette.RED
+    )
     yield _crosses(figure.dropped, layout, palette.SOFT_INK)
     chosen = [square for square in figure.chosen if tuple(square) not in taken]
     yield Dots(layout.centres(chosen), layout.cell * 0.16, palette.GREEN)

@@ -16,9 +16,18 @@ from knightstour.drawing.scene import Box, Cells, Lines, Mark, Text, polyline
 from knightstour.model.arrays import Floats, Ints
 from knightstour.model.squares import file_name
 
-_PLAIN = (None, palette.DARK_SQUARE, palette.HOLE, palette.CLUE, palette.PALE_GREEN, palette.PALE_RED)
-_LIGHT, _DARK, _HOLE, _CLUE, _CHOSEN, _MARKED = range(len(_PLAIN))
+_PLAIN = (
+    None,
+    palette.DARK_SQUARE,
+    palette.PAPER,
+    palette.HOLE,
+    palette.CLUE,
+    palette.PALE_GREEN,
+    palette.PALE_RED,
+)
+_LIGHT, _DARK, _OUTSIDE, _HOLE, _CLUE, _CHOSEN, _MARKED = range(len(_PLAIN))
 _LEAST_CHEQUERED_CELL = 8
+_SHAPED_SHARE = 0.15  # Fewer holes are grey; more make the board a shape cut out of the paper.
 
 
 def ground(figure: Figure, layout: Layout) -> Iterator[Mark]:
@@ -44,13 +53,15 @@ def ground(figure: Figure, layout: Layout) -> Iterator[Mark]:
 def _square_colours(figure: Figure, layout: Layout) -> Ints:
     board = figure.board
     colours = np.zeros(board.shape, np.uint8)
-    if layout.cell >= _LEAST_CHEQUERED_CELL:
+    if layout.cell >= _LEAST_CHEQUERED_CELL and figure.heat is None:
         colours[sum(np.indices(board.shape, sparse=True)) % 2 == 1] = _DARK
     if figure.heat is not None:
         shades = heat_shades(figure)
         colours[shades >= 0] = len(_PLAIN) + shades[shades >= 0]
     if board.holes is not None:
-        colours[board.holes] = _HOLE
+        colours[board.holes] = _OUTSIDE if board.holes.mean() > _SHAPED_SHARE else _HOLE
+        if len(figure.dropped):
+            colours[tuple(np.transpose(figure.dropped))] = _OUTSIDE
     # A start or an end is plain from the path, so it is tinted only while there is none.
     ends = (1, board.size) if figure.path is not None else ()
     clues = [square for step, square in board.clues.items() if step not in ends]
@@ -76,8 +87,8 @@ def short_number(value: Any) -> str:
 
 
 def _outline(colours: Ints) -> Floats:
-    """The straight runs of the border between the squares and the holes or the outside, in cells."""
-    inside = np.pad(colours != _HOLE, 1)
+    """The straight runs of the border between the board and the paper, in cells."""
+    inside = np.pad(colours != _OUTSIDE, 1)
     pieces = []
     for axes, grid in (([0, 1], inside), ([1, 0], inside.T)):
         changes = np.diff(grid[1:] != grid[:-1], axis=1)

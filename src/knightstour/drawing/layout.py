@@ -9,14 +9,21 @@ import numpy as np
 
 from knightstour.drawing.figure import Figure, Style
 from knightstour.model.arrays import Floats, Ints
+from knightstour.model.board import Board
 
 MAX_NUMBERED_BY_DEFAULT = 150
+MAX_NUMBERED_BOX_BY_DEFAULT = 512  # Between layers, only the numbers tell where the path goes on.
+MAX_NUMBERED_SQUARES = 40_000
 LETTER_WIDTH = 0.58  # Of the type size: a little over the average of the usual sans-serif faces.
 TITLE_SIZE = 17
 CAPTION_SIZE = 13
 LINE_SPACING = 1.4
 _PAD = 16
 _LEAST_TEXT_WIDTH = 400
+
+
+def numbered_by_default(board: Board) -> bool:
+    return board.size <= (MAX_NUMBERED_BY_DEFAULT if len(board.shape) == 2 else MAX_NUMBERED_BOX_BY_DEFAULT)
 
 
 class Layout:
@@ -29,7 +36,7 @@ class Layout:
         self.layers = math.prod(board.shape[:-2])
         self.across = self._layers_across()
         self.down = math.ceil(self.layers / self.across)
-        by_default = board.size <= MAX_NUMBERED_BY_DEFAULT or bool(figure.labels)
+        by_default = numbered_by_default(board) or 0 < len(figure.labels) <= MAX_NUMBERED_SQUARES
         self.numbers = by_default if style.numbers is None else style.numbers
         self.cell = self._cell_side(figure)
         self.seam = 0 if board.topology == "flat" else 12

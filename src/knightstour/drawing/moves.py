@@ -12,6 +12,7 @@ from knightstour.model.board import Board
 from knightstour.model.legality import legal_moves
 from knightstour.model.piece import Piece
 
+_TICK = 0.43  # Of a square: the length of the mark at each end of a move between layers.
 _MOST_LAPS = 3  # A leap that goes round more often than this is drawn as a plain line.
 
 
@@ -27,7 +28,7 @@ def move_pieces(
     changes_layer = (origins[:, :-2] != goals[:, :-2]).any(axis=1)
     split = changes_layer | flipped | (leaps != (goals - origins)[:, -2:]).any(axis=1)
     backwards = -leaps * np.where(flipped[:, None], (-1, 1), (1, 1))
-    farthest = np.where(changes_layer, 0.4, 1)
+    farthest = np.where(changes_layer, _TICK / np.maximum(1, np.linalg.norm(leaps, axis=1)), 1)
     leaving = np.stack([starts, starts + _reach(layout, origins, leaps, farthest)], axis=1)
     arriving = np.stack([ends + _reach(layout, goals, backwards, farthest), ends], axis=1)
     pieces = np.stack([np.where(split[:, None, None], leaving, whole), arriving], axis=1)

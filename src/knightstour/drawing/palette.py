@@ -3,9 +3,9 @@
 import numpy as np
 
 PAPER = "#ffffff"
-LIGHT_SQUARE = "#faf6ee"
-DARK_SQUARE = "#e9e0cd"
-HOLE = "#ffffff"
+LIGHT_SQUARE = "#f8f2e4"
+DARK_SQUARE = "#e9dec6"
+HOLE = "#8d8f99"
 EDGE = "#a3967c"
 INK = "#27324f"
 SOFT_INK = "#6d7385"

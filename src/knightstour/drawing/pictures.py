@@ -11,7 +11,7 @@ import numpy as np
 
 from knightstour.drawing.compose import compose
 from knightstour.drawing.figure import Figure, Style
-from knightstour.drawing.layout import Layout
+from knightstour.drawing.layout import MAX_NUMBERED_SQUARES, Layout
 from knightstour.drawing.scene import Scene
 from knightstour.drawing.svg import plotter_svg, svg_text
 from knightstour.model.board import Board
@@ -21,7 +21,6 @@ from knightstour.model.limits import MAX_GRAPH_SQUARES, require_memory
 PICTURE_FORMATS = ("svg", "png", "gif")
 MAX_PICTURE_SQUARES = MAX_GRAPH_SQUARES
 MAX_ANIMATED_SQUARES = 40_000
-MAX_NUMBERED_SQUARES = 40_000
 MAX_RASTER_SIDE_SQUARES = 8_000
 MAX_LAYERS = 10_000
 MAX_PIXELS = 16_384

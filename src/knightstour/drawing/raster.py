@@ -48,7 +48,7 @@ def _with_exact_flat_colours(image: Image.Image) -> list[int]:
     for colour in (palette.PAPER, palette.LIGHT_SQUARE, palette.DARK_SQUARE):
         wanted = ImageColor.getrgb(colour)
         distances = np.abs(entries - wanted).max(axis=1)
-        entries[distances <= max(4, distances.min())] = wanted
+        entries[distances <= max(8, distances.min())] = wanted
     return [int(value) for value in entries.ravel()]
 
 

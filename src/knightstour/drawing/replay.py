@@ -23,7 +23,9 @@ def replay(request: Request, title: str, events: Iterable[Event]) -> list[Figure
     frames: list[Figure] = []
     stride, moments = 1, 0
     for event in events:
-        if event.kind != "candidates" and stage.counts:  # Candidates share the frame of their step.
+        if (
+            event.kind != "candidates" and stage.last.kind != "restart"
+        ):  # Candidates share the frame of their step.
             if moments % stride == 0:
                 frames.append(stage.figure())
             moments += 1
@@ -64,7 +66,7 @@ class _Stage:
             self.blocks.append((top, left, bottom - top + 1, right - left + 1))
         elif event.kind == "restart":
             self.path, self.links = [], {}
-            self.counts["sweep"] = 0
+            del self.counts["sweep"]
         elif event.kind == "found" and not self.blocks:
             self.path, self.links = list(event.squares), {}
 
@@ -79,7 +81,7 @@ class _Stage:
             board,
             self.request.piece,
             np.array(self.path) if self.path else None,
-            closed=found and (self.request.closed or "sweep" in self.counts),
+            closed=found and (self.request.closed or self.counts["sweep"] > 0),
             marked=last.squares if last.kind == "impossible" else sorted(unvisited),
             chosen=candidates,
             labels=dict(zip(candidates, map(str, last.degrees), strict=True)),
@@ -118,6 +120,8 @@ class _Stage:
             return f"{remark[0].upper()}{remark[1:]}."
         if self.blocks:
             words = f"Blocks: {counts['block']:,}. Joins (red): {counts['join']:,}."
+        elif counts["join"]:
+            words = "The network's loops were merged."
         elif counts["sweep"]:
             words = f"Sweep {counts['sweep'] - 1:,}: {len(self.links or self.path):,} moves are on."
         else:

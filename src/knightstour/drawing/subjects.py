@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from knightstour.drawing.figure import Figure
-from knightstour.drawing.layout import MAX_NUMBERED_BY_DEFAULT
+from knightstour.drawing.layout import numbered_by_default
 from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError, LimitError, NoTour
@@ -25,8 +25,10 @@ def tour_figure(tour: Tour) -> Figure:
     board = tour.board
     title = f"{'Closed' if tour.closed else 'Open'} {tour.piece}'s tour of the {board}"
     caption = f"From {board.name(tour[0])} (ring) to {board.name(tour[-1])} (square)."
+    if len(board.shape) > 2:
+        caption += " Thin ticks are moves between layers."
     if tour.dropped:
-        caption += f" Squares dropped to allow a tour: {len(tour.dropped):,} (grey)."
+        caption += f" Squares dropped to allow a tour: {len(tour.dropped):,}."
     return Figure(
         board, tour.piece, tour.path(), tour.closed, dropped=tour.dropped, title=title, caption=caption
     )
@@ -52,7 +54,7 @@ def graph_figure(board: Board, piece: Piece) -> Figure:
     if len(graph.targets) > 2 * MAX_DRAWN_MOVES:
         raise too_many
     links = _all_moves(board, piece)
-    squares = map(tuple, board.squares().tolist()) if board.size <= MAX_NUMBERED_BY_DEFAULT else ()
+    squares = map(tuple, board.squares().tolist()) if numbered_by_default(board) else ()
     degrees = dict(zip(squares, map(str, graph.degrees), strict=False))
     title = f"The {piece}'s {len(links):,} move{'s' * (len(links) != 1)} on the {board}"
     caption = "Each square shows how many moves leave it." if degrees else ""
