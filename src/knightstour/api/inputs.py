@@ -12,25 +12,123 @@ import numpy as np
 
 from knightstour.model.board import Board, parse_shape
 from knightstour.model.errors import InputError, quoted
+from knightstour.model.limits import MAX_GRAPH_SQUARES
 from knightstour.model.piece import Piece
 from knightstour.model.request import Request
 from knightstour.model.squares import SquareLike
 
 BoardLike = Board | str | int | Sequence[int] | os.PathLike[str] | np.ndarray[Any, Any]
 PieceLike = Piece | str
+SizeLike = int | str | Sequence[int]
+
+_SIZE_LIKE = re.compile(r"(?!-$)[-+0-9xX×*., ]{0,60}")
+_MAX_NAME_LENGTH = 1024
 
 
-def read_board(board: BoardLike, *, topology: str | None = None) -> Board:
-    """A Board from a size (`8`, `"5x6"`, `(4, 4, 4)`), a file, the text of a board, or a mask."""
+def read_board(
+    board: BoardLike, *, topology: str | None = None, size: SizeLike | None = None, hole: str | None = None
+) -> Board:
+    """A Board from a size (`8`, `"5x6"`, `(4, 4, 4)`), a file, the text of a board, or a mask.
+
+    `size` scales a PNG picture: to that many squares on its longer side, or to that shape. `hole` names
+    the symbols that are holes, split by spaces, or is "blank" or "none"; for a picture, "light" or "dark".
+
+    >>> read_board("#..\\n...\\n..#")
+    <Board: 3x3 board with 2 holes>
+    """
+    return describe_board(board, topology=topology, size=size, hole=hole)[0]
+
+
+def describe_board(
+    board: BoardLike, *, topology: str | None = None, size: SizeLike | None = None, hole: str | None = None
+) -> tuple[Board, str]:
+    """The board, and how it was read. That is "" where there was nothing to interpret, as for a size."""
+    reading = ""
+    if (plain := _plain_board(board)) is None:
+        plain, reading = _drawn_board(board, size, hole)
+    elif size is not None:
+        raise InputError("a size scales a PNG picture, and this board is not one")
+    return plain if topology is None else plain.replace(topology=topology), reading
+
+
+def board_from_text(text: str, *, topology: str | None = None, hole: str | None = None) -> Board:
+    """A size or a drawn board. The text is never taken for the name of a file."""
+    if not isinstance(text, str):
+        raise InputError(f"a board's text is a string, not {quoted(text)}")
+    return read_board(text if _SIZE_LIKE.fullmatch(text) else f"{text}\n", topology=topology, hole=hole)
+
+
+def board_from_image(png: bytes, size: SizeLike | None = None, *, hole: str | None = None) -> Board:
+    """The shape in a PNG picture."""
+    from knightstour.formats.reading.images import read_image
+
+    return read_image(png, _picture_size(size), hole).board
+
+
+def names_file(text: str) -> bool:
+    """Whether a string is meant as a file (or `-` for stdin), rather than being the contents of one."""
+    if "\n" in text or "\r" in text or len(text) > _MAX_NAME_LENGTH or not text.strip():
+        return False
+    few_numbers = len(re.findall("[0-9]+", text)) < 4
+    word = re.fullmatch(r"[\w.~/\\:-]*[^\W_][\w.~/\\:-]*", text) and few_numbers
+    return (
+        text == "-" or bool(word or re.search(r"\.[A-Za-z][A-Za-z0-9]{1,4}$", text)) or os.path.exists(text)
+    )
+
+
+def _plain_board(board: BoardLike) -> Board | None:
+    if isinstance(board, Board):
+        return board
     if isinstance(board, Integral) and not isinstance(board, bool):
-        board = Board((int(board), int(board)))
-    elif isinstance(board, str) and (shape := parse_shape(board)):
-        board = Board(shape)
-    elif isinstance(board, str) and re.fullmatch(r"[-0-9xX× .]*", board):
-        raise InputError(f"cannot read {quoted(board)} as a board size: write it like 8, 5x6 or 4x4x4")
-    elif not isinstance(board, Board):
-        board = Board(board)  # type: ignore[arg-type]
-    return board if topology is None else board.replace(topology=topology)
+        return Board((int(board), int(board)))
+    if isinstance(board, str):
+        if shape := parse_shape(board):
+            return Board(shape)
+        if _SIZE_LIKE.fullmatch(board) and not os.path.exists(board):
+            raise InputError(f"cannot read {quoted(board)} as a board size: write it like 8, 5x6 or 4x4x4")
+        return None
+    if isinstance(board, os.PathLike) or (isinstance(board, np.ndarray) and board.ndim > 1):
+        return None
+    if isinstance(board, Sequence) and board and isinstance(board[0], Sequence | np.ndarray):
+        return None
+    return Board(board)  # type: ignore[arg-type]
+
+
+def _drawn_board(board: Any, size: SizeLike | None, hole: str | None) -> tuple[Board, str]:
+    # The readers load only here, so that a plain size starts fast.
+    from knightstour.formats.reading.boards import read_board_array, read_board_file
+    from knightstour.formats.reading.decoding import read_bytes
+    from knightstour.formats.reading.hints import Hints
+
+    if isinstance(board, os.PathLike) or (isinstance(board, str) and names_file(board)):
+        board = read_bytes(board)
+    if isinstance(board, bytes) and board.startswith(b"\x89PNG"):
+        from knightstour.formats.reading.images import read_image
+
+        reading = read_image(board, _picture_size(size), hole)
+    elif size is not None:
+        raise InputError("a size scales a PNG picture, and this board is not one")
+    elif isinstance(board, str | bytes):
+        reading = read_board_file(board, Hints(hole=hole))
+    elif all(isinstance(row, str) for row in board):
+        reading = read_board_file("\n".join(board), Hints(hole=hole))
+    else:
+        try:
+            array = np.asarray(board)
+        except ValueError:
+            raise InputError("the rows of the board differ in length") from None
+        reading = read_board_array(array, Hints(hole=hole))
+    return reading.board, reading.text
+
+
+def _picture_size(size: SizeLike | None) -> int | tuple[int, ...] | None:
+    if isinstance(size, str) and (shape := parse_shape(size)):
+        size = shape[0] if size.strip().isdigit() else shape
+    if isinstance(size, Sequence) and not isinstance(size, str) and len(size) == 2:
+        return tuple(whole_number(side, "a side of the size", 1, MAX_GRAPH_SQUARES) for side in size)
+    if isinstance(size, str | Sequence):
+        raise InputError(f"cannot read {quoted(size)} as the size of a picture: write it like 40 or 30x40")
+    return None if size is None else whole_number(size, "the size", 1, MAX_GRAPH_SQUARES)
 
 
 def make_request(

@@ -1,0 +1,237 @@
+"""What the cells of a numbered grid mean: steps, holes, or squares that were never visited."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from knightstour.formats.reading.hints import Hints, Reading, mark_text, shape_text
+from knightstour.formats.reading.tables import Table
+from knightstour.model.arrays import Ints, Mask
+from knightstour.model.board import Board
+from knightstour.model.errors import InputError, quoted
+from knightstour.model.faults import Attempt
+from knightstour.model.graph import move_graph
+from knightstour.model.legality import is_move
+from knightstour.model.piece import KNIGHT
+from knightstour.model.squares import square_name
+
+START_WORDS = {"s", "st", "start", "begin", "first"}
+END_WORDS = {"e", "f", "end", "fin", "finish", "last", "goal", "stop"}
+KNIGHT_SIGNS = {"n", "k", "kn", "kt", "knight", "♞", "♘", "🐴", "🐎", "@"}
+NULL_WORDS = {"none", "null", "nan", "na", "nil", "n/a"}
+MAX_MARKS = 12  # Kinds of symbol in one grid.
+
+_NAMED_STEPS = START_WORDS | END_WORDS | KNIGHT_SIGNS
+_NUMBER = re.compile(
+    r"[^\w-]{0,4}_{0,2}(?:[SEKN]:?)?(?P<digits>[0-9]{1,3}(?:[,.'][0-9]{3}){1,2}(?![0-9])|[0-9]{1,15})"
+    r"(?:[.,]0{0,20})?(?:/[0-9]{1,15}|:?[SEKN]|\s{1,3}(?i:start|end|s|e))?_{0,2}[^\w]{0,4}"
+)
+_FLOAT = re.compile(r"-?[0-9]\.?[0-9]{0,30}[eE][+-]?[0-9]{1,2}")
+_NEGATIVE = re.compile(r"-0*([0-9]{1,9})(?:[.,]0{0,20})?")
+_MARK = re.compile(r"[\W_]{1,12}|([^\W\d])\1{0,4}")
+_DOUBTFUL = re.compile(r"[-._?·0]+|-[0-9]+|" + "|".join(NULL_WORDS))
+
+
+def cell_value(cell: str) -> int | str | None:
+    """A number, a mark (such as `#`, `-1` or `start`), or None if the cell is neither."""
+    if len(cell) < 16 and cell.isascii() and cell.isdigit():
+        return int(cell)
+    if _FLOAT.fullmatch(cell) and float(cell).is_integer() and abs(float(cell)) < 1e15:
+        return cell_value(str(int(float(cell))))
+    if negative := _NEGATIVE.fullmatch(cell):
+        return f"-{negative[1]}" if int(negative[1]) else 0
+    if number := _NUMBER.fullmatch(cell):
+        return int(
+            re.sub(r"[,.']", "", re.sub(r"^([0-9]+)[.,]000$", r"\1" + "000" * ("," in cell), number[1]))
+        )
+    word = cell.strip("*").lower()
+    if word in _NAMED_STEPS or word in NULL_WORDS:
+        return cell.strip("*")
+    return cell if not cell or _MARK.fullmatch(cell) else None
+
+
+def is_grid_cell(cell: str) -> bool:
+    return cell_value(cell) is not None
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """`values` holds the numbers as written, and -1 wherever one of the `marks` stands."""
+
+    values: Ints
+    marks: dict[str, Mask]
+    notes: tuple[str, ...] = ()
+    zero_is_hole: bool = False  # The format says so.
+
+    @staticmethod
+    def from_table(table: Table) -> Grid:
+        marks: dict[str, int] = {}
+        codes: dict[str, int] = {}
+        for cell in dict.fromkeys(cell for cell in table.cells if len(cell) > 15 or not cell.isdecimal()):
+            value = cell_value(cell)
+            if isinstance(value, str) and len(marks) < MAX_MARKS + (value in marks):
+                codes[cell] = marks.setdefault(value, -1 - len(marks))
+            elif isinstance(value, int):
+                codes[cell] = value
+            else:
+                name = square_name(np.unravel_index(table.cells.index(cell), table.shape), table.shape)
+                raise InputError(f"cannot read {quoted(cell)}, on {name}, as a step number or a hole")
+        values = np.array([codes[cell] if cell in codes else int(cell) for cell in table.cells], np.int64)
+        values = values.reshape(table.shape)
+        return Grid(values.clip(min=-1), {mark: values == code for mark, code in marks.items()}, table.notes)
+
+    @property
+    def variety(self) -> float:
+        """The share of numbers that differ: near 1 for steps, and low for coordinates."""
+        numbers = self.values[self.values > 0]
+        return len(np.unique(numbers)) / max(1, len(numbers))
+
+
+def grid_reading(grid: Grid, hints: Hints) -> Reading:
+    """The likeliest meaning of the grid, with the others as its rivals."""
+    grid = _with_named_steps(_on_given_board(grid, hints), hints)
+    if not (grid.values >= 0).any():
+        raise InputError("the grid has no step numbers")
+    first = _first_number(grid, hints) if hints.count_from is None else hints.count_from
+    reading = _read(grid, hints, first)
+    rivals = []
+    if hints.count_from is None and (grid.values == 0).sum() == 1 and (grid.values > 0).any():
+        rivals.append(replace(_read(grid, hints, 1 - first), flag=f"--count-from {1 - first}"))
+    marks = _marks(grid, first)
+    if hints.hole is None and hints.board is None and set(marks) - set("#█■"):
+        every = " ".join(mark or "blank" for mark in marks)
+        sure = " ".join(mark for mark in marks if mark in set("#█■")) or "none"
+        for hole in (every, sure):
+            flag = f"--hole={hole}" if re.fullmatch(r"[-\w.]+", hole) else f"--hole='{hole}'"
+            rivals.append(replace(_read(grid, replace(hints, hole=hole), first), flag=flag))
+    return replace(reading, flag="--layout grid", rivals=tuple(rivals))
+
+
+def _on_given_board(grid: Grid, hints: Hints) -> Grid:
+    """A 0 on a hole of the board is no step, and blank rows and columns at the edges may be lost."""
+    if hints.board is None or hints.board.holes is None:
+        return grid
+    board, squares = hints.board, hints.board.squares()
+    lost = np.column_stack([squares.min(axis=0), board.shape - squares.max(axis=0) - 1])
+    if grid.values.shape == tuple(board.shape - lost.sum(axis=1)):
+        marks = {mark: np.pad(mask, lost) for mark, mask in grid.marks.items()}
+        grid = replace(grid, values=np.pad(grid.values, lost, constant_values=-1), marks=marks)
+    if grid.values.shape != board.shape:
+        return grid
+    return replace(grid, values=np.where((grid.values == 0) & board.holes, -1, grid.values))
+
+
+def _with_named_steps(grid: Grid, hints: Hints) -> Grid:
+    """Give numbers to cells such as `S`, `end` and a knight's sign."""
+    values, marks, notes = grid.values.copy(), dict(grid.marks), list(grid.notes)
+    for mark, mask in grid.marks.items():
+        word, numbers = mark.lower(), values[values > 0]
+        if mask.sum() != 1 or not len(numbers) or (hints.hole is not None and hints.calls_hole(mark)):
+            continue
+        lowest, zeros = int(numbers.min()), (values == 0).sum()
+        lone = mark and mark != "#" and not _DOUBTFUL.fullmatch(word) and len(grid.marks) == 1
+        if word not in _NAMED_STEPS and not (lone and lowest == 2):
+            continue
+        starts = word in START_WORDS or (word not in END_WORDS and lowest == 2)
+        if word in KNIGHT_SIGNS and lowest == 1 and not zeros:
+            starts = _joined(mask, values == 1, hints) and not _joined(mask, values == numbers.max(), hints)
+        values[mask] = min(1, lowest - 1) if starts else numbers.max() + 1
+        notes.append(f"{mark_text(mark)} is the {'first' if starts else 'last'} step")
+        del marks[mark]
+    return replace(grid, values=values, marks=marks, notes=tuple(notes))
+
+
+def _joined(one: Mask, other: Mask, hints: Hints) -> bool:
+    """Whether a move joins a cell of one mask to one of the other. Each is expected to hold one cell."""
+    board, piece = hints.plain_board(one.shape), hints.piece or KNIGHT
+    origins, goals = np.argwhere(one)[:2], np.argwhere(other)[:2]
+    return any(is_move(board, piece, tuple(origin), tuple(goal)) for origin in origins for goal in goals)
+
+
+def _first_number(grid: Grid, hints: Hints) -> int:
+    values = grid.values
+    zeros, numbered = int((values == 0).sum()), int((values >= 0).sum())
+    if hints.hole is not None and hints.calls_hole("0"):
+        return 1
+    if zeros != 1:
+        return 0 if zeros and values.max() == numbered - 1 > 1 else 1
+    if numbered == 1 or _joined(values == 0, values == 1, hints):
+        return 0
+    # A lone 0 that does not lead to 1 is no step, unless the rest is faulty too and the top number fits.
+    flawless = _read(grid, replace(hints, hole="none"), 1).fit(hints) == 1 and grid.variety == 1
+    return 1 if flawless or values.max() == numbered else 0
+
+
+def _marks(grid: Grid, first: int) -> dict[str, Mask]:
+    zeros = grid.values == 0
+    return grid.marks | ({"0": zeros} if first == 1 and zeros.any() else {})
+
+
+def _read(grid: Grid, hints: Hints, first: int) -> Reading:
+    values, shape = grid.values.ravel(), grid.values.shape
+    cells = np.flatnonzero(values >= first)
+    if not len(cells):
+        raise InputError("the grid has no step numbers, only zeros")
+    cells = cells[np.argsort(values[cells], kind="stable")]
+    squares = np.stack(np.unravel_index(cells, shape), axis=-1)
+    attempt = Attempt(hints.plain_board(shape), squares, values[cells] - first + 1, first)
+    said = [f"a grid of {shape_text(shape)}".replace("a grid of a ", "a "), f"steps from {first}"]
+    marks = _marks(grid, first)
+    if hints.board is not None and hints.board.shape == shape:
+        board = hints.board
+        said += ["holes as on the given board"] * bool(marks and board.holes is not None)
+        said += [
+            f"{mark_text(mark)} is unvisited" for mark, mask in marks.items() if (mask & board.mask()).any()
+        ]
+    else:
+        holes = np.zeros(shape, bool)
+        for mark, mask in marks.items():
+            is_hole = _is_hole(mark, grid, marks, attempt, hints)
+            holes |= mask & is_hole
+            said.append(f"{mark_text(mark)} is {'a hole' if is_hole else 'unvisited'}")
+        board = attempt.board.replace(holes=holes)
+    return Reading(replace(attempt, board=board), ", ".join([*said, *grid.notes]))
+
+
+def _is_hole(mark: str, grid: Grid, marks: dict[str, Mask], attempt: Attempt, hints: Hints) -> bool:
+    if hints.hole is not None:
+        return hints.calls_hole(mark)
+    if not _DOUBTFUL.fullmatch(mark.lower()) or (mark == "0" and grid.zero_is_hole):
+        return True
+    if any(other and not _DOUBTFUL.fullmatch(other.lower()) for other in marks):
+        return False  # Holes have a symbol of their own.
+    return looks_like_holes(marks[mark], attempt, hints)
+
+
+def looks_like_holes(gaps: Mask, attempt: Attempt, hints: Hints) -> bool:
+    """Whether cells with no step look cut out on purpose, rather than left over by an unfinished walk.
+
+    The test is of their pattern, and never of whether the tour would then be valid.
+    """
+    piece, count = hints.piece or KNIGHT, int(gaps.sum())
+    mirrored = any((gaps == np.flip(gaps, axis)).all() for axis, side in enumerate(gaps.shape) if side > 1)
+    if (gaps == np.flip(gaps)).all() or (mirrored and count > 2):
+        return 4 * count < 3 * gaps.size
+    if count > 3 and min(map(sum, piece.leaps)) > 1 and _is_solid(gaps) and _is_solid(~gaps):
+        return True
+    if 4 * count > gaps.size:
+        return False
+    board, (last, first) = attempt.board, attempt.squares[[-1, 0]]
+    if attempt.inside[[0, -1]].all() and is_move(board, piece, tuple(last), tuple(first)):
+        return True
+    # What a walk leaves over hangs together by the piece's moves. Scattered holes do not.
+    linked = move_graph(Board(board.shape, holes=~gaps, topology=board.topology), piece, reach=1).degrees > 0
+    return count > 2 and 2 * int(linked.sum()) < count
+
+
+def _is_solid(cells: Mask) -> bool:
+    """Whether each cell touches another."""
+    touching = np.zeros_like(cells)
+    for axis in range(cells.ndim):
+        view, beside = np.moveaxis(cells, axis, 0), np.moveaxis(touching, axis, 0)
+        beside[1:] |= view[:-1]
+        beside[:-1] |= view[1:]
+    return bool(touching[cells].all())

@@ -1,0 +1,104 @@
+"""Take the markup off a table (LaTeX, HTML, nested lists, R), leaving one line of text a row."""
+
+import html
+import itertools
+import re
+from collections import Counter
+
+GROUP = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
+_WRAPPED_NUMBER = re.compile(r"\b(?:np|numpy)\.\w{1,12}\(([^()]{1,40})\)")
+_ARRAY_OPTION = re.compile(r"\b(?:dtype=[\w.'<>]{1,20}|shape=\([\d, ]{1,80}\))")
+_ASSIGNMENT = re.compile(
+    r"^[ \t]{0,40}[A-Za-z_][\w\[\] .]{0,60}(?:=|<-)[ \t]{0,9}(?=[\[{(]|[a-z.]{1,20}\()", re.M
+)
+_CALL = re.compile(r"\b[A-Za-z_][\w.]{0,20}(?=\([\[(0-9])")
+_R_LABEL = re.compile(r"\[(?:\d{1,9},|,\d{1,9})\]")
+_R_INDEX = re.compile(r"^ {0,9}\[\d{1,9}\](?= +\d)", re.M)
+_CODE_COMMENT = re.compile(r"(?:(?<=[\],}]) {1,40}#|(?<![:/])//) [A-Za-z0-9].*")
+_LATEX_SETUP = re.compile(
+    r"\\begin\{(?:array|tabular|longtable)\}(?:\[\w\])?\{(?:[^{}]|\{[^{}]{0,80}\}){0,9999}\}"
+    r"|\\(?:begin|end|cline|label|caption|documentclass|usepackage|cellcolor|rowcolor|color|textcolor|phantom)"
+    r"(?:\[[^\]]{0,80}\])?\{[^{}]{0,200}\}|(?<!\\)%.*"
+)
+
+
+def plain_rows(text: str) -> str:
+    """The same table as lines of cells. Empty lines come between the layers of a box."""
+    if re.search(r"<t[dh]\b", text, re.I):
+        return _from_html(text)
+    if "&" in text and ("\\\\" in text or "\\begin" in text or "\\cr" in text):
+        return _from_latex(text)
+    if not any(bracket in text for bracket in "[({"):
+        return text
+    text = without_code(text)
+    if "[,1]" in text and "[1,]" in text:
+        return _from_r(text)
+    return _from_nested_lists(text) or text
+
+
+def without_code(text: str) -> str:
+    """Drop what a programming language prints round its numbers."""
+    text = _ARRAY_OPTION.sub("", _WRAPPED_NUMBER.sub(r"\1", text))
+    text = _CALL.sub(_blanked, _ASSIGNMENT.sub(_blanked, _CODE_COMMENT.sub("", text)))
+    indices = _R_INDEX.findall(text)
+    if indices and indices[0].strip() == "[1]" and len(indices) == text.count("["):
+        # R numbers each line of a vector. One such mark above more rows is a decorated first step.
+        numbered = sum(1 for line in text.split("\n") if re.match(r"\s*\[?\d", line))
+        text = _R_INDEX.sub("", text) if numbered == len(indices) else text
+    return text
+
+
+def _blanked(match: re.Match[str]) -> str:
+    return " " * len(match[0])
+
+
+def _from_html(text: str) -> str:
+    text = re.sub(r"(?i)</?(?:tr|table|caption)\b[^<>]{0,999}>", "\n", " ".join(text.split()))
+    text = re.sub(r"<[^<>]{0,999}>", "", re.sub(r"(?i)<t[dh]\b[^<>]{0,999}>", "|", text))
+    lines = html.unescape(re.sub(r"(&#[0-9]{8})[0-9]+", r"\1", text)).replace("\xa0", " ").split("\n")
+    return "\n".join(f"{line}|" for line in lines if "|" in line)
+
+
+def _from_latex(text: str) -> str:
+    text = _LATEX_SETUP.sub("\0", text)
+    rows = []
+    for row in re.split(r"\\\\(?:\[[^\]]{0,20}\])?|\\cr\b|\\tabularnewline", text):
+        row = re.sub(r"\\(?:blacksquare|times|ast|bullet)\b|\\#", "#", re.sub(r"\\cdot\b|\\_", ".", row))
+        row = re.sub(r"\\[A-Za-z]+|\\.|[{}$~\0]", " ", row)
+        cells = [line for line in row.split("\n") if "&" in line or not re.search("[A-Za-z]{3}", line)]
+        if "&" in row:
+            rows.append("|" + " ".join(cells).replace("&", "|") + "|")
+    return "\n".join(rows)
+
+
+def _from_r(text: str) -> str:
+    """R prints a wide matrix in several parts, each with all the rows, and a box as `, , 1` and so on."""
+    layers = []
+    for layer in re.split(r"(?m)^, , \d+$", text):
+        rows: dict[str, list[str]] = {}
+        for label, cells in re.findall(r"(?m)^[#> ]{0,12}\[(\d{1,9}),\](.*)", layer):
+            rows.setdefault(label, []).append(_R_LABEL.sub("", cells))
+        layers.append("\n".join(" ".join(parts) for parts in rows.values()))
+    return "\n\n".join(layers)
+
+
+def _from_nested_lists(text: str) -> str | None:
+    """Each innermost pair of brackets is a row, if such rows hold most of the text."""
+    groups = [group for group in GROUP.finditer(text) if re.search(r"[^\s,][\s,]+[^\s,]", group[1][:999])]
+    weights: Counter[str] = Counter()
+    for group in groups:
+        weights[group[0][0]] += len(group[1])
+    groups = [group for group in groups if weights[group[0][0]] == max(weights.values())]
+    inside = "".join(group[1] for group in groups)
+    if len(groups) < 2 or _digits(inside) < 0.6 * _digits(text) or len(inside) * 10 < len(text):
+        return None
+    lines = [groups[0][1].replace("\n", " ")]
+    for before, group in itertools.pairwise(groups):
+        between = text[before.end() : group.start()]
+        depth = sum(map(between.count, "])}")) or len(re.findall(r"\n[ \t]*\n", between))
+        lines += [*[""] * depth, group[1].replace("\n", " ")]
+    return "\n".join(lines)
+
+
+def _digits(text: str) -> int:
+    return sum(map(text.count, "0123456789"))

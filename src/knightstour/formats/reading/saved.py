@@ -1,0 +1,145 @@
+"""Files that programs write: JSON objects, and NumPy arrays."""
+
+from __future__ import annotations
+
+import io
+import json
+import math
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from knightstour.formats.reading.decoding import MAX_CELLS, require_cells
+from knightstour.formats.reading.hints import Hints, Reading
+from knightstour.formats.reading.paths import path_reading
+from knightstour.model.arrays import Ints
+from knightstour.model.board import Board
+from knightstour.model.errors import InputError, LimitError, quoted
+from knightstour.model.piece import Piece
+
+FORMAT_VERSION = 1
+NPY_SIGNATURE = b"\x93NUMPY"
+_BODY_KEYS = ("path", "tour", "moves", "solution", "grid", "board")
+
+
+def json_object(text: str) -> dict[str, Any] | None:
+    """The object that the text is, with its keys in lower case, or None if it is something else."""
+    text = text.strip()
+    if not re.match(r'\{\s*"', text):
+        return None
+    try:
+        fields, end = json.JSONDecoder().raw_decode(text)
+    except (ValueError, RecursionError) as error:
+        if re.search('"(format|status|path)"', text[:200]):
+            raise InputError(f"the JSON is broken: {error}") from None
+        return None
+    if text[end:].strip():
+        if "path" in fields:
+            raise InputError("the input holds several tours, one a line: give one tour a file")
+        return None
+    return {key.lower(): value for key, value in fields.items()}
+
+
+def body_text(fields: dict[str, Any]) -> str:
+    """The list that another program's JSON holds its tour or board in, as text for the general readers."""
+    reason = fields.get("reason")
+    if fields.get("status") in ("impossible", "undecided", "error") and isinstance(reason, dict):
+        raise InputError(f"the JSON holds no tour, but this answer: {quoted(reason.get('text'))}")
+    tours = fields.get("tours")
+    if isinstance(tours, list) and len(tours) > 1:
+        raise InputError(f"the JSON holds {len(tours)} tours: give one tour a file")
+    for value in [*map(fields.get, _BODY_KEYS), *sorted(fields.values(), key=lambda value: -len(str(value)))]:
+        if value is fields.get("shape") or not value:
+            continue
+        if isinstance(value, dict):
+            return body_text({key.lower(): inner for key, inner in value.items()})
+        if isinstance(value, list) and all(isinstance(row, str) for row in value):
+            return "\n".join(value)
+        if isinstance(value, list):
+            return json.dumps(value, ensure_ascii=False)
+        if isinstance(value, str) and value in map(fields.get, _BODY_KEYS):
+            return value
+    raise InputError('the JSON has no "path", and no other list of steps')
+
+
+def saved_board(fields: dict[str, Any], topology: str | None) -> Board | None:
+    """The board of one of our own JSON objects."""
+    if "shape" not in fields:
+        return None
+    version = fields.get("version", FORMAT_VERSION)
+    if fields.get("format") == "knightstour-tour" and version != FORMAT_VERSION:
+        raise InputError(
+            f"the tour is in format version {quoted(version)}, and this release reads {FORMAT_VERSION}"
+        )
+    board = Board(fields["shape"], topology=topology or fields.get("topology") or "flat")
+    require_cells(board.shape)
+    gaps = [_squares(fields[key], len(board.shape), key) for key in ("holes", "dropped") if fields.get(key)]
+    holes = np.zeros(board.shape, bool)
+    for squares in gaps:
+        if ((squares < 0) | (squares >= board.shape)).any():
+            raise InputError(f"the JSON has a hole that is off the {board}")
+        holes[tuple(squares.T)] = True
+    return board.replace(holes=holes)
+
+
+def saved_reading(fields: dict[str, Any], hints: Hints) -> Reading | None:
+    """A saved tour, the output of `solve --json`, or a line of `list`. None for other programs' JSON."""
+    ours = fields.get("format") == "knightstour-tour" or "status" in fields
+    if (
+        "path" not in fields
+        or hints.layout
+        or hints.count_from is not None
+        or not (ours or "shape" in fields)
+    ):
+        return None
+    if (board := saved_board(fields, hints.topology)) is None:
+        return None
+    path = _squares(fields["path"], len(board.shape), "path")
+    piece = Piece.parse(fields["piece"]) if fields.get("piece") else None
+    hints = replace(hints, piece=hints.piece or piece, topology=board.topology)
+    if hints.board is None or hints.board.shape != board.shape:
+        hints = replace(hints, board=board if "holes" in fields or board.size == len(path) else None)
+    elif hints.board.topology == "flat":
+        hints = replace(hints, board=hints.board.replace(topology=board.topology))
+    reading = path_reading(path, board.shape, "a saved path", "pairs", hints, holes_unstated=True)
+    claimed = fields.get("closed") is True and len(path) > 2
+    if claimed:
+        reading = replace(reading, attempt=replace(reading.attempt, returns=len(path) >= board.size))
+    return replace(reading, piece=piece)
+
+
+def _squares(value: Any, axes: int, key: str) -> Ints:
+    try:
+        squares = np.array(value)
+    except ValueError:
+        squares = np.array([])
+    if (
+        squares.dtype.kind != "i"
+        or squares.ndim != 2
+        or squares.shape[1] != axes
+        or abs(squares).max() > 2**40
+    ):
+        raise InputError(f'the JSON\'s "{key}" must be a list of squares, each of {axes} whole numbers')
+    return squares
+
+
+def read_npy(data: bytes) -> np.ndarray[Any, Any]:
+    """The header is checked first, since it can ask for any amount of memory."""
+    stream = io.BytesIO(data)
+    try:
+        version = np.lib.format.read_magic(stream)
+        read = (
+            np.lib.format.read_array_header_1_0 if version == (1, 0) else np.lib.format.read_array_header_2_0
+        )
+        shape, _, dtype = read(stream)
+        if math.prod(shape) > 3 * MAX_CELLS:
+            raise LimitError(f"the array is past the limit of {MAX_CELLS:,} cells")
+        if dtype.kind not in "biuf":
+            raise InputError("the .npy file holds objects or text, not numbers")
+        return np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
+    except InputError:
+        raise
+    except Exception as error:  # NumPy parses the header as Python source, with all the errors of that.
+        raise InputError(f"the .npy file is damaged: {quoted(str(error))}") from None
