@@ -1,7 +1,6 @@
 """`verify`."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -66,7 +65,10 @@ def verify_command(
     given = None if board is None else board_argument(board, topology, size)
     demands: dict[str, Any] = {"closed": closed, "start": start, "end": end, "time_limit": time_limit}
     layouts: dict[str, Any] = {"layout": layout, "count_from": count_from, "hole": hole, "labels": labels}
-    check = partial(verify, board=given, piece=piece, topology=topology, **demands, **layouts)
+
+    def check(file: str) -> Verdict:
+        return verify(file, board=given, piece=piece, topology=topology, **demands, **layouts)
+
     if len(files) > 1:
         raise typer.Exit(_verify_each(files, check, json))
     if output:
@@ -84,7 +86,8 @@ def verify_command(
 
 
 def _save(verdict: Verdict, output: str) -> None:
-    from knightstour.api.output import PICTURE_FORMATS, check_destination, save
+    from knightstour.api.output import check_destination, save
+    from knightstour.drawing.pictures import PICTURE_FORMATS
 
     if check_destination(output) in PICTURE_FORMATS:
         save(verdict, output)

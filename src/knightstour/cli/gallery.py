@@ -8,10 +8,11 @@ import typer
 
 from knightstour.api.checking import verify
 from knightstour.api.gallery import gallery
-from knightstour.api.output import PICTURE_FORMATS, check_destination, save, terminal_text
+from knightstour.api.output import check_destination, save, terminal_text
 from knightstour.cli.checking import description
 from knightstour.cli.options import JsonOption, OutputOption
 from knightstour.cli.streams import note, print_json, use_colour
+from knightstour.drawing.pictures import PICTURE_FORMATS
 from knightstour.model.errors import InputError
 from knightstour.model.squares import shape_name
 

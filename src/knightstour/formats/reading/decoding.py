@@ -129,6 +129,6 @@ def _require_few_words(text: str) -> None:
         in_word = np.ones(256, bool)
         in_word[list(b" \t\n,;|[](){}-")] = False
         letters = in_word[codes]
-        words = np.count_nonzero(letters[1:] & ~letters[:-1])
+        words = int(np.count_nonzero(letters[1:] & ~letters[:-1]))
         if max(words, *map(text.count, ",;|\t")) > MAX_WORDS:
             raise LimitError(f"the input is past the limit of {MAX_WORDS:,} numbers and words")

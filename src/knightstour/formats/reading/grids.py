@@ -77,7 +77,9 @@ class Grid:
             elif isinstance(value, int):
                 codes[cell] = value
             else:
-                name = square_name(np.unravel_index(table.cells.index(cell), table.shape), table.shape)
+                name = square_name(
+                    map(int, np.unravel_index(table.cells.index(cell), table.shape)), table.shape
+                )
                 raise InputError(f"cannot read {quoted(cell)}, on {name}, as a step number or a hole")
         values = np.array([codes[cell] if cell in codes else int(cell) for cell in table.cells], np.int64)
         values = values.reshape(table.shape)

@@ -46,7 +46,7 @@ def _opened(data: bytes) -> Image.Image:
     too_large = LimitError(f"the picture is past the limit of {MAX_IMAGE_PIXELS:,} pixels")
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data), formats=["PNG"])
+            image: Image.Image = Image.open(io.BytesIO(data), formats=["PNG"])
             if image.width * image.height > MAX_IMAGE_PIXELS:
                 raise too_large
             if image.mode.startswith("I"):  # Pillow would clip 16-bit grey instead of scaling it.

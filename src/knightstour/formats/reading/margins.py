@@ -29,6 +29,7 @@ class Margins:
     labels: bool | None
     sparse: bool
     notes: list[str] = field(default_factory=list)
+    _headers: list[list[str]] = field(default_factory=list)
 
     def strip(self) -> None:
         for _ in range(_MAX_MARGIN_LINES):
@@ -50,12 +51,18 @@ class Margins:
         row, rest = self.rows[edge], self.rows[1:] if edge == 0 else self.rows[:-1]
         if self._is_header(row.filled, rest):
             self._note("labels left out")
+            self._headers.append(row.filled)
+        elif edge and len(rest) > 2 and _is_file_letters(rest[-1]) and not row.gap and self._headless():
+            self._note(f"line {row.number} skipped")  # Column sums, below the labels.
         elif self._is_aside(row, rest):
             self._note(f"line {row.number} skipped")
         else:
             return False
         del self.rows[edge]
         return True
+
+    def _headless(self) -> bool:
+        return not self._headers and not _is_file_letters(self.rows[0])
 
     def _is_header(self, cells: list[str], rest: list[Row]) -> bool:
         cornered = len(cells) > 2 and not cells[0].isdigit()
@@ -65,14 +72,11 @@ class Margins:
         )
 
     def _strip_inner_headers(self) -> None:
-        """Each layer of a box may repeat the file letters."""
+        """Each layer of a box may repeat the labels of the columns."""
         kept, gap = [], 0
         for row in self.rows:
-            if (
-                row.cells
-                and not row.cells[-1].isdigit()
-                and _in_order(row.filled)
-                and _is_lettered(row.filled)
+            if _is_file_letters(row) or (
+                len(row.cells) > 2 and self._headers and row.filled in self._headers
             ):
                 gap = max(gap, row.gap)
             else:
@@ -145,6 +149,12 @@ def _end_cell(row: Row, side: int) -> int | None:
 
 def _numbers(cells: Sequence[str]) -> set[int]:
     return {int(number) for number in re.findall(r"(?<![0-9.-])[0-9]{1,12}", " ".join(cells))}
+
+
+def _is_file_letters(row: Row) -> bool:
+    return (
+        bool(row.cells) and not row.cells[-1].isdigit() and _is_lettered(row.filled) and _in_order(row.filled)
+    )
 
 
 def _is_lettered(cells: list[str]) -> bool:

@@ -16,6 +16,7 @@ _RULE_SIGN = re.compile(
     "[\u2500-\u2570=`]|~~|\\+-|-\\+|:-|-:|----|\\|-{2,}\\||\\| ?--- ?\\||^\\s*---\\s*$|_{5}"
 )
 _NAMED_ROW = re.compile(r"(?i)^\s{0,20}(?:row|rank|line) ?\d{1,9} ?[:=]?")
+_ROW_SUM = re.compile(r"(?<=[0-9]) {1,4}= [0-9]{1,18} {0,9}$")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _TWO_CELLS = re.compile(r"[^\s,] +[^\s,]|\d[,;] ?\d{1,9}[,;]")
 _DECORATION = str.maketrans("[](){}<>", " " * 8)
@@ -51,7 +52,7 @@ def split_rows(
         plain = _ONLY_NUMBERS.fullmatch(line)
         if not plain and _is_rule(line, lines, number):
             continue
-        line = line if plain else _NAMED_ROW.sub(lambda label: " " * len(label[0]), line)
+        line = line if plain else _ROW_SUM.sub("", _NAMED_ROW.sub(lambda label: " " * len(label[0]), line))
         line, cells = _split(line, delimiter, number)
         if not any(cells) and not (keep_empty and len(cells) > 1):
             gap += delimiter != "|" or "|" not in line or len(cells) > 3

@@ -60,7 +60,7 @@ def read_tables(
     return [
         Table(shape, list(itertools.chain.from_iterable(stacked)), tuple(margins.notes), bool(delimiter))
         for grid in grids
-        for shape, stacked in _stackings(grid, gaps)
+        for shape, stacked in stackings(grid, gaps)
     ]
 
 
@@ -144,7 +144,7 @@ def _unframed(rows: list[Row]) -> list[list[str]]:
     return [row.cells[left : len(row.cells) - right] for row in rows]
 
 
-def _stackings(grid: list[list[str]], gaps: list[int]) -> Iterator[tuple[Shape, list[list[str]]]]:
+def stackings(grid: list[list[str]], gaps: list[int]) -> Iterator[tuple[Shape, list[list[str]]]]:
     """Empty lines may part the layers of a box, be rows of holes, or mean nothing."""
     width = len(grid[0])
     joined = (len(grid), width), grid
