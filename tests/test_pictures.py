@@ -193,7 +193,8 @@ def test_draw_command(cli, tmp_path):
     picture, tour = tmp_path / "p.svg", kt.solve("6x6", closed=True)
     kt.save(tour, tmp_path / "t.txt")
     assert cli("draw", tmp_path / "t.txt", "-o", picture).code == 0
-    assert picture.read_bytes() == render(tour, "svg")
+    assert "Closed knight's tour of the 6x6 board" in picture.read_text()
+    assert picture.read_text() == kt.draw(tour.grid())
     assert cli("draw", "8x8", "--piece", "king", "-o", picture).code == 0
     assert "king's 210 moves" in picture.read_text()
     (tmp_path / "board.txt").write_text("...\n.#.\n...\n")

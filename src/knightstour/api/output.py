@@ -10,11 +10,11 @@ import math
 import os
 from dataclasses import fields
 from pathlib import Path
-from typing import IO, Any, Protocol
+from typing import IO, TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
-from knightstour.api.inputs import whole_number
+from knightstour.api.inputs import BoardLike, PieceLike, whole_number
 from knightstour.drawing.figure import Figure, Style
 from knightstour.drawing.pictures import MAX_PIXELS, PICTURE_FORMATS, check_picture, write_picture
 from knightstour.drawing.subjects import graph_figure, tour_figure, witness_figure
@@ -28,17 +28,20 @@ from knightstour.model.limits import require_memory
 from knightstour.model.piece import KNIGHT
 from knightstour.model.tour import CHUNK, Tour
 
+if TYPE_CHECKING:
+    from knightstour.api.checking import TourLike
+
 FORMATS = writers.DATA_FORMATS + PICTURE_FORMATS
 MAX_NOTEBOOK_SQUARES = 40_000
 _SUMMARY_STEPS = 5
 _PICTURE_BYTES_A_SQUARE = 6
 
 
-class Drawable(Protocol):
+class Result(Protocol):
     def figure(self) -> Figure: ...
 
 
-Thing = Tour | NoTour | Board | Figure | Drawable
+Thing = Tour | NoTour | Board | Figure | Result
 File = str | os.PathLike[str]
 
 
@@ -61,15 +64,35 @@ def save(thing: Thing, file: File, **style: Any) -> None:
         _write(subject, format, look, stream)
 
 
-def draw(thing: Thing, file: File | None = None, **style: Any) -> Picture | None:
+def draw(
+    thing: Thing | TourLike | BoardLike,
+    file: File | None = None,
+    *,
+    piece: PieceLike | None = None,
+    topology: str | None = None,
+    **style: Any,
+) -> Picture | None:
     """Save a picture as .svg, .png or .gif; with no file, return SVG text that shows itself in a notebook.
 
-    Keywords: `numbers` (True or False; by default small boards have them), `gradient` (False for one
-    ink), `plotter` (one unbroken stroke), `pixels` (the longer side) and `title` ("" for no words).
+    Give a result, anything that `verify` reads, or a board for its move graph; `piece` and `topology` are
+    for the last two. The look: `numbers` (by default small boards have them), `gradient` (False for one
+    ink), `plotter` (one unbroken stroke), `pixels` (the longer side) and `title` ("" for the board alone).
+
+    >>> "zebra's 120 moves" in draw("8x8", piece="zebra")
+    True
     """
+    if file is not None:
+        check_picture_destination(file, **style)
+    subject: Any = thing
+    if not (isinstance(thing, Tour | NoTour | Figure) or hasattr(thing, "figure")):
+        from knightstour.api.drawables import read_drawable
+
+        subject = read_drawable(thing, piece=piece, topology=topology).figure
+    elif piece is not None or topology is not None:
+        raise InputError("this result has its own piece and topology")
     if file is None:
-        return Picture(render(thing, "svg", **style).decode())
-    save(thing, file, **style)
+        return Picture(render(subject, "svg", **style).decode())
+    save(subject, file, **style)
     return None
 
 
@@ -92,6 +115,11 @@ def check_destination(file: File, board: Board | None = None, **style: Any) -> s
     format = _checked_format(path.suffix, look, f"{named} ({path})")
     check_writable(path, _checked_size(board, format, look) if board else 0)
     return format
+
+
+def check_picture_destination(file: File, **style: Any) -> None:
+    if check_destination(file, **style) not in PICTURE_FORMATS:
+        raise InputError(f"cannot draw to {file}: a picture's extension is .svg, .png or .gif")
 
 
 def terminal_text(thing: Thing, colour: bool = False) -> str:
@@ -147,9 +175,11 @@ def _subject(thing: Thing) -> Tour | NoTour | Board | Figure:
     """Tours stay as they are, since they may be far too large to hold as figures."""
     if isinstance(thing, Tour | NoTour | Board | Figure):
         return thing
-    if not callable(getattr(thing, "figure", None)):
-        raise InputError(f"cannot draw or save {quoted(thing)}: give a tour, a board or another result")
-    return thing.figure()
+    if callable(getattr(thing, "figure", None)):
+        return thing.figure()
+    if isinstance(tour := getattr(thing, "tour", None), Tour):  # A tour from the gallery.
+        return tour
+    raise InputError(f"cannot save {quoted(thing)}: give a tour, a board or another result")
 
 
 def _board(subject: Tour | NoTour | Board | Figure) -> Board:

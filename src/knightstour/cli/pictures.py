@@ -20,5 +20,5 @@ PlotterOption = Annotated[
 ]
 PixelsOption = Annotated[int | None, Option("--pixels", metavar="N", help="The picture's longer side.")]
 TitleOption = Annotated[
-    str | None, Option("--title", metavar="TEXT", help='The heading of the picture; "" for no words at all.')
+    str | None, Option("--title", metavar="TEXT", help='The heading of the picture; "" for the board alone.')
 ]

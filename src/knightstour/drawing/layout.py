@@ -40,7 +40,7 @@ class Layout:
         self.numbers = by_default if style.numbers is None else style.numbers
         self.cell = self._cell_side(figure)
         self.seam = 0 if board.topology == "flat" else 12
-        self.coordinates = len(self.shape) == 2 and self.cell >= 16
+        self.coordinates = len(self.shape) == 2 and self.cell >= 16 and style.title != ""
         self.layer_names = len(self.shape) > 2 and self.columns * self.cell >= 40
         self.gap = 2 * self.seam + (28 if self.layer_names else 6)
 

@@ -1,0 +1,77 @@
+"""What `draw` is given, as something to draw: a tour in any layout, a name from the gallery, or a board."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+from knightstour.api.checking import verify
+from knightstour.api.inputs import PieceLike, describe_board, names_file
+from knightstour.drawing.figure import Figure
+from knightstour.drawing.subjects import graph_figure
+from knightstour.formats.reading.decoding import read_bytes
+from knightstour.model.board import Board
+from knightstour.model.errors import InputError
+from knightstour.model.piece import Piece
+from knightstour.special.gallery import HistoricTour, find_historic
+
+_SIZE = re.compile(r"\s*[0-9]+(\s*[xX×]\s*[0-9]*)*\s*")
+_BARE_BOARD = re.compile(rb"(\xef\xbb\xbf)?[-.#xXoO*_01,\s]+")
+
+
+@dataclass(frozen=True)
+class Drawable:
+    """`fault` is None for a board, "" for a valid tour, and else says what is wrong."""
+
+    figure: Figure
+    reading: str
+    fault: str | None
+
+
+def read_drawable(
+    source: Any,
+    *,
+    piece: PieceLike | None = None,
+    topology: str | None = None,
+    size: str | None = None,
+    hole: str | None = None,
+    **reading: Any,
+) -> Drawable:
+    """`reading` holds further keywords of `verify`."""
+
+    def as_board() -> Drawable:
+        board, text = describe_board(source, topology=topology, size=size, hole=hole)
+        return Drawable(graph_figure(board, Piece.parse(piece or "knight")), text, None)
+
+    if _is_board(source):
+        return as_board()
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and names_file(source)):
+        name = os.fspath(source)
+        source = (None if os.path.isfile(name) else find_historic(name)) or read_bytes(name)
+    data = source.encode(errors="replace") if isinstance(source, str) else source
+    # Only squares and holes: a lone 1 would be the first step of a path, and several are a mask.
+    bare = isinstance(data, bytes) and bool(_BARE_BOARD.fullmatch(data)) and data.count(b"1") != 1
+    if isinstance(data, bytes) and data.startswith(b"\x89PNG"):
+        return as_board()
+    try:
+        verdict = verify(source, piece=piece, topology=topology, hole=hole, **reading)
+    except InputError:
+        if bare:
+            return as_board()
+        raise
+    if bare and not verdict.valid:
+        return as_board()
+    figure = verdict.figure()
+    if isinstance(source, HistoricTour) and verdict.valid:
+        figure = replace(figure, title=str(source), caption=f"{figure.title}.")
+    return Drawable(figure, verdict.reading, "" if verdict.valid else str(verdict))
+
+
+def _is_board(source: object) -> bool:
+    if isinstance(source, str):
+        return bool(_SIZE.fullmatch(source)) and not os.path.isfile(source)
+    if isinstance(source, tuple):
+        return all(isinstance(side, int) for side in source)
+    return isinstance(source, int | Board)

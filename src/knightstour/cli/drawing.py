@@ -1,0 +1,78 @@
+"""`draw`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from knightstour.cli.options import JsonOption, TopologyOption
+from knightstour.cli.pictures import GradientOption, NumbersOption, PixelsOption, PlotterOption, TitleOption
+from knightstour.cli.reading import (
+    CountFromOption,
+    HoleOption,
+    LabelsOption,
+    LayoutOption,
+    SizeOption,
+    TourBoardOption,
+    TourPieceOption,
+    board_argument,
+)
+from knightstour.cli.streams import note, print_json
+
+
+def draw_command(
+    source: Annotated[
+        str,
+        Argument(metavar="FILE", help="A tour (- for stdin), a gallery name, or a board for its move graph."),
+    ],
+    output: Annotated[Path, Option("-o", "--output", metavar="PICTURE", help="A .svg, .png or .gif file.")],
+    numbers: NumbersOption = None,
+    gradient: GradientOption = True,
+    plotter: PlotterOption = False,
+    pixels: PixelsOption = None,
+    title: TitleOption = None,
+    board: TourBoardOption = None,
+    piece: TourPieceOption = None,
+    topology: TopologyOption = None,
+    layout: LayoutOption = None,
+    count_from: CountFromOption = None,
+    hole: HoleOption = None,
+    labels: LabelsOption = None,
+    size: SizeOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Draw a saved or pasted tour, or a piece's moves on a board.
+
+    A wrong tour is drawn with its mistakes in red, and the exit code is then 1.
+
+    \b
+    Examples:
+      knightstour draw tour.txt -o tour.png
+      knightstour draw tour.json --plotter -o pen.svg
+      knightstour draw beverley -o beverley.gif
+      knightstour draw 8x8 --piece zebra -o moves.svg
+    """
+    from knightstour.api.drawables import read_drawable
+    from knightstour.api.output import check_picture_destination, draw
+
+    style: dict[str, Any] = {
+        "numbers": numbers,
+        "gradient": gradient,
+        "plotter": plotter,
+        "pixels": pixels,
+        "title": title,
+    }
+    check_picture_destination(output, **style)
+    given = None if board is None else board_argument(board, topology, size)
+    reading = {"board": given, "layout": layout, "count_from": count_from, "labels": labels}
+    drawable = read_drawable(source, piece=piece, topology=topology, size=size, hole=hole, **reading)
+    draw(drawable.figure, output, **style)
+    if json:
+        valid = {} if drawable.fault is None else {"valid": not drawable.fault}
+        print_json({"file": str(output), "shape": drawable.figure.board.shape, **valid})
+    if drawable.reading:
+        note(f"Read as {drawable.reading}.")
+    if drawable.fault:
+        note(f"The tour is {drawable.fault}.")
+    note(f"Saved {output}.")
+    raise Exit(1 if drawable.fault else 0)
