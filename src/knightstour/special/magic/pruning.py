@@ -17,7 +17,7 @@ def out_of_reach(need: int, count: int, lowest: int, highest: int, gap: int) -> 
 
 @bare_kernel
 def leave(square: int, offsets: Ints, targets: Ints, ways: Ints) -> int:
-    """Take a square from its neighbours' ways. Returns how many dead ends that makes, or more if it strands."""
+    """Take a square from its neighbours' ways. Returns the dead ends made; a stranded square counts two."""
     dead_ends = 0
     for arc in range(offsets[square], offsets[square + 1]):
         ways[targets[arc]] -= 1

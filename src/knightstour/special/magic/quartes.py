@@ -1,9 +1,4 @@
-"""Beverley's way: build the tour from quartes, runs of four steps in one 4x4 block, on four rows and columns.
-
-Write a step as 4q + r, with r from 1 to 4. A quarte gives the same q to each row of its block, so the line
-sums split into two small conditions: every band of blocks has the same sum of q, and along every line the r
-average 2.5. A block is *balanced* if its own lines have that average, as all of Beverley's do.
-"""
+"""A depth-first search for the semi-magic tours that are made of quartes (see blocks.py)."""
 
 from __future__ import annotations
 
@@ -14,10 +9,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from knightstour.model.arrays import Ints
-from knightstour.model.board import Board
-from knightstour.model.graph import MoveGraph, move_graph
+from knightstour.model.graph import MoveGraph
 from knightstour.model.jit import bare_kernel
-from knightstour.model.piece import KNIGHT
+from knightstour.special.magic.blocks import quarte_shapes, shape_masks, tilings
 from knightstour.special.magic.pruning import (
     EXHAUSTED,
     FOUND,
@@ -34,49 +28,19 @@ _BLOCK, _SHAPE, _BANDS, _LINES = 4, 5, 6, 8
 
 
 @functools.cache
-def _shapes() -> list[tuple[int, ...]]:
-    """Every quarte of a block whose cells are numbered 0 to 15."""
-    near = move_graph(Board((4, 4)), KNIGHT).lists()
-    walks: list[tuple[int, ...]] = [(cell,) for cell in range(16)]
-    for _ in range(3):
-        walks = [(*walk, cell) for walk in walks for cell in near[walk[-1]]]
-    return [walk for walk in walks if len({at // 4 for at in walk}) == len({at % 4 for at in walk}) == 4]
-
-
-@functools.cache
-def _fillings(balanced: bool) -> Ints:
+def _fillings() -> Ints:
     """A block fills as an automaton: from state 0, `table[state, shape]` is the next state.
 
     It is -1 if the quarte does not fit, or if the block could not be completed after it.
     """
-    by_cells: dict[frozenset[int], list[int]] = {}
-    for shape, walk in enumerate(_shapes()):
-        by_cells.setdefault(frozenset(walk), []).append(shape)
-    remainders = np.zeros((len(_shapes()), 8), np.int64)  # What a shape adds to the rows and the columns.
-    for shape, walk in enumerate(np.array(_shapes())):
-        remainders[shape, walk // 4] = remainders[shape, 4 + walk % 4] = range(1, 5)
-    states: dict[frozenset[object], int] = {frozenset(): 0}
-    arcs = []
-    for tiling in itertools.combinations(by_cells, 4):
-        if len(frozenset.union(*tiling)) < 16:
-            continue
-        # A part of a filling is a name and its shapes. Unless balance matters, only its cells count.
-        fillings: list[list[tuple[object, list[int]]]] = [[(cells, by_cells[cells]) for cells in tiling]]
-        if balanced:
-            ways = np.array(list(itertools.product(*(by_cells[cells] for cells in tiling))))
-            ways = ways[(remainders[ways].sum(axis=1) == 10).all(axis=1)]
-            fillings = [[(shape, [shape]) for shape in way] for way in ways.tolist()]
-        for filling, placed in itertools.product(fillings, itertools.product([False, True], repeat=4)):
-            names = frozenset(name for name, _ in itertools.compress(filling, placed))
-            for name, shapes in filling:
-                if name not in names:
-                    state = states.setdefault(names, len(states))
-                    after = states.setdefault(names | {name}, len(states))
-                    arcs += [(state, shape, after) for shape in shapes]
-    table = np.full((len(states), len(_shapes())), -1, np.int16)
-    befores, shapes_laid, afters = np.array(arcs).T
-    table[befores, shapes_laid] = afters
-    return table
+    parts = {
+        sum(part) for tiling in tilings() for n in range(5) for part in itertools.combinations(tiling, n)
+    }
+    state = {cells: number for number, cells in enumerate(sorted(parts))}
+    masks = shape_masks().tolist()
+    return np.array(
+        [[-1 if cells & mask else state.get(cells | mask, -1) for mask in masks] for cells in state], np.int16
+    )
 
 
 class QuarteSearch:
@@ -86,7 +50,7 @@ class QuarteSearch:
         self.graph = graph
         rows, columns = graph.number.shape
         self.bands = rows // 4, columns // 4
-        down, across = np.divmod(np.array(_shapes()), 4)
+        down, across = np.divmod(quarte_shapes(), 4)
         count = len(down)
         self.quartes = np.concatenate(
             [
@@ -105,12 +69,13 @@ class QuarteSearch:
         )
         # The quartes that may follow each square. The starts follow one more vertex.
         beginning = [np.flatnonzero(self.quartes[:, 0] == square) for square in range(len(graph))]
-        onward = [np.concatenate([beginning[at] for at in near]) for near in [*graph.lists(), starts]]
+        nears = [*graph.lists(), starts.tolist()]
+        onward = [np.concatenate([beginning[at] for at in near]) for near in nears]
         self.options = np.concatenate(onward)
         self.first_option = np.cumsum([0, *map(len, onward)])
 
-    def run(self, balanced: bool, random: np.random.Generator, tries: int = SLICE) -> Iterator[Ints | None]:
-        """Every semi-magic tour made of quartes, as vertices. None comes after each `tries` tries."""
+    def run(self, random: np.random.Generator) -> Iterator[Ints | None]:
+        """Every semi-magic tour made of quartes, as vertices. None comes between slices of work."""
         graph, (down, across) = self.graph, self.bands
         count = len(graph) // 4
         owners = np.repeat(np.arange(len(graph) + 1), np.diff(self.first_option))
@@ -125,7 +90,7 @@ class QuarteSearch:
         depth, outcome = 0, PAUSED
         while outcome != EXHAUSTED:
             depth, outcome = _search(
-                tries, depth, stack, self.quartes, self.first_option, options, _fillings(balanced),
+                depth, stack, self.quartes, self.first_option, options, _fillings(),
                 blocks, bands, lines, graph.offsets, graph.targets, ways,
             )  # fmt: skip
             yield self.quartes[stack[1:, 3], :4].ravel() if outcome == FOUND else None
@@ -160,13 +125,13 @@ def _write(quartes: Ints, quarte: int, q: int, sign: int, bands: Ints, lines: In
 
 @bare_kernel
 def _search(
-    tries: int, depth: int, stack: Ints, quartes: Ints, first_option: Ints, options: Ints, fillings: Ints,
+    depth: int, stack: Ints, quartes: Ints, first_option: Ints, options: Ints, fillings: Ints,
     blocks: Ints, bands: Ints, lines: Ints, offsets: Ints, targets: Ints, ways: Ints,
 ) -> tuple[int, int]:  # fmt: skip
     """Row d of the stack, after d quartes: the last square, the next option to try from it, the dead ends so
     far, the last quarte, and the state of that quarte's block before it."""
     count = len(stack) - 1
-    for _ in range(tries):
+    for _ in range(SLICE):
         here, option = stack[depth, 0], stack[depth, 1]
         if option >= first_option[here + 1]:
             if depth == 0:

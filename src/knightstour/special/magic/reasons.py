@@ -18,18 +18,18 @@ def reason_against(request: Request, full: bool) -> Reason | None:
     if board.holes is None and _alternates_colours(request):
         rows, columns = board.shape
         if rows % 2 and columns % 2 and board.size > 1:
-            lines = "rows" if rows > 1 else "columns"
+            name = "rows" if rows > 1 else "columns"
             return Reason(
                 "magic-parity",
-                f"the odd steps all lie on one colour, and of two neighbouring {lines} one has a square more "
+                f"the odd steps all lie on one colour, and of two neighbouring {name} one has a square more "
                 "of that colour, so one sum is odd and the other even",
             )
         if rows % 4 == columns % 4 == 2:
             half = board.size // 2
             return Reason(
                 "magic-parity",
-                f"the even steps all lie on one colour, and equal line sums would split them, between its odd "
-                f"and even rows, into two sums of {half * (half + 1) // 2:,}, which is odd",
+                "the even steps all lie on one colour, and equal line sums would split them, between "
+                f"its odd and even rows, into two sums of {half * (half + 1) // 2:,}, which is odd",
             )
     if full and board.is_rectangle and board.shape == (8, 8) and request.piece == KNIGHT:
         return Reason(

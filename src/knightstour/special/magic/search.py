@@ -20,7 +20,7 @@ from knightstour.special.magic.reasons import reason_against
 
 MAX_MAGIC_SQUARES = 2_500
 MAX_MAGIC_TOURS = 10_000
-_RESTART_TRIES = 1 << 20
+_CHAINS_A_TURN = 4
 
 
 def magic_tours(
@@ -74,6 +74,7 @@ def _choose_search(
     request: Request, graph: MoveGraph, starts: Ints, full: bool, random: np.random.Generator
 ) -> tuple[str, Iterator[Ints | None], str]:
     """The name of a search, its paths, and what it leaves open when it runs to its end."""
+    from knightstour.special.magic.chains import by_chains
     from knightstour.special.magic.quartes import QuarteSearch
     from knightstour.special.magic.steps import by_steps
 
@@ -83,18 +84,23 @@ def _choose_search(
         return "backtracking", by_steps(graph, starts, full, random), ""
     search = QuarteSearch(graph, starts)
     if board.shape == (8, 8):
-        paths = itertools.chain(search.run(True, random), search.run(False, random))
-        return "quartes", paths, "the search by quartes is finished, and it does not reach every magic tour"
+        note = "the search by quartes is finished, and it does not reach every magic tour"
+        return "quartes", search.run(random), note
 
-    def restarts() -> Iterator[Ints | None]:
-        # On a larger board a bad opening is never undone, so start again whenever the finds dry up.
+    def by_turns() -> Iterator[Ints | None]:
+        chains = by_chains(graph.number, random)
         while True:
-            yield from itertools.takewhile(
-                lambda path: path is not None, search.run(True, random, _RESTART_TRIES)
-            )
-            yield None
+            for _ in range(_CHAINS_A_TURN):
+                yield from _until_a_pause(chains)
+            # On a large board a bad opening is never undone, so this search starts afresh each turn.
+            yield from _until_a_pause(search.run(random))
 
-    return "quartes", restarts(), ""
+    return "quartes", by_turns(), ""
+
+
+def _until_a_pause(paths: Iterator[Ints | None]) -> Iterator[Ints | None]:
+    yield from itertools.takewhile(lambda path: path is not None, paths)
+    yield None
 
 
 class _Classes:

@@ -26,15 +26,14 @@ from knightstour.special.uncrossed.layer import BATCH, Layer, best_places
 from knightstour.special.uncrossed.plan import MAX_MOVES_AHEAD, MAX_SQUARES_AHEAD, Plan, clash
 
 MAX_WIDTH = 1 << 23  # States at one square.
-MAX_STATES = 160_000_000  # States in one diagram, at about 17 bytes each.
 _WORKING_BYTES = 400  # For each state of a layer, while the next is made.
 DEAD = -(2**14)  # The bound of a state that cannot be completed.
 _NEEDS = (1 << MAX_SQUARES_AHEAD) - 1
 
 # For a narrowed sweep: what a square ahead promises, by its open moves, without and with a need; and what a
 # move already laid and a spare end are worth on that scale.
-PROMISE = np.array([[0, 0, 60, 80, 90, 95, 100, 100, 100], [0, 40, 45, 50, 50, 50, 50, 50, 50]])
-MOVE_WORTH, END_WORTH = 100, 150
+_PROMISE = np.array([[0, 0, 60, 70, 80, 85, 90, 95, 100], [0, 15, 15, 18, 22, 26, 30, 35, 40]])
+_MOVE_WORTH, _END_WORTH = 100, 150
 
 Watch = Callable[[int, int], None]  # Called often, with the square reached and the bytes about to be taken.
 
@@ -73,8 +72,8 @@ def build_diagram(plan: Plan, width: int, watch: Watch) -> Diagram:
     return _bounded(plan, steps, states, whole, watch)
 
 
-def whole_diagram(plan: Plan, watch: Watch) -> Diagram | None:
-    """Sweep the plan and keep every state. None as soon as it is plain that they will pass the limits."""
+def whole_diagram(plan: Plan, most: int, watch: Watch) -> Diagram | None:
+    """Sweep the plan and keep every state. None as soon as it is plain that they will number over `most`."""
     front, states = _Front(plan), _first_state(plan)
     steps, total = [], 0
     for square in range(len(plan)):
@@ -83,7 +82,7 @@ def whole_diagram(plan: Plan, watch: Watch) -> Diagram | None:
         total += len(states)
         # Layers keep roughly their size until the front reaches the far side.
         expected = total + len(states) * max(0, len(plan) - plan.squares_ahead - square) // 2
-        if len(states) > MAX_WIDTH or expected > MAX_STATES:
+        if len(states) > MAX_WIDTH or expected > most:
             return None
     return _bounded(plan, steps, states, True, watch)
 
@@ -246,7 +245,7 @@ def _expand(
     states: Ints, start: int, entering: Ints, own: Ints, clashes: Ints, squares: Ints, touching: Ints,
     in_view: int, unsettled: int, made: Ints, offsets: Ints,
 ) -> tuple[int, int]:  # fmt: skip
-    """Write the successors of states from `start` on, until a batch is full. Returns how far, and how many."""
+    """Write the successors of states from `start` on, until a batch is full. Returns how far and how many."""
     count = 0
     for state in range(start, len(states)):
         open_low, open_high = states[state, 0] | entering[0], states[state, 1] | entering[1]
@@ -297,7 +296,7 @@ def _expand(
 def _narrow(front: _Front, step: Step, states: Ints, width: int) -> Ints:
     """Keep the most promising states, and drop the choices that lead to the others."""
     scores = np.empty(len(states), np.int64)
-    _score(states, front.touching, front.in_view, PROMISE, END_WORTH, scores)
+    _score(states, front.touching, front.in_view, scores)
     kept = best_places(scores, width)
     renumbered = np.full(len(states), -1, np.int32)
     renumbered[kept] = np.arange(width)
@@ -307,16 +306,16 @@ def _narrow(front: _Front, step: Step, states: Ints, width: int) -> Ints:
 
 
 @bare_kernel
-def _score(states: Ints, touching: Ints, in_view: int, promise: Ints, end_worth: int, scores: Ints) -> None:
+def _score(states: Ints, touching: Ints, in_view: int, scores: Ints) -> None:
     for state in range(len(states)):
         low, high, needs = states[state, 0], states[state, 1], states[state, 2]
-        score = MOVE_WORTH * states[state, 3] + end_worth * (needs >> MAX_SQUARES_AHEAD)
+        score = _MOVE_WORTH * states[state, 3] + _END_WORTH * (needs >> MAX_SQUARES_AHEAD)
         waiting = in_view
         while waiting:
             square = lowest_bit(waiting)
             waiting &= waiting - 1
             ways = popcount(low & touching[square, 0]) + popcount(high & touching[square, 1])
-            score += promise[needs >> (square - 1) & 1, min(ways, 8)]
+            score += _PROMISE[needs >> (square - 1) & 1, min(ways, 8)]
         scores[state] = score
 
 

@@ -1,4 +1,4 @@
-"""The squares and moves of a board as the search sees them, and the best path so far."""
+"""The squares and moves of a board as the search sees them, the path in hand, and the best so far."""
 
 from __future__ import annotations
 
@@ -17,9 +17,29 @@ class Field:
         arcs = np.column_stack([graph.sources, graph.targets]).astype(np.int64)
         self.moves = np.unique(np.sort(arcs, axis=1), axis=0)
         self.closed = request.closed
-        self.path = np.zeros(0 if self.closed else 1, np.int64)  # Places in `points`.
-        if len(self.moves) and not self.closed:
+        self.path = self._best = np.zeros(0 if self.closed else 1, np.int64)  # Places in `points`.
+        self.start_again()
+
+    def start_again(self) -> None:
+        """Put the path aside if it is the best so far, and go back to the least there is."""
+        self._best = self.best_path
+        if self.closed:
+            self.path = self.path[:0]
+        elif len(self.moves):
             self.path = self.moves[0]
+
+    @property
+    def best_path(self) -> Ints:
+        return max(self._best, self.path, key=len)
+
+    @property
+    def best_length(self) -> int:
+        return len(self.best_path) - (not self.closed)
+
+    @property
+    def is_full(self) -> bool:
+        """Whether the best path uses every square, which proves it the longest."""
+        return len(self.best_path) == len(self.points)
 
     @property
     def length(self) -> int:

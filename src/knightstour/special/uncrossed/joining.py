@@ -27,6 +27,7 @@ def longest_path(
 ) -> tuple[Ints | None, bool]:
     """The moves of the diagram's longest path, if it has `least` or more; and whether none was overlooked.
 
+    Moves are numbered as `make_plan` was given them.
     Among paths of one length, the highest sum of `bonuses` (one a move, each below 2^16) wins.
     """
     slack = 0
@@ -53,7 +54,7 @@ def _sweep(
     for square, step in enumerate(diagram.steps):
         watch(len(plan), 8 * states.nbytes)
         own = slice(plan.first[square], plan.first[square + 1])
-        goals, gains = places[plan.moves[own, 1]], bonuses[own] + (1 << _LENGTH)
+        goals, gains = places[plan.moves[own, 1]], bonuses[plan.rows[own]] + (1 << _LENGTH)
         layer, done = Layer(words, 2 * len(states) + 64), 0
         while done < len(states):
             done, count = _expand(
@@ -87,7 +88,7 @@ def _traced(plan: Plan, trails: list[Ints], last: int, trail: int) -> Ints:
     for square in range(last, -1, -1):
         moves += [plan.first[square] + code // 2 - 1 for code in divmod(trail & 0xFFFF, 256) if code]
         trail = int(trails[square - 1][trail >> 16]) if square else 0
-    return np.array(moves)
+    return plan.rows.take(moves)
 
 
 @bare_kernel
@@ -114,7 +115,7 @@ def _expand(
     words, count = states.shape[1] - 2, 0
     for state in range(start, len(states)):
         for arc in range(offsets[states[state, 0]], offsets[states[state, 0] + 1]):
-            choice, value = np.int64(choices[arc]), states[state, words]
+            choice, value = choices[arc] & 0xFFFF, states[state, words]
             if (value >> _LENGTH) + moves_in(choice) + bounds[children[arc]] < target:
                 continue
             for word in range(1, words):

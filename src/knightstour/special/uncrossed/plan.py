@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -24,11 +24,12 @@ class Plan:
 
     points: Ints  # The row and column of each square.
     moves: Ints  # Sorted rows (earlier square, later square).
+    rows: Ints  # For each move, its row among those that `make_plan` was given.
     first: Ints  # Square v decides the moves from first[v] up to first[v + 1].
     squares_ahead: int  # A decision touches only this many squares, counting its own...
     moves_ahead: int  # ...and this many moves.
     closed: bool
-    ports: dict[int, int] = field(default_factory=dict)
+    ports: dict[int, int]
 
     @property
     def spare_ends(self) -> int:
@@ -38,13 +39,8 @@ class Plan:
         return len(self.points)
 
 
-def make_plan(
-    points: Ints, moves: Ints, closed: bool, ports: dict[int, int] | None = None
-) -> tuple[Plan, Ints] | None:
-    """A plan that takes `points` in reading order, and for each of its moves the row of `moves` that it is.
-
-    None if the front would not fit in a state.
-    """
+def make_plan(points: Ints, moves: Ints, closed: bool, ports: dict[int, int] | None = None) -> Plan | None:
+    """A plan that takes `points` in reading order, or None if its front would not fit in a state."""
     used = np.unique(moves)
     order = used[np.lexsort(points[used].T[::-1])]
     place = np.zeros(len(points), np.int64)
@@ -61,7 +57,7 @@ def make_plan(
     if moves_ahead > MAX_MOVES_AHEAD:
         return None
     placed = {int(place[at]): LOOSE if to == LOOSE else int(place[to]) for at, to in (ports or {}).items()}
-    return Plan(ordered, pairs, first, squares_ahead, moves_ahead, closed, placed), rows
+    return Plan(ordered, pairs, rows, first, squares_ahead, moves_ahead, closed, placed)
 
 
 @bare_kernel

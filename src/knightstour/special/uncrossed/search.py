@@ -1,10 +1,11 @@
-"""The order of work: narrow sweeps for a good path, a whole sweep for a proof, then wider ones and windows."""
+"""The order of work: a whole sweep if it fits, else ever wider rounds of narrowed sweeps and windows."""
 
 from __future__ import annotations
 
 import itertools
 import math
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from knightstour.model.errors import InputError, LimitError, Undecided
 from knightstour.model.limits import available_memory
 from knightstour.model.request import Request
 from knightstour.special.uncrossed.check import uncrossed_fault
-from knightstour.special.uncrossed.diagram import MAX_STATES, MAX_WIDTH, build_diagram, whole_diagram
+from knightstour.special.uncrossed.diagram import MAX_WIDTH, Diagram, Watch, build_diagram, whole_diagram
 from knightstour.special.uncrossed.field import Field
 from knightstour.special.uncrossed.joining import longest_path
 from knightstour.special.uncrossed.plan import Plan, make_plan
@@ -23,11 +24,15 @@ from knightstour.special.uncrossed.windows import Redrawer
 MAX_UNCROSSED_SQUARES = 10_000
 MAX_UNCROSSED_DIRECTIONS = 60  # A square's choices are bits of one word, two for each move onward.
 
-# With no time limit: the states in the widest narrowed sweep, and the windows redrawn.
-DEFAULT_STATES = 20_000_000
-DEFAULT_WINDOWS = 1500
+MAX_STATES = 160_000_000  # In one diagram, at about 17 bytes each.
 
-_QUICK_WIDTHS = (1 << 6, 1 << 10, 1 << 13)
+# With no time limit: the rounds, the states in a narrowed sweep, and the windows of a round.
+DEFAULT_ROUNDS = 4
+DEFAULT_STATES = 8_000_000
+DEFAULT_WINDOWS = 80
+
+_QUICK_STATES = 30_000_000  # A proof this small is tried before the first round.
+_SWEEP_WIDTH, _WINDOW_WIDTH = 1 << 14, 1 << 10  # In the first round.
 _SPARE_BYTES = 1 << 27
 
 
@@ -42,7 +47,7 @@ def longest_uncrossed(request: Request, clock: Clock, seed: int) -> tuple[Ints, 
             note = stop.reason.text
         except MemoryError:
             note = "memory ran short"
-    path = field.points[field.path]
+    path = field.points[field.best_path]
     if request.piece.forward_only:
         path = path[np.argsort(-path[:, 0])]
     if fault := uncrossed_fault(request, path):
@@ -79,79 +84,76 @@ class _Search:
         self.clock = clock
         self.random = np.random.default_rng(seed)
         self.timed = math.isfinite(clock.limit)
+        self.bonuses = self.random.integers(1 << 16, size=len(field.moves))
+        self.note = "the board is too large for a whole sweep"
+        plans = [make_plan(field.points[:, axes], field.moves, field.closed) for axes in ([0, 1], [1, 0])]
+        self.plan = min(filter(None, plans), key=lambda plan: plan.moves_ahead, default=None)
         self._unchecked_bytes = 0
 
     def run(self) -> str:
         """Improve the field's path. Returns why there is no proof, or the empty string."""
+        if self._sweep(64) or self._sweep(1024) or self._prove(_QUICK_STATES):
+            return ""
         field = self.field
-        plans = [
-            make_plan(points, field.moves, field.closed) for points in (field.points, field.points[:, ::-1])
-        ]
-        narrowest = min(filter(None, plans), key=lambda planned: planned[0].moves_ahead, default=None)
-        note = "the board is too wide for a whole sweep"
-        if narrowest:
-            try:
-                if self._sweep_wider(*narrowest):
-                    return ""
-            except MemoryError:
-                note = "memory ran short"
-        redrawer = Redrawer(field, self.random, lambda _square, size: self._watch("redrawing", None, size))
-        for _ in itertools.count() if self.timed else range(DEFAULT_WINDOWS):
-            if self._uses_every_square():
+        for done in itertools.count() if self.timed else range(DEFAULT_ROUNDS):
+            if done % 2 == 0 and self._sweep(_SWEEP_WIDTH << done // 2):
                 return ""
-            self.clock.check()
-            redrawer.redraw_somewhere()
-        while redrawer.promising:
-            redrawer.redraw_somewhere()
-        return "" if self._uses_every_square() else note
+            if self._redraw(_WINDOW_WIDTH * (1 + done // 4)):
+                field.start_again()
+            if field.is_full or (done == 0 and self._prove(MAX_STATES)):
+                return ""
+        return self.note
 
-    def _uses_every_square(self) -> bool:
-        return len(self.field.path) == len(self.field.points)
+    def _redraw(self, width: int) -> bool:
+        """Improve the path in hand by windows. True if it is stuck."""
+        redrawer = Redrawer(self.field, width, self.random, self._watcher("redrawing windows", None))
+        patience = len(self.field.points) / 6
+        return redrawer.redraw_until_stuck(patience, math.inf if self.timed else DEFAULT_WINDOWS)
 
-    def _sweep_wider(self, plan: Plan, rows: Ints) -> bool:
-        """Sweep at growing widths. True once the path is proved the longest."""
-        bonuses = self.random.integers(1 << 16, size=len(rows))
-        most = (MAX_STATES if self.timed else DEFAULT_STATES) // len(plan)
-        for width in _QUICK_WIDTHS:
-            started = self.clock.elapsed
-            if self._sweep(plan, rows, bonuses, min(width, most)):
-                return True
-        seconds = self.clock.elapsed - started
-        with suppress(MemoryError):  # A narrowed sweep may still fit.
-            if self._sweep(plan, rows, bonuses, None):
-                return True
-        while True:
-            # The last sweep is sized to the time that is left, since a sweep cut short finds nothing.
-            affordable = 0.7 * width * (self.clock.limit - self.clock.elapsed) / max(seconds, 1e-3)
-            wider = int(min(4 * width, most, affordable))
-            if wider <= 1.1 * width:
-                return False
-            width, started = wider, self.clock.elapsed
-            if self._sweep(plan, rows, bonuses, width):
-                return True
-            seconds = self.clock.elapsed - started
-
-    def _sweep(self, plan: Plan, rows: Ints, bonuses: Ints, width: int | None) -> bool:
-        """One sweep, narrowed to `width`, or whole. True if it proves the path the longest."""
-        field = self.field
-        doing = f"sweeping at width {width:,}" if width else "sweeping for a proof"
-
-        def watch(square: int, size: int) -> None:
-            self._watch(doing, square / len(plan), size)
-
-        diagram = build_diagram(plan, width, watch) if width else whole_diagram(plan, watch)
-        if diagram is None:
+    def _sweep(self, width: int) -> bool:
+        """Sweep the board, narrowed to that many states a square. True if that is a proof."""
+        if self.plan is None:
             return False
-        found, whole = longest_path(plan, diagram, field.length + 1, width or MAX_WIDTH // 16, bonuses, watch)
-        if found is not None:
-            field.adopt(field.moves[rows[found]])
-        return (diagram.whole and whole) or self._uses_every_square()
+        most = (MAX_STATES if self.timed else DEFAULT_STATES) // len(self.plan)
+        if width >= 2 * most:
+            return False  # The sweep before this one was already as wide as is allowed.
+        width = min(width, most)
+        watch = self._watcher(f"sweeping at width {width:,}", len(self.plan))
+        with self._surviving_a_shortage():
+            return self._join(self.plan, build_diagram(self.plan, width, watch), width, watch)
+        return False
 
-    def _watch(self, doing: str, fraction: float | None, size: int) -> None:
-        self.clock.check()
-        report(f"{self.field.length:,} moves so far, {doing}", fraction)
-        self._unchecked_bytes += size
-        if self._unchecked_bytes > _SPARE_BYTES // 4:
-            self._unchecked_bytes = 0
-            if size + _SPARE_BYTES > available_memory():
-                raise MemoryError
+    def _prove(self, most: int) -> bool:
+        """Sweep the board whole, if it takes at most that many states. True if that is a proof."""
+        if self.plan is not None:
+            watch = self._watcher("sweeping for a proof", len(self.plan))
+            with self._surviving_a_shortage():
+                diagram = whole_diagram(self.plan, most, watch)
+                return diagram is not None and self._join(self.plan, diagram, MAX_WIDTH // 16, watch)
+        return False
+
+    def _join(self, plan: Plan, diagram: Diagram, width: int, watch: Watch) -> bool:
+        field = self.field
+        found, whole = longest_path(plan, diagram, field.best_length + 1, width, self.bonuses, watch)
+        if found is not None:
+            field.adopt(field.moves[found])
+        return (diagram.whole and whole) or field.is_full
+
+    @contextmanager
+    def _surviving_a_shortage(self) -> Iterator[None]:
+        try:
+            yield
+        except MemoryError:
+            self.note = "memory ran short"
+
+    def _watcher(self, doing: str, squares: int | None) -> Watch:
+        def watch(square: int, size: int) -> None:
+            self.clock.check()
+            report(f"{self.field.best_length:,} moves so far, {doing}", square / squares if squares else None)
+            self._unchecked_bytes += size
+            if self._unchecked_bytes > _SPARE_BYTES // 4:
+                self._unchecked_bytes = 0
+                if size + _SPARE_BYTES > available_memory():
+                    raise MemoryError
+
+        return watch

@@ -1,4 +1,4 @@
-"""Boards too wide for one sweep: rub out the path inside a window, and let the sweep redraw that part."""
+"""Local search: rub out the path inside a window, and let the sweep redraw that part."""
 
 from __future__ import annotations
 
@@ -10,34 +10,46 @@ from knightstour.special.uncrossed.field import Field
 from knightstour.special.uncrossed.joining import MAX_PORTS, longest_path
 from knightstour.special.uncrossed.plan import LOOSE, make_plan, mark_clashes
 
-WINDOW_SQUARES = (60, 130)  # For the knight. Longer leaps use fewer of the squares, and get more.
-WIDTH = 1024
+_WINDOW_SQUARES = (55, 130)  # For the knight. Longer leaps use fewer of the squares, and get more.
 
 
 class Redrawer:
-    def __init__(self, field: Field, random: np.random.Generator, watch: Watch) -> None:
+    def __init__(self, field: Field, width: int, random: np.random.Generator, watch: Watch) -> None:
         self.field = field
+        self.width = width
         self.random = random
         self.watch = watch
         self.leap = int(np.abs(np.diff(field.points[field.moves], axis=1)).max())
         self.promising: list[int] = []  # Squares near recent gains.
 
-    def redraw_somewhere(self) -> None:
+    def redraw_until_stuck(self, patience: float, most: float) -> bool:
+        """True after `patience` windows in a row with no gain. `most` holds once the path has spread."""
+        tried = fruitless = 0
+        while self.promising or (fruitless < patience and tried < most):
+            before = self.field.length
+            self._redraw_somewhere()
+            tried, fruitless = tried + 1, 0 if self.field.length > before else fruitless + 1
+            if self.field.is_full:
+                break
+        return fruitless >= patience
+
+    def _redraw_somewhere(self) -> None:
         """Redraw one window. The path gets longer, or changes at the same length, or stays."""
         field, random = self.field, self.random
         if self.promising:
             centre = self.promising.pop(random.integers(len(self.promising)))
         else:
             centre = random.choice(field.path if field.length else field.moves[:, 0])
+        self.watch(0, 0)
         distances = np.abs(field.points - field.points[centre]) * [1, random.uniform(0.6, 1.6)]
         nearest = np.argsort(distances.max(axis=1), kind="stable")
-        size = int(random.integers(*WINDOW_SQUARES) * max(1, self.leap / 2) ** 2)
+        size = int(random.integers(*_WINDOW_SQUARES) * max(1, self.leap / 2) ** 2)
         before, had = field.length, field.path
         while not self._redraw(nearest[:size]):
             size = size * 3 // 4
         if field.length > before:
             reached = random.permutation(np.setdiff1d(field.path, had))
-            self.promising += reached[: 1 + (field.length - before) // 4].tolist()
+            self.promising += reached[: (field.length - before + 2) // 5].tolist()
 
     def _redraw(self, window: Ints) -> bool:
         """False if the window is too large for a sweep."""
@@ -56,15 +68,14 @@ class Redrawer:
             return True
         # A sweep from a random side, with random bonuses, lets the path drift among equally long ones.
         points = (field.points * random.choice([-1, 1], 2))[:, random.permutation(2)]
-        planned = make_plan(points, moves, field.closed, ports)
-        if planned is None or len(ports) > MAX_PORTS:
+        plan = make_plan(points, moves, field.closed, ports)
+        if plan is None or len(ports) > MAX_PORTS:
             return False
-        plan, rows = planned
-        diagram = build_diagram(plan, WIDTH, self.watch)
+        diagram = build_diagram(plan, self.width, self.watch)
         bonuses = random.integers(1 << 16, size=len(moves))
-        found, _ = longest_path(plan, diagram, max(1, int(freed.sum())), WIDTH, bonuses, self.watch)
+        found, _ = longest_path(plan, diagram, max(1, int(freed.sum())), self.width, bonuses, self.watch)
         if found is not None:
-            field.adopt(np.concatenate([kept, moves[rows[found]]]))
+            field.adopt(np.concatenate([kept, moves[found]]))
         return True
 
     def _ports(self, path_moves: Ints, freed: Mask) -> dict[int, int]:
