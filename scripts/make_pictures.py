@@ -17,8 +17,8 @@ PANEL = 440
 
 
 def heart(side):
-    x, y = np.meshgrid(np.linspace(-1.14, 1.14, side), np.linspace(1.2, -0.96, side))
-    return kt.Board((side, side), holes=(x**2 + y**2 - 1) ** 3 > x**2 * y**3)
+    x, y = np.meshgrid(np.linspace(-0.97, 0.97, side), np.linspace(1.12, -0.75, side))
+    return kt.Board((side, side), holes=x**2 + (1.2 * y - 0.7 * np.abs(x) ** 0.7) ** 2 > 1)
 
 
 def refusal(board, **options):

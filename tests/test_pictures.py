@@ -200,6 +200,9 @@ def test_draw_command(cli, tmp_path):
     (tmp_path / "board.txt").write_text("...\n.#.\n...\n")
     assert cli("draw", tmp_path / "board.txt", "-o", picture).code == 0
     assert "knight's 8 moves" in picture.read_text()
+    Image.fromarray(np.pad(np.zeros((30, 30), np.uint8), 1, constant_values=255)).save(tmp_path / "mask.png")
+    assert cli("draw", tmp_path / "mask.png", "--size", 3, "--topology", "torus", "-o", picture).code == 0
+    assert "3x3 torus" in picture.read_text()
     assert cli("draw", "beverley", "-o", picture).code == 0
     assert "Beverley" in picture.read_text()
 

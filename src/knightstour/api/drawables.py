@@ -8,15 +8,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from knightstour.api.checking import verify
-from knightstour.api.inputs import PieceLike, describe_board, names_file
+from knightstour.api.inputs import PieceLike, board_from_image, describe_board, names_file
 from knightstour.drawing.figure import Figure
 from knightstour.drawing.subjects import graph_figure
-from knightstour.formats.reading.decoding import read_bytes
+from knightstour.formats.reading.decoding import decode, read_bytes
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError
 from knightstour.model.piece import Piece
 from knightstour.special.gallery import HistoricTour, find_historic
 
+_PNG = b"\x89PNG"
 _SIZE = re.compile(r"\s*[0-9]+(\s*[xX×]\s*[0-9]*)*\s*")
 _BARE_BOARD = re.compile(rb"(\xef\xbb\xbf)?[-.#xXoO*_01,\s]+")
 
@@ -42,7 +43,11 @@ def read_drawable(
     """`reading` holds further keywords of `verify`."""
 
     def as_board() -> Drawable:
-        board, text = describe_board(source, topology=topology, size=size, hole=hole)
+        if isinstance(source, bytes) and source.startswith(_PNG):
+            board, text = describe_board(board_from_image(source, size, hole=hole), topology=topology)
+        else:
+            given = f"{decode(source)}\n" if isinstance(source, bytes) else source
+            board, text = describe_board(given, topology=topology, size=size, hole=hole)
         return Drawable(graph_figure(board, Piece.parse(piece or "knight")), text, None)
 
     if _is_board(source):
@@ -53,7 +58,7 @@ def read_drawable(
     data = source.encode(errors="replace") if isinstance(source, str) else source
     # Only squares and holes: a lone 1 would be the first step of a path, and several are a mask.
     bare = isinstance(data, bytes) and bool(_BARE_BOARD.fullmatch(data)) and data.count(b"1") != 1
-    if isinstance(data, bytes) and data.startswith(b"\x89PNG"):
+    if isinstance(data, bytes) and data.startswith(_PNG):
         return as_board()
     try:
         verdict = verify(source, piece=piece, topology=topology, hole=hole, **reading)

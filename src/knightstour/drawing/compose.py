@@ -16,6 +16,7 @@ from knightstour.drawing.moves import move_pieces
 from knightstour.drawing.scene import Box, Dots, Lines, Mark, Scene, Text
 from knightstour.model.arrays import Floats, Ints
 from knightstour.model.squares import Square
+from knightstour.model.tour import CHUNK
 
 _LEAST_DETAILED_CELL = 14  # Smaller squares get no dots, crosses or clue numbers.
 _PATH_COLOURS = (*palette.GRADIENT, palette.INK, palette.RED)
@@ -24,10 +25,8 @@ _INK, _RED = palette.SHADES, palette.SHADES + 1
 
 def compose(figure: Figure, style: Style) -> Scene:
     layout = Layout(figure, style)
-    marks = [*ground(figure, layout), *_links(figure, layout), *_blocks(figure, layout)]
-    if figure.path is not None and len(figure.path):
-        marks += _path(figure, np.asarray(figure.path, np.int64), layout, style)
-    marks += _square_marks(figure, layout)
+    parts = (ground(figure, layout), _links(figure, layout), _blocks(figure, layout))
+    marks = itertools.chain(*parts, _path(figure, layout, style), _square_marks(figure, layout))
     description = " ".join(layout.title) or figure.title or f"The {figure.board}"
     return Scene(layout.width, layout.height, marks, description)
 
@@ -64,50 +63,58 @@ def _blocks(figure: Figure, layout: Layout) -> Iterator[Mark]:
         yield Box(x, y, width * layout.cell, height * layout.cell, None, palette.EDGE, _thickness(layout))
 
 
-def _path(figure: Figure, path: Ints, layout: Layout, style: Style) -> Iterator[Mark]:
-    steps = figure.step_numbers()
-    shades = np.full(len(path), _INK)
+def _path(figure: Figure, layout: Layout, style: Style) -> Iterator[Mark]:
+    if figure.path is None or not len(figure.path):
+        return
+    path, steps = np.asarray(figure.path, np.int64), figure.step_numbers()
+    shades = np.full(len(path), _INK, np.uint8)
     # Red must stand out, so it never shares a picture with the gradient.
     if style.gradient and not (len(figure.marked) or len(figure.wrong_steps)):
-        shades = np.arange(len(path)) * (palette.SHADES - 1) // max(1, (figure.growing or len(path)) - 1)
-    yield from _moves(figure, path, shades, layout)
-    centres = layout.centres(path)
+        shades = np.linspace(0, palette.SHADES - 1, figure.growing or len(path), dtype=np.uint8)[: len(path)]
+    moves = len(path) if figure.closed and len(path) > 2 else len(path) - 1
+    for first in range(0, moves, CHUNK):
+        leaving = np.arange(first, min(moves, first + CHUNK))
+        yield from _moves(figure, path, steps, shades, leaving, layout)
     if _under_labels(figure):
+        yield Dots(layout.centres(path), layout.cell * 0.3, palette.PAPER)
+        yield _ring(layout.centres(path[0])[0], layout.cell * 0.36, _PATH_COLOURS[shades[0]], 2)
         return
-    numbered = layout.numbers
-    radius = layout.cell * 0.225 + 2 * max(0, len(str(figure.board.size)) - 2) if numbered else 0
-    radius = max(radius, 9.5) if numbered else _thickness(layout) * 1.35
+    digits = len(str(figure.board.size))
+    radius = (
+        max(9.5, layout.cell * 0.225 + 2 * max(0, digits - 2))
+        if layout.numbers
+        else _thickness(layout) * 1.35
+    )
     if layout.cell >= _LEAST_DETAILED_CELL:
-        yield from (Dots(centres[run], radius, _PATH_COLOURS[shade]) for shade, run in _runs(shades))
-    yield from _ends(figure, centres, shades, radius if numbered else max(4, radius * 1.4))
-    if numbered:
-        size = min(radius * 1.08, 2.75 * radius / len(str(figure.board.size)))
-        for (x, y), step in zip(centres.tolist(), steps.tolist(), strict=True):
+        yield from (
+            Dots(layout.centres(path[run]), radius, _PATH_COLOURS[shade]) for shade, run in _runs(shades)
+        )
+    ends = layout.centres(path[[0, -1]][: len(path)])
+    yield from _ends(figure, ends, shades, radius if layout.numbers else max(4, radius * 1.4))
+    if layout.numbers:
+        size = radius * min(1.08, 2.75 / digits)
+        for (x, y), step in zip(layout.centres(path).tolist(), steps.tolist(), strict=True):
             yield Text(x, y, str(step), size, palette.PAPER, bold=True)
 
 
-def _moves(figure: Figure, path: Ints, shades: Ints, layout: Layout) -> Iterator[Mark]:
-    steps = figure.step_numbers()
-    leaving = np.flatnonzero(np.diff(steps) == 1)
-    if figure.closed and len(path) > 2:
-        leaving = np.append(leaving, len(path) - 1)
+def _moves(
+    figure: Figure, path: Ints, steps: Ints, shades: Ints, leaving: Ints, layout: Layout
+) -> Iterator[Mark]:
+    """The moves that leave these places of the path: thick if wrong, and thin between layers."""
     arriving = (leaving + 1) % len(path)
+    joined = (steps[arriving] - steps[leaving] == 1) | (arriving == 0)
+    leaving, arriving = leaving[joined], arriving[joined]
     pieces, moves = move_pieces(figure.board, figure.piece, layout, path[leaving], path[arriving])
     colours = shades[leaving]
     colours[np.isin(steps[arriving], figure.wrong_steps)] = _RED
-    weights = np.where(colours == _RED, 3, 2)
-    if layout.layers > 1:
-        weights[layout.layer_of(path[leaving]) != layout.layer_of(path[arriving])] = 1
+    weights = np.where(layout.layer_of(path[leaving]) == layout.layer_of(path[arriving]), 1, 0.5)
+    weights[colours == _RED] = 1.5
     faint = _under_labels(figure)
-    for weight in (1, 2, 3):
+    for weight in (0.5, 1, 1.5):
         chosen = weights[moves] == weight
-        some = pieces if chosen.all() else pieces[chosen]
-        thickness = _thickness(layout) * weight / 2 * (0.7 if faint else 1)
+        some, thickness = pieces[chosen], _thickness(layout) * weight * (0.7 if faint else 1)
         for colour, run in _runs(colours[moves[chosen]]):
             yield Lines(some[run], _PATH_COLOURS[colour], thickness, opacity=0.45 if faint else 1)
-    if faint:
-        yield Dots(layout.centres(path), layout.cell * 0.3, palette.PAPER)
-        yield _ring(layout.centres(path[0])[0], layout.cell * 0.36, _PATH_COLOURS[shades[0]], 2)
 
 
 def _under_labels(figure: Figure) -> bool:

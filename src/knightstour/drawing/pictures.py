@@ -26,7 +26,7 @@ MAX_LAYERS = 10_000
 MAX_PIXELS = 16_384
 MAX_FRAMES = 150
 
-_BYTES_A_SQUARE = 250  # While a scene is composed.
+_BYTES_A_SQUARE = 60  # The path, its steps and its colours.
 _DEFAULT_AREA = {"png": 20_000_000, "gif": 1_000_000}
 _ANIMATION_MILLISECONDS = 10_000
 _PAUSE_MILLISECONDS = 2_500

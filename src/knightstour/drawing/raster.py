@@ -27,7 +27,7 @@ def write_png(scene: Scene, scale: float, stream: IO[bytes]) -> None:
 def write_gif(scenes: Sequence[Scene], milliseconds: Sequence[int], scale: float, stream: IO[bytes]) -> None:
     """All frames share one palette, so that nothing flickers and each frame stores only what changed."""
     height = max(scene.height for scene in scenes)
-    scenes = [Scene(scene.width, height, scene.marks, scene.description) for scene in scenes]
+    scenes = [Scene(scene.width, height, list(scene.marks), scene.description) for scene in scenes]
     require_memory(int(2 * len(scenes) * scenes[0].width * height * scale**2), "the animation")
     samples = [paint(scene, scale, 2) for scene in scenes[:: -math.ceil(len(scenes) / _PALETTE_SAMPLES)]]
     sheet = Image.fromarray(np.concatenate([np.asarray(sample) for sample in samples]))
@@ -80,7 +80,13 @@ def _box(pen: ImageDraw.ImageDraw, box: Box, zoom: float) -> None:
     right, bottom = round((box.x + box.width + half) * zoom), round((box.y + box.height + half) * zoom)
     corners = (left, top, max(left, right - 1), max(top, bottom - 1))
     rounding = (box.rounding + half) * zoom if box.rounding else 0
-    pen.rounded_rectangle(corners, rounding, box.fill, box.stroke, max(1, round(box.thickness * zoom)))
+    look = (box.fill, box.stroke, max(1, round(box.thickness * zoom)))
+    if 2 * box.rounding >= box.width:
+        pen.ellipse(corners, *look)
+    elif rounding >= 2:  # Pillow fails on corners that barely fit.
+        pen.rounded_rectangle(corners, rounding, *look)
+    else:
+        pen.rectangle(corners, *look)
 
 
 def _cells(image: Image.Image, cells: Cells, zoom: float) -> None:

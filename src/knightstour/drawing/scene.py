@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -81,7 +81,7 @@ Mark = Box | Cells | Lines | Dots | Text
 class Scene:
     width: int
     height: int
-    marks: Sequence[Mark]
+    marks: Iterable[Mark]  # Read once, so that a large picture is never held whole.
     description: str  # For screen readers.
 
 
