@@ -50,8 +50,8 @@ def showcase(file):
     )
 
 
-def animation(file, board, method, closed=False, **options):
-    save_animation(make_request(board, closed=closed), method, file, pixels=420, **options)
+def animation(file, board, method, closed=False, pixels=420, **options):
+    save_animation(make_request(board, closed=closed), method, file, pixels=pixels, **options)
 
 
 PICTURES = {
@@ -64,7 +64,7 @@ PICTURES = {
     "backtracking.gif": lambda file: animation(file, "3x4", "backtracking", seed=3),
     "warnsdorff.gif": lambda file: animation(file, "6x6", "warnsdorff"),
     "neural.gif": lambda file: animation(file, "8x8", "neural", seed=1, merge_loops=True),
-    "blocks.gif": lambda file: animation(file, "12x18", "blocks", closed=True),
+    "blocks.gif": lambda file: animation(file, "12x18", "blocks", closed=True, pixels=720),
     "compare.svg": lambda file: kt.compare("6..30:4", trials=50, time_limit=0.5).save(file),
 }
 
