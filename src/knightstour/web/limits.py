@@ -6,8 +6,10 @@ MAX_PAGE_CELLS = 4_096  # Squares and holes of a board that is shown whole.
 MAX_WINDOW_SIDE = 256  # Rows or columns fetched at once from a huge tour.
 MAX_EVENTS = 20_000  # Of one run of a classic method.
 MAX_EVENT_MOVES = 500_000  # Switched on or off in all of those events.
+MAX_MAGIC_TOURS = 8
 
 MAX_SEARCH_SECONDS = 30.0
+MAX_EXHIBIT_SECONDS = 15.0  # Searches for magic and uncrossed tours, which use all the time they get.
 MAX_LOOKUP_SECONDS = 10.0
 MAX_OVERRUN_SECONDS = 5.0  # A job that has not stopped itself this long after its limit is killed.
 MAX_COMPILE_SECONDS = 300.0  # Compiling on first use is not charged to the search.

@@ -108,7 +108,8 @@ class Pool:
         self._waiting += 1
         job.progress = b'{"text": "waiting for other searches to end"}' if self._places.locked() else b"{}"
         try:
-            await asyncio.wait_for(self._places.acquire(), limits.MAX_WAIT_SECONDS)
+            async with asyncio.timeout(limits.MAX_WAIT_SECONDS):
+                await self._places.acquire()
         except TimeoutError:
             return refusal(503, "busy", f"other searches kept this one waiting {limits.MAX_WAIT_SECONDS:g} s")
         finally:

@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 import traceback
-from typing import BinaryIO
+from typing import BinaryIO, NoReturn
 
 from knightstour.model.clock import progress
 from knightstour.model.errors import InputError, LimitError, NoTour, Undecided
@@ -42,8 +42,11 @@ class _Outbox:
         self._next_report = 0.0
 
     def send(self, reply: Reply) -> None:
-        self._pipe.write(frame(*reply))
-        self._pipe.flush()
+        try:
+            self._pipe.write(frame(*reply))
+            self._pipe.flush()
+        except BrokenPipeError:
+            _leave()
 
     def report(self, text: str, fraction: float | None) -> None:
         compiling = text.startswith("compiling")
@@ -52,26 +55,30 @@ class _Outbox:
             self.send(json_reply({"text": text, "fraction": fraction}, PROGRESS))
 
 
-def _listen(pipe: BinaryIO, jobs: queue.SimpleQueue[tuple[str, bytes]], folder: str) -> None:
+def _listen(pipe: BinaryIO, jobs: queue.SimpleQueue[tuple[str, bytes]]) -> None:
     """Pass jobs on. The pipe closes when the server dies, and then this process ends too, even mid-job."""
     while header := pipe.readline():
         name, length = header.decode().split()
         jobs.put((name, pipe.read(int(length))))
-    shutil.rmtree(folder, ignore_errors=True)
+    _leave()
+
+
+def _leave() -> NoReturn:
+    shutil.rmtree(sys.argv[1], ignore_errors=True)  # The folder that the server made for this process.
     os._exit(0)
 
 
-def main(folder: str) -> None:
+def main() -> None:
     # The pipes move off the standard streams, where a job could read or print into them.
     inbox, outbox = os.fdopen(os.dup(0), "rb"), _Outbox(os.fdopen(os.dup(1), "wb"))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     jobs: queue.SimpleQueue[tuple[str, bytes]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(inbox, jobs, folder), daemon=True).start()
+    threading.Thread(target=_listen, args=(inbox, jobs), daemon=True).start()
     with progress(outbox.report):
         while True:
             outbox.send(answer(*jobs.get()))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main()

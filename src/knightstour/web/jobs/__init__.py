@@ -1,4 +1,4 @@
-"""What the page can ask. Each job is the function `<name>_job` in its module: it takes Fields and returns JSON.
+"""What the page can ask. Each job is the function `<name>_job` in its module, from Fields to JSON.
 
 Only workers import those modules, so the server itself stays small and never runs a search.
 """

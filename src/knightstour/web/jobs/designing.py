@@ -20,7 +20,7 @@ def shape_job(fields: Fields) -> Json:
             raise InputError("the image must be a PNG in base 64") from None
         board = board_from_image(png, fields.number("side"))
     else:
-        board = board_from_text(fields.text("text"))
+        board = board_from_text(fields.text("text") + "\n")  # With a line break, it cannot be a name.
     require_showable(board.shape)
     return {"status": "found", "layout": layout(board, KNIGHT)}
 

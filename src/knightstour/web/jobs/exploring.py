@@ -4,7 +4,6 @@ Steps go out as decimal strings, since JavaScript's numbers are exact only up to
 """
 
 import re
-
 from functools import lru_cache
 from itertools import pairwise
 

@@ -78,5 +78,8 @@ function show() {
 for (const [name, mode] of MODES) tabs.set(name, html("a", {}, icon(name), html("span", {}, mode.title)));
 document.querySelector("nav").append(...tabs.values());
 document.querySelector("header").append(themeButton());
-addEventListener("hashchange", show);
+addEventListener("hashchange", () => {
+  show();
+  scrollTo(0, 0);
+});
 show();

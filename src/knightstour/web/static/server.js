@@ -7,7 +7,10 @@ export async function ask(job, fields, { signal, onProgress } = {}) {
   const ticket = crypto.randomUUID();
   let waiting = true;
   async function poll() {
-    const report = await fetch(`api/progress/${ticket}`).then((reply) => reply.json(), () => ({}));
+    const report = await fetch(`api/progress/${ticket}`).then(
+      (reply) => reply.json(),
+      () => ({}),
+    );
     if (waiting && !signal?.aborted) onProgress(report);
   }
   const polling = onProgress && setInterval(poll, PROGRESS_MS);

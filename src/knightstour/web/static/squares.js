@@ -36,4 +36,5 @@ export function parseSquare(name, shape) {
 }
 
 export const writeSquares = (cells, shape) => cells.map((cell) => squareName(cell, shape)).join(".");
-export const readSquares = (text, shape) => (text ? text.split(".").map((name) => parseSquare(name, shape)) : []);
+export const readSquares = (text, shape) =>
+  text ? text.split(".").map((name) => parseSquare(name, shape)) : [];

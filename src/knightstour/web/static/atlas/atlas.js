@@ -13,7 +13,11 @@ export class Atlas {
   #frame = null;
   #fetching = false;
   #fetched = "";
-  #canvas = html("canvas", { tabindex: 0, role: "application", "aria-label": "The tour. Arrows pan, plus and minus zoom, and Enter picks the middle square." });
+  #canvas = html("canvas", {
+    tabindex: 0,
+    role: "application",
+    "aria-label": "The tour. Arrows pan, plus and minus zoom, and Enter picks the middle square.",
+  });
   #scale = html("div", { class: "scale" });
 
   /** `on` has `picked(square)`, `settled()` for when the view is up to date, and `failed(answer)`. */
@@ -25,8 +29,14 @@ export class Atlas {
         this.update();
       });
     const stride = () => (camera.scale < 1 ? 16 : 2);
-    const buttons = [zoom("plus", "Zoom in", stride), zoom("minus", "Zoom out", () => 1 / stride()), zoom("whole", "Show the whole board", () => 0)];
-    stage.append(html("div", { class: "atlas" }, this.#canvas, html("div", { class: "zoom" }, buttons), this.#scale));
+    const buttons = [
+      zoom("plus", "Zoom in", stride),
+      zoom("minus", "Zoom out", () => 1 / stride()),
+      zoom("whole", "Show the whole board", () => 0),
+    ];
+    stage.append(
+      html("div", { class: "atlas" }, this.#canvas, html("div", { class: "zoom" }, buttons), this.#scale),
+    );
     steer(this.#canvas, camera, { moved: this.update, picked: (place) => this.#pick(place.map(Math.floor)) });
 
     this.#measure();

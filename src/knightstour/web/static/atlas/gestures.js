@@ -24,7 +24,8 @@ export function steer(canvas, camera, { moved, picked }) {
     moved();
   });
   canvas.addEventListener("pointerup", (event) => {
-    if (pointers.delete(event.pointerId) && travelled < CLICK_PIXELS) picked(camera.placeAt(event.offsetX, event.offsetY));
+    if (pointers.delete(event.pointerId) && travelled < CLICK_PIXELS)
+      picked(camera.placeAt(event.offsetX, event.offsetY));
   });
   canvas.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
 

@@ -5,6 +5,7 @@ import { grouped } from "../ui/words.js";
 
 const FULL_NUMBER_SCALE = 76;
 const SHORT_NUMBER_SCALE = 34;
+const LINE_PIXELS = 100; // The least distance between numbered lines.
 
 /** The page's colours, which a canvas cannot take from the style sheet by itself. */
 function palette(canvas) {
@@ -30,14 +31,17 @@ export function paint(canvas, camera, { detail, sample, chosen }) {
   if (near && detail) moves(pen, camera, colours, detail);
   if (near && detail && camera.scale >= SHORT_NUMBER_SCALE) numbers(pen, camera, colours, detail);
   if (!near && sample) shades(pen, camera, colours, sample);
+  if (!near) graticule(pen, camera, colours);
   if (chosen) ring(pen, camera, colours, chosen);
 }
 
 /** Fill a range of squares. It is cut to the view first, since a canvas cannot hold 10^11 pixels. */
 function fill(pen, camera, top, left, bottom, right) {
-  const [x, y] = [Math.max(-1, Math.round(camera.x(left))), Math.max(-1, Math.round(camera.y(top)))];
-  const [x2, y2] = [Math.min(camera.width + 1, Math.round(camera.x(right))), Math.min(camera.height + 1, Math.round(camera.y(bottom)))];
-  if (x2 >= x && y2 >= y) pen.fillRect(x, y, Math.max(2, x2 - x), Math.max(2, y2 - y));
+  const snap = (at, most) =>
+    Math.round(Math.max(-2, Math.min(at, most + 2)) * devicePixelRatio) / devicePixelRatio;
+  const [x, x2] = [left, right].map((column) => snap(camera.x(column), camera.width));
+  const [y, y2] = [top, bottom].map((row) => snap(camera.y(row), camera.height));
+  pen.fillRect(x, y, x2 - x || 1, y2 - y || 1);
 }
 
 function squares(pen, camera, colours, near) {
@@ -46,11 +50,13 @@ function squares(pen, camera, colours, near) {
   fill(pen, camera, top, left, top + rows, left + columns);
   if (!near || camera.scale < 12) return;
   pen.fillStyle = colours["dark-square"];
+  pen.globalAlpha = 0.55;
   for (let row = top; row < top + rows; row++) {
     for (let column = left; column < left + columns; column++) {
       if ((row + column + camera.shape[0]) % 2) fill(pen, camera, row, column, row + 1, column + 1);
     }
   }
+  pen.globalAlpha = 1;
 }
 
 const centre = (camera, { window: [top, left, , columns] }, cell) => [
@@ -84,14 +90,18 @@ function numbers(pen, camera, colours, detail) {
     const full = scale >= FULL_NUMBER_SCALE && step.length > 3;
     const lines = full ? grouped(step).match(/(\d+,)?\d+,?(?=(\d{3},\d{3},?)*$)/g) : [step.slice(-3)];
     const size = scale * (full ? 0.125 : 0.25);
-    const [width, height] = full ? [scale * 0.66, size * (1.2 * lines.length + 0.7)] : [scale * 0.56, scale * 0.4];
+    const [width, height] = full
+      ? [scale * 0.66, size * (1.2 * lines.length + 0.7)]
+      : [scale * 0.56, scale * 0.4];
     pen.fillStyle = colours.path(detail.shares[cell]);
     pen.beginPath();
     pen.roundRect(x - width / 2, y - height / 2, width, height, scale * (full ? 0.09 : 0.2));
     pen.fill();
     pen.fillStyle = colours.card;
     pen.font = `600 ${size}px system-ui, sans-serif`;
-    lines.forEach((text, line) => pen.fillText(text, x, y + (line - (lines.length - 1) / 2) * size * 1.2 + size * 0.06));
+    lines.forEach((text, line) =>
+      pen.fillText(text, x, y + (line - (lines.length - 1) / 2) * size * 1.2 + size * 0.06),
+    );
   });
 }
 
@@ -103,11 +113,34 @@ function shades(pen, camera, colours, { rows, columns, shares }) {
   });
 }
 
+/** Numbered lines at round rows and columns, which show how far and where the view is. */
+function graticule(pen, camera, colours) {
+  const [top, left, rows, columns] = camera.window(0);
+  const power = 10 ** Math.floor(Math.log10(LINE_PIXELS / camera.scale));
+  const gap = power * [1, 2, 5, 10].find((times) => times * power * camera.scale >= LINE_PIXELS * 0.999);
+  const within = (first, length) =>
+    Array.from(
+      { length: length / gap + 1 },
+      (_, index) => (Math.floor(first / gap) + index + 1) * gap,
+    ).filter((at) => at < first + length);
+  const [x, y] = [Math.max(0, camera.x(0)), Math.max(0, camera.y(0))];
+  Object.assign(pen, { fillStyle: colours.card, font: "600 11px system-ui, sans-serif", textAlign: "left" });
+  for (const row of within(top, rows)) pen.fillText(grouped(row), x + 6, camera.y(row) + 11);
+  for (const column of within(left, columns)) pen.fillText(grouped(column), camera.x(column) + 6, y + 12);
+  pen.globalAlpha = 0.25;
+  for (const row of within(top, rows)) fill(pen, camera, row, left, row, left + columns);
+  for (const column of within(left, columns)) fill(pen, camera, top, column, top + rows, column);
+  pen.globalAlpha = 1;
+}
+
 function ring(pen, camera, colours, [row, column]) {
   const side = Math.max(14, camera.scale * 0.9);
   pen.beginPath();
   pen.roundRect(camera.x(column + 0.5) - side / 2, camera.y(row + 0.5) - side / 2, side, side, side / 8);
-  for (const [colour, width] of [[colours.card, 7], [colours.amber, 4]]) {
+  for (const [colour, width] of [
+    [colours.card, 7],
+    [colours.amber, 4],
+  ]) {
     Object.assign(pen, { strokeStyle: colour, lineWidth: width });
     pen.stroke();
   }

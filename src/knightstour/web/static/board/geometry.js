@@ -26,7 +26,10 @@ export class Geometry {
   }
 
   origin(layer) {
-    return [(layer % this.across) * (this.columns + this.gap), Math.floor(layer / this.across) * (this.rows + this.gap)];
+    return [
+      (layer % this.across) * (this.columns + this.gap),
+      Math.floor(layer / this.across) * (this.rows + this.gap),
+    ];
   }
 
   centre(cell) {
@@ -57,7 +60,10 @@ export class Geometry {
     const lapsDown = topology === "torus" || topology === "klein" ? [0, 1, -1] : [0];
     const leaps = [0, 1, -1, 2, -2].flatMap((lap) => {
       const landing = twisted && lap % 2 ? this.rows - 1 - toRow : toRow;
-      return lapsDown.map((down) => [landing + down * this.rows - row, toColumn + lap * this.columns - column]);
+      return lapsDown.map((down) => [
+        landing + down * this.rows - row,
+        toColumn + lap * this.columns - column,
+      ]);
     });
     return leaps.find((leap) => this.#isMove(leap)) ?? null;
   }

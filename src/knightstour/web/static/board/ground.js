@@ -6,19 +6,25 @@ import { svg } from "../ui/dom.js";
 const range = (length) => Array.from({ length }, (_, index) => index);
 
 /** Text `size` squares high. It is set large and scaled down, since browsers round tiny font sizes. */
-export const text = (words, size, x = 0, y = 0) => svg("text", { transform: `translate(${x} ${y}) scale(${size / 20})` }, words);
+export const text = (words, size, x = 0, y = 0) =>
+  svg("text", { transform: `translate(${x} ${y}) scale(${size / 20})` }, words);
 
 export function ground(geometry) {
   const holes = new Set(geometry.layout.holes);
   const squares = { light: "", dark: "", hole: "" };
   for (const cell of range(geometry.cells)) {
     const [x, y] = geometry.centre(cell);
-    squares[holes.has(cell) ? "hole" : geometry.isDark(cell) ? "dark" : "light"] += `M${x - 0.5},${y - 0.5}h1v1h-1z`;
+    squares[holes.has(cell) ? "hole" : geometry.isDark(cell) ? "dark" : "light"] +=
+      `M${x - 0.5},${y - 0.5}h1v1h-1z`;
   }
   return [
     svg("path", { class: "shadow", d: squares.light + squares.dark }),
     Object.entries(squares).map(([kind, d]) => svg("path", { class: kind, d })),
-    svg("g", { class: "lettering" }, geometry.layout.shape.length > 2 ? layerNames(geometry) : coordinates(geometry)),
+    svg(
+      "g",
+      { class: "lettering" },
+      geometry.layout.shape.length > 2 ? layerNames(geometry) : coordinates(geometry),
+    ),
     range(geometry.layers).map((layer) => seams(geometry, layer)),
   ];
 }
@@ -47,10 +53,16 @@ function seams(geometry, layer) {
   if (layout.topology === "flat") return null;
   const [left, top] = geometry.origin(layer);
   const size = letter * 0.55;
-  const upright = (x, way) => `M${x},0v${rows}M${x - size},${rows / 2 + way * size}l${size},${-way * 2 * size}l${size},${way * 2 * size}z`;
+  const upright = (x, way) =>
+    `M${x},0v${rows}M${x - size},${rows / 2 + way * size}l${size},${-way * 2 * size}l${size},${way * 2 * size}z`;
   const arrow = (x, y) => `M${x},${y - size}l${2 * size},${size}l${-2 * size},${size}z`;
   const level = (y) => `M0,${y}h${columns}${arrow(columns / 2 - 2 * size, y)}${arrow(columns / 2, y)}`;
   let d = upright(0, 1) + upright(columns, ["mobius", "klein"].includes(layout.topology) ? -1 : 1);
   if (["torus", "klein"].includes(layout.topology)) d += level(0) + level(rows);
-  return svg("path", { class: "seam", d, "stroke-width": letter * 0.22, transform: `translate(${left} ${top})` });
+  return svg("path", {
+    class: "seam",
+    d,
+    "stroke-width": letter * 0.22,
+    transform: `translate(${left} ${top})`,
+  });
 }

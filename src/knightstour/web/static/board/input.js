@@ -29,13 +29,17 @@ export function listen(view, { pick, sweep }) {
     if (sweep) pick(pressed);
   });
   // A finger on the piece drags it. Elsewhere it scrolls the page.
-  element.addEventListener("touchstart", (event) => holdsPiece() && event.preventDefault(), { passive: false });
+  element.addEventListener("touchstart", (event) => holdsPiece() && event.preventDefault(), {
+    passive: false,
+  });
   element.addEventListener("pointermove", (event) => {
     if (pressed === null) return;
     const cell = under(event);
     if (sweep && cell !== null && cell !== pressed) sweep((pressed = cell));
     if (holdsPiece()) {
-      const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(element.getScreenCTM().inverse());
+      const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+        element.getScreenCTM().inverse(),
+      );
       view.placePiece([x, y]);
     }
   });
@@ -46,6 +50,11 @@ export function listen(view, { pick, sweep }) {
     if (picked) pick(cell);
   });
   element.addEventListener("pointercancel", release);
+  // A screen reader clicks with no pointer.
+  element.addEventListener(
+    "click",
+    (event) => event.detail === 0 && cellOf(event.target) !== null && pick(cellOf(event.target)),
+  );
 }
 
 function onKey(view, event, pick) {

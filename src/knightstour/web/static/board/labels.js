@@ -17,5 +17,6 @@ export function squareLabels({ layout, cells }, scene) {
   for (const cell of scene.marked ?? []) add(cell, "marked");
   for (const cell of scene.chosen ?? []) add(cell, "a tour starts here");
   if (scene.hint != null) add(scene.hint, "hint");
+  if (scene.mistake != null) add(scene.mistake, "first mistake");
   return labels;
 }

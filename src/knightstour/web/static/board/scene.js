@@ -7,7 +7,8 @@
 //   marked        cells to cross: a witness, or mistakes
 //   chosen        cells to tick: starts that work
 //   targets       [cell, onward moves] for each square that can be played
-//   hint          a cell to point at
+//   hint          the cell to play next
+//   mistake       the cell of the first mistake
 //   links         [from, to] moves outside the path; `added` and `removed` are those that just changed
 //   blocks        [top left, bottom right] outlines
 //   sums          {rows, columns}: the sums of the lines
@@ -23,11 +24,13 @@ export const hue = (share) => 185 + 140 * share;
 export const stepOf = (scene, place) => scene.steps?.[place] ?? place + 1;
 
 export function drawScene(geometry, scene) {
-  const at = (cell, kind, ...children) => svg("g", { class: kind, transform: `translate(${geometry.centre(cell)})` }, children);
-  const tile = () => svg("rect", { x: -0.5, y: -0.5, width: 1, height: 1 });
+  const at = (cell, kind, ...children) =>
+    svg("g", { class: kind, transform: `translate(${geometry.centre(cell)})` }, children);
+  const tile = () => box(1, 0);
   const { marked = [], chosen = [], targets = [], blocks = [], path = [] } = scene;
   const visited = new Set(path);
-  const cross = (cell) => (visited.has(cell) ? "M.28-.44l.16.16m0-.16l-.16.16" : "M-.17-.17l.34.34m0-.34l-.34.34");
+  const cross = (cell) =>
+    visited.has(cell) ? "M.28-.44l.16.16m0-.16l-.16.16" : "M-.17-.17l.34.34m0-.34l-.34.34";
   const clues = geometry.layout.clues.filter(([, cell]) => !visited.has(cell));
   const clued = new Set(clues.map(([, cell]) => cell));
   return [
@@ -35,19 +38,31 @@ export function drawScene(geometry, scene) {
     marked.map((cell) => at(cell, "marked", tile(), svg("path", { d: cross(cell) }))),
     chosen.map((cell) => at(cell, "chosen", tile(), svg("path", { d: "M-.19.01l.13.14.26-.29" }))),
     blocks.map((corners) => block(geometry, corners)),
-    ["links", "removed", "added"].map((kind) => scene[kind]?.length > 0 && svg("path", { class: `link ${kind}`, d: scene[kind].map((move) => geometry.line(...move)).join("") })).filter(Boolean),
-    lines(geometry, scene),
-    scene.hint != null && path.length > 0 && svg("path", { class: "pointer", d: geometry.line(path.at(-1), scene.hint) }),
-    stops(geometry, scene, at),
-    clues.map(([step, cell]) => at(cell, "clue", svg("rect", { x: -0.29, y: -0.29, width: 0.58, height: 0.58, rx: 0.1 }), number(step))),
-    targets.map(([cell, onward]) =>
-      at(cell, `target${cell === scene.hint ? " hinted" : ""}${clued.has(cell) ? " around" : ""}`, svg("circle", { r: clued.has(cell) ? 0.44 : 0.25 }), !clued.has(cell) && number(onward)),
+    ["links", "removed", "added"].map(
+      (kind) =>
+        scene[kind]?.length > 0 &&
+        svg("path", { class: `link ${kind}`, d: scene[kind].map((move) => geometry.line(...move)).join("") }),
     ),
-    scene.hint != null && at(scene.hint, "hint", svg("rect", { x: -0.45, y: -0.45, width: 0.9, height: 0.9, rx: 0.1 })),
+    lines(geometry, scene),
+    scene.hint != null &&
+      path.length > 0 &&
+      svg("path", { class: "pointer", d: geometry.line(path.at(-1), scene.hint) }),
+    stops(geometry, scene, at),
+    clues.map(([step, cell]) => at(cell, "clue", box(0.58), number(step))),
+    targets.map(([cell, onward]) =>
+      at(
+        cell,
+        `target${cell === scene.hint ? " hinted" : ""}${clued.has(cell) ? " around" : ""}`,
+        svg("circle", { r: clued.has(cell) ? 0.44 : 0.25 }),
+        !clued.has(cell) && number(onward),
+      ),
+    ),
+    ["hint", "mistake"].map((kind) => scene[kind] != null && at(scene[kind], kind, box(0.9))),
     scene.sums && sums(geometry, scene.sums),
   ];
 }
 
+const box = (side, rx = 0.1) => svg("rect", { x: -side / 2, y: -side / 2, width: side, height: side, rx });
 const number = (value) => text(value, value > 99 ? 0.22 : 0.27);
 
 function lines(geometry, scene) {
@@ -75,12 +90,16 @@ function stops(geometry, scene, at) {
   const { path = [], lostFrom = Infinity, wrongSteps = [] } = scene;
   const { size } = geometry.layout;
   const numbered = !geometry.dense;
+  const reach = numbered ? 0.34 : 0.7;
+  const fixed = new Set(geometry.layout.clues.map(([, cell]) => cell)); // A clue keeps its square outline.
   return path.map((cell, place) => {
     const step = stepOf(scene, place);
     const isEnd = place === 0 || place === path.length - 1;
-    if (cell === scene.piece || !(numbered || isEnd)) return null;
+    if (cell === scene.piece || !(numbered || isEnd || fixed.has(cell))) return null;
     const kind = `stop${step >= lostFrom ? " lost" : ""}${wrongSteps.includes(step) ? " wrong" : ""}`;
-    const stop = at(cell, kind, isEnd && svg("circle", { class: "halo", r: numbered ? 0.34 : 0.7 }), svg("circle", { r: numbered ? 0.25 : 0.45 }), numbered && number(step));
+    const halo = fixed.has(cell) ? box(2 * reach) : isEnd && svg("circle", { r: reach });
+    if (halo) halo.classList.add("halo");
+    const stop = at(cell, kind, halo, svg("circle", { r: numbered ? 0.25 : 0.45 }), numbered && number(step));
     stop.style.setProperty("--hue", hue(place / Math.max(size, path.length)));
     return stop;
   });
@@ -88,7 +107,13 @@ function stops(geometry, scene, at) {
 
 function block(geometry, corners) {
   const [[left, top], [right, bottom]] = corners.map((cell) => geometry.centre(cell));
-  return svg("rect", { class: "block", x: left - 0.45, y: top - 0.45, width: right - left + 0.9, height: bottom - top + 0.9, rx: 0.12 });
+  return svg("rect", {
+    class: "block",
+    x: left - 0.5,
+    y: top - 0.5,
+    width: right - left + 1,
+    height: bottom - top + 1,
+  });
 }
 
 function sums({ columns, letter }, lineSums) {

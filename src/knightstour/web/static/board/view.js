@@ -18,7 +18,12 @@ export class BoardView {
   #ground = svg("g");
   #things = svg("g");
   #grid = svg("g", { role: "grid" });
-  element = svg("svg", { class: "board" }, svg("g", { "aria-hidden": "true" }, this.#ground, this.#things, this.piece), this.#grid);
+  element = svg(
+    "svg",
+    { class: "board" },
+    svg("g", { "aria-hidden": "true" }, this.#ground, this.#things, this.piece),
+    this.#grid,
+  );
 
   /** For `handlers`, see input.js. */
   constructor(stage, handlers = {}) {
@@ -38,7 +43,8 @@ export class BoardView {
     setChildren(this.#things, drawScene(this.geometry, scene));
     this.placePiece();
     squareLabels(this.geometry, scene).forEach((label, cell) => {
-      if (this.squares[cell].getAttribute("aria-label") !== label) this.squares[cell].setAttribute("aria-label", label);
+      if (this.squares[cell].getAttribute("aria-label") !== label)
+        this.squares[cell].setAttribute("aria-label", label);
     });
   }
 
@@ -74,9 +80,22 @@ export class BoardView {
     this.squares = Array.from({ length: cells }, (_, cell) => {
       const [x, y] = this.geometry.centre(cell);
       const tabindex = cell === 0 ? 0 : -1;
-      return svg("rect", { role: "gridcell", "data-cell": cell, tabindex, x: x - 0.5, y: y - 0.5, width: 1, height: 1 });
+      return svg("rect", {
+        role: "gridcell",
+        "data-cell": cell,
+        tabindex,
+        x: x - 0.5,
+        y: y - 0.5,
+        width: 1,
+        height: 1,
+      });
     });
-    const rows = Array.from({ length: cells / columns }, (_, row) => this.squares.slice(row * columns, (row + 1) * columns));
-    setChildren(this.#grid, rows.map((squares) => svg("g", { role: "row" }, squares)));
+    const rows = Array.from({ length: cells / columns }, (_, row) =>
+      this.squares.slice(row * columns, (row + 1) * columns),
+    );
+    setChildren(
+      this.#grid,
+      rows.map((squares) => svg("g", { role: "row" }, squares)),
+    );
   }
 }

@@ -5,7 +5,19 @@ import { BoardView } from "../board/view.js";
 import { writePuzzle } from "../puzzle.js";
 import { Line } from "../server.js";
 import { writeSquares } from "../squares.js";
-import { card, chip, chips, facts, field, linkButton, note, row, select, textInput, toggle } from "../ui/controls.js";
+import {
+  card,
+  chip,
+  chips,
+  facts,
+  field,
+  linkButton,
+  note,
+  row,
+  select,
+  textInput,
+  toggle,
+} from "../ui/controls.js";
 import { html, setChildren } from "../ui/dom.js";
 import { acceptDrops, fileButton, readText } from "../ui/files.js";
 import { SURFACES, pieceFields } from "../ui/settings.js";
@@ -17,6 +29,15 @@ export const title = "Check";
 
 const PAUSE_MS = 300;
 const MAX_LINKED_TEXT = 100_000; // Characters. Longer text is checked, but does not go into the address.
+const MAX_LISTED_FAULTS = 5;
+const LAYOUTS = {
+  "": "Whatever it looks like",
+  grid: "A grid of step numbers",
+  squares: "Squares such as a1",
+  pairs: "Pairs: row, column",
+  xy: "Pairs: x, y",
+  indices: "Square numbers in reading order",
+};
 const EXAMPLES = {
   "A grid": " 1 14  9 20  3\n24 19  2 15 10\n13  8 25  4 21\n18 23  6 11 16\n 7 12 17 22  5",
   "A list of moves": "a3 c2 a1 b3 d2 b1 c3 d1 b2 d3 c1 a2",
@@ -24,16 +45,20 @@ const EXAMPLES = {
 };
 
 export function mount({ stage, panel, params, save, signal }) {
-  const { board: size = "", piece = "", topology = "" } = params;
-  const demands = { board: size, piece, topology, closed: Boolean(params.closed) };
+  const { board: size = "", piece = "", topology = "", layout = "" } = params;
+  const demands = { board: size, piece, topology, layout, closed: Boolean(params.closed) };
   let pause;
 
   const line = new Line(signal);
   const status = new Status();
   const board = new BoardView(stage);
-  const input = html("textarea", { wrap: "off", spellcheck: "false", placeholder: "A numbered grid, a list of squares, CSV, JSON, PGN…" });
+  const input = html("textarea", {
+    wrap: "off",
+    spellcheck: "false",
+    placeholder: "A numbered grid, a list of squares, CSV, JSON, PGN…",
+  });
   const reading = note();
-  const faults = html("ol", { class: "faults", "aria-label": "Mistakes" });
+  const faults = html("ol", { class: "faults", start: 2, "aria-label": "Further mistakes" });
   const measures = facts();
   const details = card("", faults, measures.element);
   const demand = (name) => (value) => {
@@ -49,7 +74,12 @@ export function mount({ stage, panel, params, save, signal }) {
   });
   panel.append(
     status.element,
-    card("", field("Paste a tour", input), reading, chips(Object.entries(EXAMPLES).map(([name, text]) => chip(name, () => paste(text))))),
+    card(
+      "",
+      field("Paste a tour", input),
+      reading,
+      chips(Object.entries(EXAMPLES).map(([name, text]) => chip(name, () => paste(text)))),
+    ),
     details,
     card(
       "",
@@ -59,6 +89,7 @@ export function mount({ stage, panel, params, save, signal }) {
         field("Surface", select({ "": "As read", ...SURFACES }, topology, demand("topology"))),
       ),
       leap,
+      field("Written as", select(LAYOUTS, layout, demand("layout"))),
       toggle("It must be closed", demands.closed, demand("closed")),
       fileButton("Open a file", "check", null, open),
     ),
@@ -89,13 +120,15 @@ export function mount({ stage, panel, params, save, signal }) {
     details.hidden = true;
     reading.textContent = "";
     if (!text.trim()) {
-      status.show("info", "Is it a tour?", "Paste one in any layout, or drop a file here. The first mistake is marked on the board");
+      status.show(
+        "info",
+        "Is it a tour?",
+        "Paste one in any layout, or drop a file here. The first mistake is marked on the board",
+      );
       return showEmptyBoard();
     }
     const answer = await status.search("Checking", line, "verify", { ...demands, text }, check);
     if (!answer) return;
-    if (answer.layout) board.show(answer.layout, answer.scene);
-    else if (answer.verdict) board.clear();
     if (answer.verdict) return tell(answer);
     status.failure(answer);
     showEmptyBoard();
@@ -103,17 +136,39 @@ export function mount({ stage, panel, params, save, signal }) {
 
   function tell({ verdict, text, layout, scene }) {
     const [first, ...others] = verdict.errors;
-    reading.textContent = `Read as: ${sentence(verdict.reading)}${layout ? "" : " It is too large to draw here."}`;
-    setChildren(faults, others.map((fault) => html("li", {}, sentence(fault.text))));
+    const viable = verdict.last_viable_step;
+    const lostFrom = viable !== null && viable < scene?.path.length ? viable + 1 : undefined;
+    const mistake = first && scene?.path[scene.steps.lastIndexOf(first.step)];
+    if (layout) board.show(layout, { ...scene, mistake, lostFrom });
+    else board.clear();
+    reading.textContent = `${sentence(`Read as ${verdict.reading}`)}${layout ? "" : " It is too large to draw here."}`;
+    setChildren(
+      faults,
+      others.slice(0, MAX_LISTED_FAULTS).map((fault) => html("li", {}, sentence(fault.text))),
+    );
     measures.show({
+      "Faults in all": verdict.error_count > 1 && grouped(verdict.error_count),
+      "A tour was still possible":
+        viable !== null && (viable ? `up to step ${viable}` : "never, from this start"),
       Crossings: verdict.crossings != null && grouped(verdict.crossings),
-      Symmetry: verdict.valid && capital([verdict.symmetry ?? []].flat().join(", ") || "none"),
+      Symmetry: verdict.valid && capital(verdict.symmetry.join(", ") || "none"),
       Magic: verdict.valid && { none: "No", semi: "Semi-magic", full: "Fully magic" }[verdict.magic],
     });
-    details.hidden = !verdict.valid && others.length === 0;
-    faults.start = 2;
-    if (first) return status.show("bad", first.step ? `First mistake at step ${first.step}` : "Not a tour", first.text);
+    details.hidden = !measures.element.children.length;
+    if (first) {
+      const located = first.step && first.kind !== "unvisited";
+      return status.show(
+        "bad",
+        located ? `First mistake at step ${first.step}` : "Not a valid tour",
+        first.text,
+      );
+    }
     const address = layout && { ...writePuzzle(layout), path: writeSquares(scene.path, layout.shape) };
-    status.show("good", `A valid ${verdict.closed ? "closed" : "open"} tour`, text, layout && linkButton("Watch it", writeAddress("watch", address), "watch"));
+    status.show(
+      "good",
+      `A valid ${verdict.closed ? "closed" : "open"} tour`,
+      text,
+      layout && linkButton("Watch it", writeAddress("watch", address), "watch"),
+    );
   }
 }

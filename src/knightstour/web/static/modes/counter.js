@@ -30,10 +30,21 @@ export class Counter {
 
   async #count(puzzle) {
     const progress = note("Counting…");
-    setChildren(this.element, row(progress, button("Stop counting", () => this.#offer(puzzle))));
-    const answer = await this.line.ask("count", puzzle, ({ text }) => (progress.textContent = sentence(text ?? "Counting")));
+    setChildren(
+      this.element,
+      row(
+        progress,
+        button("Stop counting", () => this.#offer(puzzle)),
+      ),
+    );
+    const answer = await this.line.ask(
+      "count",
+      puzzle,
+      ({ text }) => (progress.textContent = sentence(text ?? "Counting")),
+    );
     if (!answer) return;
-    if (answer.status !== "found") return setChildren(this.element, note(`Not counted here. ${sentence(answer.reason.text)}`));
+    if (answer.status !== "found")
+      return setChildren(this.element, note(`Not counted here. ${sentence(answer.reason.text)}`));
     const table = facts();
     table.show({
       "Tours, directed": grouped(answer.directed),

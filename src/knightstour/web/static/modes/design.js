@@ -46,7 +46,10 @@ export function mount({ stage, panel, params, save, signal }) {
   const line = new Line(signal);
   const status = new Status();
   const counter = new Counter(signal);
-  const board = new BoardView(stage, { pick, sweep: (cell) => ["hole", "erase"].includes(stroke) && paint(cell) });
+  const board = new BoardView(stage, {
+    pick,
+    sweep: (cell) => ["hole", "erase"].includes(stroke) && paint(cell),
+  });
   const step = html("input", { type: "number", min: 1, value: 2 });
   const stepField = field("Step of the next clue", step);
   const tip = note();
@@ -58,19 +61,24 @@ export function mount({ stage, panel, params, save, signal }) {
 
   panel.append(
     status.element,
-    card("", views, counter.element),
-    card("Board", settings),
+    card("", segments("Tool", TOOLS, tool, chooseTool), stepField, tip),
     card(
-      "Paint",
-      segments("Tool", TOOLS, tool, chooseTool),
-      stepField,
-      tip,
+      "",
+      settings,
       row(
         fileButton("Open a shape", "image", "image/*,text/*,.fen", open),
         button("Clear", () => change(UNPAINTED), { symbol: "restart" }),
       ),
     ),
-    card("Examples", chips(Object.entries(EXAMPLES).map(([name, example]) => html("a", { class: "chip", href: writeAddress("design", example) }, name)))),
+    card("", views, counter.element),
+    card(
+      "Examples",
+      chips(
+        Object.entries(EXAMPLES).map(([name, example]) =>
+          html("a", { class: "chip", href: writeAddress("design", example) }, name),
+        ),
+      ),
+    ),
     shareCard(() => picture(board)),
   );
   acceptDrops(stage, open, signal);
@@ -125,11 +133,20 @@ export function mount({ stage, panel, params, save, signal }) {
       return status.failure(bare);
     }
     board.show(bare.layout);
-    const answer = await status.search("Searching", line, view === "tour" ? "solve" : "starts", { ...puzzle, seed }, solve);
+    const answer = await status.search(
+      "Searching",
+      line,
+      view === "tour" ? "solve" : "starts",
+      { ...puzzle, seed },
+      solve,
+    );
     if (!answer) return;
     if (answer.scene) board.show(bare.layout, answer.scene);
     if (answer.status !== "found") {
-      return status.failure(answer, answer.status === "impossible" && button("Drop squares until there is one", trim, { symbol: "hole" }));
+      return status.failure(
+        answer,
+        answer.status === "impossible" && button("Drop squares until there is one", trim, { symbol: "hole" }),
+      );
     }
     if (view === "tour") tellTour(answer);
     else tellStarts(answer);
@@ -147,7 +164,11 @@ export function mount({ stage, panel, params, save, signal }) {
       scene.closed ? "A closed tour" : "An open tour",
       text,
       button("Another", another, { symbol: "shuffle" }),
-      linkButton("Watch", writeAddress("watch", { ...shared, path: writeSquares(scene.path, puzzle.shape) }), "watch"),
+      linkButton(
+        "Watch",
+        writeAddress("watch", { ...shared, path: writeSquares(scene.path, puzzle.shape) }),
+        "watch",
+      ),
       linkButton("Play", writeAddress("play", shared), "play"),
     );
   }
@@ -155,11 +176,21 @@ export function mount({ stage, panel, params, save, signal }) {
   function tellStarts({ scene: { chosen } }) {
     if (!chosen.length) return status.show("bad", "No start works", "Choose “A tour” to see why");
     const example = squareName(chosen[0], puzzle.shape);
-    status.show("good", counted(chosen.length, "working start"), `A tour can start from any ticked square, such as ${example}, and from no other`);
+    status.show(
+      "good",
+      counted(chosen.length, "working start"),
+      `A tour can start from any ticked square, such as ${example}, and from no other`,
+    );
   }
 
   async function trim() {
-    const answer = await status.search("Trimming the shape", line, "solve", { ...puzzle, seed, trim: true }, trim);
+    const answer = await status.search(
+      "Trimming the shape",
+      line,
+      "solve",
+      { ...puzzle, seed, trim: true },
+      trim,
+    );
     if (answer?.status === "found") change({ holes: answer.layout.holes });
     else if (answer) status.failure(answer);
   }
@@ -168,7 +199,9 @@ export function mount({ stage, panel, params, save, signal }) {
     let content;
     try {
       const side = Math.max(SMALLEST_IMAGE_SIDE, ...puzzle.shape);
-      content = file.type.startsWith("image/") ? { image: await readImage(file), side } : { text: await readText(file) };
+      content = file.type.startsWith("image/")
+        ? { image: await readImage(file), side }
+        : { text: await readText(file) };
     } catch (error) {
       return status.show("unsure", "That did not work", error.message);
     }

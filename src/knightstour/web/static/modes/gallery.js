@@ -15,8 +15,15 @@ export const title = "Gallery";
 
 const ROOMS = { historic: "Historic", magic: "Magic", uncrossed: "Uncrossed" };
 const SEARCHES = {
-  magic: { board: "8x8", about: "Tours whose rows all have one sum, and so do their columns. They are searched for now, not stored." },
-  uncrossed: { board: "6x6", about: "The longest path that never crosses itself. It need not visit every square." },
+  magic: {
+    board: "8x8",
+    about:
+      "Tours whose rows all have one sum, and so do their columns. They are searched for now, not stored.",
+  },
+  uncrossed: {
+    board: "6x6",
+    about: "The longest path that never crosses itself. It need not visit every square.",
+  },
 };
 
 export function mount({ stage, panel, params, save, signal }) {
@@ -32,8 +39,13 @@ export function mount({ stage, panel, params, save, signal }) {
   const controls = html("div", { class: "stack" });
   const shelf = html("ul", { class: "shelf", "aria-label": "Tours" });
   const credits = note();
+  const verse = html("pre", { class: "verse" });
 
-  panel.append(status.element, card("", segments("Collection", ROOMS, room, enter), controls, shelf, credits), shareCard(() => picture(board)));
+  panel.append(
+    status.element,
+    card("", segments("Collection", ROOMS, room, enter), controls, shelf, verse, credits),
+    shareCard(() => picture(board)),
+  );
   build();
 
   function enter(choice) {
@@ -50,7 +62,21 @@ export function mount({ stage, panel, params, save, signal }) {
       load();
     };
     controls.hidden = !search;
-    setChildren(controls, search && [note(search.about), sizeField(shape, again((value) => (shape = value))), toggle("Closed", closed, again((value) => (closed = value)))]);
+    setChildren(
+      controls,
+      search && [
+        note(search.about),
+        sizeField(
+          shape,
+          again((value) => (shape = value)),
+        ),
+        toggle(
+          "Closed",
+          closed,
+          again((value) => (closed = value)),
+        ),
+      ],
+    );
     load();
   }
 
@@ -61,9 +87,15 @@ export function mount({ stage, panel, params, save, signal }) {
   async function load() {
     remember();
     shelf.replaceChildren();
-    credits.textContent = "";
+    credits.textContent = verse.textContent = "";
     if (board.layout) board.show(board.layout);
-    const answer = await status.search(room === "historic" ? "Opening the gallery" : "Searching", line, room, { shape, closed }, load);
+    const answer = await status.search(
+      room === "historic" ? "Opening the gallery" : "Searching",
+      line,
+      room,
+      { shape, closed },
+      load,
+    );
     if (!answer) return;
     if (answer.status !== "found") {
       if (answer.layout) board.show(answer.layout, answer.scene);
@@ -71,7 +103,18 @@ export function mount({ stage, panel, params, save, signal }) {
       return status.failure(answer);
     }
     exhibits = answer.exhibits;
-    const entry = (exhibit) => html("li", {}, html("button", { type: "button", onclick: () => show(exhibit) }, exhibit.title, " ", html("small", {}, exhibit.aside)));
+    const entry = (exhibit) =>
+      html(
+        "li",
+        {},
+        html(
+          "button",
+          { type: "button", onclick: () => show(exhibit) },
+          exhibit.title,
+          " ",
+          html("small", {}, exhibit.aside),
+        ),
+      );
     setChildren(shelf, exhibits.map(entry));
     shelf.hidden = exhibits.length === 1;
     show(exhibits.find((exhibit) => exhibit.name === wanted) ?? exhibits[0]);
@@ -83,9 +126,20 @@ export function mount({ stage, panel, params, save, signal }) {
     wanted = exhibit.name;
     remember();
     board.show(layout, scene);
-    shelf.querySelectorAll("button").forEach((entry, place) => (entry.ariaCurrent = exhibits[place] === exhibit ? "true" : null));
+    shelf
+      .querySelectorAll("button")
+      .forEach((entry, place) => (entry.ariaCurrent = exhibits[place] === exhibit ? "true" : null));
     credits.textContent = exhibit.source ?? "";
-    const address = writeAddress("watch", { ...writePuzzle(layout), path: writeSquares(scene.path, layout.shape) });
-    status.show("gallery", exhibit.title, exhibit.text, scene.path.length === layout.size && linkButton("Watch it", address, "watch"));
+    verse.textContent = exhibit.verse ?? "";
+    const address = writeAddress("watch", {
+      ...writePuzzle(layout),
+      path: writeSquares(scene.path, layout.shape),
+    });
+    status.show(
+      "gallery",
+      exhibit.title,
+      exhibit.text,
+      scene.path.length === layout.size && linkButton("Watch it", address, "watch"),
+    );
   }
 }

@@ -30,7 +30,8 @@ export class Game {
     const step = this.played + 1;
     if (holes.includes(cell)) return "is a hole";
     if (this.path.includes(cell)) return "has been visited";
-    if (this.played && !moves[this.line[this.played - 1]].includes(cell)) return `is not a ${piece}'s move away`;
+    if (this.played && !moves[this.line[this.played - 1]].includes(cell))
+      return `is not a ${piece}'s move away`;
     if ((this.stepOfCell.get(cell) ?? step) !== step) return `must be step ${this.stepOfCell.get(cell)}`;
     if ((this.cellOfStep.get(step) ?? cell) !== cell) return `is not the square marked ${step}`;
     return null;

@@ -36,6 +36,9 @@ export function painted(puzzle, tool, cell, step) {
 /** The layout with this puzzle's holes and clues, to show while the server is being asked. */
 export function sketch(layout, { holes, clues, start, end }) {
   const size = layout.size + layout.holes.length - holes.length;
-  const ends = [[1, start], [size, end]].filter(([, cell]) => cell !== null);
+  const ends = [
+    [1, start],
+    [size, end],
+  ].filter(([, cell]) => cell !== null);
   return { ...layout, size, holes, clues: [...clues, ...ends] };
 }

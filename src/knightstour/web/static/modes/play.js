@@ -55,7 +55,10 @@ export function mount({ stage, panel, params, save, signal }) {
     shareCard(() => picture(board)),
   );
   const [back, forward] = [() => undo.click(), () => redo.click()];
-  shortcuts({ h: () => hint.click(), u: back, r: forward, "mod+z": back, "mod+y": forward, "mod+shift+z": forward }, signal);
+  shortcuts(
+    { h: () => hint.click(), u: back, r: forward, "mod+z": back, "mod+y": forward, "mod+shift+z": forward },
+    signal,
+  );
   load(puzzle, restored);
 
   async function load(next, path = []) {
@@ -69,7 +72,8 @@ export function mount({ stage, panel, params, save, signal }) {
       return status.failure(answer);
     }
     game = new Game(answer.layout, path);
-    if (game.played < path.length) toast(`Move ${game.played + 1} of this link is not legal, so the game stops before it.`);
+    if (game.played < path.length)
+      toast(`Move ${game.played + 1} of this link is not legal, so the game stops before it.`);
     refresh();
   }
 
@@ -94,7 +98,8 @@ export function mount({ stage, panel, params, save, signal }) {
   function knownOutlook() {
     const { path } = game;
     if (outlook?.status === "found") return startsWith(outlook.path, path) ? outlook : null;
-    if (outlook?.status === "lost") return startsWith(path, outlook.about.slice(0, outlook.lostFrom)) ? outlook : null;
+    if (outlook?.status === "lost")
+      return startsWith(path, outlook.about.slice(0, outlook.lostFrom)) ? outlook : null;
     return outlook?.status === "impossible" ? outlook : null;
   }
 
@@ -113,7 +118,9 @@ export function mount({ stage, panel, params, save, signal }) {
 
     const fields = { ...puzzle, path };
     const again = () => refresh(wanted);
-    const answer = await (wish || stuck ? status.search("Looking ahead", line, "outlook", fields, again) : line.ask("outlook", fields));
+    const answer = await (wish || stuck
+      ? status.search("Looking ahead", line, "outlook", fields, again)
+      : line.ask("outlook", fields));
     if (!answer) return;
     outlook = { ...answer, about: path };
     known = knownOutlook();
@@ -156,8 +163,23 @@ export function mount({ stage, panel, params, save, signal }) {
     const entry = (cell, place) => {
       const current = place + 1 === game.played;
       const kind = place >= game.played ? "undone" : place + 1 >= lostFrom ? "lost" : "";
-      const attributes = { type: "button", class: kind, tabindex: current ? 0 : -1, "aria-current": current && "step" };
-      return html("li", {}, html("button", { ...attributes, onclick: () => goTo(place + 1) }, html("small", {}, place + 1), " ", name(cell)));
+      const attributes = {
+        type: "button",
+        class: kind,
+        tabindex: current ? 0 : -1,
+        "aria-current": current && "step",
+      };
+      return html(
+        "li",
+        {},
+        html(
+          "button",
+          { ...attributes, onclick: () => goTo(place + 1) },
+          html("small", {}, place + 1),
+          " ",
+          name(cell),
+        ),
+      );
     };
     setChildren(moves, game.line.map(entry));
     const current = moves.querySelector("[aria-current]");
@@ -168,9 +190,16 @@ export function mount({ stage, panel, params, save, signal }) {
   function tell(known, won, stuck, hinted) {
     const { path, layout, played } = game;
     if (won) {
-      const ending = game.isClosed ? "It is closed: the last square is a move from the first" : "It is an open tour";
+      const ending = game.isClosed
+        ? "It is closed: the last square is a move from the first"
+        : "It is an open tour";
       const again = button("Play again", () => goTo(0), { symbol: "restart" });
-      status.show("good", "Tour complete!", `All ${counted(layout.size, "square")}, each once. ${ending}`, again);
+      status.show(
+        "good",
+        "Tour complete!",
+        `All ${counted(layout.size, "square")}, each once. ${ending}`,
+        again,
+      );
     } else if (known?.status === "impossible") {
       status.failure(known);
     } else if (known?.status === "lost") {
@@ -178,16 +207,31 @@ export function mount({ stage, panel, params, save, signal }) {
       const text = last
         ? `A tour was still possible after move ${last} (${name(path[last - 1])}), but not after ${name(path[last])}`
         : `No ${puzzle.closed ? "closed " : ""}tour of this board starts from ${name(path[0])}`;
-      const goBack = button(last ? `Go back to move ${last}` : "Choose another start", () => goTo(last), { symbol: "undo" });
-      status.show("bad", `Lost at move ${known.lostFrom}`, stuck ? `There are no moves left. ${text}` : text, goBack);
+      const goBack = button(last ? `Go back to move ${last}` : "Choose another start", () => goTo(last), {
+        symbol: "undo",
+      });
+      status.show(
+        "bad",
+        `Lost at move ${known.lostFrom}`,
+        stuck ? `There are no moves left. ${text}` : text,
+        goBack,
+      );
     } else if (hinted !== null) {
-      status.show("hint", `Try ${name(hinted)}`, "The solver has found and checked a full tour that goes this way");
+      status.show(
+        "hint",
+        `Try ${name(hinted)}`,
+        "The solver has found and checked a full tour that goes this way",
+      );
     } else if (played === 0) {
-      status.show("info", "Choose a starting square", `Then visit all ${counted(layout.size, "square")}, each exactly once`);
+      status.show(
+        "play",
+        game.targets().length ? "Start on the square marked 1" : "Choose a starting square",
+        `Then visit all ${counted(layout.size, "square")}, each exactly once`,
+      );
     } else {
       const left = `${counted(layout.size - played, "square")} to go`;
-      const counts = options.counts ? "Each ring counts the moves onward from it" : "";
-      status.show(known ? "good" : "info", left, `${known ? "A tour is still possible. " : ""}${counts}`);
+      const counts = options.counts ? "Each ring counts the moves onward from it. " : "";
+      status.show("play", left, `${counts}${known ? "A tour is still possible" : ""}`);
     }
   }
 }

@@ -62,13 +62,29 @@ export class Replay {
     const { kind, squares = [], added = [], removed = [], text } = this.event;
     const name = squares.length ? squareName(squares[0], this.layout.shape) : "";
     const stories = {
-      ready: ["info", "Ready", "Press play, step with the arrows, or drag the slider"],
-      step: ["info", `Step ${this.path.length}: ${name}`, `${counted(this.layout.size - this.path.length, "square")} to go`],
+      ready: ["watch", "Ready", "Press play, step with the arrows, or drag the slider"],
+      step: [
+        "watch",
+        `Step ${this.path.length}: ${name}`,
+        `${counted(this.layout.size - this.path.length, "square")} to go`,
+      ],
       "back-up": ["unsure", `Backing up from ${name}`, "Nothing from there leads to a tour"],
-      candidates: ["info", counted(squares.length, "choice"), "Each ring counts the moves onward from it. The fewest wins"],
-      sweep: ["info", `Sweep ${this.counts.sweep}`, `${counted(added.length, "move")} switched on, and ${removed.length} off`],
-      block: ["info", `Block ${this.counts.block}`, "Each block has a small tour of its own"],
-      join: ["info", `Join ${this.counts.join}`, `${counted(removed.length, "move")} gave way to ${added.length}, which makes two paths one`],
+      candidates: [
+        "watch",
+        counted(squares.length, "choice"),
+        "Each ring counts the moves onward from it. The fewest wins",
+      ],
+      sweep: [
+        "watch",
+        `Sweep ${this.counts.sweep}`,
+        `${counted(added.length, "move")} switched on, and ${removed.length} off`,
+      ],
+      block: ["watch", `Block ${this.counts.block}`, "Each block has a small tour of its own"],
+      join: [
+        "watch",
+        `Join ${this.counts.join}`,
+        `${counted(removed.length, "move")} gave way to ${added.length}, which makes two paths one`,
+      ],
       restart: ["unsure", "Starting again", text],
       found: ["good", "Tour complete", `All ${counted(this.layout.size, "square")}, each once, and checked`],
       impossible: ["bad", "No tour exists", text],

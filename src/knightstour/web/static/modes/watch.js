@@ -24,8 +24,10 @@ const METHODS = {
 const ABOUT = {
   auto: "A checked tour, one move at a time.",
   warnsdorff: "Always move to the square with the fewest onward moves. It is quick, and it can fail.",
-  backtracking: "Try every move in turn, and back up from each dead end. Try it on 5x5: on 8x8 it takes millions of steps.",
-  neural: "One neuron for each move. Sweeps switch them on and off until every square has two. Several loops mean another try.",
+  backtracking:
+    "Try every move in turn, and back up from each dead end. Try it on 5x5: on 8x8 it takes millions of steps.",
+  neural:
+    "One neuron for each move. Sweeps switch them on and off until every square has two. Several loops mean another try.",
   blocks: "Cut the board into blocks, tour each, and join them by swapping pairs of moves. Try it on 20x20.",
 };
 
@@ -47,15 +49,31 @@ export function mount({ stage, panel, params, save, signal }) {
   panel.append(
     status.element,
     card("", player.element, work.element),
-    card("", row(field("Method", menu), button("Another run", () => restart({}, method, (seed ?? 0) + 1), { symbol: "shuffle" })), about),
-    card("Board", puzzleSettings(puzzle, (changes) => restart(changes, method, seed))),
+    card(
+      "",
+      row(
+        field("Method", menu),
+        button("Another run", () => restart({}, method, (seed ?? 0) + 1), { symbol: "shuffle" }),
+      ),
+      about,
+    ),
+    card(
+      "Board",
+      puzzleSettings(puzzle, (changes) => restart(changes, method, seed)),
+    ),
     shareCard(() => picture(board)),
   );
   load(wholeNumber(params.at, null));
 
   function remember(at = player.position) {
     const position = replay ? player.position : at;
-    save({ ...writePuzzle(puzzle), method: method !== "auto" && method, seed, path: writeSquares(path, puzzle.shape), at: position });
+    save({
+      ...writePuzzle(puzzle),
+      method: method !== "auto" && method,
+      seed,
+      path: writeSquares(path, puzzle.shape),
+      at: position,
+    });
   }
 
   function restart(changes, nextMethod, nextSeed) {
@@ -70,7 +88,13 @@ export function mount({ stage, panel, params, save, signal }) {
     work.show({});
     player.load(0);
     remember(at);
-    const answer = await status.search("Running the method", line, "watch", { ...puzzle, method, seed, path }, () => load(at));
+    const answer = await status.search(
+      "Running the method",
+      line,
+      "watch",
+      { ...puzzle, method, seed, path },
+      () => load(at),
+    );
     if (!answer) return;
     if (!answer.events) {
       board.clear();
@@ -92,7 +116,11 @@ export function mount({ stage, panel, params, save, signal }) {
     const shown = {
       backtracking: { Steps: counts.step, "Back-ups": counts["back-up"] },
       warnsdorff: { Steps: counts.step, Restarts: counts.restart },
-      neural: { Sweeps: counts.sweep, "Moves switched on": replay.links.size || replay.path.length, Restarts: counts.restart },
+      neural: {
+        Sweeps: counts.sweep,
+        "Moves switched on": replay.links.size || replay.path.length,
+        Restarts: counts.restart,
+      },
       blocks: { Blocks: counts.block, Joins: counts.join },
     };
     work.show(shown[method] ?? {});

@@ -31,7 +31,10 @@ export async function readImage(file) {
     throw new Error(`${file.name} is not a picture that this browser can read`);
   });
   const scale = Math.min(1, MAX_IMAGE_SIDE / Math.max(image.width, image.height));
-  const canvas = html("canvas", { width: Math.ceil(image.width * scale), height: Math.ceil(image.height * scale) });
+  const canvas = html("canvas", {
+    width: Math.ceil(image.width * scale),
+    height: Math.ceil(image.height * scale),
+  });
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
   return canvas.toDataURL("image/png").split(",")[1];
 }

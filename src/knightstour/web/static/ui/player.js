@@ -14,8 +14,18 @@ export class Player {
   constructor(show, rest, signal) {
     this.show = show;
     this.rest = rest;
-    this.toggle = button("Play", () => (this.#frame ? this.pause() : this.play()), { symbol: "start", primary: true });
-    this.slider = html("input", { type: "range", min: 0, max: 0, value: 0, "aria-label": "Position", onchange: () => rest() });
+    this.toggle = button("Play", () => (this.#frame ? this.pause() : this.play()), {
+      symbol: "start",
+      primary: true,
+    });
+    this.slider = html("input", {
+      type: "range",
+      min: 0,
+      max: 0,
+      value: 0,
+      "aria-label": "Position",
+      onchange: () => rest(),
+    });
     this.slider.addEventListener("input", () => {
       this.#stop();
       this.#seek(this.slider.valueAsNumber);
@@ -42,7 +52,16 @@ export class Player {
       row(this.slider, this.tally),
       field("Speed", this.speed),
     );
-    shortcuts({ " ": () => this.toggle.click(), arrowleft: moves.previous, arrowright: moves.next, home: moves.first, end: moves.last }, signal);
+    shortcuts(
+      {
+        " ": () => this.toggle.click(),
+        arrowleft: moves.previous,
+        arrowright: moves.next,
+        home: moves.first,
+        end: moves.last,
+      },
+      signal,
+    );
     signal.addEventListener("abort", () => this.#stop());
   }
 

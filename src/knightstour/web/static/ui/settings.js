@@ -22,7 +22,13 @@ const PIECES = {
   fiveleaper: "Fiveleaper",
   other: "Other leap…",
 };
-export const SURFACES = { flat: "Flat", cylinder: "Cylinder", torus: "Torus", mobius: "Möbius", klein: "Klein" };
+export const SURFACES = {
+  flat: "Flat",
+  cylinder: "Cylinder",
+  torus: "Torus",
+  mobius: "Möbius",
+  klein: "Klein",
+};
 
 export function sizeField(shape, onchange) {
   function read(text) {
@@ -44,7 +50,9 @@ export function sizeField(shape, onchange) {
 export function pieceFields(piece, onchange, firstChoices = {}) {
   const choices = { ...firstChoices, ...PIECES };
   const named = Object.hasOwn(choices, piece);
-  const input = textInput(named ? "" : piece, (leap) => leap && onchange(leap), { placeholder: "2,3 or 0,3+2,2" });
+  const input = textInput(named ? "" : piece, (leap) => leap && onchange(leap), {
+    placeholder: "2,3 or 0,3+2,2",
+  });
   const leap = field("Leap", input);
   leap.hidden = named;
   const menu = select(choices, named ? piece : "other", (choice) => {
@@ -64,7 +72,10 @@ export function puzzleSettings(puzzle, change) {
     row(
       sizeField(puzzle.shape, (shape) => change({ shape, ...UNPAINTED })),
       piece,
-      field("Surface", select(SURFACES, puzzle.topology, (topology) => change({ topology }))),
+      field(
+        "Surface",
+        select(SURFACES, puzzle.topology, (topology) => change({ topology })),
+      ),
     ),
     leap,
     toggle("Closed: end a move from the start", puzzle.closed, (closed) => change({ closed })),

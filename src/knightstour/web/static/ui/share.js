@@ -28,9 +28,15 @@ function copyLink() {
 /** `fields()` describes what is on the board now, for the server to draw. */
 export function shareCard(fields, job = "export") {
   const downloads = Object.entries(FORMATS).map(([format, label]) =>
-    button(label, () => download(job, fields(), format), { symbol: "download", title: `Download as ${label}` }),
+    button(label, () => download(job, fields(), format), {
+      symbol: "download",
+      title: `Download as ${label}`,
+    }),
   );
-  const element = card("", row(downloads, button("Link", copyLink, { symbol: "link", title: "Copy a link to this position" })));
+  const element = card(
+    "",
+    row(downloads, button("Link", copyLink, { symbol: "link", title: "Copy a link to this position" })),
+  );
   element.classList.add("share");
   return element;
 }

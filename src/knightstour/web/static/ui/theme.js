@@ -6,7 +6,9 @@ export function themeButton() {
   const { style } = document.documentElement;
   style.colorScheme = localStorage.getItem("theme") ?? "";
   return iconButton("theme", "Switch between light and dark", () => {
-    const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    const dark = style.colorScheme
+      ? style.colorScheme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
     style.colorScheme = dark ? "light" : "dark";
     localStorage.setItem("theme", style.colorScheme);
     dispatchEvent(new Event("themechange"));

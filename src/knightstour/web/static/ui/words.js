@@ -8,4 +8,8 @@ export const counted = (number, noun) => `${grouped(number)} ${noun}${String(num
 /** A square's name, such as a1, keeps its small letter. */
 export const capital = (text) => text.replace(/^[a-z](?![a-z]?\d)/, (letter) => letter.toUpperCase());
 
-export const sentence = (text) => capital(text) + (/[.?!]$/.test(text) || !text ? "" : ".");
+/** Messages are shared with the command line, whose --topology is the page's Surface. */
+export const sentence = (text) =>
+  capital(text.trim())
+    .replace(/[^.?!]$/, "$&.")
+    .replace(/--topology (\w+)/g, "the $1 surface");
