@@ -87,7 +87,7 @@ def _plain_board(board: BoardLike) -> Board | None:
         if _SIZE_LIKE.fullmatch(board) and not os.path.exists(board):
             raise InputError(f"cannot read {quoted(board)} as a board size: write it like 8, 5x6 or 4x4x4")
         return None
-    if isinstance(board, os.PathLike) or (isinstance(board, np.ndarray) and board.ndim > 1):
+    if isinstance(board, os.PathLike | bytes) or (isinstance(board, np.ndarray) and board.ndim > 1):
         return None
     if isinstance(board, Sequence) and board and isinstance(board[0], Sequence | np.ndarray):
         return None

@@ -22,6 +22,7 @@ from knightstour.formats.reading.grids import (
 )
 from knightstour.formats.reading.headers import Header, split_header
 from knightstour.formats.reading.hints import Hints, mark_text, shape_text
+from knightstour.formats.reading.markup import without_types
 from knightstour.formats.reading.saved import NPY_SIGNATURE, body_text, json_object, read_npy, saved_board
 from knightstour.formats.reading.tables import Table, read_tables
 from knightstour.model.arrays import Ints
@@ -67,13 +68,14 @@ def read_board_file(data: bytes | str, hints: Hints) -> BoardReading:
         r"""\s*\[\s*("[^"\n]{2,}+"|'[^'\n]{2,}+')(\s*,\s*("[^"\n]++"|'[^'\n]++'))++,?\s*\]\s*""", text
     ):
         text = "\n".join(row[1:-1] for row in re.findall(r""""[^"\n]+"|'[^'\n]+'""", text))
-    header, text = split_header(text)
+    header, text = split_header(without_types(text))
     if not text.strip():
         if header.shape is None:
             raise InputError("the input has no size and no rows of squares, so it is not a board")
         return _with_header(BoardReading(Board(header.shape), shape_text(header.shape)), header, hints)
     table = read_tables(text, _is_board_cell, sparse=True)[0]
     if table.delimited:
+        # Blank rows and columns at the edges are a spreadsheet's margin, unless blank cells are squares.
         whole = read_tables(text, _is_board_cell, sparse=True, keep_empty=True)[0]
         table = whole if _blank_is_square(whole, hints) else table
     if header.shape and len(table.shape) != len(header.shape) and np.prod(header.shape) == len(table.cells):
@@ -170,6 +172,10 @@ def _from_table(table: Table, hints: Hints) -> BoardReading:
     hole_cells = {cell for cell, value in meaning.items() if value in symbols.keys() - squares - ends.keys()}
     holes = np.array([cell in hole_cells for cell in table.cells]).reshape(table.shape)
     board = Board(table.shape, holes=holes)
+    if hints.hole is None and "" in hole_cells and (len(hole_cells) > 1 or "." in squares):
+        _require_full_rows(table)
+    if any(symbol.lower() in START_WORDS for symbol in symbols.keys() - squares - ends.keys()):
+        raise InputError("the board has more than one start")
     steps = {cell: value for cell, value in meaning.items() if isinstance(value, int)}
     steps |= {
         cell: 1 if ends[value] == "start" else board.size for cell, value in meaning.items() if value in ends
@@ -193,6 +199,19 @@ def _from_table(table: Table, hints: Hints) -> BoardReading:
     return BoardReading(
         board.replace(clues=dict(zip(places, located, strict=True))), ", ".join([*said, *table.notes])
     )
+
+
+def _require_full_rows(table: Table) -> None:
+    """Where holes have a symbol, a row that only ends early is more likely a slip than a shape."""
+    blank = np.array([not cell for cell in table.cells]).reshape(-1, table.shape[-1])
+    if not table.delimited and not (blank[:, :-1] & ~blank[:, 1:]).any():
+        lengths = (~blank).sum(axis=1)
+        usual = int(np.bincount(lengths).argmax())
+        odd = int(np.flatnonzero(lengths != usual)[0])
+        raise InputError(
+            f"row {odd + 1} has {lengths[odd]} cells where others have {usual}. "
+            "Write # on any hole, or name blank with --hole"
+        )
 
 
 def _with_header(reading: BoardReading, header: Header, hints: Hints) -> BoardReading:

@@ -35,7 +35,7 @@ def find_tuples(text: str) -> Ints | None:
     """Equal runs of numbers, one a row: those in brackets, else one a line, else those joined by commas."""
     text = SIZE.sub(" ", without_code(text))
     total = len(_INTEGER.findall(text))
-    for pieces in (_bracketed(text), _listed_lines(text), (found[0] for found in _TIGHT.finditer(text))):
+    for pieces in (_bracketed(text), _listed_lines(text), _joined_by_commas(text)):
         runs = [run for piece in pieces if len(run := _INTEGER.findall(piece)) > 1]
         if not runs:
             continue
@@ -62,6 +62,12 @@ def _bracketed(text: str) -> Iterator[str]:
                 continue
         kept.append(line)
     return (group[1] for group in GROUP.finditer("\n".join(kept)))
+
+
+def _joined_by_commas(text: str) -> Iterator[str]:
+    for line in text.split("\n"):
+        found = _TIGHT.findall(line.rpartition(":")[2] if _WORD.search(line[:200]) else line)
+        yield from found if len(found) > 2 or not _WORD.search(line[:200]) else ()
 
 
 def _listed_lines(text: str) -> list[str]:
@@ -119,7 +125,11 @@ def _without_step_column(tuples: Ints) -> Ints:
     """A column that numbers the rows also puts them in order."""
     for column in (0, -1) if tuples.shape[1] > 2 and len(tuples) > 3 else ():
         steps = tuples[:, column]
-        if len(np.unique(steps)) > 0.9 * len(steps) and 0 <= steps.min() <= 1:
+        if (
+            len(np.unique(steps)) > 0.9 * len(steps)
+            and 0 <= steps.min() <= 1
+            and steps.max() <= len(steps) + 2
+        ):
             return np.delete(tuples, column, axis=1)[np.argsort(steps, kind="stable")]
     return tuples
 
@@ -153,7 +163,10 @@ def _fits_swapped(points: Ints, hints: Hints) -> bool:
 def flat_readings(text: str, hints: Hints) -> list[Reading]:
     """Numbers with no rows to them: the squares' indices, a flattened grid, or coordinates two by two."""
     lines = [line.rpartition(":")[2] for line in SIZE.sub(" ", without_code(text)).split("\n")]
-    runs = [run for line in lines if not re.search("[A-Za-z]{2}", line) and (run := _INTEGER.findall(line))]
+    lines = [line for line in lines if not re.search("[A-Za-z]{2}", line)]
+    if any(re.search(r"[^\W\d_]|[0-9]\.0*[1-9]", line) for line in lines):
+        return []  # Reading round a mistyped number would hide it.
+    runs = [run for line in lines if (run := _INTEGER.findall(line))]
     stated = stated_shape(text)
     if len(runs) > 1 and len(runs[0]) <= 2 < len(runs[1]):
         stated, runs = (int(runs[0][0]), int(runs[0][-1])), runs[1:]
@@ -166,6 +179,10 @@ def number_readings(numbers: Ints, hints: Hints, stated: Shape | None = None) ->
     if 2 * len(np.unique(numbers)) <= len(numbers) and hints.allows("pairs", "xy") and len(numbers) % 2 == 0:
         paired = coordinate_reading(numbers.reshape(-1, 2), hints)
         if paired and (hints.layout or paired.fit(hints) >= 0.5):
+            return [paired]
+    if hints.allows("pairs", "xy") and len(numbers) > 5 and 10 < numbers.min() < numbers.max() < 100:
+        paired = coordinate_reading(np.column_stack(np.divmod(numbers, 10)), hints)  # 23 is row 2, column 3.
+        if paired and paired.fit(hints) >= 0.8:
             return [paired]
     readings = []
     if hints.allows("indices") and numbers.min() >= 0 and numbers.max() <= MAX_CELLS:
@@ -195,7 +212,7 @@ def _unravelled(indices: Ints, shape: Shape) -> Ints:
 
 
 def _best_shape(indices: Ints, sizes: list[int], hints: Hints) -> Shape:
-    """Of the rectangles with one of these areas, the one on which most steps are moves; then the squarest."""
+    """Of the rectangles with one of these areas, the squarest on which most steps are moves."""
     shapes = [
         shape
         for size in dict.fromkeys(sizes)
@@ -207,6 +224,6 @@ def _best_shape(indices: Ints, sizes: list[int], hints: Hints) -> Shape:
     def fit(shape: Shape) -> float:
         sample = _unravelled(indices[:_SAMPLED_STEPS], shape)
         share = Reading(Attempt.from_path(hints.plain_board(shape), sample), "").fit(hints)
-        return share if share >= 0.5 else 0
+        return min(share, 0.8) if share >= 0.5 else 0  # A few mistakes must not change the shape.
 
     return max(shapes, key=fit)

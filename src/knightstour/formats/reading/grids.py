@@ -26,7 +26,7 @@ MAX_MARKS = 12  # Kinds of symbol in one grid.
 
 _NAMED_STEPS = START_WORDS | END_WORDS | KNIGHT_SIGNS
 _NUMBER = re.compile(
-    r"[^\w-]{0,4}_{0,2}(?:[SEKN]:?)?(?P<digits>[0-9]{1,3}(?:[,.'][0-9]{3}){1,2}(?![0-9])|[0-9]{1,15})"
+    r"[^\w-]{0,4}_{0,2}(?:[SEKN]:?)?(?P<digits>[0-9]{1,3}(?:[,'][0-9]{3}){1,2}(?![0-9])|[0-9]{1,15})"
     r"(?:[.,]0{0,20})?(?:/[0-9]{1,15}|:?[SEKN]|\s{1,3}(?i:start|end|s|e))?_{0,2}[^\w]{0,4}"
 )
 _FLOAT = re.compile(r"-?[0-9]\.?[0-9]{0,30}[eE][+-]?[0-9]{1,2}")
@@ -44,9 +44,7 @@ def cell_value(cell: str) -> int | str | None:
     if negative := _NEGATIVE.fullmatch(cell):
         return f"-{negative[1]}" if int(negative[1]) else 0
     if number := _NUMBER.fullmatch(cell):
-        return int(
-            re.sub(r"[,.']", "", re.sub(r"^([0-9]+)[.,]000$", r"\1" + "000" * ("," in cell), number[1]))
-        )
+        return int(re.sub("[,']", "", number["digits"]))
     word = cell.strip("*").lower()
     if word in _NAMED_STEPS or word in NULL_WORDS:
         return cell.strip("*")

@@ -16,6 +16,7 @@ _KEYED = re.compile(
     r"(size|board|dimensions?|n|rows|height|columns|cols|width|start|end|finish|holes|blocked)"
     r"(?:ing)?(?:[ _](?:square|position|pos|at))?[\s:=,;]{1,9}([^\n]{1,9999})"
 )
+_BLANK_CELL = re.compile(r"^[,;]|[,;]{2}|\t\t")
 _NUMBERS = re.compile(r"\(?[1-9]?[0-9]{1,6}(?:[ ,;\t]{1,3}[0-9]{1,7})?\)?")
 
 
@@ -40,8 +41,10 @@ def split_header(text: str) -> tuple[Header, str]:
     if len(sides) == 2:
         header.shape = (sides["rows"], sides["columns"])
     filled = [at for at in filled if lines[at] and not re.search(r"[^\W\d_xoXO]{3}", lines[at][:200])]
-    for at in _bare_numbers([lines[at].strip(" \t,;") for at in filled], header):
-        lines[filled[at]] = ""
+    # Among empty cells, a lone number is a clue.
+    if not any(_BLANK_CELL.search(lines[at]) for at in filled[2:999] or filled):
+        for at in _bare_numbers([lines[at].strip(" \t,;") for at in filled], header):
+            lines[filled[at]] = ""
     if header.shape is None:
         header.shape, header.binding = stated_shape(text), False
     return header, "\n".join(lines)
@@ -79,7 +82,7 @@ def _take_words(line: str, header: Header, sides: dict[str, int]) -> bool:
 def _bare_numbers(lines: list[str], header: Header) -> list[int]:
     """Which lines are a bare size (`8`, `5 6`) and start (`0 0`): one or two numbers, unlike the rows."""
     bare = [bool(_NUMBERS.fullmatch(line)) for line in lines[:3] + lines[-1:]]
-    if not lines or (len(lines) > 3 and all(bare)):
+    if not lines or (len(lines) > 3 and all(bare) and len(lines[0]) >= len(lines[-1])):
         return []
     numbers = [tuple(map(int, re.findall("[0-9]{1,7}", line[:40]))) for line in lines[:2] + lines[-1:]]
     taken = []

@@ -29,7 +29,7 @@ class Margins:
     labels: bool | None
     sparse: bool
     notes: list[str] = field(default_factory=list)
-    _headers: list[list[str]] = field(default_factory=list)
+    _headers: dict[int, list[str]] = field(default_factory=dict)
 
     def strip(self) -> None:
         for _ in range(_MAX_MARGIN_LINES):
@@ -49,9 +49,9 @@ class Margins:
         if len(self.rows) < 2:
             return False
         row, rest = self.rows[edge], self.rows[1:] if edge == 0 else self.rows[:-1]
-        if self._is_header(row.filled, rest):
+        if edge not in self._headers and self._is_header(row.filled, rest):
             self._note("labels left out")
-            self._headers.append(row.filled)
+            self._headers[edge] = row.filled
         elif edge and len(rest) > 2 and _is_file_letters(rest[-1]) and not row.gap and self._headless():
             self._note(f"line {row.number} skipped")  # Column sums, below the labels.
         elif self._is_aside(row, rest):
@@ -74,10 +74,9 @@ class Margins:
     def _strip_inner_headers(self) -> None:
         """Each layer of a box may repeat the labels of the columns."""
         kept, gap = [], 0
-        for row in self.rows:
-            if _is_file_letters(row) or (
-                len(row.cells) > 2 and self._headers and row.filled in self._headers
-            ):
+        for row, after in zip(self.rows, self.rows[1:] + self.rows[:1], strict=True):
+            repeated = (row.gap or after.gap) and row.filled in self._headers.values()
+            if repeated or _is_file_letters(row):
                 gap = max(gap, row.gap)
             else:
                 row.gap, gap = max(gap, row.gap), 0
@@ -95,8 +94,9 @@ class Margins:
         numbers = _numbers(cells)
         if not numbers:
             lone_rule = len(cells) == 1 < usual and len(cells[0]) > 2 and not self.sparse
-            return lone_rule or (wordy and len(cells) != usual)
-        if not wordy and (len(cells) >= usual or (self.sparse and widths[usual] < widths.total())):
+            in_words = not self.sparse or sum(len(cell) > 2 and cell.isalpha() for cell in cells) > 1
+            return lone_rule or (wordy and (in_words or len(cells) != usual))
+        if not wordy and (len(cells) >= usual or self.sparse):
             return False
         if self.sparse:
             return len(cells) != usual
@@ -137,8 +137,8 @@ class Margins:
         numbers = _numbers(others) - {0}
         if self.sparse and (len(cells) < 3 or 2 * len(numbers) < len(others)):
             return len(cells) >= 3
-        highest = max(numbers, default=0)
-        reached = [label for label in _numbers(cells) if 0 < label <= highest]
+        lowest, highest = min(numbers, default=1), max(numbers, default=0)
+        reached = [label for label in _numbers(cells) if lowest <= label <= highest]
         return bool(reached) and 2 * sum(label in numbers for label in reached) > len(reached)
 
 

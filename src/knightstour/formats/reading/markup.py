@@ -36,9 +36,14 @@ def plain_rows(text: str) -> str:
     return _from_nested_lists(text) or text
 
 
+def without_types(text: str) -> str:
+    """Drop NumPy's type names, which would pass for squares: `np.int64(3)`, `dtype=int32`."""
+    text = _WRAPPED_NUMBER.sub(r"\1", text) if "np." in text or "numpy." in text else text
+    return _ARRAY_OPTION.sub("", text) if "dtype=" in text or "shape=(" in text else text
+
+
 def without_code(text: str) -> str:
     """Drop what a programming language prints round its numbers."""
-    text = _ARRAY_OPTION.sub("", _WRAPPED_NUMBER.sub(r"\1", text))
     text = _CALL.sub(_blanked, _ASSIGNMENT.sub(_blanked, _CODE_COMMENT.sub("", text)))
     indices = _R_INDEX.findall(text)
     if indices and indices[0].strip() == "[1]" and len(indices) == text.count("["):

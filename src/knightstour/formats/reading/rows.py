@@ -17,6 +17,8 @@ _RULE_SIGN = re.compile(
 )
 _NAMED_ROW = re.compile(r"(?i)^\s{0,20}(?:row|rank|line) ?\d{1,9} ?[:=]?")
 _ROW_SUM = re.compile(r"(?<=[0-9]) {1,4}= [0-9]{1,18} {0,9}$")
+_ARROW = re.compile("[-=]>|[→⟶⇒➔]")
+_SHORT_MARKDOWN_RULE = re.compile(r"(?:\| ?- ?){2,}+\|\s*")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _TWO_CELLS = re.compile(r"[^\s,] +[^\s,]|\d[,;] ?\d{1,9}[,;]")
 _DECORATION = str.maketrans("[](){}<>", " " * 8)
@@ -44,7 +46,7 @@ def split_rows(
 
     With `keep_empty`, a line of nothing but delimiters is a row of blank cells.
     """
-    lines = _one_row_a_line(text.translate(_DECORATION).split("\n"))
+    lines = _one_row_a_line(_ARROW.sub("  ", text).translate(_DECORATION).split("\n"))
     delimiter = _delimiter(lines)
     rows: list[Row] = []
     gap, after_caption = 0, False
@@ -75,6 +77,12 @@ def _one_row_a_line(lines: list[str]) -> list[str]:
 
 
 def _is_rule(line: str, lines: list[str], number: int) -> bool:
+    if _SHORT_MARKDOWN_RULE.fullmatch(line):
+        return (
+            number > 1
+            and "|" in lines[number - 2]
+            and not (number > 2 and re.search("[|+]", lines[number - 3]))
+        )
     if not (_RULE_CHARACTERS.fullmatch(line) and _RULE_SIGN.search(line)):
         return False
     # In a board drawn with no spaces, a run of dashes as long as its neighbours is a row of holes.

@@ -48,7 +48,7 @@ def read_tables(
     margins.strip()
     if not any(any(row.cells) for row in rows):
         raise InputError("the input has no rows of numbers or symbols")
-    if sparse and _is_packed(rows):
+    if sparse and _is_packed(rows, delimiter):
         lines = [row.line.rstrip() if delimiter is None else "".join(row.cells) for row in rows]
         grids = [_trimmed(_padded([[cell.strip() for cell in line] for line in lines]))]
         delimiter = None
@@ -64,9 +64,11 @@ def read_tables(
     ]
 
 
-def _is_packed(rows: list[Row]) -> bool:
+def _is_packed(rows: list[Row], delimiter: str | None) -> bool:
     """Whether each character is a cell, as in `#..#`, rather than each word, as in `__ 12 ..`."""
     words = {cell for row in rows for cell in row.cells if cell}
+    if delimiter:  # It may only be a frame round the rows.
+        return all(len(row.filled) == 1 and len(row.filled[0]) > 2 for row in rows)
     if all(len(row.filled) == 1 for row in rows):
         return len(rows) > 1 or not rows[0].filled[0].isdigit() or len(rows[0].filled[0]) > 2
     symbols = {word for word in words if not re.fullmatch(r"-?[0-9]{1,7}(\.0*)?|[A-Za-z]{3,5}", word)}

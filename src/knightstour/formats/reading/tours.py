@@ -19,11 +19,13 @@ from knightstour.formats.reading.coordinates import (
 from knightstour.formats.reading.decoding import decode, require_cells, simplified
 from knightstour.formats.reading.grids import Grid, grid_reading, is_grid_cell
 from knightstour.formats.reading.hints import Hints, Reading
+from knightstour.formats.reading.markup import without_types
 from knightstour.formats.reading.saved import NPY_SIGNATURE, body_text, json_object, read_npy, saved_reading
 from knightstour.formats.reading.tables import Table, read_tables
 from knightstour.model.errors import InputError, LimitError
 from knightstour.model.squares import shape_name
 
+_ROW_AND_COLUMN = re.compile(r"(?i)(?<![a-z0-9])r([0-9]{1,7})c([0-9]{1,7})(?![a-z0-9])")
 _PLAUSIBLE = 0.5  # A layout is believed when at least this share of its moves is legal.
 _VARIED = 0.6  # Step numbers are nearly all different. Coordinates repeat.
 _SAMPLED_NUMBERS = 3_000
@@ -38,6 +40,9 @@ def read_tour(data: bytes | str, hints: Hints) -> Reading:
         if saved := saved_reading(fields, hints):
             return saved
         text = simplified(decode(body_text(fields)))
+    text = _ROW_AND_COLUMN.sub(r"(\1,\2)", without_types(text))
+    if re.search(r"[0-9][.,]? \.\.\.,? +[0-9]", text[:20_000]) and "[" in text[:200]:
+        raise InputError("the array was printed with ... in place of some cells: save it whole")
     if not re.search("[0-9]", text):
         raise InputError("the input has no step numbers and no squares, so it is not a tour")
     if hints.allows("squares") and (squares := algebraic_reading(text, hints)):
@@ -69,6 +74,11 @@ def _read_numbers(text: str, hints: Hints, holes_unstated: bool) -> Reading:
     # A list that was wrapped into lines must prove itself. One on a single line is nothing else.
     if not (hints.layout == "indices" or (grids and not rowed)):
         flat = [reading for reading in flat if reading.fit(hints) >= 0.8 and len(reading.attempt.steps) > 5]
+    for line in grids if flat and not rowed and hints.layout is None else ():
+        # A rook tours any line of numbers, so a board of one row is believed only where no other fits.
+        reading, steps = _grid_reading(line, hints, 2), np.diff(line.values.ravel())
+        if reading.fit(hints) == 1 and (min(flat[0].attempt.board.shape) == 1 or (abs(steps) == 1).all()):
+            return reading
     if readings or flat:
         return _best(readings + flat, hints)
     if any(grid.values.ndim > 2 for grid in rowed) and not hints.layout:
