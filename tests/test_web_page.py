@@ -12,9 +12,10 @@ from browser import chromium, find_chromium
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
+from knightstour.web.limits import MAX_MAGIC_TOURS
 from knightstour.web.server import running
 
-PATIENCE = 40_000  # Milliseconds. Only compiling on first use ever comes near it.
+PATIENCE = 300_000  # Milliseconds. Only compiling on first use ever comes near it.
 TOUR_5X5 = " 1 14  9 20  3\n24 19  2 15 10\n13  8 25  4 21\n18 23  6 11 16\n 7 12 17 22  5"
 
 
@@ -247,6 +248,16 @@ def test_pasting_a_wrong_tour_marks_its_first_mistake(visit):
     says(page, "First mistake at step 16")
 
 
+def test_a_file_is_checked_unless_it_is_too_large(visit, tmp_path):
+    (tmp_path / "tour.txt").write_text(TOUR_5X5, "utf-16")
+    (tmp_path / "large.txt").write_text("1 " * 500_001)
+    page = visit("#check")
+    page.locator("input[type=file]").set_input_files(tmp_path / "tour.txt")
+    says(page, "A valid open tour")
+    page.locator("input[type=file]").set_input_files(tmp_path / "large.txt")
+    says(page, "limit of 1 MB")
+
+
 def test_pasted_markup_stays_text(visit):
     markup = "<img src=x onerror=alert(1)>"
     page = visit(f"#check?piece={quote(markup)}&text={quote(f'</textarea>{markup}' + chr(10) + TOUR_5X5)}")
@@ -304,6 +315,7 @@ def test_browsing_the_gallery(visit):
     says(page, "Beverley")
     page.get_by_role("radio", name="Magic").check()
     says(page, "Magic tour 1")
+    assert page.get_by_role("list", name="Tours").get_by_role("button").count() <= MAX_MAGIC_TOURS
     path = shown_path(page, (8, 8))
     assert {sum(step for step, at in enumerate(path, 1) if at[0] == row) for row in range(8)} == {260}
     page.get_by_role("radio", name="Uncrossed").check()

@@ -17,11 +17,13 @@ import brute
 import psutil
 import pytest
 
+import knightstour as kt
 from knightstour.web import limits
-from knightstour.web.jobs import LOOKUPS, SEARCHES
+from knightstour.web.fields import Fields
+from knightstour.web.jobs import LOOKUPS, SEARCHES, watching
 from knightstour.web.server import running
 
-PATIENCE = 45  # Seconds. Only compiling on first use ever comes near it.
+PATIENCE = 300  # Seconds. Only compiling on first use ever comes near it.
 JSON = {"Content-Type": "application/json"}
 LONG_SEARCH = ("uncrossed", {"shape": [30, 30]})
 
@@ -208,6 +210,20 @@ def test_a_long_run_is_cut_short_and_says_so(client):
     assert len(events) == limits.MAX_EVENTS + 1
     assert events[-1]["kind"] == "undecided"
     assert "20,000 events" in events[-1]["text"]
+
+
+def test_a_run_with_too_many_moves_is_cut_short(monkeypatch):
+    monkeypatch.setattr(watching, "MAX_EVENT_MOVES", 10)
+    events = watching.watch_job(Fields({"shape": [8, 8], "method": "neural"}))["events"]
+    assert [event["kind"] for event in events] == ["sweep", "undecided"]
+    assert "10 switched moves" in events[-1]["text"]
+
+
+def test_a_tour_too_large_to_draw_still_gets_its_verdict(client):
+    text = "\n".join(" ".join(map(str, row)) for row in kt.solve("65x65").grid())
+    found = client.ask("verify", {"text": text})
+    assert found["verdict"]["valid"]
+    assert "layout" not in found
 
 
 def test_twenty_clients_are_served_during_a_long_search(client):

@@ -9,7 +9,7 @@ MAX_EVENT_MOVES = 500_000  # Switched on or off in all of those events.
 MAX_MAGIC_TOURS = 8
 
 MAX_SEARCH_SECONDS = 30.0
-MAX_EXHIBIT_SECONDS = 15.0  # Searches for magic and uncrossed tours, which use all the time they get.
+MAX_EXHIBIT_SECONDS = 15.0  # For work that shows what it has so far, and may use all the time it gets.
 MAX_LOOKUP_SECONDS = 10.0
 MAX_OVERRUN_SECONDS = 5.0  # A job that has not stopped itself this long after its limit is killed.
 MAX_COMPILE_SECONDS = 300.0  # Compiling on first use is not charged to the search.

@@ -20,7 +20,7 @@ from knightstour.web.fields import Fields
 from knightstour.web.limits import MAX_LOOKUP_SECONDS, MAX_WINDOW_SIDE
 from knightstour.web.views import Json
 
-_SAMPLES_A_SIDE = 32
+_SAMPLES_A_SIDE = 24
 _SHADES = 64
 _MOST_NUMBERED = 6_000  # A view with more squares is too far out to show their steps.
 

@@ -10,7 +10,7 @@ from knightstour.model.legality import is_move
 from knightstour.model.request import Request
 from knightstour.solving.classic.events import Event
 from knightstour.web.fields import Fields
-from knightstour.web.limits import MAX_EVENT_MOVES, MAX_EVENTS, MAX_SEARCH_SECONDS
+from knightstour.web.limits import MAX_EVENT_MOVES, MAX_EVENTS, MAX_EXHIBIT_SECONDS, MAX_SEARCH_SECONDS
 from knightstour.web.views import Json, cells, layout
 
 
@@ -25,7 +25,7 @@ def watch_job(fields: Fields) -> Json:
             piece=request.piece,
             closed=request.closed,
             seed=fields.number("seed"),
-            time_limit=MAX_SEARCH_SECONDS,
+            time_limit=MAX_EXHIBIT_SECONDS,
         )
     described = [_described(event, request) for event in _first_part(events)]
     return {"status": "found", "layout": layout(request.board, request.piece), "events": described}

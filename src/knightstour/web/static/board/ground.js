@@ -18,8 +18,10 @@ export function ground(geometry) {
       `M${x - 0.5},${y - 0.5}h1v1h-1z`;
   }
   return [
-    svg("path", { class: "shadow", d: squares.light + squares.dark }),
-    Object.entries(squares).map(([kind, d]) => svg("path", { class: kind, d })),
+    svg("path", { class: "hole", d: squares.hole }),
+    svg("path", { class: "rim", d: squares.light + squares.dark }),
+    svg("path", { class: "light", d: squares.light }),
+    svg("path", { class: "dark", d: squares.dark }),
     svg(
       "g",
       { class: "lettering" },

@@ -71,6 +71,7 @@ export function mount({ stage, panel, params, save, signal }) {
       ),
     ),
     card("", views, counter.element),
+    shareCard(() => picture(board)),
     card(
       "Examples",
       chips(
@@ -79,7 +80,6 @@ export function mount({ stage, panel, params, save, signal }) {
         ),
       ),
     ),
-    shareCard(() => picture(board)),
   );
   acceptDrops(stage, open, signal);
   signal.addEventListener("abort", () => clearTimeout(pause));
