@@ -20,7 +20,7 @@ from knightstour.special.magic.reasons import reason_against
 
 MAX_MAGIC_SQUARES = 2_500
 MAX_MAGIC_TOURS = 10_000
-_CHAINS_A_TURN = 4
+_CHAINS_A_TURN = 32
 
 
 def magic_tours(
@@ -90,7 +90,7 @@ def _choose_search(
     def by_turns() -> Iterator[Ints | None]:
         chains = by_chains(graph.number, random)
         while True:
-            for _ in range(_CHAINS_A_TURN):
+            for _ in range(0 if request.closed else _CHAINS_A_TURN):  # No chain is known to close.
                 yield from _until_a_pause(chains)
             # On a large board a bad opening is never undone, so this search starts afresh each turn.
             yield from _until_a_pause(search.run(random))

@@ -18,15 +18,15 @@ class Field:
         self.moves = np.unique(np.sort(arcs, axis=1), axis=0)
         self.closed = request.closed
         self.path = self._best = np.zeros(0 if self.closed else 1, np.int64)  # Places in `points`.
-        self.start_again()
+        self.start_again(0)
 
-    def start_again(self) -> None:
-        """Put the path aside if it is the best so far, and go back to the least there is."""
+    def start_again(self, move: int) -> None:
+        """Put the path aside if it is the best so far, and go back to one move, or to no loop."""
         self._best = self.best_path
         if self.closed:
             self.path = self.path[:0]
         elif len(self.moves):
-            self.path = self.moves[0]
+            self.path = self.moves[move]
 
     @property
     def best_path(self) -> Ints:

@@ -86,7 +86,8 @@ class _Search:
         self.timed = math.isfinite(clock.limit)
         self.bonuses = self.random.integers(1 << 16, size=len(field.moves))
         self.note = "the board is too large for a whole sweep"
-        plans = [make_plan(field.points[:, axes], field.moves, field.closed) for axes in ([0, 1], [1, 0])]
+        points = field.points * self.random.choice([-1, 1], 2)  # The seed picks the corner to sweep from.
+        plans = [make_plan(points[:, axes], field.moves, field.closed) for axes in ([0, 1], [1, 0])]
         self.plan = min(filter(None, plans), key=lambda plan: plan.moves_ahead, default=None)
         self._unchecked_bytes = 0
 
@@ -99,7 +100,7 @@ class _Search:
             if done % 2 == 0 and self._sweep(_SWEEP_WIDTH << done // 2):
                 return ""
             if self._redraw(_WINDOW_WIDTH * (1 + done // 4)):
-                field.start_again()
+                field.start_again(int(self.random.integers(len(field.moves))))
             if field.is_full or (done == 0 and self._prove(MAX_STATES)):
                 return ""
         return self.note
@@ -107,8 +108,7 @@ class _Search:
     def _redraw(self, width: int) -> bool:
         """Improve the path in hand by windows. True if it is stuck."""
         redrawer = Redrawer(self.field, width, self.random, self._watcher("redrawing windows", None))
-        patience = len(self.field.points) / 6
-        return redrawer.redraw_until_stuck(patience, math.inf if self.timed else DEFAULT_WINDOWS)
+        return redrawer.redraw_until_stuck(math.inf if self.timed else DEFAULT_WINDOWS)
 
     def _sweep(self, width: int) -> bool:
         """Sweep the board, narrowed to that many states a square. True if that is a proof."""

@@ -10,7 +10,8 @@ from knightstour.special.uncrossed.field import Field
 from knightstour.special.uncrossed.joining import MAX_PORTS, longest_path
 from knightstour.special.uncrossed.plan import LOOSE, make_plan, mark_clashes
 
-_WINDOW_SQUARES = (55, 130)  # For the knight. Longer leaps use fewer of the squares, and get more.
+# The sizes of windows for the knight. Longer leaps use fewer of the squares, and get more.
+_SMALLEST, _LARGEST = 55, 170
 
 
 class Redrawer:
@@ -22,16 +23,17 @@ class Redrawer:
         self.leap = int(np.abs(np.diff(field.points[field.moves], axis=1)).max())
         self.promising: list[int] = []  # Squares near recent gains.
 
-    def redraw_until_stuck(self, patience: float, most: float) -> bool:
-        """True after `patience` windows in a row with no gain. `most` holds once the path has spread."""
+    def redraw_until_stuck(self, most: float) -> bool:
+        """True once many windows in a row gain nothing. `most` limits them once the path has spread."""
+        field = self.field
         tried = fruitless = 0
-        while self.promising or (fruitless < patience and tried < most):
-            before = self.field.length
+        while not field.is_full and (self.promising or tried < most):
+            if not self.promising and fruitless > 10 + field.length // 7:
+                return True
+            before = field.length
             self._redraw_somewhere()
-            tried, fruitless = tried + 1, 0 if self.field.length > before else fruitless + 1
-            if self.field.is_full:
-                break
-        return fruitless >= patience
+            tried, fruitless = tried + 1, 0 if field.length > before else fruitless + 1
+        return False
 
     def _redraw_somewhere(self) -> None:
         """Redraw one window. The path gets longer, or changes at the same length, or stays."""
@@ -43,7 +45,8 @@ class Redrawer:
         self.watch(0, 0)
         distances = np.abs(field.points - field.points[centre]) * [1, random.uniform(0.6, 1.6)]
         nearest = np.argsort(distances.max(axis=1), kind="stable")
-        size = int(random.integers(*_WINDOW_SQUARES) * max(1, self.leap / 2) ** 2)
+        largest = np.clip(len(field.points) * 9 // 10, _SMALLEST + 1, _LARGEST)
+        size = int(random.integers(_SMALLEST, largest) * max(1, self.leap / 2) ** 2)
         before, had = field.length, field.path
         while not self._redraw(nearest[:size]):
             size = size * 3 // 4
