@@ -25,7 +25,7 @@ _HOMES = {
     "api.checking": ["verify", "Verdict"],
     "api.output": ["draw", "save"],
     "api.classic": ["compare", "watch"],
-    "api.counting": ["count", "series", "estimate", "bounds", "forecast", "tours", "sample", "Count"],
+    "api.counting": ["count", "series", "estimate", "bounds", "forecast", "tours", "Count"],
     "api.uncrossed": ["uncrossed"],
     "api.magic": ["magic"],
     "api.verse": ["write_verse", "read_verse"],

@@ -18,7 +18,7 @@ MAX_CLUE_TABLE = 50_000_000  # Clues times squares.
 _DEPTH, _LAST_RESORTS = 0, 1
 
 
-class _Rules(NamedTuple):
+class Rules(NamedTuple):
     offsets: Ints
     targets: Ints
     closed: bool
@@ -39,29 +39,34 @@ class _State(NamedTuple):
     counters: Ints
 
 
+def make_rules(graph: Graph, closed: bool, clues: dict[int, int], luck: Ints | None = None) -> Rules:
+    size = len(graph)
+    places = sorted(clues)
+    goals = [place for place in places if place and place - 1 not in clues]
+    if len(goals) * size > MAX_CLUE_TABLE:
+        raise LimitError(f"clues times squares is past the limit of {MAX_CLUE_TABLE:,}")
+    place_of = np.full(size, -1)
+    place_of[[clues[place] for place in places]] = places
+    # The last row stands for "no clue ahead", or in a closed tour for the way home.
+    home = distances(graph, clues[0]) if closed and 0 in clues else np.zeros(size, np.int32)
+    distance = np.array([*(distances(graph, clues[place]) for place in goals), home])
+    goal_row = np.searchsorted(goals, np.arange(size))
+    goal_place = np.array([*goals, size])[goal_row]
+    goal_place[places] = -1  # On a clue's own place, only that clue will do.
+    luck = np.zeros(0, np.int64) if luck is None else luck
+    return Rules(
+        graph.offsets, graph.targets, closed, place_of, goal_place, goal_row, distance, luck
+    )
+
+
 class DepthFirst:
     """A search for the tours that fit the clues, which map places (from 0) to vertices."""
 
     def __init__(self, graph: Graph, closed: bool, clues: dict[int, int], luck: Ints | None = None) -> None:
         size = len(graph)
-        places = sorted(clues)
-        goals = [place for place in places if place and place - 1 not in clues]
-        if len(goals) * size > MAX_CLUE_TABLE:
-            raise LimitError(f"clues times squares is past the limit of {MAX_CLUE_TABLE:,}")
-        place_of = np.full(size, -1)
-        place_of[[clues[place] for place in places]] = places
-        # The last row stands for "no clue ahead", or in a closed tour for the way home.
-        home = distances(graph, clues[0]) if closed and 0 in clues else np.zeros(size, np.int32)
-        distance = np.array([*(distances(graph, clues[place]) for place in goals), home])
-        goal_row = np.searchsorted(goals, np.arange(size))
-        goal_place = np.array([*goals, size])[goal_row]
-        goal_place[places] = -1  # On a clue's own place, only that clue will do.
-        luck = np.zeros(0, np.int64) if luck is None else luck
-        self._rules = _Rules(
-            graph.offsets, graph.targets, closed, place_of, goal_place, goal_row, distance, luck
-        )
-        first = np.arange(size) if len(luck) == 0 else np.argsort(luck)
-        first = np.array([clues[0]]) if 0 in clues else first[place_of[first] < 0]
+        self._rules = make_rules(graph, closed, clues, luck)
+        first = np.arange(size) if luck is None else np.argsort(luck)
+        first = np.array([clues[0]]) if 0 in clues else first[self._rules.place_of[first] < 0]
         moves = np.zeros(size + len(graph.targets), np.int64)
         moves[: len(first)] = first[::-1]
         floor, top = np.zeros((2, size + 1), np.int64)
@@ -109,7 +114,7 @@ def possible_places(graph: Graph, closed: bool, clues: dict[int, int], colour: M
 
 
 @bare_kernel
-def _shift_ways(rules: _Rules, state: _State, place: int, change: int) -> None:
+def _shift_ways(rules: Rules, state: _State, place: int, change: int) -> None:
     """The tour has moved on from the vertex at this place (-1), or come back to it (+1)."""
     if place < 0 or (place == 0 and rules.closed):
         return
@@ -123,14 +128,14 @@ def _shift_ways(rules: _Rules, state: _State, place: int, change: int) -> None:
 
 
 @bare_kernel
-def _allowed(rules: _Rules, place: int, vertex: int) -> bool:
+def allowed(rules: Rules, place: int, vertex: int) -> bool:
     if rules.goal_place[place] < 0 or rules.place_of[vertex] >= 0:
         return bool(rules.place_of[vertex] == place)
     return bool(rules.distance[rules.goal_row[place], vertex] <= rules.goal_place[place] - place)
 
 
 @bare_kernel
-def _offer_moves(rules: _Rules, state: _State, place: int) -> None:
+def _offer_moves(rules: Rules, state: _State, place: int) -> None:
     """Stack the moves to this place, the one to try first on top."""
     size, head = len(state.path), state.path[place - 1]
     floor = top = state.top[place - 1]
@@ -141,7 +146,7 @@ def _offer_moves(rules: _Rules, state: _State, place: int) -> None:
             continue
         if state.ways[vertex] < 2 and place < size - 1:
             continue  # Its only way in is from here, and it has no way out.
-        if _allowed(rules, place, vertex):
+        if allowed(rules, place, vertex):
             slot = top
             while slot > floor and _rank(rules, state, state.moves[slot - 1]) < _rank(rules, state, vertex):
                 state.moves[slot] = state.moves[slot - 1]
@@ -152,12 +157,12 @@ def _offer_moves(rules: _Rules, state: _State, place: int) -> None:
 
 
 @bare_kernel
-def _rank(rules: _Rules, state: _State, vertex: int) -> int:
+def _rank(rules: Rules, state: _State, vertex: int) -> int:
     return int(state.ways[vertex] * len(rules.luck) + rules.luck[vertex]) if len(rules.luck) else int(vertex)
 
 
 @bare_kernel
-def _can_close(rules: _Rules, state: _State) -> bool:
+def _can_close(rules: Rules, state: _State) -> bool:
     """Whether the first vertex still has a neighbour to come home by."""
     first = state.path[0]
     for edge in range(rules.offsets[first], rules.offsets[first + 1]):  # noqa: SIM110
@@ -167,7 +172,7 @@ def _can_close(rules: _Rules, state: _State) -> bool:
 
 
 @bare_kernel
-def _search(rules: _Rules, state: _State, nodes: int, found: Ints) -> int:
+def _search(rules: Rules, state: _State, nodes: int, found: Ints) -> int:
     size, place, tours = len(state.path), state.counters[_DEPTH], 0
     while place >= 0 and nodes > 0 and (len(found) == 0 or tours < len(found)):
         if state.top[place] == state.floor[place]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock
-from knightstour.model.errors import NoTour
+from knightstour.model.errors import NoTour, Undecided
 from knightstour.model.graph import Graph, MoveGraph
 from knightstour.model.request import Request
 from knightstour.model.tour import Tour, checked_tour
@@ -52,20 +52,28 @@ def remainder(graph: Graph, closed: bool, clues: dict[int, int]) -> Remainder:
     return Remainder(problem, vertices, opening[:-1], closing[1:])
 
 
+def turned_to_clues(loop: Ints, clues: dict[int, int]) -> Ints:
+    """The loop, begun so that its first clue is in place."""
+    place = min(clues)
+    return np.roll(loop, place - int((loop == clues[place]).argmax()))
+
+
 def solve_on_graph(
-    request: Request, graph: MoveGraph, clock: Clock, rng: np.random.Generator, complete: bool = True
+    request: Request, graph: MoveGraph, clock: Clock, rng: np.random.Generator, **effort: bool
 ) -> Tour:
+    """`effort` holds the keywords `complete` and `explain` of `find_order`."""
     clues = clue_places(request, graph)
     if len(clues) > 1 and (request.closed or request.inner_clues or len(graph) == 2):
         refute_clue_gaps(request, graph, survey(graph)[1], clock)
     left = remainder(graph, request.closed, clues)
     try:
-        order, method = find_order(left.problem, clock, rng, complete=complete)
+        order, method = find_order(left.problem, clock, rng, None, **effort)
         order = left.whole(order)
         if request.closed and clues:
-            place = min(clues)
-            order = np.roll(order, place - int(np.flatnonzero(order == clues[place])[0]))
+            order = turned_to_clues(order, clues)
         if any(order[place] != vertex for place, vertex in clues.items()):
+            if not effort.get("complete", True):
+                raise Undecided("the tour that merging loops gives does not fit the clues", "heuristic")
             order, method = fit_clues(request, graph, survey(graph)[1], clock, rng)
     except Refuted as refuted:
         reason = explain(request, left.problem, refuted.witness, graph.squares(left.vertices))

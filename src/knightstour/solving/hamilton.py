@@ -23,8 +23,8 @@ def find_order(
     problem: Problem,
     clock: Clock,
     rng: np.random.Generator,
-    *,
     ends: tuple[Ints, Ints] | None = None,
+    *,
     complete: bool = True,
     explain: bool = True,
 ) -> tuple[Ints, str]:

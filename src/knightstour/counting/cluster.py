@@ -1,0 +1,155 @@
+"""Layers of states spread over a Dask cluster, with the same buckets and kernel as on one machine.
+
+Each worker thread owns a share of the buckets. A stage is one task a share, whose result is one parcel for
+each share of the next layer. Dask moves the parcels, and works out again whatever a lost worker held.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+import uuid
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Iterator
+from operator import getitem
+from typing import Any
+
+import numpy as np
+
+from knightstour.counting.stages import BLOCK_STATES, Stage, Tally, Task
+from knightstour.counting.states import Block, Workspace, batches, joined, split
+from knightstour.model.clock import Clock, report
+from knightstour.model.errors import InputError, Undecided, quoted
+
+Parcel = dict[int, list[Block]]
+_CONNECT_SECONDS = 5
+_SHARE_STATES = 40_000_000  # A thread takes its buckets in several tasks beyond this.
+_LOCAL = threading.local()
+
+
+def _carry(task: Task, shares: int, *parcels: Parcel) -> list[Any]:
+    """On a worker: the parcels for the next layer's shares, and last of all the tally and the states."""
+    space = _LOCAL.__dict__.setdefault("space", Workspace())
+    tally, states = Tally(), 0
+    outgoing: list[Parcel] = [defaultdict(list) for _ in range(shares)]
+    for bucket in {bucket for parcel in parcels for bucket in parcel}:
+        blocks = [block for parcel in parcels for block in parcel.get(bucket, [])]
+        for parts in task.run(blocks, space, tally, lambda: None):
+            for goal, block in parts.items():
+                outgoing[goal % shares][goal].append(block)
+                states += block.states
+    return [*({goal: _fewer(blocks) for goal, blocks in parcel.items()} for parcel in outgoing), (tally, states)]
+
+
+def _fewer(blocks: list[Block]) -> list[Block]:
+    """Many small arrays travel slowly, so join those that are stored alike."""
+    alike = defaultdict(list)
+    while blocks:
+        block = blocks.pop()
+        alike[block.counts.dtype, block.counts.shape[1]].append(block)
+    runs = (run for same in alike.values() for run in batches(same, BLOCK_STATES))
+    return [Block(*map(np.concatenate, zip(*run, strict=True))) if len(run) > 1 else run[0] for run in runs]
+
+
+def _parcel(parts: dict[int, Block], share: int, shares: int) -> Parcel:
+    return {bucket: [block] for bucket, block in parts.items() if bucket % shares == share}
+
+
+class ClusterStore:
+    """`scheduler` is an address, or a `distributed.Client`, which stays open afterwards."""
+
+    bucket_states = 4_000_000
+
+    def __init__(self, scheduler: Any, clock: Clock) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise InputError("a cluster needs Dask: install knightstour with its extra [cluster]") from None
+        self._dask, self._clock = distributed, clock
+        self._ours = not isinstance(scheduler, distributed.Client)
+        if self._ours and not (isinstance(scheduler, str) and scheduler.strip()):
+            raise InputError(f"a scheduler is an address or a distributed.Client, not {quoted(scheduler)}")
+        try:
+            options = {"timeout": _CONNECT_SECONDS, "set_as_default": False}
+            self._client = distributed.Client(scheduler, **options) if self._ours else scheduler
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot reach a Dask scheduler at {quoted(scheduler)}: {error}") from None
+        self._shares: list[list[Any]] = []
+        self.states = 0
+        with contextlib.suppress(TimeoutError):
+            self._client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+        workers = self._client.scheduler_info(n_workers=-1)["workers"]
+        self._threads = [address for address, worker in sorted(workers.items()) for _ in range(worker["nthreads"])]
+        if not self._threads:
+            self.close()
+            raise InputError("the Dask scheduler has no workers")
+        self.hands = len(self._threads)
+        self.room = min(worker["memory_limit"] or 2**62 for worker in workers.values())
+
+    def _submit(self, share: int, function: Any, *arguments: Any) -> Any:
+        home = {"workers": [self._threads[share % self.hands]], "allow_other_workers": True}
+        return self._client.submit(function, *arguments, key=f"knightstour-{uuid.uuid4().hex}", **home)
+
+    def load(self, blocks: Iterable[Block], stage: Stage) -> None:
+        """The states travel as arguments of tasks, not as scattered data, so that Dask can send them again."""
+        self._shares, self.states, space = [[] for _ in range(self.hands)], 0, Workspace()
+        for batch in batches(blocks, BLOCK_STATES):
+            parts = split(joined(batch, space), stage.still, stage.buckets, space)
+            self.states += sum(block.states for block in batch)
+            for share, parcels in enumerate(self._shares):
+                parcels.append(self._submit(share, _Sealed(_parcel(parts, share, self.hands))))
+
+    def blocks(self) -> Iterator[Block]:
+        for parcels in self._shares:
+            for parcel in parcels:
+                for blocks in self._result(parcel).values():
+                    yield from blocks
+
+    def advance(self, task: Task, tally: Tally) -> Generator[float]:
+        count = min(task.next_buckets, self.hands * (1 + self.states // (_SHARE_STATES * self.hands)))
+        results = [self._submit(share, _carry, task, count, *parcels) for share, parcels in enumerate(self._shares)]
+        summaries = [self._submit(share, getitem, result, count) for share, result in enumerate(results)]
+        self._shares = [
+            [self._submit(share, getitem, result, goal) for share, result in enumerate(results)] for goal in range(count)
+        ]
+        del results
+        self.states = 0
+        for done, summary in enumerate(summaries):
+            while not self._is_ready(summary):
+                yield done / len(summaries)
+            part, states = self._result(summary)
+            tally.add(part)
+            self.states += states
+
+    def _is_ready(self, future: Any) -> bool:
+        try:
+            self._dask.wait([future], timeout=0.2)
+        except TimeoutError:
+            return False
+        except self._dask.CancelledError:
+            pass  # Asking for its result says so.
+        return True
+
+    def _result(self, future: Any) -> Any:
+        while not self._is_ready(future):
+            self._clock.check()
+            report("waiting for the cluster")
+        try:
+            return future.result()
+        except (self._dask.KilledWorker, self._dask.CancelledError, OSError) as error:
+            raise Undecided(f"the cluster failed: {error}", "cluster") from None
+
+    def close(self) -> None:
+        self._shares = []
+        if self._ours:
+            self._client.close()
+
+
+class _Sealed:
+    """A task that returns its parcel. Dask would search a bare dictionary for futures, and rebuild it."""
+
+    def __init__(self, parcel: Parcel) -> None:
+        self._parcel = parcel
+
+    def __call__(self) -> Parcel:
+        return self._parcel

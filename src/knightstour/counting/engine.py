@@ -1,0 +1,142 @@
+"""Counts loops with the means at hand, and knows beforehand which counts are beyond them."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from knightstour.counting.checkpoint import Checkpoint
+from knightstour.counting.forecast import expected_states
+from knightstour.counting.loops import Loops, closed_loops
+from knightstour.counting.ordering import best_order
+from knightstour.counting.plan import Plan, make_plan
+from knightstour.counting.states import LIMB_BITS
+from knightstour.counting.store import LocalStore, least_memory
+from knightstour.counting.sweep import Store, Sweeper
+from knightstour.model.arrays import Floats
+from knightstour.model.board import Board
+from knightstour.model.clock import Clock
+from knightstour.model.errors import LimitError
+from knightstour.model.graph import move_graph
+from knightstour.model.limits import format_bytes
+from knightstour.model.piece import KNIGHT
+
+_BENEFIT_OF_DOUBT = 3  # A forecast may be too high, so only a count this far beyond the means is refused.
+_STORED_SHARE = 1.0
+_LARGE_SWEEP_FACTOR = 1.3  # Large layers miss the cache, and so cost more a state than the trial does.
+
+
+@dataclass(frozen=True)
+class Means:
+    threads: int
+    memory: int
+    folder: Path | None = None  # For checkpoints, and for states that spill.
+    scheduler: Any = None
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """What a sweep would need. `memory` and `disk` are bytes under the memory cap in force."""
+
+    peak_states: int
+    all_states: int
+    memory: int
+    disk: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Prepared:
+    plan: Plan
+    states: Floats  # Expected after each step,
+    bits: Floats  # and the size of their counts.
+
+    @property
+    def sizes(self) -> Floats:
+        """The bytes of each layer as stored: a rank, a count, and a share of a pattern for each state."""
+        return self.states * (5 + np.maximum(4, 8 * np.ceil(self.bits / LIMB_BITS) * (self.bits > 28)))
+
+
+def prepare(loops: Loops, clock: Clock, order: list[int] | None = None, prefixes: Sequence[int] = ()) -> Prepared:
+    """Raises LimitError if the frontier is too wide."""
+    order = order or best_order(loops, clock)
+    return Prepared(make_plan(loops, order, clock, prefixes), *expected_states(loops, order, clock))
+
+
+class Engine:
+    """Runs the sweeps of one count. `problem` and `identity` say, in words and exactly, which count that is."""
+
+    def __init__(self, means: Means, clock: Clock, problem: str = "", identity: str = "") -> None:
+        self.means, self.clock = means, clock
+        self._checkpoint = Checkpoint(means.folder, problem, identity, clock) if means.folder else None
+        try:
+            self.sweeper = Sweeper(self._store(), clock, self._checkpoint)
+        except BaseException:
+            self._release()
+            raise
+
+    def _store(self) -> Store:
+        if self.means.scheduler is None:
+            return LocalStore(self.means.threads, self.means.memory, self.means.folder)
+        from knightstour.counting.cluster import ClusterStore
+
+        return ClusterStore(self.means.scheduler, self.clock)
+
+    def _release(self) -> None:
+        if self._checkpoint:
+            self._checkpoint.close()
+
+    def close(self) -> None:
+        self.sweeper.store.close()
+        self._release()
+
+    def prepared(self, loops: Loops, name: str, order: list[int] | None = None, prefixes: Sequence[int] = ()) -> Prepared:
+        """Raises LimitError if the sweep is hopeless here."""
+        saved = self._checkpoint.order(name) if self._checkpoint else None
+        sweep = prepare(loops, self.clock, saved or order, prefixes)
+        store = self.sweeper.store
+        room = store.room * (store.hands if self.means.scheduler else 1)
+        room += shutil.disk_usage(self.means.folder or tempfile.gettempdir()).free
+        if sweep.sizes.max() > _BENEFIT_OF_DOUBT * room:
+            raise LimitError(
+                f"the sweep would hold about {sweep.states.max():.0e} states in {format_bytes(sweep.sizes.max())}, "
+                f"and memory and disk together have {format_bytes(room)}"
+            )
+        return sweep
+
+    def run(self, sweep: Prepared, name: str) -> Counter[int]:
+        """Loops by label. `name` must be different for each sweep of the count."""
+        totals = self._checkpoint.finished(name) if self._checkpoint else None
+        return self.sweeper.sweep(sweep.plan, name, sweep.states.tolist()) if totals is None else totals
+
+
+def forecast_sweep(sweep: Prepared, means: Means) -> Forecast:
+    stored = int(_STORED_SHARE * sweep.sizes.max())
+    overhead = least_memory(means.threads)
+    memory = min(means.memory, overhead + stored)
+    work = float((sweep.states * (1 + sweep.bits // LIMB_BITS / 2)).sum())
+    seconds = work * _seconds_a_state() * _LARGE_SWEEP_FACTOR / means.threads
+    # While a stage runs, the old layer's file stays whole beside the new one's.
+    disk = int(1.6 * (overhead + stored - memory))
+    return Forecast(int(sweep.states.max()), int(sweep.states.sum()), memory, disk, round(seconds, 2))
+
+
+def _seconds_a_state() -> float:
+    """This machine's speed, from a trial of a twentieth of a second."""
+    board = Board((8, 6))
+    trial = prepare(closed_loops(board.squares()[:, None], move_graph(board, KNIGHT).edges()), Clock())
+    rates = []
+    for _ in range(3):  # The first run also loads the kernels.
+        engine, started = Engine(Means(1, 2**62), Clock()), time.process_time()
+        engine.run(trial, "trial")
+        rates.append((time.process_time() - started) / engine.sweeper.visited)
+        engine.close()
+    return min(rates)

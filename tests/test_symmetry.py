@@ -1,0 +1,80 @@
+import itertools
+import random
+
+import brute
+import pytest
+
+import knightstour as kt
+from puzzles import random_puzzle
+
+
+def maps(shape, name):
+    m, n = shape[0] - 1, shape[1] - 1
+    square = m == n
+    return {
+        "half-turn": [lambda r, c: (m - r, n - c)],
+        "quarter-turn": [lambda r, c: (c, n - r)] * square,
+        "mirror": [lambda r, c: (m - r, c), lambda r, c: (r, n - c)]
+        + [lambda r, c: (c, r), lambda r, c: (n - c, m - r)] * square,
+    }[name]
+
+
+def is_symmetric(path, image, loop):
+    moves = {frozenset(move) for move in itertools.pairwise([*path, *path[:loop]])}
+    return moves == {frozenset(image(*square) for square in move) for move in moves}
+
+
+@pytest.mark.parametrize(
+    ("side", "name"), [(20, "half-turn"), (8, "half-turn"), (10, "quarter-turn"), (30, "quarter-turn")]
+)
+def test_symmetric_closed_tours(side, name):
+    tour = kt.solve(side, closed=True, symmetry=name, start="c3")
+    assert brute.is_tour(brute.moves((side, side)), list(tour), closed=True)
+    assert is_symmetric(list(tour), maps((side, side), name)[0], True)
+    assert tour[0] == (side - 3, 2)
+
+
+@pytest.mark.parametrize("name", ["quarter-turn", "mirror"])
+def test_8x8_refusals(name):
+    with pytest.raises(kt.NoTour, match="colours") as caught:
+        kt.solve(8, closed=True, symmetry=name)
+    assert caught.value.reason.kind == "symmetry"
+
+
+def test_symmetry_equals_brute_force():
+    rng = random.Random(1)
+    found = 0
+    for _ in range(900):
+        board, piece, closed, graph = random_puzzle(rng, most=10, clues=False)
+        if len(board.shape) > 2 or min(board.shape) < 2 or piece == "pawn" or board.size < 5:
+            continue
+        name, start = rng.choice(["half-turn", "quarter-turn", "mirror"]), rng.choice(list(graph))
+        images = [
+            image
+            for image in maps(board.shape, name)
+            if all(sorted(image(*u) for u in near) == graph.get(image(*v)) for v, near in graph.items())
+        ]
+
+        def symmetric(path, graph=graph, images=images, closed=closed):
+            loops = [True] * (path[0] in graph[path[-1]]) + [False] * (not closed)
+            return any(is_symmetric(path, image, loop) for image in images for loop in loops)
+
+        try:
+            tour = kt.solve(board, piece=piece, closed=closed, symmetry=name, start=start)
+        except kt.NoTour:
+            assert not images or not any(map(symmetric, brute.tours(graph, closed, {1: start})))
+        else:
+            assert symmetric(list(tour)) and tour[0] == start
+            found += 1
+    assert found > 30
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_halves(closed):
+    tour = kt.solve(8, halves=True, closed=closed)
+    assert brute.is_tour(brute.moves((8, 8)), list(tour), closed)
+    assert tour.grid()[:4].max() == 32
+    with pytest.raises(kt.NoTour):
+        kt.solve("6x6", halves=True, closed=closed)
+    with pytest.raises(kt.InputError, match="odd"):
+        kt.solve("7x7", halves=True)
