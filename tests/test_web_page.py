@@ -151,7 +151,7 @@ def test_painting_a_board_solves_and_counts_it(visit):
     page, shape = visit("#design?board=4x5"), (4, 5)
     says(page, "An open tour")
     square(page, "a4").drag_to(square(page, "b4"))
-    page.get_by_role("radio", name="Start").check()
+    page.get_by_role("radio", name="Start", exact=True).check()
     square(page, "a1").click()
     says(page, "All 18 squares, from a1")
     graph = brute.moves(shape, holes=[(0, 0), (0, 1)])

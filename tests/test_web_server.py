@@ -226,6 +226,13 @@ def test_a_tour_too_large_to_draw_still_gets_its_verdict(client):
     assert "layout" not in found
 
 
+@pytest.mark.parametrize(("side", "advice"), [(8, "count --plan"), (20, "count --estimate")])
+def test_a_count_out_of_reach_is_not_started(client, side, advice):
+    found = client.ask("count", {"shape": [side, side]})
+    assert found["status"] == "undecided"
+    assert advice in found["reason"]["text"]
+
+
 def test_twenty_clients_are_served_during_a_long_search(client):
     search = client.begin_job(*LONG_SEARCH, ticket="long")
     eventually(lambda: client.progress("long"))

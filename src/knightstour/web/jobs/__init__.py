@@ -21,7 +21,7 @@ SEARCHES = {
     "outlook": "playing",
     "solve": "designing",
     "starts": "designing",
-    "count": "designing",
+    "count": "counting",
     "watch": "watching",
     "verify": "checking",
     "magic": "exhibiting",

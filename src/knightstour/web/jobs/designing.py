@@ -1,4 +1,4 @@
-"""The jobs of Design: a board from a picture or text, and its tour, starts and count."""
+"""The jobs of Design: a board from a picture or text, and its tour and its starts."""
 
 import base64
 
@@ -8,7 +8,7 @@ from knightstour.drawing.subjects import tour_figure
 from knightstour.model.errors import InputError
 from knightstour.model.piece import KNIGHT
 from knightstour.web.fields import Fields, require_showable
-from knightstour.web.limits import MAX_JOB_BYTES, MAX_SEARCH_SECONDS
+from knightstour.web.limits import MAX_SEARCH_SECONDS
 from knightstour.web.views import Json, cells, layout, view
 
 
@@ -45,18 +45,3 @@ def starts_job(fields: Fields) -> Json:
     board = request.board.replace(clues={step: at for step, at in request.board.clues.items() if step > 1})
     squares = starts(board, piece=request.piece, closed=request.closed, time_limit=MAX_SEARCH_SECONDS)
     return {"status": "found", "scene": {"chosen": cells(squares, board)}}
-
-
-def count_job(fields: Fields) -> Json:
-    from knightstour.api.counting import count
-
-    request = fields.request()
-    total = count(
-        request.board,
-        piece=request.piece,
-        closed=request.closed,
-        time_limit=MAX_SEARCH_SECONDS,
-        memory=MAX_JOB_BYTES * 2 // 3,
-    )
-    undirected = None if total.undirected is None else str(total.undirected)
-    return {"status": "found", "directed": str(total.directed), "undirected": undirected}

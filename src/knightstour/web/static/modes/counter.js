@@ -5,7 +5,7 @@ import { button, facts, note, row } from "../ui/controls.js";
 import { html, setChildren } from "../ui/dom.js";
 import { grouped, sentence } from "../ui/words.js";
 
-const MAX_UNASKED_SQUARES = 36;
+const MAX_UNASKED_SQUARES = 30;
 
 export class Counter {
   element = html("div", { class: "stack count", "aria-live": "polite" });
