@@ -1,5 +1,6 @@
 """Write a tour in the many ways that people and programs do. Shares no code with the readers."""
 
+import itertools
 import json
 
 import numpy as np
@@ -131,5 +132,5 @@ def list_text(path, shape, rng):
     if dress < 0.25:
         return "\n".join(f"Step {step}: {name}" for step, name in enumerate(names, base))
     if dress < 0.4:
-        return "\n".join(f"{origin} -> {goal}" for origin, goal in zip(names, names[1:], strict=False))
+        return "\n".join(f"{origin} -> {goal}" for origin, goal in itertools.pairwise(names))
     return rng.choice(separators).join(names)

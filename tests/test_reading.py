@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import json
 import re
 from pathlib import Path
@@ -91,8 +92,8 @@ SAME_TOUR = [
     "Path from a3: " + " ".join(NAMES),
     "Start at a3\n" + "\n".join(f"Move to {name}" for name in NAMES[1:]),
     " ".join(f"{step}.N{name}" for step, name in enumerate(NAMES, 1)),
-    " ".join(f"N{origin}x{goal}" for origin, goal in zip(NAMES, NAMES[1:], strict=False)),
-    " ".join(origin + goal for origin, goal in zip(NAMES, NAMES[1:], strict=False)),
+    " ".join(f"N{origin}x{goal}" for origin, goal in itertools.pairwise(NAMES)),
+    " ".join(origin + goal for origin, goal in itertools.pairwise(NAMES)),
     " ".join(f"N{name}".upper() for name in NAMES),
     "step,square\n" + "\n".join(f"{step},{name}" for step, name in enumerate(NAMES, 1)),
     "file,rank\n" + "\n".join(",".join(name) for name in NAMES),
@@ -322,6 +323,8 @@ def test_the_hole_can_be_named():
         ("5 6\n....\n....\n....\n....\n....", "size line says 5x6"),
         ("2 . .\n. 2 .", "clue 2 more than once"),
         ("###\n###", "only holes"),
+        ("1,,,\n,,inf,\n,,,9", "`inf`"),
+        ("....\nabcq\n....", "line 2"),
         ("8/8/7/8/8", "differ in length"),
         ("S . .\n. 1 .", "more than one start"),
         ("S . .\n. S .", "more than one start"),
@@ -370,3 +373,9 @@ def test_a_small_mask_is_one_square_a_pixel(tmp_path, cli):
     assert kt.read_board(file).mask().tolist() == CROSS
     assert kt.read_board(file, hole="dark").size == 3
     assert "light is a hole" in cli("starts", file).err
+
+
+def test_dark_specks_on_a_light_picture_are_holes():
+    light = np.ones((10, 10), bool)
+    light[[2, 5, 7], [3, 8, 1]] = False
+    assert board_from_image(png(Image.fromarray(light))).mask().tolist() == light.tolist()

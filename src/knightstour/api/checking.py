@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -19,7 +19,7 @@ from knightstour.model.board import Board
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.faults import Fault, find_faults
-from knightstour.model.piece import KNIGHT, Piece
+from knightstour.model.piece import KNIGHT, PIECES, Piece
 from knightstour.model.squares import SquareLike, parse_square
 from knightstour.model.tour import Tour
 from knightstour.special.gallery import HistoricTour, find_historic
@@ -66,7 +66,7 @@ def verify(
     reading = _read(source, hints)
     mover = wanted or reading.piece or KNIGHT
 
-    def judge(reading: Reading) -> Verdict:
+    def judge(reading: Reading, mover: Piece = mover) -> Verdict:
         attempt, shape = reading.attempt, reading.attempt.board.shape
         if given is not None and given.shape != shape:
             text = f"the tour is on a {attempt.board}, not on the {given}"
@@ -88,8 +88,25 @@ def verify(
             alternatives.append(
                 Alternative(", ".join(changes) or rival.text, rival.flag, other.valid, outcome)
             )
+    if wanted is None and 2 * verdict.error_count >= len(verdict.path) > 3:
+        alternatives += _other_piece(reading, hints, judge)
     said = ". ".join([reading.text, *(str(alternative)[:-1] for alternative in alternatives)])
     return replace(verdict, reading=said, alternatives=alternatives)
+
+
+def _other_piece(
+    reading: Reading, hints: Hints, judge: Callable[[Reading, Piece], Verdict]
+) -> list[Alternative]:
+    """Where most moves are wrong, it may be another leaper's tour. A rider would excuse too much."""
+    for piece in sorted(PIECES.values(), key=lambda piece: len(piece.leaps)):
+        if (
+            not piece.rides
+            and reading.fit(replace(hints, piece=piece)) == 1
+            and (other := judge(reading, piece))
+        ):
+            outcome = str(other).partition(": ")[2]
+            return [Alternative(f"the {piece}'s moves", f"--piece {piece}", True, outcome)]
+    return []
 
 
 def verify_text(text: str, *, board: Board | str | None = None, **options: Any) -> Verdict:

@@ -226,7 +226,13 @@ def read_verse(
     if start is None and (start := _capitals(grid)) is not None:
         said.append(f"the capitals on {board.name(start)} mark the start")
     request = make_request(board, piece=piece or "knight", closed=closed, start=start)
-    return VerseReadings(*_search(request, grid, phrase or "", words, limit, clock), ", ".join(said))
+    readings, complete = _search(request, grid, phrase or "", words, limit, clock)
+    if not readings:
+        guides = ["holds the phrase"] * bool(phrase) + ["is made of the listed words"] * (words is not None)
+        which = f"gives a text that {' and '.join(guides)}" if guides else "exists"
+        text = f"No {request} {which}: the search tried every path. The grid was read as {', '.join(said)}."
+        raise NoTour(Reason("exhaustive", text), request)
+    return VerseReadings(readings, complete, ", ".join(said))
 
 
 def _route(tour: TourLike, board: Board, **demands: Any) -> Tour:
@@ -307,8 +313,4 @@ def _search(
         if not found:
             raise
         return list(found.values()), False
-    if not found:
-        guides = ["holds the phrase"] * bool(phrase) + ["is made of the listed words"] * (known is not None)
-        which = f" gives a text that {' and '.join(guides)}" if guides else " exists"
-        raise NoTour(Reason("exhaustive", f"No {request}{which}: the search tried every path."), request)
     return list(found.values()), True

@@ -26,6 +26,8 @@ _START = re.compile(r"(?i)\W*(start|begin)\w*( (square|position|at|on|from))*\W*
 
 def algebraic_reading(text: str, hints: Hints) -> Reading | None:
     """None if the text is not such a list."""
+    if not re.search(f"[A-Za-z{HEBREW_FILES}]", text[:20_000]):
+        return None
     stated, hints, opening, text = _without_pgn(text, hints)
     text = SIZE.sub(" ", text)
     sample = text[:20_000]
@@ -34,7 +36,7 @@ def algebraic_reading(text: str, hints: Hints) -> Reading | None:
     elif _has_split_squares(sample):
         text = _SPLIT_SQUARE.sub(r"\1", text)
     sample = text[:20_000]
-    squares, numbers = len(_SQUARE.findall(sample)), len(re.findall("[0-9]+", sample))
+    squares, numbers = len(_SQUARE.findall(sample)), len(re.findall(r"[0-9]+(?:\.0+)?", sample))
     if not squares or (2 * squares + 2 * min(squares - 1, 4) < numbers and hints.layout != "squares"):
         return None
     names = _body(text)

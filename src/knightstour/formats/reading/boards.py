@@ -22,7 +22,7 @@ from knightstour.formats.reading.grids import (
 )
 from knightstour.formats.reading.headers import Header, split_header
 from knightstour.formats.reading.hints import Hints, mark_text, shape_text
-from knightstour.formats.reading.markup import without_types
+from knightstour.formats.reading.markup import without_exponents, without_types
 from knightstour.formats.reading.saved import NPY_SIGNATURE, body_text, json_object, read_npy, saved_board
 from knightstour.formats.reading.tables import Table, read_tables
 from knightstour.model.arrays import Ints
@@ -68,7 +68,7 @@ def read_board_file(data: bytes | str, hints: Hints) -> BoardReading:
         r"""\s*\[\s*("[^"\n]{2,}+"|'[^'\n]{2,}+')(\s*,\s*("[^"\n]++"|'[^'\n]++'))++,?\s*\]\s*""", text
     ):
         text = "\n".join(row[1:-1] for row in re.findall(r""""[^"\n]+"|'[^'\n]+'""", text))
-    header, text = split_header(without_types(text))
+    header, text = split_header(without_exponents(without_types(text)))
     if not text.strip():
         if header.shape is None:
             raise InputError("the input has no size and no rows of squares, so it is not a board")

@@ -93,6 +93,8 @@ def coordinate_reading(
         tuples = tuples.reshape(-1, half)
     if tuples.shape[1] > MAX_SIDES or (hints.board and len(hints.board.shape) != tuples.shape[1]):
         return None
+    if tuples.shape[1] > 2 and not hints.layout and math.prod(tuples.max(axis=0).tolist()) > 50 * len(tuples):
+        return None  # Too few squares for so large a box: these are rows of something else.
     if _opens_with_size(tuples):
         stated, tuples = tuple(tuples[0].tolist()), tuples[1:]
         said.append("after a size line")

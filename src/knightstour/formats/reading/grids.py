@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -29,7 +30,6 @@ _NUMBER = re.compile(
     r"[^\w-]{0,4}_{0,2}(?:[SEKN]:?)?(?P<digits>[0-9]{1,3}(?:[,'][0-9]{3}){1,2}(?![0-9])|[0-9]{1,15})"
     r"(?:[.,]0{0,20})?(?:/[0-9]{1,15}|:?[SEKN]|\s{1,3}(?i:start|end|s|e))?_{0,2}[^\w]{0,4}"
 )
-_FLOAT = re.compile(r"-?[0-9]\.?[0-9]{0,30}[eE][+-]?[0-9]{1,2}")
 _NEGATIVE = re.compile(r"-0*([0-9]{1,9})(?:[.,]0{0,20})?")
 _MARK = re.compile(r"[\W_]{1,12}|([^\W\d])\1{0,4}")
 _DOUBTFUL = re.compile(r"[-._?·0]+|-[0-9]+|" + "|".join(NULL_WORDS))
@@ -39,8 +39,6 @@ def cell_value(cell: str) -> int | str | None:
     """A number, a mark (such as `#`, `-1` or `start`), or None if the cell is neither."""
     if len(cell) < 16 and cell.isascii() and cell.isdigit():
         return int(cell)
-    if _FLOAT.fullmatch(cell) and float(cell).is_integer() and abs(float(cell)) < 1e15:
-        return cell_value(str(int(float(cell))))
     if negative := _NEGATIVE.fullmatch(cell):
         return f"-{negative[1]}" if int(negative[1]) else 0
     if number := _NUMBER.fullmatch(cell):
@@ -49,6 +47,10 @@ def cell_value(cell: str) -> int | str | None:
     if word in _NAMED_STEPS or word in NULL_WORDS:
         return cell.strip("*")
     return cell if not cell or _MARK.fullmatch(cell) else None
+
+
+def _is_known_word(word: str) -> bool:
+    return word in _NAMED_STEPS or word in NULL_WORDS or set(word) <= set("xoh")
 
 
 def is_grid_cell(cell: str) -> bool:
@@ -70,6 +72,8 @@ class Grid:
         codes: dict[str, int] = {}
         for cell in dict.fromkeys(cell for cell in table.cells if len(cell) > 15 or not cell.isdecimal()):
             value = cell_value(cell)
+            if isinstance(value, str) and value.isalpha() and not _is_known_word(value.lower()):
+                value = None
             if isinstance(value, str) and len(marks) < MAX_MARKS + (value in marks):
                 codes[cell] = marks.setdefault(value, -1 - len(marks))
             elif isinstance(value, int):
@@ -83,11 +87,11 @@ class Grid:
         values = values.reshape(table.shape)
         return Grid(values.clip(min=-1), {mark: values == code for mark, code in marks.items()}, table.notes)
 
-    @property
+    @cached_property
     def variety(self) -> float:
         """The share of numbers that differ: near 1 for steps, and low for coordinates."""
-        numbers = self.values[self.values > 0]
-        return len(np.unique(numbers)) / max(1, len(numbers))
+        numbers = np.sort(self.values[self.values > 0])
+        return int(np.count_nonzero(np.diff(numbers, prepend=0))) / max(1, len(numbers))
 
 
 def grid_reading(grid: Grid, hints: Hints) -> Reading:
@@ -215,7 +219,7 @@ def looks_like_holes(gaps: Mask, attempt: Attempt, hints: Hints) -> bool:
     mirrored = any((gaps == np.flip(gaps, axis)).all() for axis, side in enumerate(gaps.shape) if side > 1)
     if (gaps == np.flip(gaps)).all() or (mirrored and count > 2):
         return 4 * count < 3 * gaps.size
-    if count > 3 and min(map(sum, piece.leaps)) > 1 and _is_solid(gaps) and _is_solid(~gaps):
+    if count > 3 and min(map(sum, piece.leaps)) > 1 and solidity(gaps) == solidity(~gaps) == 1:
         return True
     if 4 * count > gaps.size:
         return False
@@ -227,11 +231,11 @@ def looks_like_holes(gaps: Mask, attempt: Attempt, hints: Hints) -> bool:
     return count > 2 and 2 * int(linked.sum()) < count
 
 
-def _is_solid(cells: Mask) -> bool:
-    """Whether each cell touches another."""
+def solidity(cells: Mask) -> float:
+    """The share of the cells that touch another."""
     touching = np.zeros_like(cells)
     for axis in range(cells.ndim):
         view, beside = np.moveaxis(cells, axis, 0), np.moveaxis(touching, axis, 0)
         beside[1:] |= view[:-1]
         beside[:-1] |= view[1:]
-    return bool(touching[cells].all())
+    return float(touching[cells].mean())

@@ -8,6 +8,7 @@ from PIL import Image
 
 from knightstour.formats.reading.boards import BoardReading
 from knightstour.formats.reading.decoding import require_cells
+from knightstour.formats.reading.grids import solidity
 from knightstour.formats.reading.hints import shape_text
 from knightstour.model.arrays import Mask
 from knightstour.model.board import Board
@@ -73,4 +74,6 @@ def _shape_mask(image: Image.Image, hole: str | None) -> tuple[Mask, str]:
         rim = np.concatenate([dark[0], dark[-1], dark[:, 0], dark[:, -1]])
         # A dark board with a few light holes has a dark rim too, but little else that is light.
         hole = "dark" if rim.mean() > 0.5 and dark.mean() < 0.5 + 0.3 * rim.all() else "light"
+        if dark.mean() < 0.3 and solidity(dark) < 0.6:
+            hole = "dark"  # Specks are holes, not a shape.
     return opaque & (dark if hole == "light" else ~dark), f"{hole} is a hole"

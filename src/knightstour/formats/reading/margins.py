@@ -95,11 +95,12 @@ class Margins:
         if not numbers:
             lone_rule = len(cells) == 1 < usual and len(cells[0]) > 2 and not self.sparse
             in_words = not self.sparse or sum(len(cell) > 2 and cell.isalpha() for cell in cells) > 1
-            return lone_rule or (wordy and (in_words or len(cells) != usual))
+            in_table = self.sparse and len(row.cells) > 2 and not any(row.cells[:2])
+            return lone_rule or (wordy and not in_table and (in_words or len(cells) != usual))
         if not wordy and (len(cells) >= usual or self.sparse):
             return False
         if self.sparse:
-            return len(cells) != usual
+            return len(cells) != usual and all(row.cells[:1])
         inside = _numbers([cell for other in rest for cell in other.cells])
         most = sum(len(other.cells) for other in self.rows)
         return all(number in inside or number == 0 or number > most for number in numbers) and bool(inside)
@@ -139,7 +140,8 @@ class Margins:
             return len(cells) >= 3
         lowest, highest = min(numbers, default=1), max(numbers, default=0)
         reached = [label for label in _numbers(cells) if lowest <= label <= highest]
-        return bool(reached) and 2 * sum(label in numbers for label in reached) > len(reached)
+        recurring = sum(label in numbers for label in reached)
+        return recurring > 0 and 2 * recurring + bool(self._headers) > len(reached)
 
 
 def _end_cell(row: Row, side: int) -> int | None:

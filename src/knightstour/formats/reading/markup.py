@@ -12,6 +12,7 @@ _ASSIGNMENT = re.compile(
     r"^[ \t]{0,40}[A-Za-z_][\w\[\] .]{0,60}(?:=|<-)[ \t]{0,9}(?=[\[{(]|[a-z.]{1,20}\()", re.M
 )
 _CALL = re.compile(r"\b[A-Za-z_][\w.]{0,20}(?=\([\[(0-9])")
+_EXPONENT = re.compile(r"(?<![\w.])-?[0-9](?:\.[0-9]{0,30})?[eE][+-][0-9]{2}\b")
 _R_LABEL = re.compile(r"\[(?:\d{1,9},|,\d{1,9})\]")
 _R_INDEX = re.compile(r"^ {0,9}\[\d{1,9}\](?= +\d)", re.M)
 _CODE_COMMENT = re.compile(r"(?:(?<=[\],}]) {1,40}#|(?<![:/])//) [A-Za-z0-9].*")
@@ -40,6 +41,16 @@ def without_types(text: str) -> str:
     """Drop NumPy's type names, which would pass for squares: `np.int64(3)`, `dtype=int32`."""
     text = _WRAPPED_NUMBER.sub(r"\1", text) if "np." in text or "numpy." in text else text
     return _ARRAY_OPTION.sub("", text) if "dtype=" in text or "shape=(" in text else text
+
+
+def without_exponents(text: str) -> str:
+    """`1.2e+01` as `12`, in the same width."""
+
+    def whole(match: re.Match[str]) -> str:
+        value = float(match[0])
+        return str(int(value)).rjust(len(match[0])) if value.is_integer() and abs(value) < 1e15 else match[0]
+
+    return _EXPONENT.sub(whole, text) if _EXPONENT.search(text[:20_000]) else text
 
 
 def without_code(text: str) -> str:

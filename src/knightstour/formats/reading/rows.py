@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from knightstour.model.errors import InputError
+from knightstour.model.errors import InputError, quoted
 
 _DELIMITERS = "|\t;,"
 _SAMPLED_LINES = 200
@@ -19,6 +19,7 @@ _NAMED_ROW = re.compile(r"(?i)^\s{0,20}(?:row|rank|line) ?\d{1,9} ?[:=]?")
 _ROW_SUM = re.compile(r"(?<=[0-9]) {1,4}= [0-9]{1,18} {0,9}$")
 _ARROW = re.compile("[-=]>|[→⟶⇒➔]")
 _SHORT_MARKDOWN_RULE = re.compile(r"(?:\| ?- ?){2,}+\|\s*")
+_LAYER = re.compile(r"(?i)\W*(layer|level|plane|slice|floor|z)\b")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _TWO_CELLS = re.compile(r"[^\s,] +[^\s,]|\d[,;] ?\d{1,9}[,;]")
 _DECORATION = str.maketrans("[](){}<>", " " * 8)
@@ -40,16 +41,21 @@ class Row:
 
 
 def split_rows(
-    text: str, is_cell: Callable[[str], bool], keep_empty: bool = False
+    text: str, is_cell: Callable[[str], bool], sparse: bool = False, keep_empty: bool = False
 ) -> tuple[list[Row], str | None]:
     """The lines that look like rows, and their delimiter (None for spaces).
 
-    With `keep_empty`, a line of nothing but delimiters is a row of blank cells.
+    With `keep_empty`, a line of nothing but delimiters is a row of blank cells. In a `sparse` table no
+    missing numbers would betray a row that was dropped, so words between its rows are an error.
     """
-    lines = _one_row_a_line(_ARROW.sub("  ", text).translate(_DECORATION).split("\n"))
+    lines = _one_row_a_line(
+        (_ARROW.sub("  ", text) if ">" in text or not text.isascii() else text)
+        .translate(_DECORATION)
+        .split("\n")
+    )
     delimiter = _delimiter(lines)
     rows: list[Row] = []
-    gap, after_caption = 0, False
+    gap, caption = 0, 0
     for number, line in enumerate(lines, 1):
         plain = _ONLY_NUMBERS.fullmatch(line)
         if not plain and _is_rule(line, lines, number):
@@ -59,10 +65,14 @@ def split_rows(
         if not any(cells) and not (keep_empty and len(cells) > 1):
             gap += delimiter != "|" or "|" not in line or len(cells) > 3
         elif plain or _mostly_cells(cells, is_cell):
-            rows.append(Row(number, line, cells, max(gap, after_caption) if rows else 0))
-            gap, after_caption = 0, False
-        else:
-            after_caption = True
+            if sparse and caption and any(cells) and not _LAYER.match(lines[caption - 1]):
+                raise InputError(f"cannot read line {caption} as a row: {quoted(lines[caption - 1].strip())}")
+            rows.append(Row(number, line, cells, max(gap, caption > 0) if rows else 0))
+            gap, caption = 0, 0
+        elif keep_empty and not any(any(row.cells) for row in rows) and not any(cells[1:]):
+            rows.clear()  # Blank rows above a title are not part of the table.
+        elif rows:
+            caption = number
     return rows, delimiter
 
 
@@ -126,5 +136,7 @@ def _split(line: str, delimiter: str | None, number: int) -> tuple[str, list[str
 def _mostly_cells(cells: list[str], is_cell: Callable[[str], bool]) -> bool:
     """One bad cell does not make a caption of a row: it is a mistake, to be reported."""
     filled = [cell for cell in cells if cell]
-    others = sum(not is_cell(cell) for cell in filled)
+    others = sum(not is_cell(cell) for cell in set(filled)) and sum(not is_cell(cell) for cell in filled)
+    if others == 1 and len(cells) > 2 and not any(cells[:2]):
+        return True  # A title would stand further left.
     return others == 0 or (others == 1 and len(filled) > 2) or 4 * others <= len(filled)

@@ -43,7 +43,7 @@ def read_tables(
     A `sparse` table holds mostly symbols, which may stand side by side with no spaces. With `keep_empty`,
     blank rows and columns at the edges of a delimited table belong to it.
     """
-    rows, delimiter = split_rows(plain_rows(text), is_cell, keep_empty)
+    rows, delimiter = split_rows(plain_rows(text), is_cell, sparse, keep_empty)
     margins = Margins(rows, is_cell, labels, sparse)
     margins.strip()
     if not any(any(row.cells) for row in rows):
@@ -60,7 +60,7 @@ def read_tables(
     return [
         Table(shape, list(itertools.chain.from_iterable(stacked)), tuple(margins.notes), bool(delimiter))
         for grid in grids
-        for shape, stacked in stackings(grid, gaps)
+        for shape, stacked in stackings(grid, gaps, blank_is_hole=not keep_empty)
     ]
 
 
@@ -146,7 +146,9 @@ def _unframed(rows: list[Row]) -> list[list[str]]:
     return [row.cells[left : len(row.cells) - right] for row in rows]
 
 
-def stackings(grid: list[list[str]], gaps: list[int]) -> Iterator[tuple[Shape, list[list[str]]]]:
+def stackings(
+    grid: list[list[str]], gaps: list[int], blank_is_hole: bool = True
+) -> Iterator[tuple[Shape, list[list[str]]]]:
     """Empty lines may part the layers of a box, be rows of holes, or mean nothing."""
     width = len(grid[0])
     joined = (len(grid), width), grid
@@ -160,7 +162,7 @@ def stackings(grid: list[list[str]], gaps: list[int]) -> Iterator[tuple[Shape, l
     require_cells((len(grid) + sum(extra), width))
     spread = [line for row, more in zip(grid, extra, strict=True) for line in [*[[""] * width] * more, row]]
     both = [joined, ((len(spread), width), spread)]
-    yield from both[::-1] if any("" in row for row in grid) else both
+    yield from both[::-1] if blank_is_hole and any("" in row for row in grid) else both
 
 
 def _box_sides(gaps: list[int]) -> Shape | None:

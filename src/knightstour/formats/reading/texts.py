@@ -41,13 +41,13 @@ def read_text_grid(data: bytes | str) -> Table:
     if len(rows) * max(len(row.cells) for row in rows) > MAX_TEXT_CELLS:
         raise LimitError(f"the grid of text is past the limit of {MAX_TEXT_CELLS:,} cells")
     grid = _rectangle(rows, delimiter)
-    shape, grid = next(stackings(grid, [row.gap for row in rows]))
+    shape, grid = next(stackings(grid, [row.gap for row in rows], blank_is_hole=False))
     return Table(shape, ["" if _HOLE.fullmatch(cell) else cell for row in grid for cell in row], tuple(notes))
 
 
 def _without_frame(lines: list[str]) -> list[str]:
     """Drop rules, and the labels of a grid that this program printed."""
-    ruled = {at for at, line in enumerate(lines) if len(line) < 2000 and _RULE.fullmatch(line)}
+    ruled = {at for at, line in enumerate(lines) if line.startswith("```") or _RULE.fullmatch(line[:300])}
     if ruled and any(map(_RANK.match, lines)) and all(line.count("|") < 2 for line in lines):
         return [_RANK.sub("", line) if _RANK.match(line) else "" for line in lines]
     return [line for at, line in enumerate(lines) if at not in ruled]
@@ -69,7 +69,8 @@ def _cells(line: str, delimiter: str | None) -> list[str]:
     if delimiter is None:
         return line.split()
     try:
-        cells = next(csv.reader([line], delimiter=delimiter)) if delimiter in ",;" else line.split(delimiter)
+        quoting = delimiter in ",;" or line.count('"') > line.count(delimiter) + 1
+        cells = next(csv.reader([line], delimiter=delimiter)) if quoting else line.split(delimiter)
     except csv.Error as error:
         raise InputError(f"cannot split a line into cells: {error}") from None
     # An apostrophe keeps a spreadsheet from running the cell as a formula, and is no part of the text.
@@ -87,9 +88,14 @@ def _take_captions(rows: list[Row], delimiter: str | None) -> list[Row]:
         longest = max(len(cell) for other in rest[1:] for cell in other.cells)
         wordy = max(map(len, row.cells)) > longest + 2
         unlike = len(row.filled) == 1 < usual if delimiter else len(row.cells) != usual
-        if (unlike and (rows[inner].gap or wordy or (delimiter and len(row.cells) == 1))) or (
-            wordy and longest == 1
-        ):
+        if (
+            unlike
+            and (
+                rows[inner].gap
+                or wordy
+                or (delimiter and all(all(other.cells) for other in rest) and edge == 0)
+            )
+        ) or (wordy and longest == 1):
             taken.append(rows.pop(edge))
             rows[0].gap = 0
     return taken

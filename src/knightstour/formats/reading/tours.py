@@ -19,7 +19,7 @@ from knightstour.formats.reading.coordinates import (
 from knightstour.formats.reading.decoding import decode, require_cells, simplified
 from knightstour.formats.reading.grids import Grid, grid_reading, is_grid_cell
 from knightstour.formats.reading.hints import Hints, Reading
-from knightstour.formats.reading.markup import without_types
+from knightstour.formats.reading.markup import without_exponents, without_types
 from knightstour.formats.reading.saved import NPY_SIGNATURE, body_text, json_object, read_npy, saved_reading
 from knightstour.formats.reading.tables import Table, read_tables
 from knightstour.model.errors import InputError, LimitError
@@ -40,7 +40,9 @@ def read_tour(data: bytes | str, hints: Hints) -> Reading:
         if saved := saved_reading(fields, hints):
             return saved
         text = simplified(decode(body_text(fields)))
-    text = _ROW_AND_COLUMN.sub(r"(\1,\2)", without_types(text))
+    text = without_exponents(without_types(text))
+    if _ROW_AND_COLUMN.search(text[:20_000]):
+        text = _ROW_AND_COLUMN.sub(r"(\1,\2)", text)
     if re.search(r"[0-9][.,]? \.\.\.,? +[0-9]", text[:20_000]) and "[" in text[:200]:
         raise InputError("the array was printed with ... in place of some cells: save it whole")
     if not re.search("[0-9]", text):

@@ -1,0 +1,182 @@
+"""The checker and the measures, against an independent brute force."""
+
+import itertools
+import json
+import random
+import subprocess
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+import brute
+import numpy as np
+import pytest
+
+import knightstour as kt
+from knightstour.api import verdict as verdict_module
+from knightstour.model import faults, measures
+
+SAMPLES = Path(__file__).parent / "data" / "samples"
+TOUR = "1 4 7 10\n12 9 2 5\n3 6 11 8"
+
+
+def saved(shape, path, **fields):
+    return json.dumps(
+        {"format": "knightstour-tour", "version": 1, "shape": shape, "holes": [], "path": path} | fields
+    )
+
+
+def test_verdicts_equal_the_brute_force_for_any_piece_and_surface():
+    rng, valid = random.Random(1), 0
+    for _ in range(400):
+        shape = rng.choice([(2, 3), (3, 3), (3, 4), (2, 2, 2)])
+        piece = rng.choice(["knight", "king", "queen", "rook", "wazir", "0,1+1,2"])
+        topology = rng.choice(["flat", "cylinder", "torus", "mobius", "klein"][: 5 if len(shape) == 2 else 3])
+        holes = rng.sample(list(np.ndindex(shape)), rng.randint(0, 2))
+        graph = brute.moves(shape, piece, topology, holes)
+        path = list(next(brute.tours(graph), None) or graph)
+        if rng.random() < 0.6:
+            path[rng.randrange(1, len(path) - 1)] = rng.choice(list(np.ndindex(shape)))
+        closed = rng.random() < 0.3
+        verdict = kt.verify(saved(shape, path, holes=holes, piece=piece, topology=topology), closed=closed)
+        assert verdict.valid == brute.is_tour(graph, path, closed)
+        wrong = [
+            at + 1
+            for at in range(1, len(path))
+            if path[at] in path[:at] or path[at] not in graph.get(path[at - 1], ())
+        ]
+        assert not wrong or verdict.errors[0].step == wrong[0]
+        valid += verdict.valid
+    assert valid > 60
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "kind", "step", "words"),
+    [
+        ("a1 b3 h4", {"board": 8}, "illegal-move", 3, "--topology cylinder"),
+        ("a1 b3 f3", {"board": 8}, "illegal-move", 3, "rook's move"),
+        ("g3 a1", {"board": 8}, "illegal-move", 2, "flat array"),
+        ("a1 b4", {"board": 8}, "illegal-move", 2, "camel's move"),
+        ("a1 b3 a1 c2", {"board": 8}, "repeated-square", 3, "which was step 1"),
+        ("a1 c2 e1", {"board": "3x4"}, "off-board", 3, "e1"),
+        ("a3 c2", {"board": "....\n..#.\n...."}, "hole", 2, "c2"),
+        ("a1 c1", {"board": "...\n.#.", "piece": "rook"}, "illegal-move", 2, "over a hole"),
+        ("a1-c2 c2-e1 e1-g2 g3-h4 h4-g6", {"board": 8}, "broken-chain", 5, "from g3"),
+        (TOUR.replace("7", "70"), {}, "missing-number", 7, "missing"),
+        (TOUR, {"closed": True}, "not-closed", 12, "from a2 back to a3"),
+        (TOUR, {"start": "a1"}, "wrong-start", 1, "must be on a1"),
+        (TOUR, {"end": "a1"}, "wrong-end", 12, "must be on a1"),
+        (TOUR, {"board": ". . . .\n. . . .\n. . . 5"}, "clue", 5, "must be on d1"),
+        (TOUR, {"board": 8}, "wrong-board", None, "3x4"),
+        ("a3 c2 a1 b3 d2 b1 c3 d1 b2 d3 c1 a2 a3", {}, "illegal-move", 13, "from a2 to a3"),
+    ],
+)
+def test_the_first_fault_is_named(source, options, kind, step, words):
+    fault = kt.verify(source, **options).errors[0]
+    assert (fault.kind, fault.step) == (kind, step)
+    assert words in fault.text
+
+
+def test_another_pieces_tour_is_invalid_and_names_the_piece():
+    verdict = kt.verify(kt.gallery("marlow").grid)
+    assert not verdict.valid
+    assert "--piece fiveleaper" in verdict.reading
+
+
+def test_all_faults_are_counted_but_only_the_first_are_listed():
+    verdict = kt.verify(np.arange(1, 401).reshape(20, 20))
+    assert (verdict.error_count, len(verdict.errors)) == (399, faults.MAX_LISTED_FAULTS)
+
+
+def test_the_last_viable_step_equals_the_brute_force():
+    rng, graph, seen = random.Random(2), brute.moves((4, 5)), set()
+    beginnings = {tour[:steps] for tour in brute.tours(graph) for steps in range(21)}
+    for _ in range(25):
+        path = [rng.choice(list(graph))]
+        while len(path) < 19 and (onward := [square for square in graph[path[-1]] if square not in path]):
+            path.append(rng.choice(onward))
+        expected = max(steps for steps in range(len(path) + 1) if tuple(path[:steps]) in beginnings)
+        assert kt.verify(saved((4, 5), path), time_limit=600).last_viable_step == expected
+        seen.add(expected)
+    assert len(seen) > 3
+
+
+def test_the_last_viable_step_is_unknown_past_its_limits():
+    assert kt.verify("a1 b3", board=(101, verdict_module.MAX_RESCUE_SQUARES // 100)).last_viable_step is None
+    assert kt.verify("a1 b3", board=60, time_limit=1e-9).last_viable_step is None
+
+
+def slow_crossings(path):
+    """Solve for where each two moves meet."""
+    total = 0
+    for ((a, b), (c, d)), ((e, f), (g, h)) in itertools.combinations(itertools.pairwise(path), 2):
+        if turn := (c - a) * (h - f) - (d - b) * (g - e):
+            along_first = Fraction((e - a) * (h - f) - (f - b) * (g - e), turn)
+            along_second = Fraction((e - a) * (d - b) - (f - b) * (c - a), turn)
+            total += 0 < along_first < 1 and 0 < along_second < 1
+    return total
+
+
+@pytest.mark.parametrize("piece", ["knight", "king", "zebra", "fiveleaper", "queen"])
+def test_both_ways_of_counting_crossings(monkeypatch, piece):
+    rng, graph, path = random.Random(3), brute.moves((9, 10), piece), [(4, 4)]
+    while onward := [square for square in graph[path[-1]] if square not in path]:
+        path.append(rng.choice(onward))
+    board, expected = kt.Board((9, 10)), slow_crossings(path)
+    assert measures.crossings(board, np.array(path)) == expected > 0
+    monkeypatch.setattr(measures, "MAX_PAIRED_MOVES", 0)
+    assert measures.crossings(board, np.array(path)) == expected
+    monkeypatch.setattr(measures, "MAX_CROSSING_WORK", 1)
+    assert measures.crossings(board, np.array(path)) is None
+
+
+def test_symmetries_and_full_magic():
+    assert kt.verify("1 4 7\n6 # 2\n3 8 5").symmetry == ["half-turn", "quarter-turn", "mirror"]
+    assert kt.verify("1 2 3\n6 5 4\n7 8 9", piece="wazir").symmetry == ["half-turn"]
+    assert measures.magic_kind(np.array([[2, 7, 6], [9, 5, 1], [4, 3, 8]])) == "full"
+    assert measures.magic_kind(np.array([[7, 2, 6], [5, 9, 1], [3, 4, 8]])) == "semi"
+    assert measures.magic_kind(np.arange(8).reshape(2, 2, 2)) == "none"
+
+
+def test_the_json_fields(cli):
+    fields = cli("verify", "beverley", "--json").json
+    assert {
+        "valid",
+        "closed",
+        "shape",
+        "squares",
+        "reading",
+        "errors",
+        "crossings",
+        "magic",
+        "symmetry",
+    } <= set(fields)
+    assert (fields["squares"], fields["magic"], fields["quadrants"][0]["line_sum"]) == (64, "semi", 130)
+
+
+def test_several_files_get_a_line_each(cli, tmp_path):
+    files = [SAMPLES / "tour_plain.txt", SAMPLES / "wrong_duplicate_number.json", tmp_path / "none.txt"]
+    outcome = cli("verify", *files)
+    assert [line.split(": ")[1] for line in outcome.out.splitlines()] == ["valid", "invalid", "unreadable"]
+    assert (outcome.code, cli("verify", *files[:2]).code, cli("verify", files[0], "turk").code) == (2, 1, 0)
+    assert [entry["valid"] for entry in cli("verify", *files, "--json").json["files"]] == [True, False, False]
+
+
+def test_a_valid_tour_is_converted_and_a_wrong_one_only_drawn(cli, tmp_path):
+    assert cli("verify", SAMPLES / "tour_null_moves.pgn", "-o", tmp_path / "tour.csv").code == 0
+    assert np.loadtxt(tmp_path / "tour.csv", delimiter=",")[7, 1] == 1
+    wrong = SAMPLES / "wrong_duplicate_number.json"
+    assert "not written" in cli("verify", wrong, "-o", tmp_path / "tour.csv").err
+    assert np.loadtxt(tmp_path / "tour.csv", delimiter=",").shape == (8, 8)
+    assert cli("verify", wrong, "-o", tmp_path / "wrong.svg").code == 1
+    assert "repeated" in (tmp_path / "wrong.svg").read_text("utf-8")
+    assert sorted(kt.verify(wrong).figure().marked) == [(2, 0), (3, 4)]
+
+
+def test_stdin_is_read_and_nothing_heavy_is_loaded():
+    script = (
+        "import sys; from knightstour.cli.main import run; code = run(['verify', '-']);"
+        "sys.exit(code or any(name in sys.modules for name in ('numba', 'PIL', 'regex')))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], input=TOUR.encode("utf-16"), capture_output=True)
+    assert (done.returncode, done.stdout[:5]) == (0, b"Valid")
