@@ -7,7 +7,18 @@ import brute
 
 import knightstour as kt
 
-PIECES = ["knight"] * 5 + ["king", "wazir", "wazir", "rook", "queen", "bishop", "pawn", "zebra", "0,2+1,2", "0,1+1,2"]
+PIECES = ["knight"] * 5 + [
+    "king",
+    "wazir",
+    "wazir",
+    "rook",
+    "queen",
+    "bishop",
+    "pawn",
+    "zebra",
+    "0,2+1,2",
+    "0,1+1,2",
+]
 
 
 def random_puzzle(rng, most, clues=True):

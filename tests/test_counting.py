@@ -9,10 +9,10 @@ from pathlib import Path
 import brute
 import numpy as np
 import pytest
+from puzzles import random_puzzle
 
 import knightstour as kt
 from knightstour.counting import stages
-from puzzles import random_puzzle
 
 with (Path(__file__).parent / "data/counts.tsv").open() as table:
     KNOWN = list(csv.DictReader(table, delimiter="\t"))
@@ -21,7 +21,9 @@ with (Path(__file__).parent / "data/counts.tsv").open() as table:
 def is_quick(row):
     sides = sorted(map(int, row["board"].split("x")))
     widest = {"knight": 5 + ("closed" in row["kind"]), "king": 8, "wazir": 12}.get(row["piece"], 3)
-    return (sides[0] <= widest or math.prod(sides) <= 36 > sides[0] ** 2 + 20) and (len(sides) == 2 or sides[-1] < 6)
+    return (sides[0] <= widest or math.prod(sides) <= 36 > sides[0] ** 2 + 20) and (
+        len(sides) == 2 or sides[-1] < 6
+    )
 
 
 def computed(row):
@@ -45,7 +47,11 @@ def brute_classes(tours, graph, shape, closed, clues):
         for flips in itertools.product((0, 1), repeat=len(shape)):
             image = {s: tuple(shape[a] - 1 - s[a] if flips[a] else s[a] for a in order) for s in graph}
             kept = all(sorted(image[u] for u in near) == graph.get(image[v]) for v, near in graph.items())
-            if kept and tuple(shape[a] for a in order) == shape and all(image[s] == s for s in clues.values()):
+            if (
+                kept
+                and tuple(shape[a] for a in order) == shape
+                and all(image[s] == s for s in clues.values())
+            ):
                 images.append(image)
 
     def drawing(tour):
@@ -68,15 +74,21 @@ def test_random_boards_equal_brute_force(threads, monkeypatch):
         if len(truth) == 3000:
             continue
         nonzero += bool(truth)
-        result = kt.count(board, piece=piece, closed=closed, by_start=True, up_to_symmetry=True, threads=threads)
+        result = kt.count(
+            board, piece=piece, closed=closed, by_start=True, up_to_symmetry=True, threads=threads
+        )
         assert result.directed == len(truth), (board, piece, closed, board.clues)
         if piece != "pawn":
             assert result.classes == brute_classes(truth, graph, board.shape, closed, board.clues)
         starts = dict.fromkeys(graph, len(truth)) if anchor else Counter(tour[0] for tour in truth)
         assert all(result.by_start[square] == starts[square] for square in graph)
         if truth:
-            assert [tuple(tour) for tour in kt.tours(board, piece=piece, closed=closed, limit=50)] == truth[:50]
-            assert {tuple(tour) for tour in kt.tours(board, piece=piece, closed=closed, sample=5)} <= set(truth)
+            assert [tuple(tour) for tour in kt.tours(board, piece=piece, closed=closed, limit=50)] == truth[
+                :50
+            ]
+            assert {tuple(tour) for tour in kt.tours(board, piece=piece, closed=closed, sample=5)} <= set(
+                truth
+            )
     assert nonzero > 60
 
 
@@ -118,13 +130,17 @@ def test_a_wide_sparse_board_goes_to_the_search():
 def test_the_first_tour_of_a_large_board_is_least():
     first = list(next(kt.tours("12x12")))
     for step in range(1, 144, 7):
-        for smaller in (s for s in brute.moves((12, 12))[first[step - 1]] if s < first[step] and s not in first[:step]):
+        for smaller in (
+            s for s in brute.moves((12, 12))[first[step - 1]] if s < first[step] and s not in first[:step]
+        ):
             with pytest.raises(kt.NoTour):
                 kt.solve("12x12", path=[*first[:step], smaller])
     assert first[:2] == [(0, 0), (1, 2)]
 
 
-@pytest.mark.parametrize(("board", "options"), [("3x7", {}), ("3x10", {"closed": True}), ("5x5", {"start": "c3"})])
+@pytest.mark.parametrize(
+    ("board", "options"), [("3x7", {}), ("3x10", {"closed": True}), ("5x5", {"start": "c3"})]
+)
 def test_samples_are_uniform(board, options):
     total = kt.count(board, **options).directed
     seen = Counter(tuple(tour) for tour in kt.tours(board, sample=40 * total, seed=1, **options))

@@ -5,6 +5,7 @@ import random
 import brute
 import numpy as np
 import pytest
+from puzzles import random_puzzle
 
 import knightstour as kt
 from knightstour.model.clock import Clock
@@ -14,7 +15,6 @@ from knightstour.solving import clues as clue_solver
 from knightstour.solving.sat.loops import find_loop
 from knightstour.theory.problem import Problem, Refuted, Witness
 from knightstour.theory.witnesses import confirm
-from puzzles import random_puzzle
 
 
 def verdict(board, **options):
@@ -61,7 +61,9 @@ def test_the_witness_checker_accepts_nothing_on_a_solvable_board():
             continue
         checked += 1
         graph = move_graph(board, kt.Piece.parse(piece))
-        ends = [graph.vertex(end) if not closed and rng.random() < 0.6 else None for end in (tour[0], tour[-1])]
+        ends = [
+            graph.vertex(end) if not closed and rng.random() < 0.6 else None for end in (tour[0], tour[-1])
+        ]
         for kind in ("unreachable", "colours", "dead-ends", "crowded", "cut", "forced") * 8:
             chosen = tuple(rng.sample(range(len(graph)), rng.randint(1, len(graph))))
             assert confirm(Problem(graph, closed, *ends), Witness(kind, chosen)) is None
@@ -90,8 +92,14 @@ SURFACES = {  # Watkins, Across the Board.
     "cylinder": lambda m, n: not (m == 1 or (m in (2, 4) and n % 2 == 0)),
     "torus": lambda m, n: True,
     "klein": lambda m, n: True,
-    "mobius": lambda m, n: not (
-        m == 1 or (n == 1 and m in (3, 4, 5)) or (m == 2 and n % 2 == 0) or (m == 4 and n % 2) or (m, n) == (3, 4)
+    "mobius": lambda m, n: (
+        not (
+            m == 1
+            or (n == 1 and m in (3, 4, 5))
+            or (m == 2 and n % 2 == 0)
+            or (m == 4 and n % 2)
+            or (m, n) == (3, 4)
+        )
     ),
 }
 
@@ -121,7 +129,9 @@ def test_leapers():
         "2,5": ["14x14"],
     }.items():
         assert all(kt.solve(board, piece=piece, closed=True).closed for board in boards)
-    assert not verdict("8x8", piece="giraffe", closed=True) and not verdict("8x9", piece="giraffe", closed=True)
+    assert not verdict("8x8", piece="giraffe", closed=True) and not verdict(
+        "8x9", piece="giraffe", closed=True
+    )
 
 
 def test_both_ends_on_square_boards():

@@ -3,9 +3,9 @@ import random
 
 import brute
 import pytest
+from puzzles import random_puzzle
 
 import knightstour as kt
-from puzzles import random_puzzle
 
 
 def maps(shape, name):

@@ -22,6 +22,7 @@ from knightstour.counting.classes import count_by_start, count_classes
 from knightstour.counting.engine import Engine, Forecast, Means, forecast_sweep, prepare
 from knightstour.counting.enumeration import enumerate_tours
 from knightstour.counting.estimate import MAX_ESTIMATE_SQUARES, Estimate, estimate_tours
+from knightstour.counting.forms import reduced, sweepable
 from knightstour.counting.sampling import sample_tours
 from knightstour.counting.store import default_memory
 from knightstour.drawing.figure import Figure
@@ -119,7 +120,9 @@ def count(
         return _count(request, engine, "all", up_to_symmetry, by_start)
 
 
-def _count(request: Request, engine: Engine, name: str, up_to_symmetry: bool, by_start: bool = False) -> Count:
+def _count(
+    request: Request, engine: Engine, name: str, up_to_symmetry: bool, by_start: bool = False
+) -> Count:
     result = _counted(request, exact.count_directed(request, engine, name))
     if up_to_symmetry:
         result = replace(result, classes=count_classes(request, result.directed, engine, name))
@@ -152,11 +155,15 @@ def series(
     axis = max(range(len(shape)), key=lambda axis: (shape[axis], axis))
     shapes = [(*shape[:axis], length, *shape[axis + 1 :]) for length in range(1, shape[axis] + 1)]
     parts = [replace(request, board=Board(part, topology=topology)) for part in shapes]
-    with closing(_engine(request, "series", _means(threads, memory, checkpoint, scheduler), time_limit)) as engine:
+    with closing(
+        _engine(request, "series", _means(threads, memory, checkpoint, scheduler), time_limit)
+    ) as engine:
         # A shorter board is the start of a longer one unless a seam moves with the length.
         if request.board.wraps[axis] or request.board.twisted or request.piece.forward_only:
             # The longest goes first, so that a hopeless series is refused at once.
-            return [_count(part, engine, f"{part.board.size} squares", up_to_symmetry) for part in parts[::-1]][::-1]
+            return [
+                _count(part, engine, f"{part.board.size} squares", up_to_symmetry) for part in parts[::-1]
+            ][::-1]
         counts = list(map(_counted, parts, exact.count_prefixes(request, axis, engine)))
         for place, (part, result) in enumerate(zip(parts, counts, strict=True) if up_to_symmetry else ()):
             classes = count_classes(part, result.directed, engine, f"{part.board.size} squares")
@@ -176,13 +183,18 @@ def forecast(
     memory: int | str | None = None,
 ) -> Forecast:
     """The states, memory, disk and time that `count` would need on this machine, without running it."""
-    request, clock = make_request(board, piece=piece, topology=topology, closed=closed, start=start, end=end), Clock()
+    request, clock = (
+        make_request(board, piece=piece, topology=topology, closed=closed, start=start, end=end),
+        Clock(),
+    )
     if exact.plainly_impossible(request, clock) or request.piece.forward_only:
         return Forecast(0, 0, 0, 0, 0.0)
-    if (form := exact.sweepable(request, exact.counted_graph(request, clock))) is None:
+    graph = exact.counted_graph(request, clock)
+    if (form := sweepable(request, graph)) is None:
         raise InputError(f"a {request} is counted by a search, whose time cannot be forecast")
     try:
-        return forecast_sweep(prepare(form.loops, clock), _means(threads, memory))
+        sweep = reduced(form, prepare(form.loops, "all", clock), graph, clock)[1]
+        return forecast_sweep(sweep, _means(threads, memory))
     except LimitError as limit:
         raise exact.hopeless(request, str(limit)) from None
 
@@ -211,7 +223,9 @@ def estimate(
         return Estimate(known, known, known, 0)
     if request.board.size > MAX_ESTIMATE_SQUARES:
         raise LimitError(f"estimates are made for boards of up to {MAX_ESTIMATE_SQUARES:,} squares")
-    return estimate_tours(request, move_graph(request.board, request.piece, clock), clock, seed, means.threads)
+    return estimate_tours(
+        request, move_graph(request.board, request.piece, clock), clock, seed, means.threads
+    )
 
 
 def bounds(
@@ -251,7 +265,10 @@ def tours(
         paths = enumerate_tours(request, clock)
     else:
         paths = _samples(request, whole_number(sample, "the sample size", 1, MAX_SAMPLES), seed, clock)
-    return (checked_tour(request, path, "sample" if sample else "search") for path in itertools.islice(paths, limit))
+    return (
+        checked_tour(request, path, "sample" if sample else "search")
+        for path in itertools.islice(paths, limit)
+    )
 
 
 def _samples(request: Request, how_many: int, seed: int, clock: Clock) -> Iterator[NDArray[Any]]:
@@ -268,7 +285,9 @@ def _engine(request: Request, variant: str, means: Means, time_limit: float | No
     return Engine(means, Clock(time_limit), f"a {request}{f' ({variant})' if variant else ''}", identity)
 
 
-def _means(threads: int | None, memory: int | str | None, checkpoint: Folder | None = None, scheduler: Any = None) -> Means:
+def _means(
+    threads: int | None, memory: int | str | None, checkpoint: Folder | None = None, scheduler: Any = None
+) -> Means:
     if scheduler is not None and (threads, memory) != (None, None):
         raise InputError("on a cluster, set threads and memory when starting the Dask workers")
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

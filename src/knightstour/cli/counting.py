@@ -61,7 +61,9 @@ def count_command(
     series: Annotated[bool, Option("--series", help="Count every length of the longest side.")] = False,
     b_file: Annotated[
         str | None,
-        Option(metavar="CONVENTION", help="Print a series as an OEIS b-file: directed, undirected or classes."),
+        Option(
+            metavar="CONVENTION", help="Print a series as an OEIS b-file: directed, undirected or classes."
+        ),
     ] = None,
     estimate: Annotated[bool, Option("--estimate", help="Estimate, with a 95% interval.")] = False,
     bounds: Annotated[bool, Option("--bounds", help="Give bounds instead of a count.")] = False,
@@ -70,13 +72,16 @@ def count_command(
     memory: Annotated[
         str | None, Option(metavar="SIZE", help="Cap the process, as 600MB or 2GiB; the rest goes to disk.")
     ] = None,
-    checkpoint: Annotated[Path | None, Option(metavar="DIR", help="Save there, and resume from there.")] = None,
+    checkpoint: Annotated[
+        Path | None, Option(metavar="DIR", help="Save there, and resume from there.")
+    ] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
     seed: SeedOption = None,
     time_limit: TimeLimitOption = None,
     as_json: JsonOption = False,
     file: Annotated[
-        Path | None, Option("-o", "--output", metavar="FILE", help="Save --by-start as .svg, .png, .txt or .csv.")
+        Path | None,
+        Option("-o", "--output", metavar="FILE", help="Save --by-start as .svg, .png, .txt or .csv."),
     ] = None,
     size: SizeOption = None,
     hole: HoleOption = None,
@@ -91,7 +96,12 @@ def count_command(
       knightstour count 8x8 --closed --memory 2GB --checkpoint run8
       knightstour count 10x10 --estimate --time-limit 10
     """
-    modes = {"--series": series or b_file is not None, "--estimate": estimate, "--plan": plan, "--bounds": bounds}
+    modes = {
+        "--series": series or b_file is not None,
+        "--estimate": estimate,
+        "--plan": plan,
+        "--bounds": bounds,
+    }
     given: dict[str, Any] = {"start": start, "end": end, "halves": halves, "by_start": by_start, "seed": seed}
     given |= {"up_to_symmetry": up_to_symmetry or b_file == "classes", "threads": threads, "memory": memory}
     given |= {"checkpoint": checkpoint, "scheduler": scheduler, "time_limit": time_limit}
@@ -107,7 +117,9 @@ def count_command(
     elif mode == "--series":
         _print_series(chosen, options, as_json, b_file)
     else:
-        {"--estimate": _print_estimate, "--plan": _print_plan, "--bounds": _print_bounds}[mode](chosen, options, as_json)
+        {"--estimate": _print_estimate, "--plan": _print_plan, "--bounds": _print_bounds}[mode](
+            chosen, options, as_json
+        )
 
 
 def _mode_and_options(modes: dict[str, bool], given: dict[str, Any]) -> tuple[str, dict[str, Any]]:
@@ -136,7 +148,9 @@ def _print_count(board: Board, options: dict[str, Any], as_json: bool, file: Pat
         for name, figure in figures.items():
             meaning = _CONVENTIONS[name]
             if result.undirected is None:
-                meaning = "numberings that fit what was asked" if name == "directed" else meaning.removeprefix("un")
+                meaning = (
+                    "numberings that fit what was asked" if name == "directed" else meaning.removeprefix("un")
+                )
             print(f"  {name:<10} {figure:>{len(figures['directed'])}}  ({meaning})")
         if result.by_start is not None and not file:
             print("Directed tours from each square:")
@@ -159,7 +173,9 @@ def _print_series(board: Board, options: dict[str, Any], as_json: bool, b_file: 
             print(length, digits(getattr(result, b_file)))
     else:
         rows = [["board", *_figures(results[0])]]
-        rows += [[shape_name(r.shape), *(digits(n, grouped=True) for n in _figures(r).values())] for r in results]
+        rows += [
+            [shape_name(r.shape), *(digits(n, grouped=True) for n in _figures(r).values())] for r in results
+        ]
         widths = [min(40, max(map(len, column))) for column in zip(*rows, strict=True)]
         for row in rows:
             print("  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)))
@@ -198,7 +214,9 @@ def _print_bounds(board: Board, options: dict[str, Any], as_json: bool) -> None:
 
     found = bounds(board, **options)
     if as_json:
-        print_json({"bounds": [asdict(b) | {"value": None if b.value is None else digits(b.value)} for b in found]})
+        print_json(
+            {"bounds": [asdict(b) | {"value": None if b.value is None else digits(b.value)} for b in found]}
+        )
         return
     for bound in found:
         size = "" if bound.value is None else digits(bound.value, grouped=True)

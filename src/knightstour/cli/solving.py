@@ -78,31 +78,35 @@ def solve_command(
     chosen = board_argument(board, topology, size, hole)
     played = _played(path, chosen)
     request = make_request(chosen, piece=piece, closed=closed, start=start, end=end, played=played)
-    style = {"numbers": numbers, "gradient": gradient, "plotter": plotter, "pixels": pixels, "title": title}
+    style: dict[str, Any] = {
+        "numbers": numbers,
+        "gradient": gradient,
+        "plotter": plotter,
+        "pixels": pixels,
+        "title": title,
+    }
     tuning: dict[str, Any] = {"seed": seed, "time_limit": time_limit, "tie_break": tie_break}
     tuning |= {"attempts": attempts, "merge_loops": merge_loops}
     format = output.check_destination(file, chosen, **style) if file else None
+    watched = format == "gif" and method != "auto" and not (symmetry or halves or trim)
     result: Tour | NoTour | Undecided
     try:
         kind: dict[str, Any] = {"method": method, "symmetry": symmetry, "halves": halves, "trim": trim}
-        result = solving.solve(request.board, piece=piece, closed=closed, **kind, **tuning)
+        if file and watched:
+            from knightstour.api.classic import save_animation
+
+            result = save_animation(request, method, file, **tuning, **style)
+        else:
+            result = solving.solve(request.board, piece=piece, closed=closed, **kind, **tuning)
     except (NoTour, Undecided) as failure:
         result = failure
     shown = _picture_of(result, request.board, request.piece)
-    if (
-        file
-        and format == "gif"
-        and method != "auto"
-        and not (method == "blocks" and isinstance(result, NoTour))
-    ):
-        from knightstour.api.classic import save_animation
-
-        save_animation(request, method, file, **tuning)
-    elif file and shown is not None and (isinstance(result, Tour) or format in ("svg", "png")):
-        output.save(shown, file, **style)
-    elif file:
-        note(f"There is no tour to save, so {file} is untouched.")
-        file = None
+    if file and not watched:
+        if shown is not None and (isinstance(result, Tour) or format in ("svg", "png")):
+            output.save(shown, file, **style)
+        else:
+            note(f"There is no tour to save, so {file} is untouched.")
+            file = None
     if as_json:
         print_json(
             result.as_json() if isinstance(result, Tour) else _failure_json(result, chosen, closed, method)
@@ -146,7 +150,8 @@ def _print_result(result: Tour | NoTour | Undecided, shown: output.Thing | None,
         if result.dropped:
             count = len(result.dropped)
             note(
-                f"Dropped {count:,} square{'s' * (count > 1)}: {square_names(result.dropped, result.shape, 40)}."
+                f"Dropped {count:,} square{'s' * (count > 1)}: "
+                f"{square_names(result.dropped, result.shape, 40)}."
             )
     else:
         print(f"{'Impossible' if isinstance(result, NoTour) else 'Undecided'}: {result.reason.text}")

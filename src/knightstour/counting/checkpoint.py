@@ -86,15 +86,21 @@ class Checkpoint:
         except (ValueError, KeyError, TypeError, RecursionError):
             raise self._damaged(f"{_RECORD} cannot be read") from None
         if version != VERSION:
-            raise InputError(f"the checkpoint in {self._folder} has format version {version}: upgrade knightstour")
+            raise InputError(
+                f"the checkpoint in {self._folder} has format version {version}: upgrade knightstour"
+            )
         if digest != _digest(record):
             raise self._damaged(f"{_RECORD} fails its checksum")
         if record["identity"] != self._record["identity"]:
-            raise InputError(f"the checkpoint in {self._folder} belongs to another problem: {record['problem']}")
+            raise InputError(
+                f"the checkpoint in {self._folder} belongs to another problem: {record['problem']}"
+            )
         return cast(dict[str, Any], record)
 
     def _damaged(self, cause: str) -> InputError:
-        return InputError(f"the checkpoint in {self._folder} is damaged: {cause}. Use an empty folder to start again")
+        return InputError(
+            f"the checkpoint in {self._folder} is damaged: {cause}. Use an empty folder to start again"
+        )
 
     def finished(self, name: str) -> Counter[int] | None:
         totals = self._record["finished"].get(name)
@@ -131,7 +137,9 @@ class Checkpoint:
     def is_due(self) -> bool:
         return time.monotonic() >= self._next_save
 
-    def save(self, name: str, order: list[int], step: int, totals: Counter[int], blocks: Iterable[Block]) -> None:
+    def save(
+        self, name: str, order: list[int], step: int, totals: Counter[int], blocks: Iterable[Block]
+    ) -> None:
         started, saves, states = time.monotonic(), self._record["saves"] + 1, 0
         file = f"knightstour-layer-{saves}.bin"
         with self._saving(), (self._folder / file).open("wb") as stream:
@@ -143,7 +151,9 @@ class Checkpoint:
                 states += block.states
             _sync(stream)
             sweep = {"name": name, "order": order, "step": step, "states": states, "totals": _encoded(totals)}
-            self._commit(self._record | {"saves": saves, "under_way": sweep | {"file": file, "crc32": summed.crc}})
+            self._commit(
+                self._record | {"saves": saves, "under_way": sweep | {"file": file, "crc32": summed.crc}}
+            )
         self._next_save = started + (1 + _WORK_PER_SAVE) * (time.monotonic() - started)
 
     def finish(self, name: str, totals: Counter[int]) -> None:
@@ -162,7 +172,12 @@ class Checkpoint:
             self._tidy()
 
     def _commit(self, record: dict[str, Any]) -> None:
-        wrapper = {"format": "knightstour-checkpoint", "version": VERSION, "sha256": _digest(record), "record": record}
+        wrapper = {
+            "format": "knightstour-checkpoint",
+            "version": VERSION,
+            "sha256": _digest(record),
+            "record": record,
+        }
         draft = self._folder / "knightstour-checkpoint.new"
         with draft.open("wb") as stream:
             stream.write(json.dumps(wrapper).encode())

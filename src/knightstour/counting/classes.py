@@ -7,9 +7,9 @@ import numpy as np
 
 from knightstour.counting.engine import Engine
 from knightstour.counting.enumeration import enumerate_tours
-from knightstour.counting.exact import SMALLEST_SWEEP, count_directed, counted_graph
+from knightstour.counting.exact import count_directed, counted_graph
+from knightstour.counting.forms import SMALLEST_SWEEP
 from knightstour.counting.loops import closed_loops, path_loops
-from knightstour.counting.plan import WHOLE
 from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock
 from knightstour.model.errors import LimitError
@@ -40,7 +40,9 @@ def count_classes(request: Request, directed: int, engine: Engine, name: str) ->
     for number, symmetry in enumerate(group[1:]):
         # Conjugate symmetries keep as many tours, and so do a symmetry and its inverse.
         images = (symmetry.image, np.argsort(symmetry.image))
-        kind = min(other.image[image[np.argsort(other.image)]].tobytes() for other in group for image in images)
+        kind = min(
+            other.image[image[np.argsort(other.image)]].tobytes() for other in group for image in images
+        )
         if kind not in alike:
             alike[kind] = _kept_by(symmetry, request, graph, directed, engine, f"{name}, symmetry {number}")
         fixed += alike[kind]
@@ -50,21 +52,25 @@ def count_classes(request: Request, directed: int, engine: Engine, name: str) ->
     return classes
 
 
-def _kept_by(symmetry: Symmetry, request: Request, graph: MoveGraph, directed: int, engine: Engine, name: str) -> int:
+def _kept_by(
+    symmetry: Symmetry, request: Request, graph: MoveGraph, directed: int, engine: Engine, name: str
+) -> int:
     """Undirected tours that the symmetry maps to themselves, counted on the board folded by it."""
     folded = quotient(graph, symmetry)
     shifts = request.closed and shift_is_possible(folded, symmetry, survey(graph)[1])
     # The sweep keeps one parity, which tells a loop that unfolds whole only if the period is a power of 2.
-    if (shifts and folded.period.bit_count() > 1) or (folded.size < SMALLEST_SWEEP and (shifts or folded.period == 2)):
+    if (shifts and folded.period.bit_count() > 1) or (
+        folded.size < SMALLEST_SWEEP and (shifts or folded.period == 2)
+    ):
         return _compared(symmetry, request, graph, directed, engine.clock)
     places, moves = _places(graph, symmetry, folded), folded.orbit[folded.moves]
     starts, stops = folded.pivot_pairs if request.closed else (list(range(folded.size)), folded.pivots)
     total = 0
     if shifts:
         loops = closed_loops(places, moves, folded.sheet[folded.moves[:, 1]] % 2, parity=1)
-        total += engine.run(engine.prepared(loops, f"{name} shifts"), f"{name} shifts")[WHOLE]
+        total += engine.count(loops, f"{name} shifts")
     if starts and stops:
-        halves = engine.run(engine.prepared(path_loops(places, moves, starts, stops), name), name)[WHOLE]
+        halves = engine.count(path_loops(places, moves, starts, stops), name)
         # Where either end of a half could be the middle of an open tour, each half gives two.
         total += halves * (2 if starts == stops and not request.closed else 1)
     return total
@@ -76,7 +82,10 @@ def _places(graph: MoveGraph, symmetry: Symmetry, folded: Quotient) -> Ints:
 
 def _compared(symmetry: Symmetry, request: Request, graph: MoveGraph, directed: int, clock: Clock) -> int:
     if directed > MAX_COMPARED_TOURS:
-        raise LimitError(f"this board's symmetries have to be tried tour by tour, and the limit is {MAX_COMPARED_TOURS:,} tours")
+        raise LimitError(
+            "this board's symmetries have to be tried tour by tour, and the limit is "
+            f"{MAX_COMPARED_TOURS:,} tours"
+        )
 
     def moves(order: Ints) -> set[frozenset[int]]:
         return set(map(frozenset, itertools.pairwise([*order, *order[: request.closed]])))

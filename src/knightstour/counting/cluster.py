@@ -38,7 +38,10 @@ def _carry(task: Task, shares: int, *parcels: Parcel) -> list[Any]:
             for goal, block in parts.items():
                 outgoing[goal % shares][goal].append(block)
                 states += block.states
-    return [*({goal: _fewer(blocks) for goal, blocks in parcel.items()} for parcel in outgoing), (tally, states)]
+    return [
+        *({goal: _fewer(blocks) for goal, blocks in parcel.items()} for parcel in outgoing),
+        (tally, states),
+    ]
 
 
 def _fewer(blocks: list[Block]) -> list[Block]:
@@ -79,7 +82,9 @@ class ClusterStore:
         with contextlib.suppress(TimeoutError):
             self._client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
         workers = self._client.scheduler_info(n_workers=-1)["workers"]
-        self._threads = [address for address, worker in sorted(workers.items()) for _ in range(worker["nthreads"])]
+        self._threads = [
+            address for address, worker in sorted(workers.items()) for _ in range(worker["nthreads"])
+        ]
         if not self._threads:
             self.close()
             raise InputError("the Dask scheduler has no workers")
@@ -91,7 +96,7 @@ class ClusterStore:
         return self._client.submit(function, *arguments, key=f"knightstour-{uuid.uuid4().hex}", **home)
 
     def load(self, blocks: Iterable[Block], stage: Stage) -> None:
-        """The states travel as arguments of tasks, not as scattered data, so that Dask can send them again."""
+        """The states travel inside tasks, not as scattered data, so that Dask can send them again."""
         self._shares, self.states, space = [[] for _ in range(self.hands)], 0, Workspace()
         for batch in batches(blocks, BLOCK_STATES):
             parts = split(joined(batch, space), stage.still, stage.buckets, space)
@@ -107,14 +112,18 @@ class ClusterStore:
 
     def advance(self, task: Task, tally: Tally) -> Generator[float]:
         count = min(task.next_buckets, self.hands * (1 + self.states // (_SHARE_STATES * self.hands)))
-        results = [self._submit(share, _carry, task, count, *parcels) for share, parcels in enumerate(self._shares)]
+        results = [
+            self._submit(share, _carry, task, count, *parcels) for share, parcels in enumerate(self._shares)
+        ]
         summaries = [self._submit(share, getitem, result, count) for share, result in enumerate(results)]
         self._shares = [
-            [self._submit(share, getitem, result, goal) for share, result in enumerate(results)] for goal in range(count)
+            [self._submit(share, getitem, result, goal) for share, result in enumerate(results)]
+            for goal in range(count)
         ]
         del results
         self.states = 0
         for done, summary in enumerate(summaries):
+            yield done / len(summaries)
             while not self._is_ready(summary):
                 yield done / len(summaries)
             part, states = self._result(summary)

@@ -17,7 +17,7 @@ from knightstour.counting.checkpoint import Checkpoint
 from knightstour.counting.forecast import expected_states
 from knightstour.counting.loops import Loops, closed_loops
 from knightstour.counting.ordering import best_order
-from knightstour.counting.plan import Plan, make_plan
+from knightstour.counting.plan import WHOLE, Plan, make_plan
 from knightstour.counting.states import LIMB_BITS
 from knightstour.counting.store import LocalStore, least_memory
 from knightstour.counting.sweep import Store, Sweeper
@@ -30,7 +30,6 @@ from knightstour.model.limits import format_bytes
 from knightstour.model.piece import KNIGHT
 
 _BENEFIT_OF_DOUBT = 3  # A forecast may be too high, so only a count this far beyond the means is refused.
-_STORED_SHARE = 1.0
 _LARGE_SWEEP_FACTOR = 1.3  # Large layers miss the cache, and so cost more a state than the trial does.
 
 
@@ -55,6 +54,7 @@ class Forecast:
 
 @dataclass(frozen=True)
 class Prepared:
+    name: str  # Different for each sweep of a count. Checkpoints store it.
     plan: Plan
     states: Floats  # Expected after each step,
     bits: Floats  # and the size of their counts.
@@ -62,17 +62,20 @@ class Prepared:
     @property
     def sizes(self) -> Floats:
         """The bytes of each layer as stored: a rank, a count, and a share of a pattern for each state."""
-        return self.states * (5 + np.maximum(4, 8 * np.ceil(self.bits / LIMB_BITS) * (self.bits > 28)))
+        count_bytes = np.where(self.bits <= 32, 4, 8 * np.ceil(self.bits / LIMB_BITS))
+        return np.asarray(self.states * (5 + count_bytes))
 
 
-def prepare(loops: Loops, clock: Clock, order: list[int] | None = None, prefixes: Sequence[int] = ()) -> Prepared:
+def prepare(
+    loops: Loops, name: str, clock: Clock, order: list[int] | None = None, prefixes: Sequence[int] = ()
+) -> Prepared:
     """Raises LimitError if the frontier is too wide."""
     order = order or best_order(loops, clock)
-    return Prepared(make_plan(loops, order, clock, prefixes), *expected_states(loops, order, clock))
+    return Prepared(name, make_plan(loops, order, clock, prefixes), *expected_states(loops, order, clock))
 
 
 class Engine:
-    """Runs the sweeps of one count. `problem` and `identity` say, in words and exactly, which count that is."""
+    """Runs the sweeps of one count, which `problem` names in words and `identity` exactly."""
 
     def __init__(self, means: Means, clock: Clock, problem: str = "", identity: str = "") -> None:
         self.means, self.clock = means, clock
@@ -98,28 +101,33 @@ class Engine:
         self.sweeper.store.close()
         self._release()
 
-    def prepared(self, loops: Loops, name: str, order: list[int] | None = None, prefixes: Sequence[int] = ()) -> Prepared:
+    def saved_order(self, name: str) -> list[int] | None:
+        return self._checkpoint.order(name) if self._checkpoint else None
+
+    def count(self, loops: Loops, name: str) -> int:
+        return self.run(self.feasible(prepare(loops, name, self.clock, self.saved_order(name))))[WHOLE]
+
+    def feasible(self, sweep: Prepared) -> Prepared:
         """Raises LimitError if the sweep is hopeless here."""
-        saved = self._checkpoint.order(name) if self._checkpoint else None
-        sweep = prepare(loops, self.clock, saved or order, prefixes)
         store = self.sweeper.store
         room = store.room * (store.hands if self.means.scheduler else 1)
         room += shutil.disk_usage(self.means.folder or tempfile.gettempdir()).free
         if sweep.sizes.max() > _BENEFIT_OF_DOUBT * room:
             raise LimitError(
-                f"the sweep would hold about {sweep.states.max():.0e} states in {format_bytes(sweep.sizes.max())}, "
+                f"the sweep would hold about {sweep.states.max():.0e} states in "
+                f"{format_bytes(sweep.sizes.max())}, "
                 f"and memory and disk together have {format_bytes(room)}"
             )
         return sweep
 
-    def run(self, sweep: Prepared, name: str) -> Counter[int]:
-        """Loops by label. `name` must be different for each sweep of the count."""
-        totals = self._checkpoint.finished(name) if self._checkpoint else None
-        return self.sweeper.sweep(sweep.plan, name, sweep.states.tolist()) if totals is None else totals
+    def run(self, sweep: Prepared) -> Counter[int]:
+        """Loops by label."""
+        totals = self._checkpoint.finished(sweep.name) if self._checkpoint else None
+        return self.sweeper.sweep(sweep.plan, sweep.name, sweep.states.tolist()) if totals is None else totals
 
 
 def forecast_sweep(sweep: Prepared, means: Means) -> Forecast:
-    stored = int(_STORED_SHARE * sweep.sizes.max())
+    stored = int(sweep.sizes.max())
     overhead = least_memory(means.threads)
     memory = min(means.memory, overhead + stored)
     work = float((sweep.states * (1 + sweep.bits // LIMB_BITS / 2)).sum())
@@ -132,11 +140,13 @@ def forecast_sweep(sweep: Prepared, means: Means) -> Forecast:
 def _seconds_a_state() -> float:
     """This machine's speed, from a trial of a twentieth of a second."""
     board = Board((8, 6))
-    trial = prepare(closed_loops(board.squares()[:, None], move_graph(board, KNIGHT).edges()), Clock())
+    trial = prepare(
+        closed_loops(board.squares()[:, None], move_graph(board, KNIGHT).edges()), "trial", Clock()
+    )
     rates = []
     for _ in range(3):  # The first run also loads the kernels.
         engine, started = Engine(Means(1, 2**62), Clock()), time.process_time()
-        engine.run(trial, "trial")
+        engine.run(trial)
         rates.append((time.process_time() - started) / engine.sweeper.visited)
         engine.close()
     return min(rates)

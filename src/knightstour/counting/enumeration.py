@@ -49,7 +49,9 @@ def _first_lost_step(request: Request, graph: MoveGraph, path: Ints, clock: Cloc
     low, high = 0, len(path) + 1
     while high - low > 1:
         middle = (low + high) // 2
-        begun = replace(request, board=request.board.replace(clues=request.board.clues | dict(steps[:middle])))
+        begun = replace(
+            request, board=request.board.replace(clues=request.board.clues | dict(steps[:middle]))
+        )
         try:
             solve_on_graph(begun, graph, clock, np.random.default_rng(0), explain=False)
             low = middle

@@ -62,11 +62,19 @@ def estimate_tours(request: Request, graph: MoveGraph, clock: Clock, seed: int, 
             last = first + threads if clock.limit < math.inf else min(first + threads, _POPULATIONS)
             if first >= last or clock.expired:
                 break
-            logs += pool.map(lambda run: _population(rules, np.random.default_rng([seed, run])), range(first, last))
-            report(f"{len(logs):,} populations of walks", min(1, clock.elapsed / clock.limit or last / _POPULATIONS))
+            logs += pool.map(
+                lambda run: _population(rules, np.random.default_rng([seed, run])), range(first, last)
+            )
+            report(
+                f"{len(logs):,} populations of walks",
+                min(1, clock.elapsed / clock.limit or last / _POPULATIONS),
+            )
     values = np.exp(np.array(logs) - max([*logs, -1e9]))
     if values.sum() ** 2 <= _FEWEST_POPULATIONS * (values**2).sum():
-        text = "the estimate would rest on a few lucky walks, so no honest interval can be given: allow more time"
+        text = (
+            "the estimate would rest on a few lucky walks, so no honest interval can be given: allow "
+            "more time"
+        )
         raise Undecided(text, "estimate")
     return _summary(np.array(logs))
 
@@ -80,12 +88,17 @@ def _population(rules: Rules, rng: np.random.Generator) -> float:
     # Tours start most often on squares with few moves.
     chance = np.maximum(degrees[firsts], 1) ** -_GREED / (np.maximum(degrees[firsts], 1) ** -_GREED).sum()
     picked = rng.choice(len(firsts), walkers, p=chance)
-    walks = _Walks(np.tile(degrees.astype(np.int16), (walkers, 1)), np.repeat(firsts[picked, None], 3, axis=1))
+    walks = _Walks(
+        np.tile(degrees.astype(np.int16), (walkers, 1)), np.repeat(firsts[picked, None], 3, axis=1)
+    )
     walks.ends[:, 2] = (degrees < 2).sum() - (degrees[firsts[picked]] < 2)
     walks.ways[np.arange(walkers), firsts[picked]] = _VISITED
     prospects = (np.arange(degrees.max() + 2) - 1.0).clip(0) ** _PROSPECT_POWER
     prospects[:2] = _LAST_RESORT[rules.closed]
-    weights, log_total = 1 / chance[picked] / prospects[degrees[firsts[picked]]], np.log(prospects[degrees]).sum()
+    weights, log_total = (
+        1 / chance[picked] / prospects[degrees[firsts[picked]]],
+        np.log(prospects[degrees]).sum(),
+    )
     favour, spare = np.zeros(int(degrees.max())), np.zeros(walkers, np.int64)
     for place in range(1, size):
         mean = _advance(rules, walks, weights, place, prospects, rng.random(walkers), favour)
@@ -93,11 +106,13 @@ def _population(rules: Rules, rng: np.random.Generator) -> float:
             return -math.inf
         log_total += math.log(mean)
         _resample(walks, weights, mean, rng.random(), spare)
-    return log_total + math.log(weights.mean())
+    return float(log_total + math.log(weights.mean()))
 
 
 @bare_kernel
-def _advance(rules: Rules, walks: _Walks, weights: Floats, place: int, prospects: Floats, luck: Floats, favour: Floats) -> float:
+def _advance(
+    rules: Rules, walks: _Walks, weights: Floats, place: int, prospects: Floats, luck: Floats, favour: Floats
+) -> float:
     """Move every walk to this place. Returns the mean weight.
 
     Weights include a guess at the walk's prospects, a factor for each unvisited vertex that is smaller the
@@ -173,4 +188,6 @@ def _summary(logs: Floats) -> Estimate:
 
 def _exp(logarithm: float) -> float:
     zeros = int(logarithm / math.log(10)) - 15
-    return math.exp(logarithm) if zeros < 290 else round(math.exp(logarithm - zeros * math.log(10))) * 10**zeros
+    return (
+        math.exp(logarithm) if zeros < 290 else round(math.exp(logarithm - zeros * math.log(10))) * 10**zeros
+    )

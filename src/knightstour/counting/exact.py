@@ -4,63 +4,29 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from knightstour.counting.engine import Engine, Prepared
+from knightstour.counting.engine import Engine, Prepared, prepare
 from knightstour.counting.enumeration import count_by_search, searched_request
 from knightstour.counting.forecast import log_covers
-from knightstour.counting.loops import Loops, closed_loops, path_loops
+from knightstour.counting.forms import Sweepable, reduced, sweepable
+from knightstour.counting.loops import closed_loops, path_loops
 from knightstour.counting.ordering import best_order
 from knightstour.counting.plan import WHOLE
-from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock
 from knightstour.model.errors import LimitError, NoTour, Undecided
 from knightstour.model.graph import MoveGraph, move_graph
 from knightstour.model.request import Request
 from knightstour.solving.auto import construct
-from knightstour.solving.closing import possible_ends
-from knightstour.solving.clues import clue_places
-from knightstour.solving.general import Remainder, remainder, solve_on_graph
+from knightstour.solving.general import solve_on_graph
 from knightstour.solving.halves import first_half, junctions
 from knightstour.solving.pawn import pawn_tours
-from knightstour.solving.survey import survey
-from knightstour.theory.problem import Problem
 
 MAX_COUNT_SQUARES = 100_000
-SMALLEST_SWEEP = 4  # Below this, the hubs and the squares would share edges.
 MAX_LOG_SEARCH = 30  # A search is tried only where the board has fewer than about e^30 covers by loops.
 _SEARCH_FIRST_STATES = 10**8
 _SEARCH_FIRST_NODES = 10**7
-
-
-@dataclass(frozen=True)
-class Sweepable:
-    """A request as loops. Each loop stands for one tour, or for two if it may be read either way."""
-
-    loops: Loops
-    left: Remainder
-    directions: int
-
-
-def problem_loops(problem: Problem, places: Ints) -> tuple[Loops, int]:
-    """The loops, and the directed tours that each stands for."""
-    if problem.closed:
-        return closed_loops(places, problem.graph.edges()), 2
-    starts, stops = possible_ends(problem, survey(problem.graph)[1])
-    return path_loops(places, problem.graph.edges(), starts.tolist(), stops.tolist()), 1 if problem.fixed_ends else 2
-
-
-def sweepable(request: Request, graph: MoveGraph) -> Sweepable | None:
-    """None if clues in the middle of the tour, or the board's smallness, call for a search."""
-    clues = clue_places(request, graph)
-    left = remainder(graph, request.closed, clues)
-    settled = len(left.before) + len(left.after) + len(left.problem.fixed_ends)
-    if len(left.vertices) < SMALLEST_SWEEP or (len(clues) > settled and not (request.closed and len(clues) == 1)):
-        return None
-    loops, directions = problem_loops(left.problem, graph.squares(left.vertices)[:, None])
-    return Sweepable(loops, left, directions)
 
 
 def plainly_impossible(request: Request, clock: Clock) -> bool:
@@ -76,12 +42,17 @@ def plainly_impossible(request: Request, clock: Clock) -> bool:
     return False
 
 
-def choose_sweep(request: Request, graph: MoveGraph, engine: Engine, name: str) -> tuple[Sweepable, Prepared] | None:
+def choose_sweep(
+    request: Request, graph: MoveGraph, engine: Engine, name: str, reduce: bool = True
+) -> tuple[Sweepable, Prepared] | None:
     """The sweep for this request, or None if a search suits it. Raises LimitError if neither does."""
     obstacle = "clues in the middle of a tour call for a search"
     if form := sweepable(request, graph):
         try:
-            return form, engine.prepared(form.loops, name)
+            sweep = prepare(form.loops, name, engine.clock, engine.saved_order(name))
+            if reduce:
+                form, sweep = reduced(form, sweep, graph, engine.clock, engine.saved_order)
+            return form, engine.feasible(sweep)
         except LimitError as limit:
             obstacle = str(limit)
     _require_searchable(request, graph, obstacle)
@@ -90,7 +61,10 @@ def choose_sweep(request: Request, graph: MoveGraph, engine: Engine, name: str) 
 
 def _is_searchable(request: Request, graph: MoveGraph) -> bool:
     # Each clue leaves about one tour in as many as there are squares.
-    return log_covers(graph.degrees.astype(float)) - len(request.board.clues) * math.log(len(graph)) < MAX_LOG_SEARCH
+    return (
+        log_covers(graph.degrees.astype(float)) - len(request.board.clues) * math.log(len(graph))
+        < MAX_LOG_SEARCH
+    )
 
 
 def _require_searchable(request: Request, graph: MoveGraph, obstacle: str) -> None:
@@ -127,7 +101,7 @@ def count_directed(request: Request, engine: Engine, name: str = "all") -> int:
             if search.finished:
                 return tours
         try:
-            return form.directions * engine.run(sweep, name)[WHOLE]
+            return form.weight * engine.run(sweep)[WHOLE]
         except LimitError as limit:  # Too many loose ends shows only on the way.
             _require_searchable(request, graph, str(limit))
     return count_by_search(searched_request(request, graph), clock)
@@ -160,11 +134,15 @@ def count_prefixes(request: Request, axis: int, engine: Engine) -> list[int]:
     graph, places = counted_graph(request, engine.clock), board.squares()[:, None]
     # Which colours the ends may have depends on the length, so every square is allowed.
     anywhere = range(board.size)
-    loops = closed_loops(places, graph.edges()) if request.closed else path_loops(places, graph.edges(), anywhere, anywhere)
+    loops = (
+        closed_loops(places, graph.edges())
+        if request.closed
+        else path_loops(places, graph.edges(), anywhere, anywhere)
+    )
     sizes = range(line, board.size + 1, line)
     try:
-        sweep = engine.prepared(loops, "series", best_order(loops, engine.clock, axis), sizes)
+        order = engine.saved_order("series") or best_order(loops, engine.clock, axis)
+        totals = engine.run(engine.feasible(prepare(loops, "series", engine.clock, order, sizes)))
     except LimitError as limit:
         raise hopeless(request, str(limit)) from None
-    totals = engine.run(sweep, "series")
     return [int(not request.closed) if size == 1 else 2 * totals[size] for size in sizes]

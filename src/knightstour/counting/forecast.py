@@ -21,7 +21,9 @@ from knightstour.model.graph import Graph
 from knightstour.solving.survey import survey
 
 _BLENDS = np.linspace(0, 1, 6)  # The weight of the partial tours in the mean.
-_PATHS_POWER, _SCALE, _PATHS_SCALE, _TIGHT = 0.8, 1.0, 1.0, 1.0
+_USED = 1 / 3  # The share of the moves that a tour uses, typically.
+_PATHS_POWER = 0.5  # Fitted: partial tours crowd into the same states.
+_SCALE = 0.52  # Fitted: some pairings never occur, and some patterns are pruned.
 
 
 def expected_states(loops: Loops, order: Sequence[int], clock: Clock) -> tuple[Floats, Floats]:
@@ -31,7 +33,8 @@ def expected_states(loops: Loops, order: Sequence[int], clock: Clock) -> tuple[F
     colour = survey(Graph.from_arcs(loops.size, links.ravel(), links[:, ::-1].ravel()))[1]
     sign = [0] * loops.size if colour is None else (2 * colour - 1).tolist()
     needs = [2 - (vertex in (loops.tied or ())) for vertex in range(loops.size)]
-    share = [min(0.95, need / max(1, len(others))) for need, others in zip(needs, near, strict=True)]
+    degrees = [sum(other < len(order) for other in others) for others in near]  # Hubs apart.
+    share = [min(0.95, 2 / max(1, degree)) for degree in degrees]
     planar = _is_planar(loops)
     met: Counter[int] = Counter(dict.fromkeys(loops.tied or (), 0))
     swept, balance, log_paths = set(), 0, 0.0
@@ -41,16 +44,18 @@ def expected_states(loops: Loops, order: Sequence[int], clock: Clock) -> tuple[F
         swept.add(vertex)
         met.pop(vertex, None)
         balance -= sign[vertex] * needs[vertex]
-        log_paths += math.log(max(1, math.comb(len(near[vertex]), needs[vertex])))
+        log_paths += math.log(max(1, math.comb(degrees[vertex], needs[vertex])))
         for other in near[vertex]:
             if other in swept:  # The chance that both ends of the edge agree on it.
                 log_paths += math.log(share[vertex] * share[other] + (1 - share[vertex]) * (1 - share[other]))
             else:
                 met[other] += 1
-        frontier = sorted((min(met[u], 8), min(len(near[u]) - met[u], 2), needs[u], sign[u]) for u in met)
+        frontier = sorted(
+            (min(met[u], 8), min(len(near[u]) - met[u], 2), needs[u], sign[u], u >= len(order)) for u in met
+        )
         sums = _pattern_sums(tuple(frontier), balance, planar)
-        log_states = (sums + _BLENDS * (_PATHS_POWER * log_paths + math.log(_PATHS_SCALE))).min()
-        states.append(_SCALE * math.exp(min(log_states, 600)))
+        log_states = (sums + _BLENDS * _PATHS_POWER * log_paths).min()
+        states.append((1 if planar else _SCALE) * math.exp(min(log_states, 600)))
         bits.append(max(0.0, log_paths - max(log_states, 0)) / math.log(2))
     return np.array(states), np.array(bits)
 
@@ -63,20 +68,24 @@ def _is_planar(loops: Loops) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _pattern_sums(frontier: tuple[tuple[int, int, int, int], ...], balance: int, planar: bool) -> Floats:
-    """For each blend, the logarithm of the sum over patterns. The table is by blend, ends and colour balance."""
+def _pattern_sums(
+    frontier: tuple[tuple[int, int, int, int, bool], ...], balance: int, planar: bool
+) -> Floats:
+    """For each blend, the logarithm of the sum over patterns, by a table of ends and colour balance."""
     width = len(frontier)
     table = np.zeros((len(_BLENDS), width + 1, 4 * width + 1))
     table[:, 0, 2 * width] = 1
-    for met, left, needs, sign in frontier:
+    for met, left, needs, sign, is_hub in frontier:
         grown = np.zeros_like(table)
         for moves in range(max(0, needs - left), min(needs, met) + 1):
-            chance = math.comb(met, moves) * 0.33**moves * 0.67 ** (met - moves)
-            weight = chance ** (_BLENDS * _PATHS_POWER) * (_TIGHT if 0 < needs - moves == left else 1)
+            chance = math.comb(met, moves) * (1 if is_hub else _USED**moves * (1 - _USED) ** (met - moves))
+            weight = chance ** (_BLENDS * _PATHS_POWER)
             grown += weight[:, None, None] * np.roll(table, (needs - moves == 1, sign * moves), (1, 2))
         table = grown
     pairs = range(width // 2 + 1)
-    pairings = [math.comb(2 * k, k) / (k + 1) if planar else math.prod(range(1, 2 * k, 2), start=1.0) for k in pairs]
+    pairings = [
+        math.comb(2 * k, k) / (k + 1) if planar else math.prod(range(1, 2 * k, 2), start=1.0) for k in pairs
+    ]
     by_ends = table[:, ::2, 2 * width + balance] if abs(balance) <= 2 * width else np.zeros((1, 1))
     sums: Floats = np.log(1e-300 + (by_ends * np.array(pairings) ** (1 - _BLENDS[:, None])).sum(axis=1))
     return sums

@@ -26,16 +26,24 @@ def best_order(loops: Loops, clock: Clock, first_axis: int | None = None) -> lis
     wanted = (axes for axes in orders if first_axis in (None, axes[0]))
     distinct = {tuple(sides[list(axes)]): axes for axes in itertools.islice(wanted, _AXIS_ORDERS)}
     if len(loops.places) <= 400:  # Holes and seams can make two equal sides differ.
-        distinct |= {axes: axes for axes in itertools.permutations(range(2)) if len(sides) == 2 and first_axis is None}
+        distinct |= {
+            axes: axes for axes in itertools.permutations(range(2)) if len(sides) == 2 and first_axis is None
+        }
     near = loops.neighbours()
-    return min(_line_by_line(near, _lines(loops.places, axes, sides), clock) for axes in set(distinct.values()))[1]
+    return min(
+        _line_by_line(near, _lines(loops.places, axes, sides), clock) for axes in set(distinct.values())
+    )[1]
 
 
 def _lines(places: Ints, axes: tuple[int, ...], sides: Ints) -> Iterator[list[int]]:
     keys = np.ravel_multi_index(tuple(places[..., list(axes)].T), sides[list(axes)]).min(axis=0)
-    for _, members in itertools.groupby(np.argsort(keys).tolist(), lambda vertex: keys[vertex] // sides[axes[-1]]):
+    for _, members in itertools.groupby(
+        np.argsort(keys).tolist(), lambda vertex: keys[vertex] // sides[axes[-1]]
+    ):
         line = list(members)
-        yield from (line[at : at + _LONGEST_SEARCHED_LINE] for at in range(0, len(line), _LONGEST_SEARCHED_LINE))
+        yield from (
+            line[at : at + _LONGEST_SEARCHED_LINE] for at in range(0, len(line), _LONGEST_SEARCHED_LINE)
+        )
 
 
 def _line_by_line(near: list[list[int]], lines: Iterator[list[int]], clock: Clock) -> tuple[float, list[int]]:
@@ -45,13 +53,16 @@ def _line_by_line(near: list[list[int]], lines: Iterator[list[int]], clock: Cloc
     width, cost = 0.0, -np.inf
     for line in lines:
         clock.check()
-        reached = {vertex: 0 for vertex in line}
+        reached = dict.fromkeys(line, 0)
         for place, vertex in enumerate(line):
             for other in near[vertex]:
                 if not swept[other]:
                     reached[other] = reached.get(other, 0) | 1 << place
         own = {vertex: 1 << place for place, vertex in enumerate(line)}
-        affected = [(own.get(u, 0), by, min(met[u], 2), min(len(near[u]) - met[u], 2 + len(line))) for u, by in reached.items()]
+        affected = [
+            (own.get(u, 0), by, min(met[u], 2), min(len(near[u]) - met[u], 2 + len(line)))
+            for u, by in reached.items()
+        ]
         places, line_cost, growth = _cheapest_path(len(line), tuple(sorted(affected)))
         order += [line[place] for place in places]
         cost, width = np.logaddexp(cost, width + line_cost), width + growth
@@ -63,7 +74,9 @@ def _line_by_line(near: list[list[int]], lines: Iterator[list[int]], clock: Cloc
 
 
 @lru_cache(maxsize=256)
-def _cheapest_path(length: int, affected: tuple[tuple[int, int, int, int], ...]) -> tuple[list[int], float, float]:
+def _cheapest_path(
+    length: int, affected: tuple[tuple[int, int, int, int], ...]
+) -> tuple[list[int], float, float]:
     """Each affected vertex is (its own bit, its neighbours' bits, neighbours swept, neighbours left)."""
     subsets = np.arange(1 << length)
     widths: Floats = np.zeros(len(subsets))

@@ -40,7 +40,8 @@ class Plan:
 
 
 def make_plan(loops: Loops, order: Sequence[int], clock: Clock, prefixes: Sequence[int] = ()) -> Plan:
-    """Sweep the squares in this order. With `prefixes`, count instead the loops through each such number of the first
+    """Sweep the squares in this order. With `prefixes`, count instead the loops through each such
+    number of the first
     squares and all hubs, labelled by that number. Slots go lowest free first: checkpoints rely on it."""
     when = np.argsort([*order, *range(len(order), loops.size)])
     later: list[list[tuple[int, int]]] = [[] for _ in range(loops.size)]
@@ -86,9 +87,15 @@ def make_plan(loops: Loops, order: Sequence[int], clock: Clock, prefixes: Sequen
             for size, rest in rests.items()
             if all(other in slot for other in rest)
         ]
-        tables = (np.array(rows, np.int64).reshape(-1, width) for rows, width in ((watched, 3), (closings, 2)))
-        steps.append(Step(1 << own, np.array(choices), 1 + len(moves), *tables, touched, frontier))
-    return Plan(list(order), first_pattern, steps, [[u for u, _ in sorted(later[vertex])] for vertex in order])
+        tables = _table(watched, 3), _table(closings, 2)
+        steps.append(Step(1 << own, _table(choices, 4), 1 + len(moves), *tables, touched, frontier))
+    return Plan(
+        list(order), first_pattern, steps, [[u for u, _ in sorted(later[vertex])] for vertex in order]
+    )
+
+
+def _table(rows: Sequence[tuple[int, ...]], width: int) -> Ints:
+    return np.array(rows, np.int64).reshape(-1, width)
 
 
 def _unseen(neighbours: set[int], slot: dict[int, int]) -> int:

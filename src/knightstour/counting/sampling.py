@@ -9,7 +9,8 @@ import numpy as np
 
 from knightstour.counting.engine import Engine, Prepared
 from knightstour.counting.enumeration import enumerate_tours
-from knightstour.counting.exact import Sweepable, choose_sweep, count_directed
+from knightstour.counting.exact import choose_sweep, count_directed
+from knightstour.counting.forms import Sweepable
 from knightstour.counting.pairings import LOOP, TABLES, relinked
 from knightstour.counting.plan import WHOLE, Plan, Step
 from knightstour.counting.states import LIMB_BITS, SLOT_MASK, Block, Workspace, first_block, joined, split
@@ -18,7 +19,7 @@ from knightstour.model.arrays import Floats, Ints
 from knightstour.model.clock import Clock, report
 from knightstour.model.errors import LimitError
 from knightstour.model.graph import MoveGraph, move_graph
-from knightstour.model.jit import kernel
+from knightstour.model.jit import kernel, wide
 from knightstour.model.limits import require_memory
 from knightstour.model.request import Request
 from knightstour.solving.clues import clue_places
@@ -33,7 +34,9 @@ _WORKING_BYTES = 60  # For each state of the layer in hand.
 def sample_tours(request: Request, how_many: int, seed: int, engine: Engine) -> Iterator[Ints]:
     """Independent draws from the directed tours, of which there must be some."""
     graph, rng = move_graph(request.board, request.piece, engine.clock), random.Random(seed)
-    chosen = None if request.piece.forward_only else choose_sweep(request, graph, engine, "sample")
+    chosen = (
+        None if request.piece.forward_only else choose_sweep(request, graph, engine, "sample", reduce=False)
+    )
     if chosen is None:
         yield from _from_search(request, how_many, rng, engine)
         return
@@ -60,7 +63,8 @@ def _keep_layers(sweep: Prepared, clock: Clock) -> tuple[list[Block], list[int]]
     """The layer before each step, and the loops that each step finishes."""
     if sweep.states.max() > MAX_SAMPLED_LAYER:
         raise LimitError(
-            f"sampling keeps every layer of the sweep, and one would have about {sweep.states.max():.0e} states; "
+            "sampling keeps every layer of the sweep, and one would have about "
+            f"{sweep.states.max():.0e} states; "
             f"the limit is {MAX_SAMPLED_LAYER:,}. solve --seed gives varied tours, though not uniformly"
         )
     require_memory(int(sweep.sizes.sum()), "sampling")
@@ -79,7 +83,9 @@ def _keep_layers(sweep: Prepared, clock: Clock) -> tuple[list[Block], list[int]]
     return layers, finishes
 
 
-def _walk_back(plan: Plan, layers: list[Block], finishes: list[int], walks: int, rng: random.Random, clock: Clock) -> Ints:
+def _walk_back(
+    plan: Plan, layers: list[Block], finishes: list[int], walks: int, rng: random.Random, clock: Clock
+) -> Ints:
     """The choice that each walk makes at each step."""
     total = sum(finishes)
     last_steps = np.array(rng.choices(range(len(finishes)), [loops / total for loops in finishes], k=walks))
@@ -93,14 +99,23 @@ def _walk_back(plan: Plan, layers: list[Block], finishes: list[int], walks: int,
         active = active[np.lexsort(states[active].T[::-1])]
         scale = 2.0 ** (LIMB_BITS * np.arange(1 - block.counts.shape[1], 1))
         wanted = np.ascontiguousarray(states[active].T)
-        picks = _pick_sources(*block[:3], block.counts @ scale, step, wanted[0], wanted[1], rng.getrandbits(31))
+        picks = _pick_sources(
+            *block[:3], block.counts @ scale, step, wanted[0], wanted[1], rng.getrandbits(31)
+        )
         states[active], choices[done, active] = picks[:, :2], picks[:, 2]
     return choices
 
 
 @kernel
 def _pick_sources(
-    patterns: Ints, sizes: Ints, ranks: Ints, weights: Floats, step: Step, wanted: Ints, wanted_ranks: Ints, seed: int
+    patterns: Ints,
+    sizes: Ints,
+    ranks: Ints,
+    weights: Floats,
+    step: Step,
+    wanted: Ints,
+    wanted_ranks: Ints,
+    seed: int,
 ) -> Ints:
     """For each wanted state, in sorted order, a state that leads to it, in proportion to its count.
 
@@ -114,9 +129,11 @@ def _pick_sources(
             new = next_pattern(step, old, choice)
             low, high = np.searchsorted(wanted, new), np.searchsorted(wanted, new + 1)
             for state in range(first, first + (sizes[source] if low < high else 0)):
-                rank = np.int64(ranks[state])
+                rank = wide(ranks[state])
                 if choice:
-                    rank = relinked(rank, old & SLOT_MASK, step.choices[choice, 0], step.choices[choice, 1], partner)
+                    rank = relinked(
+                        rank, old & SLOT_MASK, step.choices[choice, 0], step.choices[choice, 1], partner
+                    )
                 walker = low + np.searchsorted(wanted_ranks[low:high], rank)
                 while walker < high and wanted_ranks[walker] == rank:
                     seen[walker] += weights[state]
@@ -147,5 +164,5 @@ def _tour(request: Request, graph: MoveGraph, form: Sweepable, loop: Ints, rng: 
     elif not form.left.problem.closed:
         loop = np.roll(loop, -int(loop.argmax()))
     order = loop[loop < len(form.loops.places)]
-    order = form.left.whole(order[::-1] if form.directions == 2 and rng.random() < 0.5 else order)
+    order = form.left.whole(order[::-1] if form.weight == 2 and rng.random() < 0.5 else order)
     return turned_to_clues(order, clue_places(request, graph) or {0: 0}) if request.closed else order

@@ -45,8 +45,10 @@ def _still(steps: Sequence[Step]) -> int:
     return steps[0].frontier & ~reduce(or_, (step.touched for step in steps)) if steps else 0
 
 
-def plan_stage(steps: Sequence[Step], first: int, states_before: int, bucket_states: int, hands: int) -> Stage:
-    """The longest stage from step `first` that has enough buckets for its size and for the `hands` at work."""
+def plan_stage(
+    steps: Sequence[Step], first: int, states_before: int, bucket_states: int, hands: int
+) -> Stage:
+    """The longest stage from step `first` with enough buckets for its size and its threads (`hands`)."""
     buckets = min(_MOST_BUCKETS, math.ceil(states_before * _GROWTH / bucket_states))
     if states_before > _SHARED_STATES and hands > 1:
         buckets = max(buckets, 4 * hands)

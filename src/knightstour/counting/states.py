@@ -132,7 +132,9 @@ def scrambled(bits: int) -> int:
 
 
 @bare_kernel
-def _sort_into_buckets(block: Block, mask: int, salt: int, bucket_of: Ints, starts: Ints, ordered: Block) -> None:
+def _sort_into_buckets(
+    block: Block, mask: int, salt: int, bucket_of: Ints, starts: Ints, ordered: Block
+) -> None:
     """Leaves in `starts` where each bucket's patterns and states end."""
     buckets, limbs = starts.shape[1] - 1, block.counts.shape[1]
     for place, pattern in enumerate(block.patterns):
@@ -149,7 +151,9 @@ def _sort_into_buckets(block: Block, mask: int, salt: int, bucket_of: Ints, star
         for state in range(size):
             ordered.ranks[goal + state] = block.ranks[source + state]
         for state in range(size * np.uint64(limbs)):
-            ordered.counts.flat[goal * np.uint64(limbs) + state] = block.counts.flat[source * np.uint64(limbs) + state]
+            ordered.counts.flat[goal * np.uint64(limbs) + state] = block.counts.flat[
+                source * np.uint64(limbs) + state
+            ]
         starts[0, bucket] += 1
         starts[1, bucket] += block.sizes[place]
         source += size

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import errno
 import io
 import queue
@@ -46,7 +47,7 @@ class _Layer:
     """For each bucket, its blocks, or where they lie in the layer's spill file."""
 
     def __init__(self, buckets: int, folder: Path | None) -> None:
-        self.buckets: list[list[Block | tuple[int, int]]] = [[] for _ in range(buckets)]
+        self.buckets: list[list[Block | int]] = [[] for _ in range(buckets)]
         self.sizes = [0] * buckets
         self._folder = folder
         self._file: IO[bytes] | None = None
@@ -54,33 +55,37 @@ class _Layer:
 
     def add(self, parts: dict[int, Block], spill: bool) -> None:
         with self._lock:
-            entries = self._spilled(parts.values()) if spill and parts else parts.values()
+            entries: Iterable[Block | int] = parts.values()
+            if spill and parts:
+                entries = self._spilled(parts.values())
             for (bucket, block), entry in zip(parts.items(), entries, strict=True):
                 self.buckets[bucket].append(entry)
                 self.sizes[bucket] += block.states
 
-    def _spilled(self, blocks: Iterable[Block]) -> list[tuple[int, int]]:
+    def _spilled(self, blocks: Iterable[Block]) -> list[int]:
         folder = self._folder or tempfile.gettempdir()
         try:
             # A file with no name vanishes however the process ends.
             self._file = file = self._file or tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
             if shutil.disk_usage(folder).free < _DISK_RESERVE:
                 raise OSError(errno.ENOSPC, "No space left on device")
-            places, start = [], file.seek(0, io.SEEK_END)
+            places = []
             for block in blocks:
+                places.append(file.seek(0, io.SEEK_END))
                 write_block(block, file)
-                places.append((start, -start + (start := file.tell())))
             file.flush()
         except OSError as error:
-            raise Undecided(f"memory is full, and states cannot go to {folder}: {error.strerror}", "memory") from None
+            raise Undecided(
+                f"memory is full, and states cannot go to {folder}: {error.strerror}", "memory"
+            ) from None
         return places
 
-    def load(self, entry: Block | tuple[int, int]) -> Block:
+    def load(self, entry: Block | int) -> Block:
         if isinstance(entry, Block):
             return entry
         assert self._file
         with self._lock:
-            self._file.seek(entry[0])
+            self._file.seek(entry)
             return read_block(self._file)
 
     def take(self, bucket: int) -> Iterator[Block]:
@@ -89,10 +94,8 @@ class _Layer:
 
     def close(self) -> None:
         if self._file:
-            try:  # noqa: SIM105
+            with contextlib.suppress(OSError):  # Closing flushes, which fails on a full disk.
                 self._file.close()
-            except OSError:
-                pass  # Closing flushes, which fails on a full disk; the contents are no longer wanted.
 
 
 class LocalStore:
@@ -163,7 +166,9 @@ class LocalStore:
     def _is_full(self) -> bool:
         used = memory_in_use()
         if used > 1.5 * self._memory:
-            raise Undecided(f"one bucket of states outgrew the memory cap of {format_bytes(self._memory)}", "memory")
+            raise Undecided(
+                f"one bucket of states outgrew the memory cap of {format_bytes(self._memory)}", "memory"
+            )
         return used > self._spill_above
 
     def close(self) -> None:

@@ -44,7 +44,7 @@ class Sweeper:
     visited: int = 0
 
     def sweep(self, plan: Plan, name: str, expected: list[float]) -> Counter[int]:
-        """Loops by label. `name` identifies the sweep in a checkpoint; `expected` states a step pace the bar."""
+        """Loops by label. `name` is the checkpoint's key, and the `expected` states pace the bar."""
         saved = self.checkpoint.resume(name) if self.checkpoint else None
         tally = Tally(saved.totals if saved else Counter())
         stage = self._stage(plan, saved.step if saved else 0, saved.states if saved else 1)
@@ -52,13 +52,18 @@ class Sweeper:
         whole, done = sum(expected) or 1, sum(expected[: stage.first])
         while stage.steps and (states := self.store.states):
             following = self._stage(plan, stage.end, states)
-            tabled = next(ends for ends, least, room in _TABLES if states >= least and self.store.room >= room)
+            tabled = next(
+                ends for ends, least, room in _TABLES if states >= least and self.store.room >= room
+            )
             task = Task(stage, following.still, following.buckets, tabled)
             weight = sum(expected[stage.first : stage.end])
             with closing(self.store.advance(task, tally)) as shares:
                 for share in shares:
                     self.clock.check()
-                    text = f"square {stage.first + 1} of {len(plan.steps)}, {states:,} states, {format_bytes(memory_in_use())}"
+                    text = (
+                        f"square {stage.first + 1} of {len(plan.steps)}, {states:,} states, "
+                        f"{format_bytes(memory_in_use())}"
+                    )
                     report(text, (done + share * weight) / whole)
             stage, done = following, done + weight
             if self.checkpoint and stage.steps and self.checkpoint.is_due():

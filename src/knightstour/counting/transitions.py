@@ -36,7 +36,7 @@ from knightstour.counting.states import (
 )
 from knightstour.model.arrays import Ints
 from knightstour.model.errors import LimitError
-from knightstour.model.jit import bare_kernel, popcount
+from knightstour.model.jit import bare_kernel, popcount, wide
 
 _SOURCE, _CHOICE, _NEXT = 0, 1, 2  # The fields of an arc.
 _PATTERN, _FIRST_ARC, _INFLOW = 0, 1, 2  # The fields of a new pattern.
@@ -51,7 +51,9 @@ class _Arcs(NamedTuple):
     finished: Ints  # Rows (old pattern, which of the step's closings it meets), ended by -1.
 
 
-def take_step(block: Block, step: Step, tables: tuple[int, Ints], space: Workspace, totals: Counter[int]) -> Block:
+def take_step(
+    block: Block, step: Step, tables: tuple[int, Ints], space: Workspace, totals: Counter[int]
+) -> Block:
     """The next block. Finished tours are added to `totals`, under the label of their closing."""
     patterns, limbs = len(block.patterns), block.counts.shape[1]
     most = patterns * max(1, step.pairs_from - 1, len(step.choices) - step.pairs_from)
@@ -73,10 +75,17 @@ def take_step(block: Block, step: Step, tables: tuple[int, Ints], space: Workspa
     room = max(int(PAIRINGS[tables[0] // 2]), 2 * int(inflow.max(initial=0)))
     after = space.block(goals, int(inflow.sum()) + 2, limbs)
     partner = space.array("partner", 32, np.int64)
-    while (sizes := _add_up(block, step, plan, *tables, space.array("seen", room, np.int32), partner, after))[0] < 0:
+    while (sizes := _add_up(block, step, plan, *tables, space.array("seen", room, np.int32), partner, after))[
+        0
+    ] < 0:
         limbs += 1
         after = space.block(goals, after.states, limbs, again=True)
-    return Block(after.patterns[: sizes[0]], after.sizes[: sizes[0]], after.ranks[1 : sizes[1]], after.counts[1 : sizes[1]])
+    return Block(
+        after.patterns[: sizes[0]],
+        after.sizes[: sizes[0]],
+        after.ranks[1 : sizes[1]],
+        after.counts[1 : sizes[1]],
+    )
 
 
 @bare_kernel
@@ -168,13 +177,17 @@ def _table_pair(ends: int, slots: int) -> tuple[int, int]:
     if slots == 0:
         return table_start(count, TO_FRONT, 0), table_start(count, TO_FRONT, 0)
     if ends & slots == slots:
-        return table_start(count, TO_FRONT, popcount(ends & (low - 1))), table_start(count, JOIN, popcount(ends & (high - 1)))
+        return table_start(count, TO_FRONT, popcount(ends & (low - 1))), table_start(
+            count, JOIN, popcount(ends & (high - 1))
+        )
     if ends & slots:
         old, new = popcount(ends & ((ends & slots) - 1)), popcount(after & ((after & slots) - 1))
         return table_start(count, TO_FRONT, old), table_start(count, FROM_FRONT, new)
     # A new path from the front to its high end is a new first digit; then the front moves to the low end.
     digit = (popcount(after & (high - 1)) - 1) * PAIRINGS[count // 2]
-    return table_start(count, TO_FRONT, 0), table_start(count + 2, FROM_FRONT, popcount(after & (low - 1))) + digit
+    return table_start(count, TO_FRONT, 0), table_start(
+        count + 2, FROM_FRONT, popcount(after & (low - 1))
+    ) + digit
 
 
 @bare_kernel
@@ -191,7 +204,13 @@ def _add_limbs(block: Block, state: int, after: Block, row: int, fresh: bool) ->
 
 @bare_kernel
 def _add_small(
-    block: Block, states: tuple[int, int], tables: Ints, pair: tuple[int, int], seen: Ints, after: Block, rows: tuple[int, int]
+    block: Block,
+    states: tuple[int, int],
+    tables: Ints,
+    pair: tuple[int, int],
+    seen: Ints,
+    after: Block,
+    rows: tuple[int, int],
 ) -> tuple[int, int]:
     """The common case, without branches: ranks from the tables, and counts of one limb.
 
@@ -213,7 +232,7 @@ def _add_small(
         sums[row] = total
         every_sum |= total
         used += np.uint64(fresh)
-    return np.int64(used), every_sum >> LIMB_BITS
+    return wide(used), every_sum >> LIMB_BITS
 
 
 @bare_kernel
@@ -230,7 +249,7 @@ def _add_up(
         pattern, arc, floor = plan.goals[goal, _PATTERN], plan.goals[goal, _FIRST_ARC], used
         count = popcount(pattern & SLOT_MASK)
         while arc >= 0:
-            source, choice = plan.arcs[arc, _SOURCE], np.int64(plan.arcs[arc, _CHOICE])
+            source, choice = plan.arcs[arc, _SOURCE], wide(plan.arcs[arc, _CHOICE])
             arc = plan.arcs[arc, _NEXT]
             ends, first = block.patterns[source] & SLOT_MASK, plan.firsts[source]
             states = (first, first + block.sizes[source])
@@ -241,7 +260,7 @@ def _add_up(
             else:
                 carry = 0
                 for state in range(states[0], states[1]):
-                    rank = np.int64(block.ranks[state])
+                    rank = wide(block.ranks[state])
                     if by_table:
                         rank = tables[pair[1] + tables[pair[0] + rank]]
                     elif choice:
@@ -258,7 +277,7 @@ def _add_up(
                     if fresh:
                         seen[place], after.ranks[used] = used, rank
                         used += 1
-                    carry |= _add_limbs(block, state, after, np.int64(seen[place]), fresh)
+                    carry |= _add_limbs(block, state, after, wide(seen[place]), fresh)
             if carry:
                 return -1, -1
         if used > floor:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.extending import intrinsic
 
@@ -42,6 +43,8 @@ def _lowest_bit(_context: Any, bits: Any) -> Any:
 # For use inside kernels: the number of set bits, and the position of the lowest.
 popcount: Callable[[int], int] = intrinsic(_popcount)
 lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)
+# Numba compiles a helper once for each width of its arguments, so kernels widen what they read from arrays.
+wide = cast(Callable[[Any], int], np.int64)
 
 
 class _CompileWatch(event.Listener):  # type: ignore[misc]

@@ -10,7 +10,7 @@ import numpy as np
 from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock, report
 from knightstour.model.graph import Graph
-from knightstour.model.jit import bare_kernel, kernel
+from knightstour.model.jit import bare_kernel, kernel, wide
 
 UNSEEN, OUTER, INNER = 0, 1, 2  # An alternating path leaves an outer vertex by an unused edge.
 _SHAKES = 60
@@ -82,7 +82,7 @@ def _link_greedily(offsets: Ints, targets: Ints, links: Ints, luck: Ints) -> Non
                 break
             relink(links, vertex, -1, best)
             relink(links, best, -1, vertex)
-            for end in (np.int64(vertex), np.int64(best)):
+            for end in (wide(vertex), wide(best)):
                 if _missing(links, end):
                     continue
                 for edge in range(offsets[end], offsets[end + 1]):
@@ -116,12 +116,12 @@ def _augment(offsets: Ints, targets: Ints, links: Ints, short: Ints) -> int:
         role[vertex], parent[vertex], root[vertex], queue[place] = OUTER, -1, vertex, vertex
     head, tail, flipped = 0, len(short), 0
     while head < tail and 2 * flipped + 1 < len(short):
-        outer = np.int64(queue[head])
+        outer = wide(queue[head])
         head += 1
         if spent[root[outer]]:
             continue
         for edge in range(offsets[outer], offsets[outer + 1]):
-            other = np.int64(targets[edge])
+            other = wide(targets[edge])
             if role[other] == INNER or linked(links, outer, other):
                 continue
             if role[other] == UNSEEN:
@@ -148,9 +148,9 @@ def _shake(offsets: Ints, targets: Ints, links: Ints, short: Ints, luck: Ints) -
         degree = offsets[vertex + 1] - offsets[vertex]
         if degree == 0 or not _missing(links, vertex):
             continue
-        other = np.int64(targets[offsets[vertex] + luck[place] // 2 % degree])
+        other = wide(targets[offsets[vertex] + luck[place] // 2 % degree])
         if not linked(links, vertex, other):
-            loser = np.int64(links[other, luck[place] % 2])
+            loser = wide(links[other, luck[place] % 2])
             relink(links, vertex, -1, other)
             relink(links, other, loser, vertex)
             if loser >= 0:
@@ -166,9 +166,9 @@ def alternating_reach(offsets: Ints, targets: Ints, links: Ints, roots: Ints) ->
     while stack:
         outer = stack.pop()
         for inner in targets[offsets[outer] : offsets[outer + 1]]:
-            if not linked(links, outer, np.int64(inner)):
+            if not linked(links, outer, wide(inner)):
                 for onward in links[inner]:
                     if onward >= 0 and not reached[onward]:
                         reached[onward] = True
-                        stack.append(np.int64(onward))
+                        stack.append(wide(onward))
     return np.flatnonzero(reached)

@@ -54,9 +54,7 @@ def make_rules(graph: Graph, closed: bool, clues: dict[int, int], luck: Ints | N
     goal_place = np.array([*goals, size])[goal_row]
     goal_place[places] = -1  # On a clue's own place, only that clue will do.
     luck = np.zeros(0, np.int64) if luck is None else luck
-    return Rules(
-        graph.offsets, graph.targets, closed, place_of, goal_place, goal_row, distance, luck
-    )
+    return Rules(graph.offsets, graph.targets, closed, place_of, goal_place, goal_row, distance, luck)
 
 
 class DepthFirst:
@@ -165,7 +163,7 @@ def _rank(rules: Rules, state: _State, vertex: int) -> int:
 def _can_close(rules: Rules, state: _State) -> bool:
     """Whether the first vertex still has a neighbour to come home by."""
     first = state.path[0]
-    for edge in range(rules.offsets[first], rules.offsets[first + 1]):  # noqa: SIM110
+    for edge in range(rules.offsets[first], rules.offsets[first + 1]):
         if not state.visited[rules.targets[edge]]:
             return True
     return False

@@ -9,7 +9,7 @@ import numpy as np
 from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock, report
 from knightstour.model.graph import Graph
-from knightstour.model.jit import bare_kernel, kernel
+from knightstour.model.jit import bare_kernel, kernel, wide
 from knightstour.solving.cover import flip_to_root, linked, relink
 
 _FIRST_RADIUS = 256  # Vertices that one search for an alternating cycle may visit, at first.
@@ -61,7 +61,7 @@ def label_loops(links: Ints) -> tuple[Ints, Ints]:
     loops = 0
     for first in range(len(links)):
         if loop[first] < 0:
-            previous, vertex = np.int64(links[first, 0]), first
+            previous, vertex = wide(links[first, 0]), first
             while loop[vertex] < 0:
                 loop[vertex] = loops
                 sizes[loops] += 1
@@ -97,10 +97,10 @@ def _swap_edges(offsets: Ints, targets: Ints, links: Ints, loop: Ints, sizes: In
         if loop[a] == largest:
             continue
         for edge in range(offsets[a], offsets[a + 1]):
-            b = np.int64(targets[edge])
-            mine, theirs = _leader(merged_into, np.int64(loop[a])), _leader(merged_into, np.int64(loop[b]))
+            b = wide(targets[edge])
+            mine, theirs = _leader(merged_into, wide(loop[a])), _leader(merged_into, wide(loop[b]))
             for sides in range(4 if mine != theirs else 0):
-                a2, b2 = np.int64(links[a, sides & 1]), np.int64(links[b, sides >> 1])
+                a2, b2 = wide(links[a, sides & 1]), wide(links[b, sides >> 1])
                 if _adjacent(offsets, targets, a2, b2):
                     relink(links, a, a2, b)
                     relink(links, b, b2, a)
@@ -112,7 +112,7 @@ def _swap_edges(offsets: Ints, targets: Ints, links: Ints, loop: Ints, sizes: In
                     merges += 1
                     break
     for vertex in range(len(links)):
-        loop[vertex] = _leader(merged_into, np.int64(loop[vertex]))
+        loop[vertex] = _leader(merged_into, wide(loop[vertex]))
     return merges
 
 
@@ -156,10 +156,10 @@ def _flip_cycle(
     seen_by[root], parent[root], queue[0] = mark, -1, root
     head, tail = 0, 1
     while head < tail < radius:
-        outer = np.int64(queue[head])
+        outer = wide(queue[head])
         head += 1
         for edge in range(offsets[outer], offsets[outer + 1]):
-            inner = np.int64(targets[edge])
+            inner = wide(targets[edge])
             if seen_by[inner] == mark or linked(links, outer, inner) or (outer == root and inner != first):
                 continue
             if linked(links, inner, root):

@@ -124,7 +124,10 @@ def _reason(request: Request, name: str, searches: list[_Search]) -> Reason:
         text += "A shift moves every square, and this symmetry keeps some in place. "
     else:
         changes = ("keep", "swaps") if folded.size % 2 == 0 else ("swap", "keeps")
-        text += f"A shift by {folded.size:,} steps would {changes[0]} the colours, but the {name} {changes[1]} them. "
+        text += (
+            f"A shift by {folded.size:,} steps would {changes[0]} the colours, but the {name} "
+            f"{changes[1]} them. "
+        )
     if folded.period > 2:
         text += "A reversal done twice changes nothing, but two quarter-turns do."
     elif folded.fixed:

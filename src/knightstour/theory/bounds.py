@@ -28,13 +28,23 @@ def known_bounds(request: Request) -> list[Bound]:
     graph = move_graph(board, request.piece)
     moves = len(graph.targets) // (1 if request.piece.forward_only else 2)
     used = board.size - (not request.closed)
-    bounds = [Bound("Jaenisch (1862)", "upper", math.comb(moves, used), f"a tour picks {used:,} of the {moves:,} moves")]
+    bounds = [
+        Bound(
+            "Jaenisch (1862)",
+            "upper",
+            math.comb(moves, used),
+            f"a tour picks {used:,} of the {moves:,} moves",
+        )
+    ]
     side = board.shape[0]
     if request.closed and request.piece == KNIGHT and board.is_rectangle and board.shape == (side, side):
         source = "Kyek, Parberry and Wegener (1997)"
         if side == 8:
             bounds.append(Bound(source, "upper", 3019 * 10**19, "their published bound for this board"))
         if side % 2 == 0 and side >= 6 and not board.clues:
-            text = "on even n x n boards the number grows at least as fast as 1.3535^(n^2), up to a constant factor"
+            text = (
+                "on even n x n boards the number grows at least as fast as 1.3535^(n^2), up to a "
+                "constant factor"
+            )
             bounds.append(Bound(source, "lower", None, text))
     return bounds

@@ -33,7 +33,8 @@ def explain(request: Request, problem: Problem, witness: Witness, squares: Ints)
         case "crowded", (count, needed, offered):
             text = (
                 f"The {count:,} marked squares ({names}) need at least {needed:,} moves in and out. A square "
-                f"gives two moves at most, and one if it is an end, so their neighbours can give only {offered:,}."
+                "gives two moves at most, and one if it is an end, so their neighbours can give "
+                f"only {offered:,}."
             )
         case "cut", (count, pieces, allowed):
             these = "that square" if count == 1 else f"those {count:,} squares"
@@ -52,7 +53,10 @@ def colour_argument(request: Request, inside: int, outside: int, wrong_ends: lis
     """`inside` squares have the marked colour; `wrong_ends` names the given ends that do not."""
     text = f"The {request.piece} changes colour with every move. "
     if inside == outside:
-        return f"{text}With {inside:,} squares of each colour a tour's ends differ, but {' and '.join(wrong_ends)} are alike."
+        return (
+            f"{text}With {inside:,} squares of each colour a tour's ends differ, but "
+            f"{' and '.join(wrong_ends)} are alike."
+        )
     text += f"There are {inside:,} squares of one colour and {outside:,} of the other"
     if closed:
         return f"{text}, but a closed tour has as many of each."
@@ -69,4 +73,7 @@ def _forced_argument(
         shape = "close a loop" if closed else "close a loop, or join the two ends,"
         return f"{text}their moves {shape} after only {figures[0]:,} squares."
     vertex, has, needs = figures
-    return f"{text}it leaves {request.board.name(squares[vertex])} with {has} of the {needs} moves that it needs."
+    return (
+        f"{text}it leaves {request.board.name(squares[vertex])} with {has} of the {needs} moves that "
+        "it needs."
+    )

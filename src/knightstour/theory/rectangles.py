@@ -31,7 +31,6 @@ def knight_starts(shape: tuple[int, ...], closed: bool, rows: Ints, columns: Int
     has_loop = not (odd or short in (1, 2, 4) or (short == 3 and long < 10))
     if closed or has_loop or short < 3 or (short, long) in ((3, 3), (3, 5), (3, 6), (4, 4)):
         return np.full(across.shape, has_loop or (long == 1 and not closed))
-    works: Mask
     if (short, long) == (3, 4):
         works = along % 3 == 0
     elif (short, long) == (3, 8):
@@ -40,7 +39,7 @@ def knight_starts(shape: tuple[int, ...], closed: bool, rows: Ints, columns: Int
         works = across % 3 == 0
     else:
         works = ((across + along) % 2 == 0) & ((long != 7) | (short != 3) | (across != 1) | (along != 3))
-    return works
+    return np.asarray(works)
 
 
 def refute_rectangle(request: Request) -> None:
@@ -76,7 +75,10 @@ def _narrow(request: Request) -> Reason | None:
         return Reason("unreachable", f"A knight on {board.name(stuck)} has no move at all.", (stuck,))
     if short == 2:
         lines = "columns" if board.shape[1] == long else "rows"
-        text = f"On a board two squares wide a knight always goes two {lines} along, so it never leaves the even or the odd {lines}."
+        text = (
+            f"On a board two squares wide a knight always goes two {lines} along, so it never leaves "
+            f"the even or the odd {lines}."
+        )
         return Reason(
             "unreachable", text, _marked(request, lambda r, c: (c if lines == "columns" else r) % 2 == 0)
         )
@@ -105,14 +107,16 @@ def _four_lines(request: Request) -> Reason | None:
     axes = [
         axis for axis in (0, 1) if shape[axis] == 4 and (request.closed or (start and start[axis] in (1, 2)))
     ]
-    if not axes or shape == (4, 4) and not request.closed:
+    if not axes or (shape == (4, 4) and not request.closed):
         return None
     lines = ("rows", "columns")[axes[0]]
     colour = sum(start or ()) % 2
     tour = "A closed tour" if request.closed else f"A tour that starts in the two inner {lines}"
     text = (
-        f"From the two outer {lines} a knight can reach only the two inner {lines}, and they have as many squares. "
-        f"{tour} must therefore alternate inner and outer squares. It also alternates colours, so all its outer "
+        f"From the two outer {lines} a knight can reach only the two inner {lines}, and they have "
+        "as many squares. "
+        f"{tour} must therefore alternate inner and outer squares. It also alternates colours, so "
+        "all its outer "
         f"squares would share one colour, but the outer {lines} hold both."
     )
     marked = _marked(request, lambda *place: (place[axes[0]] % 3 > 0) & (sum(place) % 2 == colour))

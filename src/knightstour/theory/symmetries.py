@@ -44,7 +44,7 @@ def symmetries(graph: MoveGraph) -> list[Symmetry]:
     found: dict[bytes, Symmetry] = {}
     for order in itertools.permutations(range(number.ndim)):
         for flips in itertools.product((False, True), repeat=number.ndim):
-            moved = np.flip(number.transpose(order), np.flatnonzero(flips).tolist())
+            moved = np.flip(number.transpose(order), tuple(np.flatnonzero(flips).tolist()))
             if moved.shape == number.shape and ((moved < 0) == (number < 0)).all():
                 image = moved[number >= 0].astype(np.int64)
                 if (np.sort(image[sources] * len(graph) + image[graph.targets]) == moves).all():
@@ -63,7 +63,7 @@ def _name(order: tuple[int, ...], flips: tuple[bool, ...]) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Quotient:
-    """The board folded by a symmetry: one vertex for each orbit of squares, one edge for each orbit of moves."""
+    """The board folded by a symmetry: a vertex for each orbit of squares, an edge for each of moves."""
 
     orbit: Ints  # The orbit of each vertex.
     sheet: Ints  # How many times the symmetry is applied to the orbit's first vertex to reach this one.

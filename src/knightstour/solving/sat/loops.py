@@ -1,4 +1,4 @@
-"""One loop through every vertex, by SAT: two edges at each vertex, and each stray loop forbidden as it appears."""
+"""One loop through every vertex, by SAT: two edges a vertex, and stray loops forbidden as they appear."""
 
 import itertools
 

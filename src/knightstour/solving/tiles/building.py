@@ -158,7 +158,7 @@ def _shuffled(design: Design, rng: random.Random) -> Design:
 
 @dataclass(frozen=True)
 class Layout:
-    """The construction, for showing. Block 0 is the root; `parents[k]` is the block that block k detours from."""
+    """The construction, for showing. Block 0 is the root, and block k is a detour from `parents[k]`."""
 
     tour: Tour
     blocks: list[tuple[int, int, int, int]]  # Top, left, height, width; each comes after its parent.
@@ -183,7 +183,8 @@ def tile_layout(request: Request, seed: int | None = None) -> Layout:
         return [(bands.first, bands.last - bands.first, -1), *arms[0], *arms[1]]
 
     number: dict[Square, int] = {}
-    blocks, parents = [], []
+    blocks: list[tuple[int, int, int, int]] = []
+    parents = []
     for (top, height, above), (left, width, beside) in itertools.product(*map(outward, design.grower.bands)):
         number[top, left] = len(blocks)
         blocks.append((top, left, height, width))

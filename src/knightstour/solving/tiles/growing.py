@@ -19,7 +19,7 @@ class NoFit(Exception):
 
 @dataclass(frozen=True)
 class Grower:
-    """`arms[axis]` lists tiles, as stored, for the root's arms along that axis; `teeth` those for the spine's."""
+    """`arms[axis]` lists the tiles for the root's arms along that axis, and `teeth` the spine's."""
 
     piece: Piece
     bands: tuple[Bands, Bands]

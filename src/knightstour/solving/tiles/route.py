@@ -49,7 +49,7 @@ class Chain:
     def squares_at(self, places: Ints) -> Ints:
         squares = np.empty((len(places), 2), np.int64)
         owners = np.searchsorted(self._firsts, places, side="right") - 1
-        for owner in np.flatnonzero(np.bincount(owners)):
+        for owner in np.flatnonzero(np.bincount(owners)).tolist():
             mine = np.flatnonzero(owners == owner)
             squares[mine] = self.terms[owner].squares_at(places[mine] - self._firsts[owner])
         return squares

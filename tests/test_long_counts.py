@@ -1,0 +1,189 @@
+"""Counts that spill to disk, resume from checkpoints, or run on a cluster."""
+
+import json
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import filelock
+import pytest
+
+import knightstour as kt
+from knightstour.counting import store
+from knightstour.counting.checkpoint import Checkpoint
+
+CLOSED_6X12 = 964_730_606_632_516  # OEIS A175881
+CLOSED_7X8 = 34_524_432_316  # OEIS A193054
+RECORD = "knightstour-checkpoint.json"
+
+# Saves at every stage, and says when. With an argument, it kills itself part of the way through that save.
+CHILD = """
+import os, sys, knightstour as kt
+from knightstour.counting import checkpoint
+checkpoint.Checkpoint.is_due = lambda self: True
+save, resume, fatal = checkpoint.Checkpoint.save, checkpoint.Checkpoint.resume, int(sys.argv[2])
+saves = 0
+def dying(blocks):
+    yield next(iter(blocks))
+    os.kill(os.getpid(), 9)
+def noisy_save(self, name, order, step, totals, blocks):
+    global saves
+    saves += 1
+    save(self, name, order, step, totals, dying(blocks) if saves == fatal else blocks)
+    print("saved", step, flush=True)
+def noisy_resume(self, name):
+    saved = resume(self, name)
+    print("resumed", saved.step if saved else 0, flush=True)
+    return saved
+checkpoint.Checkpoint.save, checkpoint.Checkpoint.resume = noisy_save, noisy_resume
+print("count", kt.count("6x12", closed=True, checkpoint=sys.argv[1]).undirected)
+"""
+
+
+def stop_part_way(folder, board="6x12"):
+    class Stop(Exception):
+        pass
+
+    def listener(text, _):
+        if text.startswith("square") and int(text.split()[1]) > 20:
+            raise Stop
+
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(Stop), kt.progress(listener):
+        patch.setattr(Checkpoint, "is_due", lambda _: True)
+        kt.count(board, closed=True, checkpoint=folder)
+
+
+def test_spilled_states_give_the_same_count(monkeypatch):
+    rng, spills = random.Random(1), []
+    monkeypatch.setattr(
+        store.LocalStore, "_is_full", lambda _: spills.append(rng.random() < 0.7) or spills[-1]
+    )
+    assert (
+        kt.count("6x16", closed=True, threads=2).undirected == kt.series("6x16", closed=True)[-1].undirected
+    )
+    assert kt.count("6x12", closed=True).undirected == CLOSED_6X12
+    assert sum(spills) > 20
+
+
+def test_killed_runs_resume_where_they_last_saved(tmp_path):
+    rng, last_saved, kills = random.Random(2), 0, 0
+    while True:
+        during_save = kills % 2 == 1 and kills < 6
+        command = [sys.executable, "-c", CHILD, str(tmp_path), str(2 * during_save)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
+            lines = [child.stdout.readline()]
+            if kills < 6 and not during_save:
+                time.sleep(rng.uniform(0, 0.06))
+                child.kill()
+            lines += child.stdout.readlines()
+        for word, number in map(str.split, lines):
+            assert word != "resumed" or int(number) >= last_saved
+            last_saved = int(number) if word == "saved" else last_saved
+        if lines[-1].startswith("count"):
+            break
+        assert child.returncode == -signal.SIGKILL
+        kills += 1
+    assert int(lines[-1].split()[1]) == CLOSED_6X12
+    assert kills >= 2 and last_saved > 0
+
+
+def test_a_checkpoint_of_format_1_resumes(tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / "data/checkpoint-v1", tmp_path / "run")
+    step, squares = json.loads((folder / RECORD).read_text())["record"]["under_way"]["step"], []
+    with kt.progress(lambda text, _: text.startswith("square") and squares.append(int(text.split()[1]))):
+        assert kt.count("5x20", closed=True, checkpoint=folder).undirected == 53034853662012222798
+    assert squares[0] == step + 1 > 10
+
+
+def test_checkpoints_that_cannot_be_used_are_refused_and_kept(tmp_path, cli):
+    (tmp_path / "notes.txt").write_text("mine")
+    stop_part_way(tmp_path)
+    (layer,) = tmp_path.glob("*.bin")
+
+    def refusal(*arguments):
+        before = {path: path.read_bytes() for path in tmp_path.iterdir() if path.suffix != ".lock"}
+        outcome = cli("count", *arguments, "--closed", "--checkpoint", tmp_path)
+        assert outcome.code == 2
+        assert all(path.read_bytes() == data for path, data in before.items())
+        return outcome.err
+
+    assert "another problem: a closed knight's tour of the 6x12" in refusal("6x10")
+    with filelock.FileLock(tmp_path / "knightstour.lock"):
+        assert "in use" in refusal("6x12")
+    for path in (layer, tmp_path / RECORD):
+        good = path.read_bytes()
+        for bad in (good[:-9], good[:-60] + bytes([good[-60] ^ 1]) + good[-59:]):
+            path.write_bytes(bad)
+            assert "damaged" in refusal("6x12")
+        path.write_bytes(good)
+    assert kt.count("6x12", closed=True, checkpoint=tmp_path).undirected == CLOSED_6X12
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+    assert not list(tmp_path.glob("*.bin"))
+
+
+def test_a_full_disk_keeps_the_last_checkpoint(tmp_path):
+    kt.count("6x6", closed=True)  # Compiled kernels are files too, so they go to disk first.
+    command = [
+        sys.executable,
+        "-m",
+        "knightstour",
+        "count",
+        "6x12",
+        "--closed",
+        "--checkpoint",
+        str(tmp_path),
+    ]
+
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
+
+    stopped = subprocess.run(command, preexec_fn=small_disk, capture_output=True, text=True)
+    assert stopped.returncode == 3 and "last good one is kept" in stopped.stdout
+    assert json.loads((tmp_path / RECORD).read_text())["record"]["under_way"]["step"] > 0
+    assert kt.count("6x12", closed=True, checkpoint=tmp_path).undirected == CLOSED_6X12
+
+
+def test_the_forecast_is_within_a_factor_of_2():
+    peak = 0
+
+    def listener(text, _):
+        nonlocal peak
+        if text.startswith("square"):
+            peak = max(peak, int(text.split()[4].replace(",", "")))
+
+    with kt.progress(listener):
+        assert kt.count("7x8", closed=True).undirected == CLOSED_7X8
+    assert 0.5 < kt.forecast("7x8", closed=True).peak_states / peak < 2
+
+
+@pytest.fixture
+def client():
+    distributed = pytest.importorskip("distributed")
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
+        yield client
+
+
+def test_a_cluster_counts_resumes_and_survives_a_killed_worker(client, cli, tmp_path):
+    address = client.scheduler.address
+    assert cli("count", "5x5", "--scheduler", address, "--up-to-symmetry", "--json").json["classes"] == "112"
+    stop_part_way(tmp_path)
+    assert kt.count("6x12", closed=True, scheduler=client, checkpoint=tmp_path).undirected == CLOSED_6X12
+
+    victim, killed = min(client.run(os.getpid).values()), threading.Event()
+
+    def kill_one(text, _):
+        if text.startswith("square") and int(text.split()[1]) > 24 and not killed.is_set():
+            os.kill(victim, signal.SIGKILL)
+            killed.set()
+
+    with kt.progress(kill_one):
+        assert kt.count("7x8", closed=True, scheduler=client).undirected == CLOSED_7X8
+    assert killed.is_set()
