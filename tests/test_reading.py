@@ -110,6 +110,10 @@ SAME_TOUR = [
     " ".join(f"R{row + 1}C{column + 1}" for row, column in PATH),
     " ".join(f"{row + 1}{column + 1}" for row, column in PATH),
     str(np.array(PATH)),
+    "1 : 4 : 7 : 10\n12 : 9 : 2 : 5\n3 : 6 : 11 : 8",
+    "************\n* 1 4 7 10 *\n* 12 9 2 5 *\n* 3 6 11 8 *\n************",
+    "\n".join(f"{row + 1}. {NAMES[row]}   {row + 7}. {NAMES[row + 6]}" for row in range(6)),
+    json.dumps({name: NAMES.index(name) + 1 for name in sorted(NAMES)}),
     "-".join(str(row * 4 + column + 1) for row, column in PATH),
     " [1]  1  7  9  2  8 10  3 12\n [9]  6  4 11  5",
 ]
@@ -171,6 +175,13 @@ def test_a_zero_used_twice_does_not_become_holes():
         ("missing-number", 4),
     ]
     assert "written 3" in verdict.errors[1].text
+
+
+@pytest.mark.parametrize("listed", [" ".join(NAMES), str([tuple(square) for square in PATH])])
+def test_a_grid_that_disagrees_with_the_list_beside_it_is_reported(listed):
+    text = f"1 4 7 10\n12 9 5 2\n3 6 11 8\n\n{listed}"
+    assert "--layout grid" in kt.verify(text).reading
+    assert kt.verify(text, layout="grid").errors[0].step == 2
 
 
 def test_pairs_name_the_flag_when_their_order_matters():

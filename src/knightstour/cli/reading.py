@@ -57,5 +57,6 @@ def board_argument(
     """The board that a command was given. If it came from a file, say on stderr how that was read."""
     result, reading = describe_board(board, topology=topology, size=size, hole=hole)
     if reading:
-        note(f"Read the board as: {reading}.")
+        advice = " To change that, use --hole." * ("is a hole" in reading and hole is None)
+        note(f"Read the board as: {reading}.{advice}")
     return result

@@ -100,7 +100,10 @@ def _body(text: str) -> list[tuple[str, str]]:
     ]
     if not listed:
         listed = [0, len(lines) - 1]
-    names = [name for squares, _, _ in lines[listed[0] : listed[-1] + 1] for name in squares]
+    body = lines[listed[0] : listed[-1] + 1]
+    names = _by_move_number(
+        [name for squares, _, _ in body for name in squares], [line for _, _, line in body]
+    )
     seen = {(letters[-1].lower(), rank) for letters, rank in names}
     # A line such as "Start at a1" or "End: h8" is a step if the list itself lacks that square.
     for at, (squares, _, line) in enumerate(lines):
@@ -110,6 +113,14 @@ def _body(text: str) -> list[tuple[str, str]]:
         elif new and at == listed[-1] + 1 and re.match(r"(?i)\W*(end|finish|last)", line):
             names = names + squares
     return names
+
+
+def _by_move_number(names: list[tuple[str, str]], lines: list[str]) -> list[tuple[str, str]]:
+    """Where each square has a number of its own, that gives the order: the list may be set in columns."""
+    numbers = [int(number) for number in re.findall("[0-9]{1,9}", _SQUARE.sub(" ", " ".join(lines)))]
+    if len(numbers) != len(names) or sorted(numbers) != list(range(min(numbers), min(numbers) + len(names))):
+        return names
+    return [name for _, name in sorted(zip(numbers, names, strict=True))]
 
 
 def _columns(names: list[str], knights_only: bool) -> list[int]:

@@ -13,6 +13,7 @@ from knightstour.model.squares import HEBREW_FILES, file_index
 
 _NUMBERED_LABEL = re.compile(r"\**(?:[A-Za-z]{1,6}[ _]?)?([0-9]{1,9})(?:\.0)?[:.]?\**")
 _LETTER_LABEL = re.compile(rf"\**([A-Za-z]{{1,3}}|[{HEBREW_FILES}])[:.]?\**")
+_FRAMES = ("*", "//", "%", "!")
 _MAX_MARGIN_LINES = 8
 
 
@@ -65,7 +66,7 @@ class Margins:
         return not self._headers and not _is_file_letters(self.rows[0])
 
     def _is_header(self, cells: list[str], rest: list[Row]) -> bool:
-        cornered = len(cells) > 2 and not cells[0].isdigit()
+        cornered = len(cells) > 2 and not re.fullmatch(r"\W*[0-9][\W0-9]*", cells[0])
         return any(
             self._are_labels(labels, lambda: [cell for row in rest for cell in row.cells])
             for labels in ([cells, cells[1:]] if cornered else [cells])
@@ -120,8 +121,14 @@ class Margins:
             pairs = zip(self.rows, places, strict=True)
             return [cell for row, place in pairs for cell in row.cells[:place] + row.cells[place + 1 :]]
 
-        if self._are_labels(cells[:period], inside) and any(inside()):
-            self._note("labels left out")
+        frame = (
+            period == 1
+            and cells[0] in _FRAMES
+            and not self.sparse
+            and inside().count(cells[0]) in (0, len(cells))
+        )
+        if (frame or self._are_labels(cells[:period], inside)) and any(inside()):
+            self._note("frame left out" if frame else "labels left out")
             for row, place, label in zip(self.rows, places, cells, strict=True):
                 before, _, after = row.line.partition(label) if side == 0 else row.line.rpartition(label)
                 row.line = before + " " * len(label) + after

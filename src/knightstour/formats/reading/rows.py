@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from knightstour.model.errors import InputError, quoted
 
-_DELIMITERS = "|\t;,"
+_DELIMITERS = "|\t;,&:"
 _SAMPLED_LINES = 200
 _RULE_CHARACTERS = re.compile("[-=+|:_~`\\s\u2500-\u257f]+")
 _RULE_SIGN = re.compile(

@@ -50,6 +50,8 @@ def body_text(fields: dict[str, Any]) -> str:
     tours = fields.get("tours")
     if isinstance(tours, list) and len(tours) > 1:
         raise InputError(f"the JSON holds {len(tours)} tours: give one tour a file")
+    if len(fields) > 3 and all(re.fullmatch("[a-z]{0,3}[0-9]{1,7}", key) for key in fields):
+        return "\n".join(f"{key} {value}" for key, value in fields.items())  # From step to square, or back.
     for value in [*map(fields.get, _BODY_KEYS), *sorted(fields.values(), key=lambda value: -len(str(value)))]:
         if value is fields.get("shape") or not value:
             continue

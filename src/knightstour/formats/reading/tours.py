@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import re
 from dataclasses import replace
@@ -26,6 +27,8 @@ from knightstour.model.errors import InputError, LimitError
 from knightstour.model.squares import shape_name
 
 _ROW_AND_COLUMN = re.compile(r"(?i)(?<![a-z0-9])r([0-9]{1,7})c([0-9]{1,7})(?![a-z0-9])")
+_GRID_LINE = re.compile(r"(?m)^(?:[ \t|,]*+[0-9]++){3,}+[ \t|,]*+$")
+_MAX_TWICE_READ = 200_000  # Characters.
 _PLAUSIBLE = 0.5  # A layout is believed when at least this share of its moves is legal.
 _VARIED = 0.6  # Step numbers are nearly all different. Coordinates repeat.
 _SAMPLED_NUMBERS = 3_000
@@ -47,9 +50,23 @@ def read_tour(data: bytes | str, hints: Hints) -> Reading:
         raise InputError("the array was printed with ... in place of some cells: save it whole")
     if not re.search("[0-9]", text):
         raise InputError("the input has no step numbers and no squares, so it is not a tour")
+    if hints.layout == "grid" and len(re.findall(r"\([0-9]+, ?[0-9]+\)", text[:_MAX_TWICE_READ])) > 5:
+        text = (
+            "\n".join(_GRID_LINE.findall(text)) or text
+        )  # A list of pairs beside the grid is not rows of it.
     if hints.allows("squares") and (squares := algebraic_reading(text, hints)):
-        return squares
+        return _with_any_grid(squares, text, hints)
     return _read_numbers(text, hints, holes_unstated=fields is not None)
+
+
+def _with_any_grid(listed: Reading, text: str, hints: Hints) -> Reading:
+    """A program may print its tour twice, as a list and as a grid, and the two may disagree."""
+    lines = _GRID_LINE.findall(text) if hints.layout is None and len(text) < _MAX_TWICE_READ else []
+    with contextlib.suppress(InputError):
+        grid = Grid.from_table(read_tables("\n".join(lines), is_grid_cell)[0])
+        if grid.variety >= _VARIED and grid.values.shape == listed.attempt.board.shape:
+            return replace(listed, rivals=(*listed.rivals, grid_reading(grid, hints)))
+    return listed
 
 
 def _read_numbers(text: str, hints: Hints, holes_unstated: bool) -> Reading:
@@ -71,7 +88,7 @@ def _read_numbers(text: str, hints: Hints, holes_unstated: bool) -> Reading:
     if tuples is not None and (paired := coordinate_reading(tuples, hints, text, holes_unstated)):
         axes = paired.attempt.squares.shape[1]
         if hints.layout or paired.fit(hints) >= _PLAUSIBLE or (axes == 2 and not readings):
-            return paired
+            return _with_any_grid(paired, text, hints)
     flat = flat_readings(text, hints)
     # A list that was wrapped into lines must prove itself. One on a single line is nothing else.
     if not (hints.layout == "indices" or (grids and not rowed)):
