@@ -207,6 +207,8 @@ class Verdict:
             return replace(figure, title=title[0].upper() + title[1:], line_sums=sums, blocks=blocks)
         moves = [error for error in self.errors if error.kind == "illegal-move"]
         marked = [error.squares[-1:] if error in moves else error.squares for error in self.errors]
+        # Most of a board in red would only bury the other mistakes.
+        marked = [squares for squares in marked if len(squares) <= max(8, self.board.size // 4)]
         return replace(
             figure,
             closed=self.closed or self._attempt.returns,
