@@ -1,10 +1,7 @@
-import csv
 import itertools
 import math
 import random
-import re
 from collections import Counter
-from pathlib import Path
 
 import brute
 import numpy as np
@@ -12,10 +9,8 @@ import pytest
 from puzzles import random_puzzle
 
 import knightstour as kt
+from benchmarks.published import computed, published_rows
 from knightstour.counting import stages
-
-with (Path(__file__).parent / "data/counts.tsv").open() as table:
-    KNOWN = list(csv.DictReader(table, delimiter="\t"))
 
 
 def is_quick(row):
@@ -26,17 +21,9 @@ def is_quick(row):
     )
 
 
-def computed(row):
-    start = re.search(r"=(\d+,\d+)", row["convention"])
-    classes = "classes" in row["kind"]
-    options = {"piece": row["piece"], "topology": row["topology"], "closed": "closed" in row["kind"]}
-    result = kt.count(row["board"], start=start and start[1], up_to_symmetry=classes, **options)
-    return getattr(result, "classes" if classes else row["convention"].split(";")[0])
-
-
 @pytest.mark.parametrize("part", range(4))
 def test_published_counts(part):
-    for row in [row for row in KNOWN if is_quick(row)][part::4]:
+    for row in [row for row in published_rows() if is_quick(row)][part::4]:
         assert computed(row) == int(row["value"]), row
 
 
