@@ -94,11 +94,18 @@ def test_killed_runs_resume_where_they_last_saved(tmp_path):
     assert kills >= 2 and last_saved > 0
 
 
-def test_a_checkpoint_of_format_1_resumes(tmp_path):
-    folder = shutil.copytree(Path(__file__).parent / "data/checkpoint-v1", tmp_path / "run")
+@pytest.mark.parametrize(
+    ("fixture", "board", "closed", "truth"),
+    [
+        ("checkpoint-v1", "5x20", True, 53034853662012222798),
+        ("checkpoint-v1-open", "4x24", False, 12270473056485396),
+    ],
+)
+def test_a_checkpoint_of_format_1_resumes(tmp_path, fixture, board, closed, truth):
+    folder = shutil.copytree(Path(__file__).parent / "data" / fixture, tmp_path / "run")
     step, squares = json.loads((folder / RECORD).read_text())["record"]["under_way"]["step"], []
     with kt.progress(lambda text, _: text.startswith("square") and squares.append(int(text.split()[1]))):
-        assert kt.count("5x20", closed=True, checkpoint=folder).undirected == 53034853662012222798
+        assert kt.count(board, closed=closed, checkpoint=folder).undirected == truth
     assert squares[0] == step + 1 > 10
 
 

@@ -181,7 +181,7 @@ def test_a_puzzle_with_clues():
 @pytest.mark.parametrize("closed", [False, True])
 def test_trim_drops_a_few_squares_and_names_them(closed):
     rows, columns = np.indices((31, 31)) - 15
-    disc = kt.Board((31, 31), holes=rows**2 + columns**2 > 210)
+    disc = kt.Board((31, 31), holes=(rows**2 + columns**2 > 210) | ((rows == 0) & (columns % 4 == 0)))
     tour = kt.solve(disc, closed=closed, trim=True)
     assert 0 < len(tour.dropped) == disc.size - len(tour) < 30
     holes = {*map(tuple, np.argwhere(disc.holes)), *tour.dropped}

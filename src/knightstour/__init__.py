@@ -22,7 +22,8 @@ _HOMES = {
     "model.clock": ["progress"],
     "api.inputs": ["read_board"],
     "api.solving": ["solve", "locate", "starts"],
-    "api.checking": ["verify", "Verdict"],
+    "api.checking": ["verify"],
+    "api.verdict": ["Verdict"],
     "api.output": ["draw", "save"],
     "api.classic": ["compare", "watch"],
     "api.counting": ["count", "series", "estimate", "bounds", "forecast", "tours", "Count"],
@@ -34,7 +35,39 @@ _HOMES = {
 }
 __all__ = [name for names in _HOMES.values() for name in names]
 
-if not TYPE_CHECKING:
+if TYPE_CHECKING:
+    from knightstour.api.checking import verify as verify
+    from knightstour.api.classic import compare as compare, watch as watch
+    from knightstour.api.counting import (
+        Count as Count,
+        bounds as bounds,
+        count as count,
+        estimate as estimate,
+        forecast as forecast,
+        series as series,
+        tours as tours,
+    )
+    from knightstour.api.gallery import gallery as gallery
+    from knightstour.api.inputs import read_board as read_board
+    from knightstour.api.magic import magic as magic
+    from knightstour.api.output import draw as draw, save as save
+    from knightstour.api.solving import locate as locate, solve as solve, starts as starts
+    from knightstour.api.uncrossed import uncrossed as uncrossed
+    from knightstour.api.verdict import Verdict as Verdict
+    from knightstour.api.verse import read_verse as read_verse, write_verse as write_verse
+    from knightstour.model.board import Board as Board
+    from knightstour.model.clock import progress as progress
+    from knightstour.model.errors import (
+        InputError as InputError,
+        LimitError as LimitError,
+        NoTour as NoTour,
+        Undecided as Undecided,
+    )
+    from knightstour.model.piece import Piece as Piece
+    from knightstour.model.reason import Reason as Reason
+    from knightstour.model.tour import Tour as Tour
+    from knightstour.web.server import serve as serve
+else:
 
     def __getattr__(name: str) -> Any:
         for home, names in _HOMES.items():

@@ -20,7 +20,7 @@ from knightstour.api.inputs import BoardLike, PieceLike, make_request, whole_num
 from knightstour.counting import exact
 from knightstour.counting.classes import count_by_start, count_classes
 from knightstour.counting.engine import Engine, Forecast, Means, forecast_sweep, prepare
-from knightstour.counting.enumeration import enumerate_tours
+from knightstour.counting.enumeration import tour_batches
 from knightstour.counting.estimate import MAX_ESTIMATE_SQUARES, Estimate, estimate_tours
 from knightstour.counting.forms import reduced, sweepable
 from knightstour.counting.sampling import sample_tours
@@ -32,7 +32,7 @@ from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.graph import move_graph
 from knightstour.model.request import Request
 from knightstour.model.squares import SquareLike
-from knightstour.model.tour import Tour, checked_tour
+from knightstour.model.tour import Tour, checked_tours
 from knightstour.solving.auto import find_tour
 from knightstour.theory.bounds import Bound, known_bounds
 
@@ -262,12 +262,13 @@ def tours(
         raise LimitError(f"tours are listed on boards of up to {exact.MAX_COUNT_SQUARES:,} squares")
     find_tour(request, clock)
     if sample is None:
-        paths = enumerate_tours(request, clock)
+        stacks = tour_batches(request, clock)
     else:
-        paths = _samples(request, whole_number(sample, "the sample size", 1, MAX_SAMPLES), seed, clock)
-    return (
-        checked_tour(request, path, "sample" if sample else "search")
-        for path in itertools.islice(paths, limit)
+        drawn = _samples(request, whole_number(sample, "the sample size", 1, MAX_SAMPLES), seed, clock)
+        stacks = (path[None] for path in drawn)
+    method = "search" if sample is None else "sample"
+    return itertools.islice(
+        (tour for paths in stacks for tour in checked_tours(request, paths, method)), limit
     )
 
 

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.api.inputs import BoardLike, PieceLike, make_request, whole_number
+from knightstour.api.inputs import BoardLike, PieceLike, make_request, read_board, whole_number
+from knightstour.model.board import Board
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, NoTour, quoted
 from knightstour.model.request import Request
-from knightstour.model.squares import Square, SquareLike
+from knightstour.model.squares import Square, SquareLike, is_square_name
 from knightstour.model.tour import Tour
 from knightstour.solving.auto import construct, find_tour
 from knightstour.solving.tiles.building import no_blocks
@@ -40,16 +41,16 @@ def solve(
 ) -> Tour:
     """A checked tour. Raises NoTour, with its reason, if there is none, and Undecided if time runs out.
 
-    `path` holds the squares played so far. A plain rectangle takes constant time and memory; most other
+    `path` holds the squares played so far: a list, or anything that `verify` reads.
+    A plain rectangle takes constant time and memory; most other
     boards take time about linear in their size.
 
     >>> solve("5x6", closed=True, start="a1").grid().shape
     (5, 6)
     """
-    played = path.split() if isinstance(path, str) else path
-    request = make_request(
-        board, piece=piece, topology=topology, closed=closed, start=start, end=end, played=played
-    )
+    board = read_board(board, topology=topology)
+    played = played_squares(path, board)
+    request = make_request(board, piece=piece, closed=closed, start=start, end=end, played=played)
     clock = Clock(time_limit)
     seed = None if seed is None else whole_number(seed, "the seed")
     _check_choices(
@@ -74,6 +75,21 @@ def solve(
     from knightstour.solving.classic import run_classic
 
     return run_classic(request, method, clock, seed, tie_break, attempts, merge_loops)
+
+
+def played_squares(path: str | Sequence[SquareLike], board: Board) -> Sequence[SquareLike]:
+    if not isinstance(path, str):
+        return path
+    if all(map(is_square_name, path.split())):
+        return path.split()
+    from knightstour.api.checking import verify
+
+    verdict = verify(path, board=board, time_limit=1e-9)  # Only its reading is wanted, not its search.
+    if faults := [
+        fault for fault in verdict.errors if fault.kind not in ("unvisited", "illegal-move", "clue")
+    ]:
+        raise InputError(f"the played path is not a path: {faults[0].text}")
+    return list(verdict.path.tolist())
 
 
 def _check_choices(method: str, symmetry: str | None, halves: bool, trim: bool, tuned: bool) -> None:

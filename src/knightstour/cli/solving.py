@@ -76,7 +76,7 @@ def solve_command(
       knightstour solve 8x8 --method warnsdorff -o watch.gif
     """
     chosen = board_argument(board, topology, size, hole)
-    played = _played(path, chosen)
+    played = solving.played_squares(path or (), chosen)
     request = make_request(chosen, piece=piece, closed=closed, start=start, end=end, played=played)
     style: dict[str, Any] = {
         "numbers": numbers,
@@ -116,17 +116,6 @@ def solve_command(
     raise Exit(0 if isinstance(result, Tour) else 1 if isinstance(result, NoTour) else 3)
 
 
-def _played(path: str | None, board: Board) -> list[Any]:
-    if path is None:
-        return []
-    try:
-        return [board.square(name) for name in path.split()]
-    except InputError:
-        from knightstour.api.checking import verify
-
-        return list(verify(path, board=board).path.tolist())
-
-
 def _picture_of(result: Tour | NoTour | Undecided, board: Board, piece: Piece) -> output.Thing | None:
     if isinstance(result, Undecided):
         return None if result.path is None else Figure(board, piece, result.path, caption=result.reason.text)
@@ -159,7 +148,10 @@ def _print_result(result: Tour | NoTour | Undecided, shown: output.Thing | None,
         note(
             "Work: " + ", ".join(f"{name.replace('_', ' ')} {value:,}" for name, value in work.items()) + "."
         )
-    if shown is not None and not (isinstance(result, NoTour) and not result.reason.squares):
+    if isinstance(shown, NoTour):
+        if shown.reason.squares and _print_grid(shown):
+            note("The marked squares show it.")
+    elif shown is not None:
         _print_grid(shown)
     if file:
         note(f"Saved {file}.")

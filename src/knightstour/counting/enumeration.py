@@ -1,5 +1,6 @@
 """Tours one at a time, in lexicographic order."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -28,17 +29,23 @@ def searched_request(request: Request, graph: MoveGraph) -> DepthFirst:
 
 def enumerate_tours(request: Request, clock: Clock) -> Iterator[Ints]:
     """Each directed tour as squares, so as many as `count` says."""
+    return itertools.chain.from_iterable(tour_batches(request, clock))
+
+
+def tour_batches(request: Request, clock: Clock) -> Iterator[Ints]:
+    """The same tours, a stack of them at a time."""
     if request.piece.forward_only:
         tours = pawn_tours(request)
-        yield from [next(tours)] if request.closed else tours
+        yield from (path[None] for path in itertools.islice(tours, 1 if request.closed else None))
         return
     graph = move_graph(request.board, request.piece, clock)
     search = searched_request(request, graph)
     while not search.finished:
         clock.check()
         found = search.tours(_PATIENCE, max(1, _BATCH_SQUARES // len(graph)))
-        yield from graph.squares(found)
-        if len(found) == 0 and not request.inner_clues and not search.finished:
+        if len(found):
+            yield graph.squares(found)
+        elif not request.inner_clues and not search.finished:
             report("searching")
             search.abandon(_first_lost_step(request, graph, search.path, clock))
 

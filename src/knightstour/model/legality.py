@@ -12,25 +12,25 @@ from knightstour.model.arrays import Ints, Mask
 from knightstour.model.board import Board
 from knightstour.model.piece import Piece
 
+_POINTS = 1 << 18
+
 
 def legal_moves(board: Board, piece: Piece, origins: Ints, goals: Ints) -> Mask:
     """For each row of `origins` and `goals` (squares of the board), whether one move joins them."""
     if board.topology == "flat" and not piece.forward_only and (board.holes is None or not piece.rides):
         return _legal_in_the_open(piece, np.abs(goals - origins))
     legal = np.zeros(len(origins), bool)
-    moves = np.flatnonzero((origins != goals).any(axis=1))
-    rays = [(np.array(vector), moves) for vector in _directions(piece, len(board.shape))]
-    longest = 2 * math.lcm(*board.shape) if piece.rides else 1
-    for leaps in range(1, longest + 1):
-        going = []
-        for vector, waiting in rays:
-            waiting = waiting[~legal[waiting]]
-            reached, on_board = _fold(board, origins[waiting] + leaps * vector)
-            legal[waiting] = on_board & (reached == goals[waiting]).all(axis=1)
-            if on_board.any():
-                going.append((vector, waiting[on_board]))
-        if not (rays := going):
-            break
+    for vector in _directions(piece, len(board.shape)):
+        waiting = np.flatnonzero(~legal & (origins != goals).any(axis=1))
+        done, longest = 0, 2 * math.lcm(*board.shape) if piece.rides else 1
+        while len(waiting) and done < longest:
+            # Try more leaps at a time as fewer moves are left, or a long ride would be slow.
+            leaps = np.arange(done, min(longest, done + 1 + min(done, _POINTS // len(waiting)))) + 1
+            reached, on_board = _fold(board, origins[waiting] + leaps[:, None, None] * vector)
+            unblocked = np.logical_and.accumulate(on_board)
+            legal[waiting] = (unblocked & (reached == goals[waiting]).all(axis=-1)).any(axis=0)
+            home = (reached == origins[waiting]).all(axis=-1).any(axis=0) & (not board.twisted)
+            waiting, done = waiting[unblocked[-1] & ~legal[waiting] & ~home], int(leaps[-1])
     return legal
 
 
@@ -57,11 +57,11 @@ def _directions(piece: Piece, axes: int) -> list[tuple[int, ...]]:
 def _fold(board: Board, points: Ints) -> tuple[Ints, Mask]:
     """Points of the unrolled surface as squares, and which of them are on the board and not holes."""
     laps, squares = np.divmod(points, board.shape)
-    on_board: Mask = np.asarray(((laps == 0) | board.wraps).all(axis=1))
+    on_board: Mask = np.asarray(((laps == 0) | board.wraps).all(axis=-1))
     if board.twisted:
-        squares[:, 0] = np.where(laps[:, 1] & 1, board.shape[0] - 1 - squares[:, 0], squares[:, 0])
+        squares[..., 0] = np.where(laps[..., 1] & 1, board.shape[0] - 1 - squares[..., 0], squares[..., 0])
     if board.holes is not None:
-        on_board &= ~board.holes[tuple(squares.T)]
+        on_board &= ~board.holes[tuple(np.moveaxis(squares, -1, 0))]
     return squares, on_board
 
 

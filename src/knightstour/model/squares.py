@@ -55,6 +55,12 @@ def shape_name(shape: Shape) -> str:
     return "x".join(map(str, shape))
 
 
+def is_square_name(text: str) -> bool:
+    """Whether a word is one square. Longer runs of letters are more likely the names of files."""
+    algebraic = _ALGEBRAIC.fullmatch(text)
+    return bool(_INDICES.fullmatch(text) or (algebraic and len(algebraic[1]) <= 2))
+
+
 def parse_square(given: SquareLike, shape: Shape) -> Square:
     """Read `a1`, `ROW,COL` or a tuple of indices, and require it to lie within the shape."""
     square = _parse_text(given, shape) if isinstance(given, str) else _parse_indices(given)

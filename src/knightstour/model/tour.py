@@ -97,7 +97,9 @@ class Tour(Sequence[Square]):
 
     def __iter__(self) -> Iterator[Square]:
         for first in range(0, len(self), CHUNK):
-            yield from self[first : first + CHUNK]
+            yield from map(
+                tuple, self._route.squares_at(np.arange(first, min(first + CHUNK, len(self)))).tolist()
+            )
 
     def __contains__(self, square: Any) -> bool:
         try:
@@ -140,6 +142,8 @@ class Tour(Sequence[Square]):
         """The fields that `solve --json` prints."""
         fields = {"status": "found", "shape": list(self.shape), "closed": self.closed, "method": self.method}
         fields |= {"piece": self.piece.name, "topology": self.board.topology}
+        if self.board.holes is not None and len(self) <= MAX_JSON_PATH:
+            fields["holes"] = np.argwhere(self.board.holes).tolist()
         if self.work:
             fields["work"] = self.work
         if self.dropped:
@@ -163,26 +167,34 @@ class Tour(Sequence[Square]):
 
 
 def checked_tour(request: Request, path: Ints, method: str) -> Tour:
-    """The only way from an engine's path to a Tour. A failure here is a bug, never the user's fault."""
-    board = request.board
-    path = np.asarray(path, np.int64)
-    if fault := _fault(request, path):
+    return checked_tours(request, np.asarray(path)[None], method)[0]
+
+
+def checked_tours(request: Request, paths: Ints, method: str) -> list[Tour]:
+    """The only way from an engine's paths to Tours. A failure here is a bug, never the user's fault."""
+    board, paths = request.board, np.asarray(paths, np.int64)
+    if fault := _fault(request, paths):
         raise AssertionError(f"{method} gave a wrong {request}: {fault}. Please report this.")
-    return Tour(board, request.piece, ListedRoute(path, board.shape), method)
+    closed = legal_moves(board, request.piece, paths[:, -1], paths[:, 0]) & (board.size >= 3)
+    if request.closed and not closed.all():
+        raise AssertionError(f"{method} gave a {request} that does not close. Please report this.")
+    tours = [Tour(board, request.piece, ListedRoute(path, board.shape), method) for path in paths]
+    for tour, closes in zip(tours, closed.tolist(), strict=True):
+        tour.closed = closes
+    return tours
 
 
-def _fault(request: Request, path: Ints) -> str | None:
-    board = request.board
-    if path.shape != (board.size, len(board.shape)) or ((path < 0) | (path >= board.shape)).any():
+def _fault(request: Request, paths: Ints) -> str | None:
+    board, axes = request.board, len(request.board.shape)
+    if paths.shape[1:] != (board.size, axes) or ((paths < 0) | (paths >= board.shape)).any():
         return "it has the wrong length or leaves the board"
-    visited = np.zeros(board.shape, bool)
-    visited[tuple(path.T)] = True
+    visited = np.zeros((len(paths), *board.shape), bool)
+    visited[(np.arange(len(paths))[:, None], *np.moveaxis(paths, -1, 0))] = True
     if not (visited.all() if board.holes is None else (visited != board.holes).all()):
         return "it misses a square"
-    if not legal_moves(board, request.piece, path[:-1], path[1:]).all():
+    origins, goals = paths[:, :-1].reshape(-1, axes), paths[:, 1:].reshape(-1, axes)
+    if not legal_moves(board, request.piece, origins, goals).all():
         return "it makes an illegal move"
-    if request.closed and not (board.size >= 3 and legal_moves(board, request.piece, path[-1:], path[:1])[0]):
-        return "it does not close"
-    if any(tuple(path[step - 1]) != square for step, square in board.clues.items()):
+    if any((paths[:, step - 1] != square).any() for step, square in board.clues.items()):
         return "it ignores a clue"
     return None

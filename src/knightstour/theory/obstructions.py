@@ -11,7 +11,7 @@ from knightstour.model.clock import Clock
 from knightstour.theory.problem import Problem, Refuted, Witness
 from knightstour.theory.witnesses import confirm
 
-_CUTS_TRIED = 8000
+_CUTS_TRIED = 20_000  # Of each size.
 
 
 def refute_by(problem: Problem, candidates: Iterable[Witness]) -> None:

@@ -131,8 +131,13 @@ def _small_board(request: Request) -> Reason:
         refute_by(problem, chain(dead_ends(problem), forced_moves(problem, Clock()), small_cuts(problem)))
     except Refuted as refuted:
         return explain(request, problem, refuted.witness, request.board.squares())
-    text = f"The board is too cramped: an exhaustive search shows that there is no {request}."
-    return Reason("small-board", text, (request.start,) if request.start and not request.closed else ())
+    tight = tuple(map(tuple, graph.squares(np.flatnonzero(graph.degrees == 2)).tolist()))
+    text = (
+        "This is one of the few small exceptions, which are settled by trying every path: "
+        f"{len(tight)} of the "
+        f"{len(graph)} squares have only two moves, and that leaves too little choice for a {request}."
+    )
+    return Reason("small-board", text, tight)
 
 
 def _suggestion(request: Request) -> str:
