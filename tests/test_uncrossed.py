@@ -137,10 +137,23 @@ def test_windows_fill_a_wide_board_the_same_way_for_a_seed(closed):
     paths = []
     for seed in (1, 1, 2):
         field = Field(request)
-        Redrawer(field, 256, np.random.default_rng(seed), lambda *_: None).redraw_until_stuck(15)
+        Redrawer(field, 256, np.random.default_rng(seed), lambda *_: None).redraw_until_stuck(30)
         paths.append(field.points[field.path])
         assert uncrossed_fault(request, paths[-1]) is None and field.length > 100
     assert paths[0].tolist() == paths[1].tolist() != paths[2].tolist()
+
+
+@pytest.mark.parametrize(
+    ("shape", "piece"),
+    [((19, 19), "knight"), ((22, 22), "camel"), ((40, 40), "10,11"), ((22, 22), "0,3+2,2")],
+)
+def test_a_front_too_wide_for_a_state_is_left_to_windows(monkeypatch, shape, piece):
+    monkeypatch.setattr(search, "DEFAULT_ROUNDS", 1)
+    monkeypatch.setattr(search, "DEFAULT_WINDOWS", 3)
+    monkeypatch.setattr(search, "_WINDOW_WIDTH", 128)
+    monkeypatch.setattr(search, "build_diagram", None)  # A sweep of the whole board would fail.
+    found = kt.uncrossed(shape, piece=piece)
+    assert not found.optimal and found.moves > 10
 
 
 def test_seeds_repeat_and_vary():

@@ -27,7 +27,7 @@ MAX_UNCROSSED_DIRECTIONS = 60  # A square's choices are bits of one word, two fo
 MAX_STATES = 160_000_000  # In one diagram, at about 17 bytes each.
 
 # With no time limit: the rounds, the states in a narrowed sweep, and the windows of a round.
-DEFAULT_ROUNDS = 4
+DEFAULT_ROUNDS = 8
 DEFAULT_STATES = 8_000_000
 DEFAULT_WINDOWS = 80
 

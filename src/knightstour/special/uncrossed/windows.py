@@ -12,6 +12,7 @@ from knightstour.special.uncrossed.plan import LOOSE, make_plan, mark_clashes
 
 # The sizes of windows for the knight. Longer leaps use fewer of the squares, and get more.
 _SMALLEST, _LARGEST = 55, 170
+_LONG_LEAP = 6  # Past this, a rectangle small enough to sweep holds hardly a move.
 
 
 class Redrawer:
@@ -43,16 +44,30 @@ class Redrawer:
         else:
             centre = random.choice(field.path if field.length else field.moves[:, 0])
         self.watch(0, 0)
-        distances = np.abs(field.points - field.points[centre]) * [1, random.uniform(0.6, 1.6)]
-        nearest = np.argsort(distances.max(axis=1), kind="stable")
+        nearest = self._by_distance(centre) if self.leap <= _LONG_LEAP else self._by_moves(centre)
         largest = np.clip(len(field.points) * 9 // 10, _SMALLEST + 1, _LARGEST)
         size = int(random.integers(_SMALLEST, largest) * max(1, self.leap / 2) ** 2)
         before, had = field.length, field.path
+        size = min(size, len(nearest))
         while not self._redraw(nearest[:size]):
             size = size * 3 // 4
         if field.length > before:
             reached = random.permutation(np.setdiff1d(field.path, had))
             self.promising += reached[: (field.length - before + 2) // 5].tolist()
+
+    def _by_distance(self, centre: int) -> Ints:
+        distances = np.abs(self.field.points - self.field.points[centre]) * [1, self.random.uniform(0.6, 1.6)]
+        return np.argsort(distances.max(axis=1), kind="stable")
+
+    def _by_moves(self, centre: int) -> Ints:
+        """The squares a few moves from the centre, nearest first."""
+        moves, nearest = self.field.moves, np.array([centre])
+        while len(nearest) < _LARGEST:
+            reached = np.setdiff1d(moves[np.isin(moves, nearest).any(axis=1)], nearest)
+            if not len(reached):
+                break
+            nearest = np.concatenate([nearest, self.random.permutation(reached)])
+        return nearest
 
     def _redraw(self, window: Ints) -> bool:
         """False if the window is too large for a sweep."""
@@ -79,7 +94,8 @@ class Redrawer:
         found, _ = longest_path(plan, diagram, max(1, int(freed.sum())), self.width, bonuses, self.watch)
         if found is not None:
             field.adopt(np.concatenate([kept, moves[found]]))
-        return True
+        # In a nearly empty window a narrowed sweep can lose every state, and a smaller one will gain.
+        return found is not None or diagram.whole or 8 * int(freed.sum()) > len(plan)
 
     def _ports(self, path_moves: Ints, freed: Mask) -> dict[int, int]:
         """The ends of the pieces that are left of the path, each with its other end."""
