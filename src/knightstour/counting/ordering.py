@@ -11,8 +11,11 @@ from functools import lru_cache
 import numpy as np
 
 from knightstour.counting.loops import Loops
+from knightstour.counting.plan import TOO_WIDE
+from knightstour.counting.states import SLOTS
 from knightstour.model.arrays import Floats, Ints
 from knightstour.model.clock import Clock
+from knightstour.model.errors import LimitError
 
 _LONGEST_SEARCHED_LINE = 12
 _AXIS_ORDERS = 6
@@ -21,18 +24,14 @@ _END_WEIGHT = 2  # A path's end also multiplies the pairings.
 
 def best_order(loops: Loops, clock: Clock, first_axis: int | None = None) -> list[int]:
     """The squares in sweeping order. With `first_axis`, the sweep advances along that axis."""
-    sides = loops.places.max(axis=(0, 1)) + 1
-    orders = itertools.permutations(np.argsort(-sides, kind="stable").tolist())
-    wanted = (axes for axes in orders if first_axis in (None, axes[0]))
-    distinct = {tuple(sides[list(axes)]): axes for axes in itertools.islice(wanted, _AXIS_ORDERS)}
-    if len(loops.places) <= 400:  # Holes and seams can make two equal sides differ.
-        distinct |= {
-            axes: axes for axes in itertools.permutations(range(2)) if len(sides) == 2 and first_axis is None
-        }
-    near = loops.neighbours()
-    return min(
-        _line_by_line(near, _lines(loops.places, axes, sides), clock) for axes in set(distinct.values())
-    )[1]
+    sides, near = loops.places.max(axis=(0, 1)) + 1, loops.neighbours()
+    axes = sorted(range(len(sides)), key=lambda axis: (axis != first_axis, -sides[axis]))
+    orders = itertools.islice(itertools.permutations(axes), _AXIS_ORDERS)
+    candidates = (_lines(loops.places, axes, sides) for axes in orders if first_axis in (None, axes[0]))
+    order = min(_line_by_line(near, lines, clock) for lines in candidates)[1]
+    if not order:
+        raise LimitError(TOO_WIDE)
+    return order
 
 
 def _lines(places: Ints, axes: tuple[int, ...], sides: Ints) -> Iterator[list[int]]:
@@ -47,10 +46,11 @@ def _lines(places: Ints, axes: tuple[int, ...], sides: Ints) -> Iterator[list[in
 
 
 def _line_by_line(near: list[list[int]], lines: Iterator[list[int]], clock: Clock) -> tuple[float, list[int]]:
-    """The logarithm of the cost, and the order."""
+    """The logarithm of the cost, and the order; which is empty if the frontier grows too wide."""
     swept, met = [False] * len(near), [0] * len(near)  # `met` counts a vertex's swept neighbours.
     order: list[int] = []
     width, cost = 0.0, -np.inf
+    frontier: set[int] = set()
     for line in lines:
         clock.check()
         reached = dict.fromkeys(line, 0)
@@ -66,6 +66,9 @@ def _line_by_line(near: list[list[int]], lines: Iterator[list[int]], clock: Cloc
         places, line_cost, growth = _cheapest_path(len(line), tuple(sorted(affected)))
         order += [line[place] for place in places]
         cost, width = np.logaddexp(cost, width + line_cost), width + growth
+        frontier = (frontier | reached.keys()) - own.keys()
+        if len(frontier) > SLOTS:
+            return np.inf, []
         for vertex in line:
             swept[vertex] = True
             for other in near[vertex]:

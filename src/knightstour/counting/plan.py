@@ -17,6 +17,7 @@ from knightstour.model.clock import Clock
 from knightstour.model.errors import LimitError
 
 WHOLE = 0  # The label of loops through every vertex.
+TOO_WIDE = f"the sweep's frontier is wider than its limit of {SLOTS} squares"
 
 
 class Step(NamedTuple):
@@ -56,7 +57,7 @@ def make_plan(loops: Loops, order: Sequence[int], clock: Clock, prefixes: Sequen
     def seat(vertex: int) -> int:
         if vertex not in slot:
             if not free:
-                raise LimitError(f"the sweep's frontier is wider than its limit of {SLOTS} squares")
+                raise LimitError(TOO_WIDE)
             slot[vertex] = heapq.heappop(free)
         return slot[vertex]
 

@@ -15,6 +15,8 @@ from knightstour.model.errors import LimitError
 from knightstour.model.limits import MAX_GRAPH_MOVES
 from knightstour.model.piece import Piece, Vector
 
+_ROWS = 1 << 15  # Of the move table at a time, to stay in the cache.
+
 
 @dataclass(frozen=True, eq=False)
 class Graph:
@@ -70,6 +72,7 @@ class MoveGraph(Graph):
 
     number: Ints
     cells: Ints  # For each vertex, its index into the flattened grid.
+    isotropic: bool  # Whether every rotation or reflection that keeps the shape and holes keeps the moves.
 
     def vertex(self, square: tuple[int, ...]) -> int:
         return int(self.number[square])
@@ -84,22 +87,28 @@ def move_graph(board: Board, piece: Piece, clock: Clock | None = None, reach: in
     number = np.full(board.shape, -1, np.int32)
     number.flat[cells] = np.arange(len(cells))
     vectors = piece.vectors(len(board.shape))
-    if _least_columns(board, piece, vectors, reach) * number.size > MAX_GRAPH_MOVES:
-        raise LimitError(f"the {piece} on the {board} is past the limit of {MAX_GRAPH_MOVES:,} moves")
-    columns: list[Ints] = []
+    _require_moves(board, piece, _least_columns(board, piece, vectors, reach) * number.size)
+    clock, columns = clock or Clock(), [np.full(len(cells), -1, np.int32)]
     for vector in vectors:
         for landing in _landings(board, number, cells, vector, reach if piece.rides else 1):
+            _require_moves(board, piece, len(columns) * len(cells))
             columns.append(landing)
-            if len(columns) * len(cells) > MAX_GRAPH_MOVES:
-                raise LimitError(f"the {piece} on the {board} is past the limit of {MAX_GRAPH_MOVES:,} moves")
-            if clock:
-                clock.check()
-    table = np.array(columns, np.int32).reshape(len(columns), len(cells)).T
+            clock.check()
+    degrees, targets = [], []
+    for first in range(0, len(cells), _ROWS):
+        clock.check()
+        table = np.stack([column[first : first + _ROWS] for column in columns], axis=1)
+        table = table if board.topology == "flat" else _without_repeats(table, first)
+        degrees.append((table >= 0).sum(axis=1))
+        targets.append(table[table >= 0])
     del columns
-    if board.topology != "flat":
-        table = _without_repeats(table)
-    present = table >= 0
-    return MoveGraph(_offsets(present.sum(axis=1)), table[present], number, cells)
+    isotropic = board.topology in ("flat", "torus") and not piece.forward_only
+    return MoveGraph(_offsets(np.concatenate(degrees)), np.concatenate(targets), number, cells, isotropic)
+
+
+def _require_moves(board: Board, piece: Piece, moves: int) -> None:
+    if moves > MAX_GRAPH_MOVES:
+        raise LimitError(f"the {piece} on the {board} is past the limit of {MAX_GRAPH_MOVES:,} moves")
 
 
 def _least_columns(board: Board, piece: Piece, vectors: list[Vector], reach: int | None) -> int:
@@ -142,11 +151,11 @@ def _shifted(board: Board, number: Ints, vector: list[int]) -> Ints:
     return shifted
 
 
-def _without_repeats(table: Ints) -> Ints:
+def _without_repeats(table: Ints, first: int) -> Ints:
     """Round a seam, two leaps may reach one square, or a leap may come back to its start."""
     table = np.sort(table, axis=1)
     table[:, 1:][table[:, 1:] == table[:, :-1]] = -1
-    table[table == np.arange(len(table))[:, None]] = -1
+    table[table == first + np.arange(len(table))[:, None]] = -1
     return table
 
 

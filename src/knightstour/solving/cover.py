@@ -18,6 +18,7 @@ _SHAKES = 60
 
 def largest_cover(graph: Graph, two_coloured: bool, clock: Clock, rng: np.random.Generator) -> Ints:
     """As many links as can be found: the most possible if the graph is two-coloured."""
+    clock.check()
     size = len(graph)
     links = np.full((size, 2), -1, np.int32)
     _link_greedily(graph.offsets, graph.targets, links, rng.integers(0, 256, size, np.uint8))

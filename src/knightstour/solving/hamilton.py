@@ -36,7 +36,9 @@ def find_order(
     size = len(problem.graph)
     if problem.closed and size < 3:
         raise Refuted(EXHAUSTED)
+    clock.check()
     colour = refute_cheaply(problem)
+    clock.check()
     starts, stops = possible_ends(problem, colour)
     if size == 1:
         return starts, "cover-and-merge"

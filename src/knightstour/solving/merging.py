@@ -26,6 +26,7 @@ def merge_cover(
     rng = np.random.default_rng(seed or 0)
     fewest, idle = len(graph), 0
     while True:
+        clock.check()
         loop, sizes = label_loops(links)
         loops = len(sizes) - _swap_edges(graph.offsets, graph.targets, links, loop, sizes)
         if loops == 1:
@@ -33,7 +34,6 @@ def merge_cover(
         fewest, idle = (loops, 0) if loops < fewest else (fewest, idle + 1)
         if idle >= patience:
             return None
-        clock.check()
         report(f"merging loops: {loops:,} left")
         radius = min(_FIRST_RADIUS << min(idle // 2, 20), _FIRST_RADIUS + 2 * len(graph) // (loops - 1))
         _flip_cycles(graph.offsets, graph.targets, links, loop, sizes, radius, int(rng.integers(2**31)))

@@ -39,17 +39,19 @@ def symmetries(graph: MoveGraph) -> list[Symmetry]:
     if len(long_axes) > MAX_SYMMETRY_SIDES:
         raise LimitError(f"symmetries are worked out for boards of up to {MAX_SYMMETRY_SIDES} sides")
     number = number.reshape([number.shape[axis] for axis in long_axes] or [1])
-    sources = graph.sources.astype(np.int64)
-    moves = np.sort(sources * len(graph) + graph.targets)
     found: dict[bytes, Symmetry] = {}
     for order in itertools.permutations(range(number.ndim)):
         for flips in itertools.product((False, True), repeat=number.ndim):
             moved = np.flip(number.transpose(order), tuple(np.flatnonzero(flips).tolist()))
             if moved.shape == number.shape and ((moved < 0) == (number < 0)).all():
                 image = moved[number >= 0].astype(np.int64)
-                if (np.sort(image[sources] * len(graph) + image[graph.targets]) == moves).all():
+                if graph.isotropic or (_moves(graph, image) == _moves(graph, np.arange(len(graph)))).all():
                     found.setdefault(image.tobytes(), Symmetry(_name(order, flips), image))
     return list(found.values())
+
+
+def _moves(graph: MoveGraph, image: Ints) -> Ints:
+    return np.sort(image[graph.sources] * len(graph) + image[graph.targets])
 
 
 def _name(order: tuple[int, ...], flips: tuple[bool, ...]) -> str:
