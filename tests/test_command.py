@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import brute
+import numpy as np
 import pytest
 
 import knightstour as kt
@@ -120,7 +121,6 @@ PAST_THE_LIMITS = {
     "solve 2050 --end b1": "4,200,000",
     "starts 2050": "4,200,000",
     "solve 40x40x40x40 --piece king": "120,000,000",
-    "solve 2x2x2x2x2x2 --piece wazir --symmetry mirror": "5 sides",
     "solve 1001 --method blocks -o t.gif": "40,000",
     "solve 2050 -o t.svg": "4,200,000",
     "solve 600 --method neural": "1,000,000",
@@ -157,6 +157,13 @@ def test_input_past_each_limit_is_refused_within_caps_on_memory_and_time(tmp_pat
     run = subprocess.run(command, preexec_fn=capped, cwd=tmp_path, capture_output=True, text=True, check=True)
     for (line, cause), answer in zip(PAST_THE_LIMITS.items(), run.stdout.splitlines(), strict=True):
         assert answer.startswith("2 ") and cause in answer, (line, answer)
+
+
+def test_classes_in_a_box_of_six_sides_are_refused():
+    squares = np.zeros((2,) * 6, bool)
+    squares[0, 0, 0, 0] = True
+    with pytest.raises(kt.LimitError, match="5 sides"):
+        kt.count(kt.Board(squares.shape, holes=~squares), piece="wazir", up_to_symmetry=True)
 
 
 def test_too_many_clues_on_a_large_board_are_refused():

@@ -10,7 +10,7 @@ from puzzles import random_puzzle
 
 import knightstour as kt
 from benchmarks.published import computed, published_rows
-from knightstour.counting import stages
+from knightstour.counting import exact, forms, stages
 
 
 def is_quick(row):
@@ -172,7 +172,23 @@ def test_command(cli, tmp_path):
 
 
 def test_counts_of_more_digits_than_str_allows():
-    result = kt.count("3x9000", closed=True)
+    result = kt.count("3x8800", closed=True)
     assert int(result.as_json()["directed"][-9:]) == result.directed % 10**9
     # Elkies and Knuth: the count grows by 3.11949 a column.
-    assert np.isclose(math.log(result.directed) / 9000, math.log(3.11949), rtol=2e-3)
+    assert np.isclose(math.log(result.directed) / 8800, math.log(3.11949), rtol=2e-3)
+
+
+def test_late_starts_give_the_same_counts(monkeypatch):
+    monkeypatch.setattr(forms, "_WORTH_REDUCING", 0)
+    late, reduced = [], forms.reduced
+
+    def watched(*arguments):
+        form, sweep = reduced(*arguments)
+        late.append("late" in sweep.name)
+        return form, sweep
+
+    monkeypatch.setattr(exact, "reduced", watched)
+    for row in [row for row in published_rows() if row["kind"] == "all" and is_quick(row)][::3]:
+        directed = int(row["value"]) * (2 if row["convention"].startswith("un") else 1)
+        assert kt.count(row["board"], piece=row["piece"]).directed == directed
+    assert sum(late) > 5

@@ -5,8 +5,7 @@ import random
 import brute
 import layouts
 import numpy as np
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import knightstour as kt
 

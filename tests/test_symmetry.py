@@ -78,3 +78,34 @@ def test_halves(closed):
         kt.solve("6x6", halves=True, closed=closed)
     with pytest.raises(kt.InputError, match="odd"):
         kt.solve("7x7", halves=True)
+
+
+@pytest.mark.parametrize(
+    ("board", "piece", "name"),
+    [
+        ("1x5", "wazir", "half-turn"),
+        ("5x1", "king", "mirror"),
+        ("1x1", "knight", "mirror"),
+        ("3x4x4", "knight", "half-turn"),
+    ],
+)
+def test_solve_and_verify_mean_the_same_symmetries(board, piece, name):
+    assert name in kt.verify(kt.solve(board, piece=piece, symmetry=name)).symmetry
+
+
+def test_counts_by_halves_equal_brute_force():
+    rng = random.Random(2)
+    nonzero = 0
+    for _ in range(300):
+        board, piece, closed, graph = random_puzzle(rng, most=8, clues=False)
+        if board.shape[0] % 2 or board.holes is not None or board.size < 4 or piece == "pawn":
+            continue
+        if piece in ("rook", "queen", "bishop") and board.topology != "flat":
+            with pytest.raises(kt.InputError, match="rider"):
+                kt.count(board, piece=piece, halves=True)
+            continue
+        rows = [max(square[0] for square in tour[: board.size // 2]) for tour in brute.tours(graph, closed)]
+        truth = sum(row < board.shape[0] // 2 for row in rows)
+        assert kt.count(board, piece=piece, closed=closed, halves=True).directed == truth
+        nonzero += bool(truth)
+    assert nonzero > 8

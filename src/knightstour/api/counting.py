@@ -181,12 +181,11 @@ def forecast(
     end: SquareLike | None = None,
     threads: int | None = None,
     memory: int | str | None = None,
+    time_limit: float | None = None,
 ) -> Forecast:
     """The states, memory, disk and time that `count` would need on this machine, without running it."""
-    request, clock = (
-        make_request(board, piece=piece, topology=topology, closed=closed, start=start, end=end),
-        Clock(),
-    )
+    request = make_request(board, piece=piece, topology=topology, closed=closed, start=start, end=end)
+    clock = Clock(time_limit)
     if exact.plainly_impossible(request, clock) or request.piece.forward_only:
         return Forecast(0, 0, 0, 0, 0.0)
     graph = exact.counted_graph(request, clock)
@@ -194,7 +193,7 @@ def forecast(
         raise InputError(f"a {request} is counted by a search, whose time cannot be forecast")
     try:
         sweep = reduced(form, prepare(form.loops, "all", clock), graph, clock)[1]
-        return forecast_sweep(sweep, _means(threads, memory))
+        return forecast_sweep(sweep, _means(threads, memory), clock.elapsed)
     except LimitError as limit:
         raise exact.hopeless(request, str(limit)) from None
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Exit, Option
 
 from knightstour.api import output
+from knightstour.api.inputs import make_request
 from knightstour.cli.options import (
     BoardArgument,
     ClosedOption,
@@ -38,7 +39,7 @@ _TAKES = {
     "count": {"start", "end", "halves", "up_to_symmetry", "by_start", *_MACHINES},
     "--series": {"up_to_symmetry", *_MACHINES},
     "--estimate": {"start", "end", "seed", "threads", "time_limit"},
-    "--plan": {"start", "end", "threads", "memory"},
+    "--plan": {"start", "end", "threads", "memory", "time_limit"},
     "--bounds": set(),
 }
 _CONVENTIONS = {
@@ -143,7 +144,12 @@ def _print_count(board: Board, options: dict[str, Any], as_json: bool, file: Pat
     if as_json:
         print_json(result.as_json())
     else:
-        print(f"{'Closed tours' if options['closed'] else 'Tours, open or closed,'} of the {board}:")
+        asked: dict[str, Any] = {name: options.get(name) for name in ("start", "end")}
+        heading = make_request(board, piece=options["piece"], closed=options["closed"], **asked).describe(
+            plural=True
+        )
+        heading += ", one half first" * ("halves" in options) + ", open or closed" * (not options["closed"])
+        print(f"{heading[0].upper()}{heading[1:]}:")
         figures = {name: digits(value, grouped=True) for name, value in _figures(result).items()}
         for name, figure in figures.items():
             meaning = _CONVENTIONS[name]
@@ -188,7 +194,7 @@ def _print_estimate(board: Board, options: dict[str, Any], as_json: bool) -> Non
     if as_json:
         print_json(asdict(result))
     elif result.populations == 0:
-        print(f"Exactly {result.estimate:,} directed tours.")
+        print(f"Exactly {result.estimate:,} (directed).")
     else:
         middle, low, high = (f"{Decimal(value):.3e}" for value in (result.estimate, result.low, result.high))
         print(f"About {middle} directed{' closed' * options['closed']} tours; 95% interval {low} to {high}.")

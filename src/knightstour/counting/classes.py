@@ -38,6 +38,7 @@ def count_classes(request: Request, directed: int, engine: Engine, name: str) ->
     fixed = directed // 2
     alike: dict[bytes, int] = {}
     for number, symmetry in enumerate(group[1:]):
+        engine.clock.check()
         # Conjugate symmetries keep as many tours, and so do a symmetry and its inverse.
         images = (symmetry.image, np.argsort(symmetry.image))
         kind = min(
@@ -96,13 +97,14 @@ def _compared(symmetry: Symmetry, request: Request, graph: MoveGraph, directed: 
 
 def count_by_start(request: Request, directed: int, engine: Engine) -> Ints:
     """A grid of Python integers. Squares that a symmetry exchanges are counted once."""
-    board, graph = request.board, counted_graph(request, engine.clock)
-    grid = np.zeros(board.shape, object)
+    board = request.board
+    grid = np.zeros_like(board.mask(), object)
     if request.start is not None:
         grid[request.start] = directed
     elif request.closed and not board.clues:
         grid[board.mask()] = directed  # Every loop passes through every square.
     elif directed:
+        graph = counted_graph(request, engine.clock)
         leader = np.min([symmetry.image for symmetry in request_symmetries(request, graph)], axis=0)
         for vertex in np.unique(leader).tolist():
             square = tuple(graph.squares([vertex])[0].tolist())

@@ -30,6 +30,7 @@ from knightstour.model.limits import format_bytes
 from knightstour.model.piece import KNIGHT
 
 _BENEFIT_OF_DOUBT = 3  # A forecast may be too high, so only a count this far beyond the means is refused.
+_STEP_SECONDS = 1e-4
 _LARGE_SWEEP_FACTOR = 1.3  # Large layers miss the cache, and so cost more a state than the trial does.
 
 
@@ -126,12 +127,17 @@ class Engine:
         return self.sweeper.sweep(sweep.plan, sweep.name, sweep.states.tolist()) if totals is None else totals
 
 
-def forecast_sweep(sweep: Prepared, means: Means) -> Forecast:
+def forecast_sweep(sweep: Prepared, means: Means, planning: float) -> Forecast:
+    """`planning` is the time that it took to get this far, which a count takes too."""
     stored = int(sweep.sizes.max())
     overhead = least_memory(means.threads)
     memory = min(means.memory, overhead + stored)
     work = float((sweep.states * (1 + sweep.bits // LIMB_BITS / 2)).sum())
-    seconds = work * _seconds_a_state() * _LARGE_SWEEP_FACTOR / means.threads
+    seconds = (
+        planning
+        + _STEP_SECONDS * len(sweep.states)
+        + work * _seconds_a_state() * _LARGE_SWEEP_FACTOR / means.threads
+    )
     # While a stage runs, the old layer's file stays whole beside the new one's.
     disk = int(1.6 * (overhead + stored - memory))
     return Forecast(int(sweep.states.max()), int(sweep.states.sum()), memory, disk, round(seconds, 2))

@@ -8,7 +8,9 @@ populations give the interval.
 
 import itertools
 import math
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from collections import deque
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import NamedTuple
@@ -57,18 +59,26 @@ def estimate_tours(request: Request, graph: MoveGraph, clock: Clock, seed: int, 
         clues = {place - turn: vertex for place, vertex in clues.items()} or {0: int(graph.degrees.argmin())}
     rules = make_rules(graph, request.closed, clues)
     logs: list[float] = []
+    stop, wanted = threading.Event(), _POPULATIONS if clock.limit == math.inf else 2**62
+    runs = (np.random.default_rng([seed, run]) for run in range(wanted))
     with ThreadPoolExecutor(threads) as pool:
-        for first in itertools.count(0, threads):
-            last = first + threads if clock.limit < math.inf else min(first + threads, _POPULATIONS)
-            if first >= last or clock.expired:
-                break
-            logs += pool.map(
-                lambda run: _population(rules, np.random.default_rng([seed, run])), range(first, last)
+        try:
+            running = deque(
+                pool.submit(_population, rules, rng, stop) for rng in itertools.islice(runs, 2 * threads)
             )
-            report(
-                f"{len(logs):,} populations of walks",
-                min(1, clock.elapsed / clock.limit or last / _POPULATIONS),
-            )
+            # Results count in the order of their starts, or time would favour those that die early.
+            while running and not clock.expired:
+                if wait([running[0]], timeout=0.1).done:
+                    logs.append(running.popleft().result())
+                    running += (
+                        pool.submit(_population, rules, rng, stop) for rng in itertools.islice(runs, 1)
+                    )
+                report(
+                    f"{len(logs):,} populations of walks",
+                    min(1, max(clock.elapsed / clock.limit, len(logs) / wanted)),
+                )
+        finally:
+            stop.set()
     values = np.exp(np.array(logs) - max([*logs, -1e9]))
     if values.sum() ** 2 <= _FEWEST_POPULATIONS * (values**2).sum():
         text = (
@@ -79,8 +89,10 @@ def estimate_tours(request: Request, graph: MoveGraph, clock: Clock, seed: int, 
     return _summary(np.array(logs))
 
 
-def _population(rules: Rules, rng: np.random.Generator) -> float:
+def _population(rules: Rules, rng: np.random.Generator, stop: threading.Event) -> float:
     """The logarithm of one unbiased estimate."""
+    if stop.is_set():
+        return -math.inf
     size = len(rules.place_of)
     walkers = max(500, min(4000, _WALK_STEPS // size))
     degrees = np.diff(rules.offsets)
@@ -95,14 +107,12 @@ def _population(rules: Rules, rng: np.random.Generator) -> float:
     walks.ways[np.arange(walkers), firsts[picked]] = _VISITED
     prospects = (np.arange(degrees.max() + 2) - 1.0).clip(0) ** _PROSPECT_POWER
     prospects[:2] = _LAST_RESORT[rules.closed]
-    weights, log_total = (
-        1 / chance[picked] / prospects[degrees[firsts[picked]]],
-        np.log(prospects[degrees]).sum(),
-    )
+    weights = 1 / chance[picked] / prospects[degrees[firsts[picked]]]
+    log_total = np.log(prospects[degrees]).sum()
     favour, spare = np.zeros(int(degrees.max())), np.zeros(walkers, np.int64)
     for place in range(1, size):
         mean = _advance(rules, walks, weights, place, prospects, rng.random(walkers), favour)
-        if mean == 0:
+        if mean == 0 or stop.is_set():
             return -math.inf
         log_total += math.log(mean)
         _resample(walks, weights, mean, rng.random(), spare)

@@ -9,13 +9,14 @@ import numpy as np
 
 from knightstour.counting.engine import Engine, Prepared, prepare
 from knightstour.counting.enumeration import count_by_search, searched_request
+from knightstour.counting.estimate import MAX_ESTIMATE_SQUARES
 from knightstour.counting.forecast import log_covers
 from knightstour.counting.forms import Sweepable, reduced, sweepable
 from knightstour.counting.loops import closed_loops, path_loops
 from knightstour.counting.ordering import best_order
 from knightstour.counting.plan import WHOLE
 from knightstour.model.clock import Clock
-from knightstour.model.errors import LimitError, NoTour, Undecided
+from knightstour.model.errors import InputError, LimitError, NoTour, Undecided
 from knightstour.model.graph import MoveGraph, move_graph
 from knightstour.model.request import Request
 from knightstour.solving.auto import construct
@@ -32,8 +33,8 @@ _SEARCH_FIRST_NODES = 10**7
 def plainly_impossible(request: Request, clock: Clock) -> bool:
     """Whether the solver's quick methods show that there is no tour."""
     try:
-        if construct(request) is None:
-            graph = counted_graph(request, clock)
+        if construct(request) is None and request.board.size <= MAX_COUNT_SQUARES:
+            graph = move_graph(request.board, request.piece, clock)
             solve_on_graph(request, graph, clock, np.random.default_rng(0), complete=False, explain=False)
     except NoTour:
         return True
@@ -73,7 +74,10 @@ def _require_searchable(request: Request, graph: MoveGraph, obstacle: str) -> No
 
 
 def hopeless(request: Request, why: str) -> LimitError:
-    return LimitError(f"no exact count is in reach for a {request}: {why}. Try --estimate")
+    reach = (
+        "" if request.board.size <= MAX_ESTIMATE_SQUARES else f", on up to {MAX_ESTIMATE_SQUARES:,} squares"
+    )
+    return LimitError(f"no exact count is in reach for a {request}: {why}. Try --estimate{reach}")
 
 
 def require_countable(request: Request) -> None:
@@ -111,6 +115,10 @@ def count_halves(request: Request, engine: Engine) -> int:
     """Directed tours that fill the first half and then the second. A loop counts once in each direction."""
     graph = counted_graph(request, engine.clock)
     half = first_half(request, graph)
+    if request.piece.rides and request.board.topology != "flat":
+        raise InputError(
+            "halves are counted one at a time, which fails for a rider that can wrap through the other"
+        )
     counts: dict[tuple[bool, frozenset[int]], int] = {}
 
     def paths(second: bool, ends: Sequence[int | None]) -> int:

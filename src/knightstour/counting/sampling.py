@@ -22,8 +22,8 @@ from knightstour.model.graph import MoveGraph, move_graph
 from knightstour.model.jit import kernel, wide
 from knightstour.model.limits import require_memory
 from knightstour.model.request import Request
+from knightstour.solving.closing import facing_away, turned
 from knightstour.solving.clues import clue_places
-from knightstour.solving.general import turned_to_clues
 from knightstour.solving.merging import walk
 
 MAX_SAMPLED_LAYER = 50_000_000  # States. A step of that size takes about a second.
@@ -158,11 +158,11 @@ def _loop(form: Sweepable, plan: Plan, choices: list[int]) -> Ints:
 
 def _tour(request: Request, graph: MoveGraph, form: Sweepable, loop: Ints, rng: random.Random) -> Ints:
     """The loop as a tour of the whole board: cut open between its ends, and turned to fit the clues."""
-    if tied := form.loops.tied:
-        loop = np.roll(loop, -int((loop == tied[0]).argmax()))
-        loop = np.roll(loop[::-1], 1) if loop[1] == tied[1] else loop
+    if form.loops.tied:
+        loop = facing_away(loop, *form.loops.tied)
     elif not form.left.problem.closed:
-        loop = np.roll(loop, -int(loop.argmax()))
+        loop = turned(loop, len(form.loops.places))
     order = loop[loop < len(form.loops.places)]
     order = form.left.whole(order[::-1] if form.weight == 2 and rng.random() < 0.5 else order)
-    return turned_to_clues(order, clue_places(request, graph) or {0: 0}) if request.closed else order
+    place, vertex = min(clue_places(request, graph).items(), default=(0, 0))
+    return turned(order, vertex, place) if request.closed else order

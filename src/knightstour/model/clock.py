@@ -9,6 +9,7 @@ from numbers import Real
 
 from knightstour.model.errors import InputError, Undecided, quoted
 
+COMPILING = "compiling (only on first use)"
 Listener = Callable[[str, float | None], None]
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
@@ -25,13 +26,15 @@ def progress(listener: Listener) -> Iterator[None]:
 
 def report(text: str, fraction: float | None = None) -> None:
     if listener := _listener.get():
-        listener(text, fraction)
+        listener(COMPILING if Clock.compiling_since else text, fraction)
 
 
 class Clock:
     """A deadline. Engines work in short slices and call `check` between them, which also lets Ctrl-C in."""
 
-    compiling_seconds = 0.0  # Compiling happens once an install, so it is not charged to any search.
+    # Compiling happens once an install, so clocks stand still for it. It may be under way in another thread.
+    compiling_seconds = 0.0
+    compiling_since: float | None = None
 
     def __init__(self, limit: float | None = None) -> None:
         if limit is not None and not (isinstance(limit, Real) and limit > 0):
@@ -41,7 +44,7 @@ class Clock:
 
     @staticmethod
     def _now() -> float:
-        return time.monotonic() - Clock.compiling_seconds
+        return (Clock.compiling_since or time.monotonic()) - Clock.compiling_seconds
 
     @property
     def elapsed(self) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 from numba.core import event
 from numba.extending import intrinsic
 
-from knightstour.model.clock import Clock, report
+from knightstour.model.clock import COMPILING, Clock, report
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -51,18 +51,18 @@ class _CompileWatch(event.Listener):  # type: ignore[misc]
     """Says when compiling starts, and stops the clocks meanwhile."""
 
     depth = 0
-    started = 0.0
 
     def on_start(self, _event: object) -> None:
         if self.depth == 0:
-            self.started = time.monotonic()
-            report("compiling (only on first use)")
+            Clock.compiling_since = time.monotonic()
+            report(COMPILING)
         self.depth += 1
 
     def on_end(self, _event: object) -> None:
         self.depth -= 1
-        if self.depth == 0:
-            Clock.compiling_seconds += time.monotonic() - self.started
+        if self.depth == 0 and Clock.compiling_since:
+            Clock.compiling_seconds += time.monotonic() - Clock.compiling_since
+            Clock.compiling_since = None
 
 
 event.register("numba:compile", _CompileWatch())

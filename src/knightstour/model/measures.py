@@ -92,13 +92,14 @@ def symmetries(board: Board, path: Ints, closed: bool = False) -> list[str]:
     place = np.full(board.shape, -1, np.int32)
     place[tuple(path.T)] = np.arange(len(path))
     found: list[str] = []
-    for name, image in _images(place):
+    for name, image in named_images(place):
         if name not in found and _same_moves(image[tuple(path.T)], closed):
             found.append(name)
     return found
 
 
-def _images(grid: Ints) -> Iterator[tuple[str, Ints]]:
+def named_images(grid: Ints) -> Iterator[tuple[str, Ints]]:
+    """The grid after each turn or reflection that has a name."""
     square = grid.ndim == 2 and grid.shape[0] == grid.shape[1]
     yield "half-turn", np.flip(grid)
     if square:

@@ -35,8 +35,11 @@ class Request:
         return {step: square for step, square in self.board.clues.items() if 1 < step < self.board.size}
 
     def __str__(self) -> str:
-        text = f"{'closed ' * self.closed}{self.piece}'s tour of the {self.board}"
+        return self.describe()
+
+    def describe(self, plural: bool = False) -> str:
+        text = f"{'closed ' * self.closed}{self.piece}'s tour{'s' * plural} of the {self.board}"
         for word, square in (("from", self.start), ("to", self.end)):
             if square is not None:
                 text += f" {word} {self.board.name(square)}"
-        return f"{text} that fits the clues" if self.inner_clues else text
+        return f"{text} that fit{'s' * (not plural)} the clues" if self.inner_clues else text

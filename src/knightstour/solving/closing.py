@@ -38,9 +38,17 @@ def closed_graph(problem: Problem, starts: Ints, stops: Ints) -> Graph:
     return Graph((offsets + added).astype(np.int32), merged)
 
 
+def turned(loop: Ints, vertex: int, place: int = 0) -> Ints:
+    """The loop, begun so that the vertex is at that place."""
+    return np.roll(loop, place - int((loop == vertex).argmax()))
+
+
+def facing_away(loop: Ints, vertex: int, behind: int) -> Ints:
+    """The loop from the vertex, in the direction that leaves its neighbour `behind` for last."""
+    loop = turned(loop, vertex)
+    return turned(loop[::-1], vertex) if loop[1] == behind else loop
+
+
 def opened(loop: Ints, size: int) -> Ints:
     """The path that is left when the chain is taken out of the loop, from its start to its stop."""
-    loop = np.roll(loop, -int(np.flatnonzero(loop == size)[0]))
-    if loop[1] >= size:
-        loop = np.roll(loop[::-1], 1)
-    return loop[1 : size + 1]
+    return facing_away(loop, size, size + 1)[1 : size + 1]

@@ -10,6 +10,7 @@ from knightstour.model.errors import NoTour, Undecided
 from knightstour.model.graph import Graph, MoveGraph
 from knightstour.model.request import Request
 from knightstour.model.tour import Tour, checked_tour
+from knightstour.solving.closing import turned
 from knightstour.solving.clues import clue_places, fit_clues, refute_clue_gaps
 from knightstour.solving.hamilton import find_order
 from knightstour.solving.survey import survey
@@ -52,12 +53,6 @@ def remainder(graph: Graph, closed: bool, clues: dict[int, int]) -> Remainder:
     return Remainder(problem, vertices, opening[:-1], closing[1:])
 
 
-def turned_to_clues(loop: Ints, clues: dict[int, int]) -> Ints:
-    """The loop, begun so that its first clue is in place."""
-    place = min(clues)
-    return np.roll(loop, place - int((loop == clues[place]).argmax()))
-
-
 def solve_on_graph(
     request: Request, graph: MoveGraph, clock: Clock, rng: np.random.Generator, **effort: bool
 ) -> Tour:
@@ -70,7 +65,7 @@ def solve_on_graph(
         order, method = find_order(left.problem, clock, rng, None, **effort)
         order = left.whole(order)
         if request.closed and clues:
-            order = turned_to_clues(order, clues)
+            order = turned(order, clues[min(clues)], min(clues))
         if any(order[place] != vertex for place, vertex in clues.items()):
             if not effort.get("complete", True):
                 raise Undecided("the tour that merging loops gives does not fit the clues", "heuristic")

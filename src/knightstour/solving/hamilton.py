@@ -48,7 +48,7 @@ def find_order(
         loop, method = _find_loop(problem, graph, two_coloured, clock, rng, complete)
     except Refuted as refuted:
         if explain and refuted.witness is EXHAUSTED:
-            refute_by(problem, small_cuts(problem))
+            refute_by(problem, small_cuts(problem, clock))
         raise
     return loop if problem.closed else opened(loop, size), method
 

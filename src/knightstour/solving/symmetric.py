@@ -13,11 +13,12 @@ from knightstour.model.reason import Reason
 from knightstour.model.request import Request
 from knightstour.model.tour import Tour, checked_tour
 from knightstour.solving.auto import find_tour
+from knightstour.solving.closing import turned
 from knightstour.solving.hamilton import find_order
 from knightstour.solving.sat.loops import find_loop
 from knightstour.solving.survey import survey
 from knightstour.theory.problem import Problem, Refuted
-from knightstour.theory.symmetries import Quotient, Symmetry, quotient, shift_is_possible, symmetries
+from knightstour.theory.symmetries import Quotient, Symmetry, named_symmetries, quotient, shift_is_possible
 
 _UNFOLDINGS = 30  # A loop on the folded board unfolds into one loop about every other time.
 
@@ -26,12 +27,16 @@ def symmetric_tour(request: Request, name: str, clock: Clock, seed: int | None) 
     """A tour whose drawing the symmetry maps to itself: a loop, or an open tour if the request allows."""
     if set(request.board.clues) - {1} or request.piece.forward_only:
         raise InputError("a symmetric tour takes a start, but no end, clues or played path, and no pawn")
+    if name == "quarter-turn" and len(request.board.shape) > 2:
+        raise InputError("a quarter-turn is for boards with two sides; in a box, choose half-turn or mirror")
     graph = move_graph(request.board, request.piece, clock)
-    candidates = [symmetry for symmetry in symmetries(graph) if symmetry.name == name]
+    candidates = named_symmetries(graph, name)
     if not candidates:
         text = f"The {request.board} itself has no {name} symmetry, so no tour of it has."
         raise NoTour(Reason("symmetry", text), request)
-    find_tour(request, clock, seed)  # A board with no tour at all has a better reason than any below.
+    tour = find_tour(request, clock, seed)  # With no tour at all, there is a better reason than any below.
+    if any(len(symmetry.powers()) == 1 for symmetry in candidates):
+        return tour  # The symmetry moves no square.
     rng, colour = np.random.default_rng(seed or 0), survey(graph)[1]
     start = None if request.start is None else graph.vertex(request.start)
     searches = [_Search(graph, symmetry, colour, clock, rng) for symmetry in candidates]
@@ -39,7 +44,9 @@ def symmetric_tour(request: Request, name: str, clock: Clock, seed: int | None) 
         for search in searches:
             for order in search.tours(request.closed, start, complete):
                 return checked_tour(request, graph.squares(order), "symmetry")
-    raise NoTour(_reason(request, name, searches), request)
+    raise NoTour(
+        _reason(request, name, sorted(searches, key=lambda search: len(search.folded.fixed))), request
+    )
 
 
 class _Search:
@@ -59,7 +66,7 @@ class _Search:
 
     def tours(self, closed: bool, start: int | None, complete: bool) -> Iterator[Ints]:
         for loop in self._loops(complete):
-            yield np.roll(loop, -int((loop == start).argmax()))
+            yield loop if start is None else turned(loop, start)
         folded = self.folded
         tips = list(range(folded.size)) if start is None else [int(folded.orbit[start])]
         for half in self._halves([] if closed else tips, folded.pivots, complete):

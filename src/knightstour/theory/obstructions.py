@@ -27,7 +27,7 @@ def dead_ends(problem: Problem) -> Iterator[Witness]:
         yield Witness("dead-ends", tuple(sorted(lonely)))
 
 
-def small_cuts(problem: Problem) -> Iterator[Witness]:
+def small_cuts(problem: Problem, clock: Clock) -> Iterator[Witness]:
     """On a small graph, every small set of vertices whose removal leaves too many pieces."""
     size = len(problem.graph)
     if size > 200:
@@ -35,6 +35,7 @@ def small_cuts(problem: Problem) -> Iterator[Witness]:
     near = [sum(1 << other for other in others) for others in problem.graph.lists()]
     for count in itertools.takewhile(lambda k: math.comb(size, k) <= _CUTS_TRIED, range(1, size // 2 + 1)):
         for cut in itertools.combinations(range(size), count):
+            clock.check()
             allowed = count + (not problem.closed) - len(set(cut) & set(problem.fixed_ends))
             if _pieces(near, (1 << size) - 1 - sum(1 << vertex for vertex in cut)) > allowed:
                 yield Witness("cut", cut)

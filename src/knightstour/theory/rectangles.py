@@ -128,7 +128,9 @@ def _small_board(request: Request) -> Reason:
     first = None if request.closed or request.start is None else graph.vertex(request.start)
     problem = Problem(graph, request.closed, first)
     try:
-        refute_by(problem, chain(dead_ends(problem), forced_moves(problem, Clock()), small_cuts(problem)))
+        refute_by(
+            problem, chain(dead_ends(problem), forced_moves(problem, Clock()), small_cuts(problem, Clock()))
+        )
     except Refuted as refuted:
         return explain(request, problem, refuted.witness, request.board.squares())
     tight = tuple(map(tuple, graph.squares(np.flatnonzero(graph.degrees == 2)).tolist()))

@@ -7,6 +7,7 @@ in place, or a move between a square and its image.
 
 import itertools
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ import numpy as np
 from knightstour.model.arrays import Ints
 from knightstour.model.errors import LimitError
 from knightstour.model.graph import MoveGraph
+from knightstour.model.measures import named_images
 
 MAX_SYMMETRY_SIDES = 5
 NAMES = ("half-turn", "quarter-turn", "mirror")
@@ -21,7 +23,6 @@ NAMES = ("half-turn", "quarter-turn", "mirror")
 
 @dataclass(frozen=True, eq=False)
 class Symmetry:
-    name: str  # One of NAMES, "identity", or "other" in a box.
     image: Ints  # The vertex that each vertex goes to.
 
     def powers(self) -> Ints:
@@ -33,34 +34,35 @@ class Symmetry:
 
 
 def symmetries(graph: MoveGraph) -> list[Symmetry]:
-    """Those that keep the board's shape, holes and moves, the identity first. Each acts differently."""
-    number = graph.number
-    long_axes = [axis for axis, side in enumerate(number.shape) if side > 1 or number.ndim == 2]
-    if len(long_axes) > MAX_SYMMETRY_SIDES:
+    """All that keep the board's shape, holes and moves, the identity first. Each acts differently."""
+    number = np.atleast_1d(graph.number.squeeze())
+    if number.ndim > MAX_SYMMETRY_SIDES:
         raise LimitError(f"symmetries are worked out for boards of up to {MAX_SYMMETRY_SIDES} sides")
-    number = number.reshape([number.shape[axis] for axis in long_axes] or [1])
+    axes = range(number.ndim)
+    flips = [flipped for count in range(number.ndim + 1) for flipped in itertools.combinations(axes, count)]
+    return _kept(
+        graph, (np.flip(number.transpose(order), f) for order in itertools.permutations(axes) for f in flips)
+    )
+
+
+def named_symmetries(graph: MoveGraph, name: str) -> list[Symmetry]:
+    return _kept(graph, (grid for kind, grid in named_images(graph.number) if kind == name))
+
+
+def _kept(graph: MoveGraph, grids: Iterable[Ints]) -> list[Symmetry]:
+    number = np.atleast_1d(graph.number.squeeze())
     found: dict[bytes, Symmetry] = {}
-    for order in itertools.permutations(range(number.ndim)):
-        for flips in itertools.product((False, True), repeat=number.ndim):
-            moved = np.flip(number.transpose(order), tuple(np.flatnonzero(flips).tolist()))
-            if moved.shape == number.shape and ((moved < 0) == (number < 0)).all():
-                image = moved[number >= 0].astype(np.int64)
-                if graph.isotropic or (_moves(graph, image) == _moves(graph, np.arange(len(graph)))).all():
-                    found.setdefault(image.tobytes(), Symmetry(_name(order, flips), image))
+    for grid in grids:
+        moved = np.atleast_1d(grid.squeeze())
+        if np.array_equal(moved < 0, number < 0):
+            image = moved[number >= 0].astype(np.int64)
+            if graph.isotropic or (_moves(graph, image) == _moves(graph, np.arange(len(graph)))).all():
+                found.setdefault(image.tobytes(), Symmetry(image))
     return list(found.values())
 
 
 def _moves(graph: MoveGraph, image: Ints) -> Ints:
     return np.sort(image[graph.sources] * len(graph) + image[graph.targets])
-
-
-def _name(order: tuple[int, ...], flips: tuple[bool, ...]) -> str:
-    swapped = [axis for axis, other in enumerate(order) if axis != other]
-    if not swapped:
-        return {0: "identity", 1: "mirror", 2: "half-turn"}.get(sum(flips), "other")
-    if len(swapped) == 2 and sum(flips) == sum(flips[axis] for axis in swapped):
-        return "quarter-turn" if sum(flips) == 1 else "mirror"
-    return "other"
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,7 @@ from knightstour.model.reason import Reason
 from knightstour.model.request import Request
 from knightstour.model.tour import Tour, checked_tour
 from knightstour.special.magic.reasons import reason_against
+from knightstour.theory.symmetries import symmetries
 
 MAX_MAGIC_SQUARES = 2_500
 MAX_MAGIC_TOURS = 10_000
@@ -112,7 +113,7 @@ class _Classes:
         self.full = full
         self.tours: list[Tour] = []
         self._seen: set[bytes] = set()
-        self._symmetries = np.array(list(_symmetries(graph)), np.int16)
+        self._symmetries = np.array([symmetry.image for symmetry in symmetries(graph)], np.int16)
 
     def starts(self) -> Ints:
         """One square of each kind."""
@@ -146,14 +147,3 @@ class _Classes:
         if name not in self._seen:
             self._seen.add(name)
             self.tours.append(checked_tour(self.request, squares, method))
-
-
-def _symmetries(graph: MoveGraph) -> Iterator[Ints]:
-    """The turns and reflections that keep the holes and the moves, each as a permutation of the vertices."""
-    moves = np.sort(graph.sources.astype(np.int64) * len(graph) + graph.targets)
-    for grid, turns in itertools.product((graph.number, graph.number.T), range(4)):
-        turned = np.rot90(grid, turns)
-        if np.array_equal(turned < 0, graph.number < 0):
-            image = turned.ravel()[graph.cells].astype(np.int64)
-            if np.array_equal(np.sort(image[graph.sources] * len(graph) + image[graph.targets]), moves):
-                yield image
