@@ -19,8 +19,7 @@ _CLUSTER = """
 import distributed, resource, time, knightstour as kt
 options = dict(threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
 peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
-with distributed.LocalCluster(n_workers={workers}, **options) as cluster, distributed.Client(cluster)
-as client:
+with distributed.LocalCluster(n_workers={workers}, **options) as cluster, distributed.Client(cluster) as client:
     kt.count("6x10", closed=True, scheduler=client)
     idle, times = max(client.run(peak).values()), []
     for _ in range({repeats}):

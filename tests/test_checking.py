@@ -180,3 +180,28 @@ def test_stdin_is_read_and_nothing_heavy_is_loaded():
     )
     done = subprocess.run([sys.executable, "-c", script], input=TOUR.encode("utf-16"), capture_output=True)
     assert (done.returncode, done.stdout[:5]) == (0, b"Valid")
+
+
+def test_minus_one_means_unvisited():
+    stuck = kt.verify("9 -1 3 -1 13\n2 -1 8 -1 4\n7 10 5 12 -1\n-1 1 -1 -1 -1\n-1 6 11 0 -1\n")
+    assert not stuck.valid and stuck.errors[0].kind == "unvisited"
+    grid = kt.solve(5, end="c3").grid() - 1
+    grid[2, 2] = -1
+    assert not kt.verify(grid).valid
+
+
+def test_a_square_with_no_rank_is_named():
+    with pytest.raises(kt.InputError, match="'b', after a5"):
+        kt.verify("a1 c2 e1 d3 e5 c4 a5 b c1 e2 d4 b5 a3 b1 d2 e4 c5 a4 b2 d1 e3 d5 b4 a2 c3")
+
+
+def test_x_and_y_labels_name_the_axes():
+    tour = kt.solve("3x4")
+    verdict = kt.verify("\n".join(f"step {k}: x={c} y={r}" for k, (r, c) in enumerate(tour)))
+    assert verdict.path.tolist() == tour.path().tolist()
+
+
+def test_a_puzzle_is_drawn_as_one(cli, tmp_path):
+    (tmp_path / "clues.txt").write_text("1 . . . .\n. . . . .\n. . 25 . .\n. . . . .\n. 8 . . .\n")
+    outcome = cli("draw", tmp_path / "clues.txt", "-o", tmp_path / "clues.svg")
+    assert outcome.code == 0 and "puzzle" in outcome.err and ">25<" in (tmp_path / "clues.svg").read_text()

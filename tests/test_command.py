@@ -104,6 +104,7 @@ def test_bad_boards_and_pieces(cli, command, arguments, cause):
         ("count 5 -o heat.svg", "--by-start"),
         ("count 5 --checkpoint /dev/null/run", "checkpoint"),
         ("list 5 --limit 0", "limit"),
+        ("verse write poem.txt", "poem.txt"),
     ],
 )
 def test_bad_requests(cli, tmp_path, monkeypatch, line, cause):
@@ -111,6 +112,22 @@ def test_bad_requests(cli, tmp_path, monkeypatch, line, cause):
     outcome = cli(*line.split())
     assert outcome.code == 2 and cause in outcome.err
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: kt.solve(8, path=5),
+        lambda: kt.locate(8, steps=5),
+        lambda: kt.count(5, checkpoint=5),
+        lambda: kt.compare(5, methods=5),
+        lambda: kt.read_verse("a b\nc d", words=5),
+        lambda: kt.solve(8).grid(1, 2),
+    ],
+)
+def test_arguments_of_the_wrong_type_are_input_errors(call):
+    with pytest.raises(kt.InputError):
+        call()
 
 
 PAST_THE_LIMITS = {

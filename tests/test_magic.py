@@ -113,7 +113,7 @@ def test_a_fully_magic_tour_is_the_lo_shu():
         ("1x5", "magic-parity"),
         ("6x10", "magic-parity"),
         ("1000002", "magic-parity"),
-        ("4x8", "exhausted"),
+        ("4x8", "exhaustive"),
         (kt.Board((2, 3), holes=["a1", "b1", "c1"]), "magic-sum"),
     ],
 )

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from knightstour.api.inputs import BoardLike, PieceLike, make_request, whole_number
+from knightstour.api.inputs import BoardLike, PieceLike, make_request, several, whole_number
 from knightstour.api.output import File, check_destination, make_style
 from knightstour.drawing.chart import chart, duration
 from knightstour.drawing.layout import numbered_by_default
@@ -198,7 +198,7 @@ def compare(
     """
     trials = whole_number(trials, "trials", 1, MAX_TRIALS)
     Clock(time_limit)
-    named = [methods] if isinstance(methods, str) else methods or ()
+    named = [methods] if isinstance(methods, str) else several(methods or (), "methods")
     chosen = list(dict.fromkeys(_method(name, "auto") for name in named)) or list(METHODS)
     options: dict[str, dict[str, Any]] = {
         "warnsdorff": {"tie_break": tie_break},

@@ -290,6 +290,8 @@ def _means(
 ) -> Means:
     if scheduler is not None and (threads, memory) != (None, None):
         raise InputError("on a cluster, set threads and memory when starting the Dask workers")
+    if not isinstance(checkpoint, str | os.PathLike | None):
+        raise InputError(f"a checkpoint is a folder, not {quoted(checkpoint)}")
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     threads = cores if threads is None else whole_number(threads, "threads", 1, MAX_THREADS)
     cap = default_memory() if memory is None else min(_parse_size(memory), default_memory(share=0.95))

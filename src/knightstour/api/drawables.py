@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from knightstour.api.checking import verify
+from knightstour.api.checking import Verdict, verify
 from knightstour.api.inputs import PieceLike, board_from_image, describe_board, names_file
 from knightstour.drawing.figure import Figure
 from knightstour.drawing.subjects import graph_figure
@@ -68,10 +68,21 @@ def read_drawable(
         raise
     if bare and not verdict.valid:
         return as_board()
+    if isinstance(data, bytes) and _is_puzzle(verdict):
+        board, text = describe_board(f"{decode(data)}\n", topology=topology, hole=hole)
+        return Drawable(
+            Figure(board, verdict.piece), f"a puzzle, since most steps are left out: {text}", None
+        )
     figure = verdict.figure()
     if isinstance(source, HistoricTour) and verdict.valid:
         figure = replace(figure, title=str(source), caption=f"{figure.title}.")
     return Drawable(figure, verdict.reading, "" if verdict.valid else str(verdict))
+
+
+def _is_puzzle(verdict: Verdict) -> bool:
+    """A grid with a few scattered numbers holds clues. A path, even a short one, has none missing."""
+    kinds = {fault.kind for fault in verdict.errors}
+    return "missing-number" in kinds and 2 * len(verdict.path) <= verdict.board.size
 
 
 def _is_board(source: object) -> bool:

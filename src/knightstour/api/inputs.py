@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -150,6 +150,13 @@ def make_request(
         if given is not None and clues.setdefault(step, square := board.square(given)) != square:
             raise InputError(f"step {step} cannot be both {board.name(clues[step])} and {board.name(square)}")
     return Request(board.replace(clues=clues), Piece.parse(piece), bool(closed))
+
+
+def several(value: Any, name: str) -> list[Any]:
+    """An argument that is a list of things."""
+    if isinstance(value, str | bytes) or not isinstance(value, Iterable):
+        raise InputError(f"{name} must be a list, not {quoted(value)}")
+    return list(value)
 
 
 def whole_number(value: object, name: str, least: int = 0, most: int | None = None) -> int:

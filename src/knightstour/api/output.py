@@ -129,10 +129,11 @@ def terminal_text(thing: Thing, colour: bool = False) -> str:
         return grid_text(Figure(subject) if isinstance(subject, Board) else _figure(subject), colour)
     if not isinstance(subject, Tour):
         return ""
-    ends = (subject[:_SUMMARY_STEPS], subject[-_SUMMARY_STEPS:])
-    first, last = (" ".join(map(subject.board.name, squares)) for squares in ends)
+    short = len(subject) <= 2 * _SUMMARY_STEPS
+    parts = [subject[:]] if short else [subject[:_SUMMARY_STEPS], subject[-_SUMMARY_STEPS:]]
+    steps = " ... ".join(" ".join(map(subject.board.name, squares)) for squares in parts)
     hint = "The grid is too large to show here; -o FILE saves it."
-    return f"{len(subject):,} squares: {first} ... {last}\n{hint}"
+    return f"{len(subject):,} squares: {steps}\n{hint}"
 
 
 def notebook_svg(thing: Thing) -> str | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.api.inputs import BoardLike, PieceLike, make_request, read_board, whole_number
+from knightstour.api.inputs import BoardLike, PieceLike, make_request, read_board, several, whole_number
 from knightstour.model.board import Board
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, NoTour, quoted
@@ -79,7 +79,7 @@ def solve(
 
 def played_squares(path: str | Sequence[SquareLike], board: Board) -> Sequence[SquareLike]:
     if not isinstance(path, str):
-        return path
+        return several(path, "the path")
     if all(map(is_square_name, path.split())):
         return path.split()
     from knightstour.api.checking import verify
@@ -136,8 +136,8 @@ def locate(
     [Place(step=1, square=(0, 0))]
     """
     request = make_request(board, piece=piece, topology=topology, closed=closed, start=start, end=end)
-    wanted_steps = [whole_number(step, "a step", 1, request.board.size) for step in steps]
-    wanted_squares = [request.board.square(square) for square in squares]
+    wanted_steps = [whole_number(step, "a step", 1, request.board.size) for step in several(steps, "steps")]
+    wanted_squares = [request.board.square(square) for square in several(squares, "squares")]
     tour = solve(request.board, piece=piece, closed=closed, seed=seed, time_limit=time_limit)
     return [Place(step, tour[step - 1]) for step in wanted_steps] + [
         Place(tour.index(square) + 1, square) for square in wanted_squares

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from knightstour.api.checking import TourLike, load_tour, verify
-from knightstour.api.inputs import BoardLike, PieceLike, make_request, names_file, whole_number
+from knightstour.api.inputs import BoardLike, PieceLike, make_request, names_file, several, whole_number
 from knightstour.drawing.figure import Figure
 from knightstour.formats.reading.decoding import decode, read_bytes
 from knightstour.formats.reading.hints import shape_text
@@ -270,7 +270,7 @@ def _capitals(grid: np.ndarray[Any, Any]) -> Square | None:
 def _word_list(words: File | Iterable[str]) -> Iterator[str]:
     if isinstance(words, os.PathLike) or (isinstance(words, str) and names_file(words)):
         words = decode(read_bytes(words))
-    for word in words.replace(",", " ").split() if isinstance(words, str) else words:
+    for word in words.replace(",", " ").split() if isinstance(words, str) else several(words, "words"):
         if not isinstance(word, str):
             raise InputError(f"a word list holds text, not {quoted(word)}")
         yield word.partition("/")[0]  # A Hunspell dictionary has flags after a slash.

@@ -142,6 +142,8 @@ def _print_result(result: Tour | NoTour | Undecided, shown: output.Thing | None,
                 f"Dropped {count:,} square{'s' * (count > 1)}: "
                 f"{square_names(result.dropped, result.shape, 40)}."
             )
+            if count > len(result):
+                note("That is most of the shape. Thin lines suit a leaper badly: try a filled or larger one.")
     else:
         print(f"{'Impossible' if isinstance(result, NoTour) else 'Undecided'}: {result.reason.text}")
     if work := getattr(result, "work", None):

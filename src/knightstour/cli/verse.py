@@ -1,6 +1,7 @@
 """`verse write` and `verse read`."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -76,7 +77,7 @@ def write_command(
         raise InputError(f"a .{formats[0]} file holds the tour, so save it with --solution")
     if output and solution and output.resolve() == solution.resolve():
         raise InputError("the puzzle and its solution need two files")
-    if text == "-" or os.path.isfile(text):
+    if text == "-" or os.path.isfile(text) or re.fullmatch(r"\S+\.(txt|md|csv)", text):
         note(f"Reading the text from {'stdin' if text == '-' else text}.")
         text = decode(read_bytes(text))
     given = None if board is None else board_argument(board, topology, size, hole)

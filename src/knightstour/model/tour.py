@@ -130,7 +130,9 @@ class Tour(Sequence[Square]):
 
     def grid(self, *window: slice) -> Ints:
         """The step numbers, from 1, with 0 on holes. One slice an axis picks a window of the board."""
-        if len(window) > len(self.shape) or any(part.step not in (None, 1) for part in window):
+        if len(window) > len(self.shape) or not all(
+            isinstance(part, slice) and part.step in (None, 1) for part in window
+        ):
             raise InputError("a window is at most one slice an axis, each without a stride")
         parts = [*window, *[slice(None)] * (len(self.shape) - len(window))]
         spans = [range(side)[part] for side, part in zip(self.shape, parts, strict=True)]

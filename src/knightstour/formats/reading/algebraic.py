@@ -19,6 +19,7 @@ _SQUARE = re.compile(
 )
 _SPLIT_SQUARE = re.compile(r"(?<![A-Za-z])([a-zA-Z])['\"]?(?:[,;] ?|[ \t])['\"]?(?=[0-9]{1,7}\b)")
 _MIRRORED_HEBREW = re.compile(rf"(?<![0-9{HEBREW_FILES}])([0-9]{{1,7}})([{HEBREW_FILES}])(?!\w)")
+_STRAY_FILE = re.compile(r"\b([a-z][0-9]{1,2})[ ,;]{1,3}([a-h])(?=[ ,;]{1,3}[a-z][0-9]{1,2}\b)")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _TAG = re.compile(r'\[(\w{1,40}) {1,9}"([^"\n]{0,999})"\]')
 _START = re.compile(r"(?i)\W*(start|begin)\w*( (square|position|at|on|from))*\W*")
@@ -40,6 +41,10 @@ def algebraic_reading(text: str, hints: Hints) -> Reading | None:
     if not squares or (2 * squares + 2 * min(squares - 1, 4) < numbers and hints.layout != "squares"):
         return None
     names = _body(text)
+    if 0 < len(strays := _STRAY_FILE.findall(text)) < len(names) // 4:
+        raise InputError(
+            f"cannot read {quoted(strays[0][1])}, after {strays[0][0]}, as a square: it has no rank"
+        )
     columns = _columns([letters for letters, _ in names], bool(opening))
     points = [
         (int(rank) - 1, column) for (_, rank), column in zip(names, columns, strict=True) if column >= 0

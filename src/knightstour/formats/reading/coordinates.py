@@ -26,7 +26,7 @@ _TIGHT = re.compile(
     r"(?<![0-9,])-?[0-9]{1,12}(?:, ?-?[0-9]{1,12})+(?![0-9,])|(?<![0-9-])[0-9]{1,9}-[0-9]{1,9}(?![0-9-])"
 )
 _WORD = re.compile(r"[^\W\d_]+")
-_COLUMN_FIRST = re.compile(r"(?i)\bcol(umn)?\b[^A-Za-z]{1,12}row\b")
+_COLUMN_FIRST = re.compile(r"(?i)\bcol(umn)?\b[^A-Za-z]{1,12}row\b|\bx ?[=:][^A-Za-z]{1,12}y ?[=:]")
 _ROW_FIRST = re.compile(r"(?i)\brow\b[^A-Za-z]{1,12}col(umn)?\b")
 _SAMPLED_STEPS = 300
 

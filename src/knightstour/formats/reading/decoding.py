@@ -31,6 +31,7 @@ _SIGNATURES = {
     b"\xd0\xcf\x11\xe0": "an Office document (save the sheet as CSV)",
     b"%PDF": "a PDF document",
     b"\x89PNG": "a PNG picture",
+    b"\xff\xd8\xff": "a JPEG picture (convert it to PNG)",
     b"\x1f\x8b": "compressed with gzip",
 }
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")

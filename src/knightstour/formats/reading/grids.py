@@ -207,19 +207,25 @@ def _is_hole(mark: str, grid: Grid, marks: dict[str, Mask], attempt: Attempt, hi
         return True
     if any(other and not _DOUBTFUL.fullmatch(other.lower()) for other in marks):
         return False  # Holes have a symbol of their own.
-    return looks_like_holes(marks[mark], attempt, hints)
+    return looks_like_holes(marks[mark], attempt, hints, usually_unvisited=mark[1:].isdigit())
 
 
-def looks_like_holes(gaps: Mask, attempt: Attempt, hints: Hints) -> bool:
+def looks_like_holes(gaps: Mask, attempt: Attempt, hints: Hints, usually_unvisited: bool = False) -> bool:
     """Whether cells with no step look cut out on purpose, rather than left over by an unfinished walk.
 
-    The test is of their pattern, and never of whether the tour would then be valid.
+    The test is of their pattern, and never of whether the tour would then be valid. A mark such as -1, which
+    programs print for "unvisited", needs the strongest signs: symmetry, or a path that closes.
     """
     piece, count = hints.piece or KNIGHT, int(gaps.sum())
     mirrored = any((gaps == np.flip(gaps, axis)).all() for axis, side in enumerate(gaps.shape) if side > 1)
-    if (gaps == np.flip(gaps)).all() or (mirrored and count > 2):
+    if ((gaps == np.flip(gaps)).all() and count > usually_unvisited) or (mirrored and count > 2):
         return 4 * count < 3 * gaps.size
-    if count > 3 and min(map(sum, piece.leaps)) > 1 and solidity(gaps) == solidity(~gaps) == 1:
+    if (
+        count > 3
+        and not usually_unvisited
+        and min(map(sum, piece.leaps)) > 1
+        and solidity(gaps) == solidity(~gaps) == 1
+    ):
         return True
     if 4 * count > gaps.size:
         return False
@@ -228,7 +234,7 @@ def looks_like_holes(gaps: Mask, attempt: Attempt, hints: Hints) -> bool:
         return True
     # What a walk leaves over hangs together by the piece's moves. Scattered holes do not.
     linked = move_graph(Board(board.shape, holes=~gaps, topology=board.topology), piece, reach=1).degrees > 0
-    return count > 2 and 2 * int(linked.sum()) < count
+    return count > 2 and not usually_unvisited and 2 * int(linked.sum()) < count
 
 
 def solidity(cells: Mask) -> float:

@@ -33,6 +33,10 @@ def read_image(data: bytes, size: int | Shape | None = None, hole: str | None = 
             size = tuple(max(1, round(side * size / max(picture.size))) for side in picture.size[::-1])
         require_cells(size)
         squares = np.asarray(picture.resize((size[1], size[0]), Image.Resampling.BOX)) >= 128
+        if not squares.any():
+            raise InputError(
+                "the picture's lines are too thin to leave a square at that size: fill the shape in"
+            )
         said += ", cropped to its shape and scaled"
     try:
         require_cells(squares.shape)

@@ -50,7 +50,7 @@ def magic_tours(
     if note:
         raise Undecided(f"none was found: {note}", "gave-up")
     kind = "fully magic" if full else "semi-magic"
-    raise NoTour(Reason("exhausted", f"a complete search found no {kind} {request}"), request)
+    raise NoTour(Reason("exhaustive", f"a complete search found no {kind} {request}"), request)
 
 
 def _require_searchable(request: Request, full: bool, limit: int | None) -> None:
