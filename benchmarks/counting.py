@@ -17,9 +17,9 @@ print(count_directed(request, engine), engine.sweeper.peak, engine.sweeper.visit
 
 _CLUSTER = """
 import distributed, resource, time, knightstour as kt
-options = dict(threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+options = dict(n_workers={workers}, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
 peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
-with distributed.LocalCluster(n_workers={workers}, **options) as cluster, distributed.Client(cluster) as client:
+with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
     kt.count("6x10", closed=True, scheduler=client)
     idle, times = max(client.run(peak).values()), []
     for _ in range({repeats}):
