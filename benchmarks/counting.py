@@ -53,7 +53,7 @@ def memory(bench: Bench) -> None:
     for board, closed, count, caps in (
         ("7x8", True, CLOSED_7X8, []),
         ("7x7", False, ALL_7X7, [600, 350]),
-        ("8x8", True, CLOSED_8X8, [2000, 700]),
+        ("8x8", True, CLOSED_8X8, [2000, 1000]),
     ):
         line = f"count {board}{' --closed' * closed}"
         plan = json.loads(run_once(ours(f"{line} --plan --json")).output)

@@ -21,9 +21,9 @@ from knightstour.counting.transitions import take_step
 BLOCK_STATES = 400_000  # A block beyond this is split before its next step.
 _LONGEST_STAGE = 8
 _MOST_BUCKETS = 4096
-_SHARED_STATES = 30_000  # A smaller layer is not worth sharing out.
+_SHARED_STATES = 60_000  # A smaller layer is not worth sharing out.
 _PATTERNS_A_BUCKET = 10  # Of the still slots, so that the buckets come out even enough.
-_GROWTH = 4  # How much larger a layer may be than the one before, for choosing its buckets.
+_LOOKAHEAD = 4  # Buckets are chosen for the largest layer within this many steps.
 
 
 @dataclass(frozen=True)
@@ -45,12 +45,16 @@ def _still(steps: Sequence[Step]) -> int:
     return steps[0].frontier & ~reduce(or_, (step.touched for step in steps)) if steps else 0
 
 
-def plan_stage(
-    steps: Sequence[Step], first: int, states_before: int, bucket_states: int, hands: int
-) -> Stage:
-    """The longest stage from step `first` with enough buckets for its size and its threads (`hands`)."""
-    buckets = min(_MOST_BUCKETS, math.ceil(states_before * _GROWTH / bucket_states))
-    if states_before > _SHARED_STATES and hands > 1:
+def likely_states(expected: Sequence[float], step: int, states: int, first: int) -> float:
+    """The size of the stage from `first`, given the states before an earlier `step` and the forecast."""
+    before = [1.0, *expected]
+    return states * max(1.0, *before[first : first + _LOOKAHEAD + 1]) / max(1.0, before[step])
+
+
+def plan_stage(steps: Sequence[Step], first: int, states: float, bucket_states: int, hands: int) -> Stage:
+    """The longest stage from step `first` with enough buckets for its states and its threads (`hands`)."""
+    buckets = math.ceil(min(_MOST_BUCKETS, states / bucket_states))
+    if states > _SHARED_STATES and hands > 1:
         buckets = max(buckets, 4 * hands)
     run = list(steps[first : first + _LONGEST_STAGE])
     while buckets > 1 and len(run) > 1 and 3 ** _still(run).bit_count() < buckets * _PATTERNS_A_BUCKET:

@@ -23,6 +23,7 @@ from knightstour.model.limits import available_memory, format_bytes
 
 _BASE_BYTES = 170 * 10**6  # Python, Numba and the smaller tables.
 _THREAD_BYTES = 100 * BLOCK_STATES
+_WORKING_BYTES = 50  # For each state of a bucket that will not divide, while it is being carried.
 _DISK_RESERVE = 2 * 10**8
 
 
@@ -116,6 +117,7 @@ class LocalStore:
         for _ in range(self.hands):
             self._spaces.put(Workspace())
         self._stop = threading.Event()
+        self._heavy = threading.Lock()
 
     @property
     def states(self) -> int:
@@ -137,7 +139,7 @@ class LocalStore:
         order = sorted(range(len(old.sizes)), key=old.sizes.__getitem__, reverse=True)
         pool = ThreadPoolExecutor(self.hands)
         self._stop.clear()
-        jobs = {pool.submit(self._carry, task, old.take(bucket)): bucket for bucket in order}
+        jobs = {pool.submit(self._carry, task, old, bucket): bucket for bucket in order}
         waiting, total = set(jobs), max(1, sum(old.sizes))
         try:
             while waiting:
@@ -150,11 +152,16 @@ class LocalStore:
             pool.shutdown(cancel_futures=True)
             old.close()
 
-    def _carry(self, task: Task, blocks: Iterator[Block]) -> Tally:
+    def _carry(self, task: Task, layer: _Layer, bucket: int) -> Tally:
+        # Buckets are uneven. Under a tight cap the heaviest take turns, and give their room back.
+        heavy = _WORKING_BYTES * layer.sizes[bucket] * self.hands > self.room / 2
         tally, space = Tally(), self._spaces.get()
         try:
-            for parts in task.run(blocks, space, tally, self._check):
-                self._layer.add(parts, self._is_full())
+            with self._heavy if heavy else contextlib.nullcontext():
+                for parts in task.run(layer.take(bucket), space, tally, self._check):
+                    self._layer.add(parts, self._is_full())
+                if heavy:
+                    space = Workspace()
         finally:
             self._spaces.put(space)
         return tally

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from knightstour.counting.checkpoint import Checkpoint
 from knightstour.counting.plan import Plan
-from knightstour.counting.stages import Stage, Tally, Task, plan_stage
+from knightstour.counting.stages import Stage, Tally, Task, likely_states, plan_stage
 from knightstour.counting.states import Block, first_block
 from knightstour.counting.store import memory_in_use
 from knightstour.model.clock import Clock, report
@@ -44,14 +44,15 @@ class Sweeper:
     visited: int = 0
 
     def sweep(self, plan: Plan, name: str, expected: list[float]) -> Counter[int]:
-        """Loops by label. `name` is the checkpoint's key, and the `expected` states pace the bar."""
+        """Loops by label. `name` is the checkpoint's key, and the `expected` states size the stages and pace the bar."""
         saved = self.checkpoint.resume(name) if self.checkpoint else None
         tally = Tally(saved.totals if saved else Counter())
-        stage = self._stage(plan, saved.step if saved else 0, saved.states if saved else 1)
+        step, states = (saved.step, saved.states) if saved else (0, 1)
+        stage = self._stage(plan, step, likely_states(expected, step, states, step))
         self.store.load(saved.blocks if saved else [first_block(plan.first_pattern)], stage)
         whole, done = sum(expected) or 1, sum(expected[: stage.first])
         while stage.steps and (states := self.store.states):
-            following = self._stage(plan, stage.end, states)
+            following = self._stage(plan, stage.end, likely_states(expected, stage.first, states, stage.end))
             tabled = next(
                 ends for ends, least, room in _TABLES if states >= least and self.store.room >= room
             )
@@ -74,5 +75,5 @@ class Sweeper:
         self.visited += tally.states.total()
         return tally.totals
 
-    def _stage(self, plan: Plan, first: int, states_before: int) -> Stage:
-        return plan_stage(plan.steps, first, states_before, self.store.bucket_states, self.store.hands)
+    def _stage(self, plan: Plan, first: int, states: float) -> Stage:
+        return plan_stage(plan.steps, first, states, self.store.bucket_states, self.store.hands)
