@@ -1,16 +1,19 @@
 """Layers of states spread over a Dask cluster, with the same buckets and kernel as on one machine.
 
-Each worker thread owns a share of the buckets. A stage is one task a share, whose result is one parcel for
-each share of the next layer. Dask moves the parcels, and works out again whatever a lost worker held.
+Each worker thread owns a share of the buckets. A stage is one task a share. Once the sizes of the new
+buckets are known, they are dealt into even shares, and each result is cut into a parcel for each share. Dask
+moves the parcels, and works out again whatever a lost worker held.
 """
 
 from __future__ import annotations
 
 import contextlib
+import heapq
 import threading
 import uuid
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Generator, Iterable, Iterator
+from dataclasses import replace
 from operator import getitem
 from typing import Any
 
@@ -18,30 +21,42 @@ import numpy as np
 
 from knightstour.counting.stages import BLOCK_STATES, Stage, Tally, Task
 from knightstour.counting.states import Block, Workspace, batches, joined, split
+from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock, report
 from knightstour.model.errors import InputError, Undecided, quoted
 
 Parcel = dict[int, list[Block]]
 _CONNECT_SECONDS = 5
 _SHARE_STATES = 40_000_000  # A thread takes its buckets in several tasks beyond this.
+_BUCKETS_A_THREAD = 16  # Shares are fixed before they run, so they need small buckets to come out even.
 _LOCAL = threading.local()
 
 
-def _carry(task: Task, shares: int, *parcels: Parcel) -> list[Any]:
-    """On a worker: the parcels for the next layer's shares, and last of all the tally and the states."""
+def _carry(task: Task, *parcels: Parcel) -> tuple[Parcel, tuple[Tally, Counter[int]]]:
+    """On a worker: the share's states after the stage, with the tally and the sizes of the new buckets."""
     space = _LOCAL.__dict__.setdefault("space", Workspace())
-    tally, states = Tally(), 0
-    outgoing: list[Parcel] = [defaultdict(list) for _ in range(shares)]
+    tally, sizes = Tally(), Counter[int]()
+    outgoing: Parcel = defaultdict(list)
     for bucket in {bucket for parcel in parcels for bucket in parcel}:
         blocks = [block for parcel in parcels for block in parcel.get(bucket, [])]
         for parts in task.run(blocks, space, tally, lambda: None):
             for goal, block in parts.items():
-                outgoing[goal % shares][goal].append(block)
-                states += block.states
-    return [
-        *({goal: _fewer(blocks) for goal, blocks in parcel.items()} for parcel in outgoing),
-        (tally, states),
-    ]
+                outgoing[goal].append(block)
+                sizes[goal] += block.states
+    return {goal: _fewer(blocks) for goal, blocks in outgoing.items()}, (tally, sizes)
+
+
+def _pick(result: tuple[Parcel, object], buckets: Ints) -> Parcel:
+    return {bucket: result[0][bucket] for bucket in buckets.tolist() if bucket in result[0]}
+
+
+def _dealt(sizes: Counter[int], count: int) -> list[Ints]:
+    """The buckets in up to `count` even shares: each, from the largest down, joins the lightest."""
+    shares: list[tuple[int, list[int]]] = [(0, []) for _ in range(min(count, len(sizes)))]
+    for bucket, size in sizes.most_common():
+        load, buckets = shares[0]
+        heapq.heapreplace(shares, (load + size, [*buckets, bucket]))
+    return [np.array(buckets) for _, buckets in shares]
 
 
 def _fewer(blocks: list[Block]) -> list[Block]:
@@ -111,24 +126,24 @@ class ClusterStore:
                     yield from blocks
 
     def advance(self, task: Task, tally: Tally) -> Generator[float]:
-        count = min(task.next_buckets, self.hands * (1 + self.states // (_SHARE_STATES * self.hands)))
-        results = [
-            self._submit(share, _carry, task, count, *parcels) for share, parcels in enumerate(self._shares)
-        ]
-        summaries = [self._submit(share, getitem, result, count) for share, result in enumerate(results)]
-        self._shares = [
-            [self._submit(share, getitem, result, goal) for share, result in enumerate(results)]
-            for goal in range(count)
-        ]
-        del results
-        self.states = 0
+        if task.next_buckets > 1 and self.hands > 1:
+            task = replace(task, next_buckets=max(task.next_buckets, _BUCKETS_A_THREAD * self.hands))
+        results = [self._submit(share, _carry, task, *parcels) for share, parcels in enumerate(self._shares)]
+        summaries = [self._submit(share, getitem, result, 1) for share, result in enumerate(results)]
+        self._shares, sizes = [], Counter[int]()
         for done, summary in enumerate(summaries):
             yield done / len(summaries)
             while not self._is_ready(summary):
                 yield done / len(summaries)
-            part, states = self._result(summary)
+            part, more = self._result(summary)
             tally.add(part)
-            self.states += states
+            sizes += more
+        self.states = sizes.total()
+        count = self.hands * (1 + self.states // (_SHARE_STATES * self.hands))
+        self._shares = [
+            [self._submit(share, _pick, result, buckets) for share, result in enumerate(results)]
+            for buckets in _dealt(sizes, count)
+        ]
 
     def _is_ready(self, future: Any) -> bool:
         try:

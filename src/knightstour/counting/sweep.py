@@ -44,7 +44,7 @@ class Sweeper:
     visited: int = 0
 
     def sweep(self, plan: Plan, name: str, expected: list[float]) -> Counter[int]:
-        """Loops by label. `name` is the checkpoint's key, and the `expected` states size the stages and pace the bar."""
+        """Loops by label. `name` is the checkpoint's key; `expected` states size stages and the bar."""
         saved = self.checkpoint.resume(name) if self.checkpoint else None
         tally = Tally(saved.totals if saved else Counter())
         step, states = (saved.step, saved.states) if saved else (0, 1)
