@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import ctypes
 import errno
 import io
 import queue
@@ -29,6 +30,12 @@ _DISK_RESERVE = 2 * 10**8
 
 def memory_in_use() -> int:
     return int(psutil.Process().memory_info().rss)
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps freed blocks for reuse, where they count against the cap but serve no large array."""
+    with contextlib.suppress(AttributeError, OSError, TypeError):  # Another C library.
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def default_memory(share: float = 0.7) -> int:
@@ -139,6 +146,8 @@ class LocalStore:
         order = sorted(range(len(old.sizes)), key=old.sizes.__getitem__, reverse=True)
         pool = ThreadPoolExecutor(self.hands)
         self._stop.clear()
+        if memory_in_use() > self._spill_above:
+            _return_freed_memory()
         jobs = {pool.submit(self._carry, task, old, bucket): bucket for bucket in order}
         waiting, total = set(jobs), max(1, sum(old.sizes))
         try:
@@ -158,6 +167,8 @@ class LocalStore:
         tally, space = Tally(), self._spaces.get()
         try:
             with self._heavy if heavy else contextlib.nullcontext():
+                if heavy:
+                    _return_freed_memory()
                 for parts in task.run(layer.take(bucket), space, tally, self._check):
                     self._layer.add(parts, self._is_full())
                 if heavy:
