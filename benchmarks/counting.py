@@ -71,7 +71,7 @@ def memory(bench: Bench) -> None:
 
 def cluster(_: Bench) -> None:
     """One Dask worker against two, each with one thread."""
-    for board, count, repeats in (("7x8", CLOSED_7X8, 5), ("8x8", CLOSED_8X8, 1)):
+    for board, count, repeats in (("7x8", CLOSED_7X8, 15), ("8x8", CLOSED_8X8, 1)):
         times = []
         for workers in (1, 2):
             code = _CLUSTER.format(workers=workers, board=board, count=count, repeats=repeats)
