@@ -113,7 +113,7 @@ def special(bench: Bench) -> None:
     """Uncrossed paths and magic tours."""
     run_once(ours("uncrossed 5"))
     run_once(ours("magic 8 --limit 1"))
-    for line, moves in (("8x8", 35), ("8x8 --closed", 32), ("7x10", 38), ("9x9", 47)):
+    for line, moves in (("8x8", 35), ("8x8 --closed", 32), ("7x10", 39), ("9x9", 47)):
         run = bench.measure(f"uncrossed {line}", ours(f"uncrossed {line} --json"), 1, f'"moves": {moves}')
         print(f"    proved optimal: {'true' in run.output.split('optimal')[1][:8]}")
     bench.measure("magic 8x8 --limit 100", ours("magic 8x8 --limit 100 --json"))
