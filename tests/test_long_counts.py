@@ -1,5 +1,6 @@
 """Counts that spill to disk, resume from checkpoints, or run on a cluster."""
 
+import gc
 import json
 import os
 import random
@@ -176,6 +177,21 @@ def client():
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
         yield client
+
+
+def test_workers_keep_no_states_after_a_count(client):
+    def held():
+        return sum(client.run(lambda dask_worker: dask_worker.state.nbytes).values())
+
+    gc.disable()  # A layer must go when it is done with, not when the collector next runs.
+    try:
+        assert kt.count("7x8", closed=True, scheduler=client).undirected == CLOSED_7X8
+        patience = time.monotonic() + 10
+        while held() > 100_000 and time.monotonic() < patience:
+            time.sleep(0.05)
+        assert held() <= 100_000  # Bytes: room for tallies, but for no layer.
+    finally:
+        gc.enable()
 
 
 def test_a_cluster_counts_resumes_and_survives_a_killed_worker(client, cli, tmp_path):

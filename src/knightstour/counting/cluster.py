@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import contextlib
 import heapq
-import threading
 import uuid
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterable, Iterator
@@ -29,13 +28,11 @@ Parcel = dict[int, list[Block]]
 _CONNECT_SECONDS = 5
 _SHARE_STATES = 40_000_000  # A thread takes its buckets in several tasks beyond this.
 _BUCKETS_A_THREAD = 16  # Shares are fixed before they run, so they need small buckets to come out even.
-_LOCAL = threading.local()
 
 
 def _carry(task: Task, *parcels: Parcel) -> tuple[Parcel, tuple[Tally, Counter[int]]]:
     """On a worker: the share's states after the stage, with the tally and the sizes of the new buckets."""
-    space = _LOCAL.__dict__.setdefault("space", Workspace())
-    tally, sizes = Tally(), Counter[int]()
+    space, tally, sizes = Workspace(), Tally(), Counter[int]()
     outgoing: Parcel = defaultdict(list)
     for bucket in {bucket for parcel in parcels for bucket in parcel}:
         blocks = [block for parcel in parcels for block in parcel.get(bucket, [])]
@@ -110,6 +107,10 @@ class ClusterStore:
         home = {"workers": [self._threads[share % self.hands]], "allow_other_workers": True}
         return self._client.submit(function, *arguments, key=f"knightstour-{uuid.uuid4().hex}", **home)
 
+    def _take(self, function: Any, result: Any, part: object) -> Any:
+        """Part of a result. With no home, this runs where the result lies, so the whole of it never moves."""
+        return self._client.submit(function, result, part, key=f"parcel-{uuid.uuid4().hex}")
+
     def load(self, blocks: Iterable[Block], stage: Stage) -> None:
         """The states travel inside tasks, not as scattered data, so that Dask can send them again."""
         self._shares, self.states, space = [[] for _ in range(self.hands)], 0, Workspace()
@@ -129,7 +130,7 @@ class ClusterStore:
         if task.next_buckets > 1 and self.hands > 1:
             task = replace(task, next_buckets=max(task.next_buckets, _BUCKETS_A_THREAD * self.hands))
         results = [self._submit(share, _carry, task, *parcels) for share, parcels in enumerate(self._shares)]
-        summaries = [self._submit(share, getitem, result, 1) for share, result in enumerate(results)]
+        summaries = [self._take(getitem, result, 1) for result in results]
         self._shares, sizes = [], Counter[int]()
         for done, summary in enumerate(summaries):
             yield done / len(summaries)
@@ -141,9 +142,9 @@ class ClusterStore:
         self.states = sizes.total()
         count = self.hands * (1 + self.states // (_SHARE_STATES * self.hands))
         self._shares = [
-            [self._submit(share, _pick, result, buckets) for share, result in enumerate(results)]
-            for buckets in _dealt(sizes, count)
+            [self._take(_pick, result, buckets) for result in results] for buckets in _dealt(sizes, count)
         ]
+        results.clear()  # Dask's timeouts keep this frame alive, and with it a whole layer on the workers.
 
     def _is_ready(self, future: Any) -> bool:
         try:

@@ -120,7 +120,7 @@ def _cuts(problem: Problem, graph: Graph, links: Ints, clock: Clock) -> Iterator
             clock.check()
             inside = np.zeros(len(graph), bool)
             inside[region] = True
-            border = np.unique(targets[inside[sources] & ~inside[targets]])
+            border = np.flatnonzero(np.bincount(targets[inside[sources] & ~inside[targets]]))
             if len(border) <= min(len(region), size - len(region)):
                 yield _witness("cut", border)
 
