@@ -348,11 +348,12 @@ def test_bad_boards_are_refused_with_their_cause(text, cause):
         board_from_text(text)
 
 
-def test_text_entry_points_never_open_a_file():
+def test_text_entry_points_never_open_a_file(monkeypatch):
+    monkeypatch.chdir(SAMPLES)  # A full path could hold a folder named like a square.
     with pytest.raises(kt.InputError):
-        verify_text(str(SAMPLES / "tour_plain.txt"))
+        verify_text("tour_plain.txt")
     with pytest.raises(kt.InputError):
-        board_from_text(str(SAMPLES / "board_x_dash.txt"))
+        board_from_text("board_x_dash.txt")
 
 
 def png(image):
