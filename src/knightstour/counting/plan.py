@@ -41,9 +41,10 @@ class Plan:
 
 
 def make_plan(loops: Loops, order: Sequence[int], clock: Clock, prefixes: Sequence[int] = ()) -> Plan:
-    """Sweep the squares in this order. With `prefixes`, count instead the loops through each such
-    number of the first
-    squares and all hubs, labelled by that number. Slots go lowest free first: checkpoints rely on it."""
+    """Sweep the squares in this order. With `prefixes`, count instead the loops through each such number
+    of the first squares and all hubs, labelled by that number.
+
+    Slots go lowest free first: checkpoints rely on it."""
     when = np.argsort([*order, *range(len(order), loops.size)])
     later: list[list[tuple[int, int]]] = [[] for _ in range(loops.size)]
     left: list[set[int]] = [set() for _ in range(loops.size)]  # Neighbours not yet swept.
