@@ -47,8 +47,8 @@ def _still(steps: Sequence[Step]) -> int:
 
 def likely_states(expected: Sequence[float], step: int, states: int, first: int) -> float:
     """The size of the stage from `first`, given the states before an earlier `step` and the forecast."""
-    before = [1.0, *expected]
-    return states * max(1.0, *before[first : first + _LOOKAHEAD + 1]) / max(1.0, before[step])
+    then = expected[step - 1] if step else 1.0
+    return states * max([1.0, *expected[max(0, first - 1) : first + _LOOKAHEAD]]) / max(1.0, then)
 
 
 def plan_stage(steps: Sequence[Step], first: int, states: float, bucket_states: int, hands: int) -> Stage:
