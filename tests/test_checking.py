@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import math
 import random
 import subprocess
 import sys
@@ -128,6 +129,30 @@ def test_both_ways_of_counting_crossings(monkeypatch, piece):
     assert measures.crossings(board, np.array(path)) == expected
     monkeypatch.setattr(measures, "MAX_CROSSING_WORK", 1)
     assert measures.crossings(board, np.array(path)) is None
+
+
+@pytest.mark.parametrize(("board", "piece"), [(6, "knight"), (5, "knight"), (4, "queen"), ("3x4x2", "king")])
+def test_angles_equal_those_in_degrees(board, piece):
+    verdict = kt.verify(kt.solve(board, piece=piece, closed=board != 5, seed=1))
+    path, expected = verdict.path, dict.fromkeys(["acute", "right", "obtuse", "straight"], 0)
+    for at in range(len(path)) if verdict.closed else range(1, len(path) - 1):
+        back, on = path[at - 1] - path[at], path[(at + 1) % len(path)] - path[at]
+        degrees = round(math.degrees(math.acos(round(back @ on / math.hypot(*back) / math.hypot(*on), 9))))
+        expected[{90: "right", 180: "straight"}.get(degrees, "acute" if degrees < 90 else "obtuse")] += 1
+    assert verdict.angles == expected
+    assert verdict.turns == expected["acute"] + expected["right"] + expected["obtuse"]
+
+
+@pytest.mark.parametrize(
+    ("shape", "closed", "classes"), [((3, 4), False, 3), ((3, 10), True, 6), ((5, 5), False, 112)]
+)
+def test_canonical_forms_number_the_published_classes(shape, closed, classes):
+    forms = set()
+    for tour in kt.tours(shape, closed=closed):
+        path = np.roll(tour.path(), closed * len(forms), axis=0)
+        forms.add(measures.canonical(tour.board, path, closed))
+        forms.add(measures.canonical(kt.Board(shape[::-1]), path[::-1, ::-1], closed))
+    assert len(forms) == classes
 
 
 def test_symmetries_and_full_magic():

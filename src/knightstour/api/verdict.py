@@ -98,8 +98,26 @@ class Verdict:
     @cached_property
     def crossings(self) -> int | None:
         """Pairs of moves that cross, the closing move included. None where a measure does not apply."""
-        drawable = self._is_tour or self._stopped_short
-        return measures.crossings(self.board, self.path, self.closed) if drawable else None
+        return measures.crossings(self.board, self.path, self.closed) if self._is_line else None
+
+    @cached_property
+    def angles(self) -> dict[str, int] | None:
+        """At how many squares the two moves make an `acute`, `right`, `obtuse` or `straight` angle."""
+        return measures.angles(self.board, self.path, self.closed) if self._is_line else None
+
+    @property
+    def turns(self) -> int | None:
+        """The squares where the direction changes: all angles but the straight ones."""
+        return None if self.angles is None else sum(self.angles.values()) - self.angles["straight"]
+
+    @cached_property
+    def canonical(self) -> str:
+        """Equal for tours that are the same up to symmetry, direction and, if closed, start."""
+        return measures.canonical(self.board, self.path, self.closed)
+
+    @property
+    def _is_line(self) -> bool:
+        return self._is_tour or self._stopped_short
 
     @cached_property
     def symmetry(self) -> list[str]:
@@ -177,6 +195,9 @@ class Verdict:
             "error_count": self.error_count,
             "last_viable_step": self.last_viable_step,
             "crossings": self.crossings,
+            "turns": self.turns,
+            "angles": self.angles,
+            "canonical": self.canonical,
             "magic": self.magic,
             "symmetry": self.symmetry,
             "sums": self.sums.as_json() if self.sums else None,

@@ -1,7 +1,8 @@
-"""What there is to say about a path: its crossings, its symmetries and the sums of its lines."""
+"""What there is to say about a path: its crossings, angles and symmetries, and the sums of its lines."""
 
 from __future__ import annotations
 
+import hashlib
 import itertools
 import math
 from collections.abc import Iterator
@@ -81,6 +82,60 @@ def _overlap(shape: Shape, offset: list[int]) -> tuple[slice, ...]:
     return tuple(
         slice(max(0, -step), max(0, side - max(0, step))) for side, step in zip(shape, offset, strict=True)
     )
+
+
+def angles(board: Board, path: Ints, closed: bool = False) -> dict[str, int] | None:
+    """At how many squares the two moves make an `acute`, `right`, `obtuse` or `straight` angle.
+
+    The ends of an open path have no angle. A rider that doubles back makes an acute one.
+    None on a wrapped board, where a move has no one direction.
+    """
+    if board.topology != "flat":
+        return None
+    origins, goals = _moves(np.asarray(path, np.int64), closed)
+    arriving, leaving = _moves(goals - origins, closed)
+    onward = (arriving * leaving).sum(axis=1)
+    straight = (_direction(arriving) == _direction(leaving)).all(axis=1)
+    kinds = {
+        "acute": onward < 0,
+        "right": onward == 0,
+        "obtuse": (onward > 0) & ~straight,
+        "straight": straight,
+    }
+    return {kind: int(found.sum()) for kind, found in kinds.items()}
+
+
+def _direction(moves: Ints) -> Ints:
+    return np.asarray(moves // np.gcd.reduce(moves, axis=1).clip(min=1)[:, None])
+
+
+def canonical(board: Board, path: Ints, closed: bool = False) -> str:
+    """A digest that paths share if they differ only by a turn, a reflection, direction and a loop's start."""
+    path = np.asarray(path, np.int64)
+    starts = _outermost(board.shape, path) if closed else [0]
+    forms = []
+    for start in starts:
+        forwards = np.roll(path, -start, axis=0)
+        backwards = np.roll(forwards[::-1], 1, axis=0) if closed else forwards[::-1]
+        forms += [_turned_digest(board, forwards), _turned_digest(board, backwards)]
+    return min(forms)
+
+
+def _outermost(shape: Shape, path: Ints) -> list[int]:
+    """The places of the squares nearest to a corner. Every turn or reflection picks the same ones."""
+    depths = np.sort(np.minimum(path, np.array(shape) - 1 - path), axis=1)
+    least = depths[np.lexsort(depths.T)[0]]
+    return list(np.flatnonzero((depths == least).all(axis=1)).tolist())
+
+
+def _turned_digest(board: Board, path: Ints) -> str:
+    """A symmetry flips axes and reorders them, so take the lesser way along each, and sort them."""
+    axes = []
+    for side, wraps, along in zip(board.shape, board.wraps, path.T, strict=True):
+        ways = (way.astype("<i4").tobytes() for way in (along, side - 1 - along))
+        axes.append(f"{side} {wraps} ".encode() + min(ways))
+    in_order = axes if board.twisted else sorted(axes)
+    return hashlib.sha256(b"".join([board.topology.encode(), *in_order])).hexdigest()[:32]
 
 
 def symmetries(board: Board, path: Ints, closed: bool = False) -> list[str]:
