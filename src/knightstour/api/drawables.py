@@ -1,4 +1,4 @@
-"""What `draw` is given, as something to draw: a tour in any layout, a name from the gallery, or a board."""
+"""`draw`, and what it is given as something to draw: a tour in any layout, a gallery name, or a board."""
 
 from __future__ import annotations
 
@@ -7,14 +7,16 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from knightstour.api.checking import Verdict, verify
-from knightstour.api.inputs import PieceLike, board_from_image, describe_board, names_file
+from knightstour.api.checking import TourLike, Verdict, verify
+from knightstour.api.inputs import BoardLike, PieceLike, board_from_image, describe_board, names_file
+from knightstour.api.output import File, Picture, Thing, check_picture_destination, render, save
 from knightstour.drawing.figure import Figure
 from knightstour.drawing.subjects import graph_figure
 from knightstour.formats.reading.decoding import decode, read_bytes
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError
+from knightstour.model.errors import InputError, NoTour
 from knightstour.model.piece import Piece
+from knightstour.model.tour import Tour
 from knightstour.special.gallery import HistoricTour, find_historic
 
 _PNG = b"\x89PNG"
@@ -29,6 +31,36 @@ class Drawable:
     figure: Figure
     reading: str
     fault: str | None
+
+
+def draw(
+    thing: Thing | TourLike | BoardLike,
+    file: File | None = None,
+    *,
+    piece: PieceLike | None = None,
+    topology: str | None = None,
+    **style: Any,
+) -> Picture | None:
+    """Save a picture as .svg, .png or .gif; with no file, return SVG text that shows itself in a notebook.
+
+    Give a result, anything that `verify` reads, or a board for its move graph; `piece` and `topology` are
+    for the last two. The look: `numbers` (by default small boards have them), `gradient` (False for one
+    ink), `plotter` (one unbroken stroke), `pixels` (the longer side) and `title` ("" for the board alone).
+
+    >>> "zebra's 120 moves" in draw("8x8", piece="zebra")
+    True
+    """
+    if file is not None:
+        check_picture_destination(file, **style)
+    subject: Any = thing
+    if not (isinstance(thing, Tour | NoTour | Figure) or hasattr(thing, "figure")):
+        subject = read_drawable(thing, piece=piece, topology=topology).figure
+    elif piece is not None or topology is not None:
+        raise InputError("this result has its own piece and topology")
+    if file is None:
+        return Picture(render(subject, "svg", **style).decode())
+    save(subject, file, **style)
+    return None
 
 
 def read_drawable(

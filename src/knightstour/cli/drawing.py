@@ -1,12 +1,12 @@
 """`draw`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from knightstour.cli.options import JsonOption, TopologyOption
-from knightstour.cli.pictures import GradientOption, NumbersOption, PixelsOption, PlotterOption, TitleOption
+from knightstour.cli.pictures import StyleKeywords, picture_flags
 from knightstour.cli.reading import (
     CountFromOption,
     HoleOption,
@@ -20,17 +20,13 @@ from knightstour.cli.reading import (
 from knightstour.cli.streams import note, print_json
 
 
+@picture_flags
 def draw_command(
     source: Annotated[
         str,
         Argument(metavar="FILE", help="A tour (- for stdin), a gallery name, or a board for its move graph."),
     ],
     output: Annotated[Path, Option("-o", "--output", metavar="PICTURE", help="A .svg, .png or .gif file.")],
-    numbers: NumbersOption = None,
-    gradient: GradientOption = True,
-    plotter: PlotterOption = False,
-    pixels: PixelsOption = None,
-    title: TitleOption = None,
     board: TourBoardOption = None,
     piece: TourPieceOption = None,
     topology: TopologyOption = None,
@@ -40,6 +36,8 @@ def draw_command(
     labels: LabelsOption = None,
     size: SizeOption = None,
     json: JsonOption = False,
+    *,
+    style: StyleKeywords,
 ) -> None:
     """Draw a saved or pasted tour, or a piece's moves on a board.
 
@@ -52,16 +50,9 @@ def draw_command(
       knightstour draw beverley -o beverley.gif
       knightstour draw 8x8 --piece zebra -o moves.svg
     """
-    from knightstour.api.drawables import read_drawable
-    from knightstour.api.output import check_picture_destination, draw
+    from knightstour.api.drawables import draw, read_drawable
+    from knightstour.api.output import check_picture_destination
 
-    style: dict[str, Any] = {
-        "numbers": numbers,
-        "gradient": gradient,
-        "plotter": plotter,
-        "pixels": pixels,
-        "title": title,
-    }
     check_picture_destination(output, **style)
     given = None if board is None else board_argument(board, topology, size)
     reading = {"board": given, "layout": layout, "count_from": count_from, "labels": labels}
