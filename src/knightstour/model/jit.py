@@ -1,68 +1,106 @@
-"""Numba, set up once. Importing it is slow, so modules with kernels are imported where they are needed."""
+"""Kernels: hot loops that Numba compiles. Importing Numba is slow, so it waits until a kernel needs it."""
 
+import functools
 import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
-from numba.core import event
-from numba.extending import intrinsic
-
-from knightstour.model.clock import COMPILING, Clock, report
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_SMALL_INPUT = 50_000  # Entries in all the arrays of one call.
+_PLAIN_SECONDS = 1.0  # About what it costs to load Numba and the compiled code.
+_running_plainly = ContextVar("running_plainly", default=False)
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and run without the interpreter lock."""
-    return _compiled(function)
+    return cast(Function, Kernel(function))
 
 
 def bare_kernel(function: Function) -> Function:
     """A kernel that allocates nothing, so that passing arrays around costs no reference counts."""
-    return _compiled(function, _nrt=False)
+    return cast(Function, Kernel(function, _nrt=False))
 
 
-def _compiled(function: Function, **options: bool) -> Function:
-    settings = {"nogil": True, "error_model": "numpy", **options}
-    try:
-        return cast(Function, numba.njit(cache=True, **settings)(function))
-    except RuntimeError:  # Neither the package's folder nor the user's cache folder is writable.
-        return cast(Function, numba.njit(**settings)(function))
+def inner_kernel(function: Function) -> Function:
+    """A bare kernel that is compiled into its callers, as passing tuples of arrays is slow in a hot loop."""
+    return cast(Function, Kernel(function, _nrt=False, forceinline=True))
 
 
-def _popcount(_context: Any, bits: Any) -> Any:
-    return bits(bits), lambda _c, builder, _s, args: builder.ctpop(args[0])
+def thrifty_kernel(function: Function) -> Function:
+    """A kernel that runs as plain Python on small arrays, until such runs have cost more than Numba would.
+
+    It and its helpers must give the same result either way: no overflow of narrow integers, and no
+    `np.random`. One call must take time roughly in proportion to its arrays, as it cannot switch midway.
+    """
+    return cast(Function, ThriftyKernel(function))
 
 
-def _lowest_bit(_context: Any, bits: Any) -> Any:
-    return bits(bits), lambda c, builder, _s, args: builder.cttz(args[0], c.get_constant(numba.boolean, 0))
+class Kernel:
+    """Stands in for Numba's compiled function, for callers in Python and in other kernels."""
+
+    def __init__(self, function: Callable[..., Any], **options: bool) -> None:
+        functools.update_wrapper(self, function)
+        self.py_func = function
+        self._options = options
+        self._compiled: Any = None
+
+    @property
+    def compiled(self) -> Any:
+        if self._compiled is None:
+            from knightstour.model.compiler import dispatcher
+
+            self._compiled = dispatcher(self.py_func, self._options)
+        return self._compiled
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return (self.py_func if _running_plainly.get() else self.compiled)(*arguments, **keywords)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """Numba asks for this when it meets the kernel's name in another kernel."""
+        return self.compiled._numba_type_
+
+    def __reduce__(self) -> str:
+        return self.py_func.__qualname__  # Pickled by name, like a function.
 
 
-# For use inside kernels: the number of set bits, and the position of the lowest.
-popcount: Callable[[int], int] = intrinsic(_popcount)
-lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)
+class ThriftyKernel(Kernel):
+    plain_seconds = 0.0  # Spent by all of them in this process.
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        if not self._is_cheaper_plainly((*arguments, *keywords.values())):
+            return super().__call__(*arguments, **keywords)
+        started, token = time.thread_time(), _running_plainly.set(True)
+        try:
+            return self.py_func(*arguments, **keywords)
+        finally:
+            _running_plainly.reset(token)
+            ThriftyKernel.plain_seconds += time.thread_time() - started
+
+    def _is_cheaper_plainly(self, arguments: tuple[Any, ...]) -> bool:
+        unpaid = self._compiled is None and self.plain_seconds < _PLAIN_SECONDS
+        return unpaid and _entries(arguments) <= _SMALL_INPUT
+
+
+def _entries(value: object) -> int:
+    if isinstance(value, tuple):
+        return sum(map(_entries, value))
+    return value.size if isinstance(value, np.ndarray) else 0
+
+
+def popcount(bits: int) -> int:
+    """The number of set bits in a 64-bit word. In a compiled kernel it is one instruction."""
+    return (int(bits) % 2**64).bit_count()
+
+
+def lowest_bit(bits: int) -> int:
+    """The position of the lowest set bit of a 64-bit word, or 64 if there is none."""
+    return popcount(~int(bits) & (int(bits) - 1))
+
+
 # Numba compiles a helper once for each width of its arguments, so kernels widen what they read from arrays.
 wide = cast(Callable[[Any], int], np.int64)
-
-
-class _CompileWatch(event.Listener):  # type: ignore[misc]
-    """Says when compiling starts, and stops the clocks meanwhile."""
-
-    depth = 0
-
-    def on_start(self, _event: object) -> None:
-        if self.depth == 0:
-            Clock.compiling_since = time.monotonic()
-            report(COMPILING)
-        self.depth += 1
-
-    def on_end(self, _event: object) -> None:
-        self.depth -= 1
-        if self.depth == 0 and Clock.compiling_since:
-            Clock.compiling_seconds += time.monotonic() - Clock.compiling_since
-            Clock.compiling_since = None
-
-
-event.register("numba:compile", _CompileWatch())

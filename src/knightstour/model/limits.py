@@ -1,7 +1,9 @@
-"""Limits on boards and pieces, and the memory that this process may use."""
+"""Limits on boards and pieces, and the memory and cores that this process may use."""
 
-from pathlib import Path
+import math
+import os
 
+from knightstour.model import cgroups
 from knightstour.model.errors import LimitError
 
 MAX_SQUARES = 2 * 10**18  # Step numbers stay inside 64 bits.
@@ -13,23 +15,18 @@ MAX_GRAPH_MOVES = 120_000_000
 MAX_JSON_PATH = 10**6
 MAX_WITNESS_SQUARES = 10**6
 
-_CGROUP_FILES = [
-    ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory.stat", "anon"),
-    ("/sys/fs/cgroup/memory/memory.limit_in_bytes", "/sys/fs/cgroup/memory/memory.stat", "total_rss"),
-]
+
+def usable_cores() -> int:
+    """How many threads are worth running: the cores that this process may use, within any CPU quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(1, math.ceil(min([cores, *cgroups.cpu_quotas()])))
 
 
 def available_memory() -> int:
     """Bytes that this process can still take, within the machine, its container and `ulimit -v`."""
     import psutil
 
-    rooms = [psutil.virtual_memory().available]
-    for limit_file, usage_file, field in _CGROUP_FILES:
-        try:
-            usage = dict(line.split() for line in Path(usage_file).read_text().splitlines())
-            rooms.append(int(Path(limit_file).read_text()) - int(usage[field]))
-        except (OSError, ValueError, KeyError):
-            continue  # Not in that kind of container, or it sets no limit.
+    rooms = [psutil.virtual_memory().available, *cgroups.memory_rooms()]
     if hasattr(psutil, "RLIMIT_AS"):
         process = psutil.Process()
         address_space = process.rlimit(psutil.RLIMIT_AS)[0]

@@ -1,0 +1,126 @@
+"""Numba, set up once, with a cache of compiled kernels that never gives stale or damaged code."""
+
+import hashlib
+import pickle
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import caching, event, serialize
+from numba.extending import lower_builtin, type_callable
+
+from knightstour.model.clock import COMPILING, Clock, report
+from knightstour.model.jit import lowest_bit, popcount
+from knightstour.model.sources import fingerprint, is_as_on_disk
+
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
+
+
+def dispatcher(function: Callable[..., Any], options: dict[str, bool]) -> Any:
+    """The function as Numba runs it: loaded or compiled when it first meets each type of arguments."""
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    if is_as_on_disk(function.__module__):
+        with suppress(RuntimeError):  # Neither the package's folder nor the user's cache folder is writable.
+            compiled._cache = _KernelCache(function)
+    return compiled
+
+
+class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file = _KernelFiles(Path(self.cache_path), function)
+
+    def save_overload(self, signature: object, code: object) -> None:
+        with suppress(OSError):  # The disk is full, say. The kernel runs all the same.
+            super().save_overload(signature, code)
+
+
+class _KernelFiles:
+    """Takes the place of Numba's own files, which have no checksum and notice edits to one source only.
+
+    Each compiled form of a kernel is a file MODULE.PYTHON.VERSION.FORM.kernel. It begins with a checksum of
+    its name and contents, so one that is damaged, or still being written, counts as missing.
+    """
+
+    def __init__(self, folder: Path, function: Callable[..., Any]) -> None:
+        self._folder = folder
+        self._kernel = function.__qualname__
+        self._module = function.__module__.rpartition(".")[2]
+        self._any_version = f"{self._module}.{sys.implementation.cache_tag}"
+        version = _short_hash(fingerprint(function.__module__), numba.__version__, np.__version__)
+        self._this_version = f"{self._any_version}.{version}"
+
+    def load(self, key: object) -> Any:
+        file = self._file(key)
+        with suppress(OSError):
+            stored = file.read_bytes()
+            checksum, contents = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+            if checksum == _checksum(file, contents):
+                stored_key, code = pickle.loads(contents)
+                return code if stored_key == key else None
+        return None
+
+    def save(self, key: object, code: object) -> None:
+        self._remove_stale()
+        file, contents = self._file(key), serialize.dumps((key, code))
+        file.write_bytes(_checksum(file, contents) + contents)
+
+    def _file(self, key: object) -> Path:
+        form = _short_hash(self._kernel, key, numba.config.BOUNDSCHECK)
+        return self._folder / f"{self._this_version}.{form}.kernel"
+
+    def _remove_stale(self) -> None:
+        for pattern in (f"{self._any_version}.*.kernel", f"{self._module}.*.nb[ic]"):
+            for file in self._folder.glob(pattern):
+                if not file.name.startswith(self._this_version):
+                    with suppress(OSError):
+                        file.unlink()
+
+
+def _short_hash(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def _checksum(file: Path, contents: bytes) -> bytes:
+    return hashlib.sha256(file.name.encode() + contents).digest()
+
+
+def _as_instruction(function: Callable[[int], int], emit: Callable[..., Any]) -> None:
+    """Compile calls of the function, from one integer to another of its type, to what `emit` writes."""
+    type_callable(function)(lambda _context: lambda bits: bits)
+    lower_builtin(function, numba.types.Integer)(emit)
+
+
+_as_instruction(popcount, lambda _context, builder, _signature, words: builder.ctpop(words[0]))
+_as_instruction(
+    lowest_bit,
+    lambda context, builder, _signature, words: builder.cttz(
+        words[0], context.get_constant(numba.boolean, 0)
+    ),
+)
+
+
+class _CompileWatch(event.Listener):  # type: ignore[misc]
+    """Says when compiling starts, and stops the clocks meanwhile."""
+
+    depth = 0
+
+    def on_start(self, _event: object) -> None:
+        if self.depth == 0:
+            Clock.compiling_since = time.monotonic()
+            report(COMPILING)
+        self.depth += 1
+
+    def on_end(self, _event: object) -> None:
+        self.depth -= 1
+        if self.depth == 0 and Clock.compiling_since:
+            Clock.compiling_seconds += time.monotonic() - Clock.compiling_since
+            Clock.compiling_since = None
+
+
+event.register("numba:compile", _CompileWatch())
