@@ -1,1 +1,1 @@
-"""A search that branches on moves, for loops through every vertex. It suits boards that are wide but sparse."""
+"""A search that branches on moves, for loops through every vertex of a wide but sparse board."""
