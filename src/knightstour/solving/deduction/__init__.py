@@ -1,0 +1,1 @@
+"""The clue engine: a grid of what is still possible, rules that narrow it, and searches on top."""

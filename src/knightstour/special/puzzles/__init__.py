@@ -1,0 +1,1 @@
+"""Puzzles with one solution: making them, grading them, and explaining them."""
