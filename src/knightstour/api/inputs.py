@@ -13,9 +13,10 @@ import numpy as np
 from knightstour.model.board import Board, parse_shape
 from knightstour.model.errors import InputError, quoted
 from knightstour.model.limits import MAX_GRAPH_SQUARES
-from knightstour.model.piece import Piece
+from knightstour.model.piece import KNIGHT, TRAVELLER, Piece
 from knightstour.model.request import Request
-from knightstour.model.squares import SquareLike
+from knightstour.model.rules import LOOP_SYMMETRIES, SYMMETRIES, check_moves
+from knightstour.model.squares import MoveLike, SquareLike, parse_moves
 
 BoardLike = Board | str | int | Sequence[int] | os.PathLike[str] | np.ndarray[Any, Any]
 PieceLike = Piece | str
@@ -74,6 +75,20 @@ def names_file(text: str) -> bool:
     return (
         text == "-" or bool(word or re.search(r"\.[A-Za-z][A-Za-z0-9]{1,4}$", text)) or os.path.exists(text)
     )
+
+
+def load_source(source: Any) -> Any:
+    """The one rule for a file or a gallery name: a file of that name wins, then the gallery.
+
+    Returns the file's bytes, the HistoricTour, or the source itself if it is not a name.
+    """
+    if not (isinstance(source, os.PathLike) or (isinstance(source, str) and names_file(source))):
+        return source
+    from knightstour.formats.reading.decoding import read_bytes
+    from knightstour.special.gallery import find_historic
+
+    name = os.fspath(source)
+    return (None if os.path.isfile(name) else find_historic(name)) or read_bytes(name)
 
 
 def _plain_board(board: BoardLike) -> Board | None:
@@ -140,8 +155,12 @@ def make_request(
     start: SquareLike | None = None,
     end: SquareLike | None = None,
     played: Sequence[SquareLike] = (),
+    require: Iterable[MoveLike] = (),
+    forbid: Iterable[MoveLike] = (),
+    symmetry: str | None = None,
+    halves: bool = False,
 ) -> Request:
-    """The request, with the start, the end and the squares played so far added to the board's clues."""
+    """The request, with the ends, the squares played so far and the moves added to the board's own rules."""
     board = read_board(board, topology=topology)
     if len(played) > board.size:
         raise InputError(f"the path has {len(played):,} steps, and the board has {board.size:,} squares")
@@ -149,7 +168,33 @@ def make_request(
     for step, given in [(1, start), (board.size, end), *enumerate(played, 1)]:
         if given is not None and clues.setdefault(step, square := board.square(given)) != square:
             raise InputError(f"step {step} cannot be both {board.name(clues[step])} and {board.name(square)}")
-    return Request(board.replace(clues=clues), Piece.parse(piece), bool(closed))
+    required = board.required + parse_moves(require or (), board.square)
+    forbidden = board.forbidden + parse_moves(forbid or (), board.square)
+    board = board.replace(clues=clues, required=required, forbidden=forbidden)
+    mover = piece_on(board, piece)
+    check_moves(board, mover)
+    if symmetry is not None:
+        symmetry = one_of(symmetry, "symmetry", SYMMETRIES)
+    request = Request(board, mover, bool(closed) or symmetry in LOOP_SYMMETRIES, symmetry, bool(halves))
+    if not board.drawable:
+        request.refuse("a graph has no shape, so it", "symmetry", "halves")
+    return request
+
+
+def piece_on(board: Board, piece: PieceLike) -> Piece:
+    """The piece. On a graph there is none to choose."""
+    if board.drawable:
+        return Piece.parse(piece)
+    if Piece.parse(piece) not in (KNIGHT, TRAVELLER):
+        raise InputError("a graph lists its own moves, so it has no piece to choose")
+    return TRAVELLER
+
+
+def one_of(value: object, name: str, choices: Sequence[str]) -> str:
+    """Check an argument that is a name, such as a method."""
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"unknown {name} {quoted(value)}: choose from {', '.join(choices)}")
+    return value
 
 
 def several(value: Any, name: str) -> list[Any]:

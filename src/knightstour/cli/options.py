@@ -39,3 +39,20 @@ OutputOption = Annotated[
     Path | None,
     Option("-o", "--output", metavar="FILE", help="Save as .txt, .csv, .json, .npy, .svg, .png or .gif."),
 ]
+RequireOption = Annotated[
+    list[str] | None,
+    Option("--require", metavar="MOVE", help="The tour makes this move, either way: a1-b3. Repeatable."),
+]
+ForbidOption = Annotated[
+    list[str] | None,
+    Option("--forbid", metavar="MOVE", help="The tour never makes this move, either way. Repeatable."),
+]
+SymmetryOption = Annotated[
+    str | None,
+    Option(
+        "--symmetry",
+        metavar="NAME",
+        help="half-turn, quarter-turn or mirror; or eulerian or bergholtian, the two kinds of half-turn loop.",
+    ),
+]
+HalvesOption = Annotated[bool, Option("--halves", help="Fill one half of the board, then the other.")]

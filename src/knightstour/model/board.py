@@ -13,28 +13,60 @@ import numpy as np
 from knightstour.model.arrays import Ints, Mask
 from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.limits import MAX_GRAPH_SQUARES, MAX_SIDES, MAX_SQUARES
-from knightstour.model.squares import Shape, Square, SquareLike, parse_square, shape_name, square_name
+from knightstour.model.squares import (
+    Move,
+    MoveLike,
+    Shape,
+    Square,
+    SquareLike,
+    parse_moves,
+    parse_square,
+    shape_name,
+    square_name,
+)
+from knightstour.model.words import counted, listed
 
 TOPOLOGIES = ("flat", "cylinder", "torus", "mobius", "klein")
 _SHAPE = re.compile(r"\s*[0-9]{1,40}(\s*[xX×]\s*[0-9]{1,40})*\s*")
 
 
+class Clues(dict[int, Square]):
+    """Steps and their squares. They are part of a board's hash, so they cannot be changed."""
+
+    def _refuse(self, *_: Any, **__: Any) -> Any:
+        raise TypeError("a board's clues cannot be changed: board.replace(clues=...) gives a new board")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Clues, (dict(self),)
+
+
 class Board:
     """An immutable board.
 
-    `holes` is a Boolean array of the board's shape or a list of squares; `clues` maps steps to squares.
+    `shape` is a tuple or a size such as `"8x8"`. `holes` is a Boolean array of the board's shape or a list
+    of squares; `clues` maps steps to squares. A tour makes each move in `required`, in either direction,
+    and none in `forbidden`.
 
     >>> Board((3, 3), holes=["b2"], clues={1: "a1"}).size
     8
+    >>> Board("8x8", required=["a1-b3"]).required
+    (((5, 1), (7, 0)),)
     """
+
+    drawable = True  # A user's own graph has no geometry.
+    _finished = False
 
     def __init__(
         self,
-        shape: Sequence[int],
+        shape: Sequence[int] | str,
         *,
         holes: Mask | Iterable[SquareLike] | None = None,
         topology: str = "flat",
         clues: Mapping[int, SquareLike] | None = None,
+        required: Iterable[MoveLike] = (),
+        forbidden: Iterable[MoveLike] = (),
     ) -> None:
         self.shape: Shape = _checked_shape(shape)
         self.topology = _checked_topology(topology, self.shape)
@@ -43,21 +75,35 @@ class Board:
         if self.size == 0:
             raise InputError("the board has no squares, only holes")
         self.clues: dict[int, Square] = self._checked_clues(clues or {})
+        self.required: tuple[Move, ...] = parse_moves(required, self._stored_square)
+        self.forbidden: tuple[Move, ...] = parse_moves(forbidden, self._stored_square)
+        self._finished = True
 
-    def _checked_clues(self, clues: Mapping[int, SquareLike]) -> dict[int, Square]:
+    def __setattr__(self, name: str, value: object) -> None:
+        if self._finished:
+            raise AttributeError(f"a board's {name} cannot be changed: board.replace(...) gives a new board")
+        super().__setattr__(name, value)
+
+    def _checked_clues(self, clues: Mapping[int, SquareLike]) -> Clues:
         steps: dict[Square, int] = {}
         for step, given in clues.items():
             if not isinstance(step, int | np.integer) or not 1 <= step <= self.size:
                 raise InputError(f"clue {step} is not a step of a board with {self.size} squares")
-            square = self.square(given)
+            square = self._stored_square(given)
             if steps.setdefault(square, int(step)) != step:
                 raise InputError(f"{self.name(square)} cannot be both step {steps[square]} and step {step}")
-        return dict(sorted((step, square) for square, step in steps.items()))
+        return Clues(sorted((step, square) for square, step in steps.items()))
+
+    def _stored_square(self, given: Any) -> Square:
+        """A square as the constructor takes it."""
+        return self.square(given)
+
+    def _settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("holes", "topology", "clues", "required", "forbidden")}
 
     def replace(self, **changes: Any) -> Board:
-        """A copy with other `holes`, `topology` or `clues`."""
-        kept: dict[str, Any] = {"holes": self.holes, "topology": self.topology, "clues": self.clues}
-        return Board(self.shape, **(kept | changes))
+        """A copy with other `holes`, `topology`, `clues`, `required` or `forbidden`."""
+        return Board(self.shape, **(self._settings() | changes))
 
     @property
     def is_rectangle(self) -> bool:
@@ -84,6 +130,24 @@ class Board:
     def name(self, square: Iterable[int]) -> str:
         return square_name(square, self.shape)
 
+    def names(self, squares: Sequence[Iterable[int]] | Ints, most: int = 6) -> str:
+        """A few squares in a sentence: "a1, b2 and c3", or "a1, b2 and 40 more"."""
+        return listed([self.name(square) for square in squares[:most]], len(squares))
+
+    def move_name(self, move: Iterable[Iterable[int]]) -> str:
+        return "-".join(map(self.name, move))
+
+    def public(self, square: Iterable[int]) -> Any:
+        """The square as Python callers get it: a tuple of indices, or on a graph its node."""
+        return tuple(square)
+
+    def json_square(self, square: Iterable[int]) -> Any:
+        """The square as JSON shows it: a list of indices, or on a graph its name."""
+        return [int(index) for index in square]
+
+    def json_squares(self, squares: Any) -> list[Any]:
+        return list(np.asarray(squares).tolist())
+
     def mask(self) -> Mask:
         """True on the squares and False on the holes."""
         _require_listable(self.shape)
@@ -101,14 +165,14 @@ class Board:
 
     def _identity(self) -> tuple[object, ...]:
         holes = None if self.holes is None else self.holes.tobytes()
-        return self.shape, self.topology, holes, tuple(self.clues.items())
+        return self.shape, self.topology, holes, tuple(self.clues.items()), self.required, self.forbidden
 
     def __str__(self) -> str:
         flat = "board" if len(self.shape) == 2 else "box"
         names = {"flat": flat, "mobius": "Möbius strip", "klein": "Klein bottle"}
         text = f"{shape_name(self.shape)} {names.get(self.topology, self.topology)}"
         holes = math.prod(self.shape) - self.size
-        return f"{text} with {holes:,} hole{'s' * (holes > 1)}" if holes else text
+        return f"{text} with {counted(holes, 'hole')}" if holes else text
 
     def __repr__(self) -> str:
         return f"<Board: {self}>"
@@ -122,7 +186,11 @@ def parse_shape(text: str) -> Shape | None:
     return sides * 2 if len(sides) == 1 else sides
 
 
-def _checked_shape(given: Sequence[int]) -> Shape:
+def _checked_shape(given: Sequence[Any]) -> Shape:
+    if isinstance(given, str):
+        if (sides := parse_shape(given)) is None:
+            raise InputError(f"cannot read {quoted(given)} as a board size: write it like 8, 5x6 or 4x4x4")
+        given = sides
     try:
         shape = tuple(operator.index(side) for side in given)
     except TypeError:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from knightstour.model.advice import Advice, Naming, as_keyword, with_advice
 from knightstour.model.reason import Reason
 
 if TYPE_CHECKING:
@@ -12,7 +13,18 @@ if TYPE_CHECKING:
 
 
 class InputError(ValueError):
-    """The input makes no sense. The message names the cause."""
+    """The input makes no sense. The message names the cause, and may end with advice."""
+
+    def __init__(self, text: str = "", *advice: Advice) -> None:
+        super().__init__(text, *advice)
+        self.text = text
+        self.advice = advice
+
+    def worded(self, naming: Naming) -> str:
+        return with_advice(self.text, self.advice, naming)
+
+    def __str__(self) -> str:
+        return self.worded(as_keyword)
 
 
 class LimitError(InputError):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from knightstour.model.board import Board
 from knightstour.model.clock import Clock
 from knightstour.model.errors import LimitError
 from knightstour.model.limits import MAX_GRAPH_MOVES
+from knightstour.model.network import Network
 from knightstour.model.piece import Piece, Vector
 
 _ROWS = 1 << 15  # Of the move table at a time, to stay in the cache.
@@ -22,11 +24,14 @@ _ROWS = 1 << 15  # Of the move table at a time, to stay in the cache.
 class Graph:
     """Vertex v's neighbours are `targets[offsets[v]:offsets[v + 1]]`. Both arrays are int32.
 
-    Every move is listed from both of its ends, except the pawn's.
+    Each move is listed from both of its ends, unless the graph is `one_way`. A tour must make the
+    `required` moves, each a row of two vertices, in one direction or the other.
     """
 
     offsets: Ints
     targets: Ints
+    required: Ints = field(default_factory=lambda: np.zeros((0, 2), np.int64), kw_only=True)
+    one_way: bool = field(default=False, kw_only=True)
 
     @staticmethod
     def from_arcs(size: int, sources: Ints, targets: Ints) -> Graph:
@@ -53,17 +58,47 @@ class Graph:
         return [targets[low:high] for low, high in itertools.pairwise(self.offsets.tolist())]
 
     def edges(self) -> Ints:
-        """Each move once, as a row (lower vertex, higher vertex)."""
-        sources = self.sources
-        return np.column_stack([sources, self.targets])[sources < self.targets]
+        """Each move once, whatever its direction, as a row (lower vertex, higher vertex)."""
+        graph = self.undirected()
+        sources = graph.sources
+        return np.column_stack([sources, graph.targets])[sources < graph.targets]
 
-    def restricted(self, keep: Mask) -> Graph:
-        """The graph on the kept vertices, numbered afresh in the same order."""
+    def has(self, sources: Ints, targets: Ints) -> Mask:
+        """For each source and target, whether a move leads from the one to the other."""
+        return np.isin(self._codes(sources, targets), self._codes(self.sources, self.targets))
+
+    def among(self, moves: Ints) -> Mask:
+        """For each entry of `targets`, whether it is one of these moves, in either direction."""
+        listed = np.concatenate([self._codes(*moves.T), self._codes(*moves.T[::-1])])
+        return np.isin(self._codes(self.sources, self.targets), listed)
+
+    def _codes(self, sources: Ints, targets: Ints) -> Ints:
+        return np.asarray(sources, np.int64) * len(self) + targets
+
+    def undirected(self) -> Self:
+        """The graph in which every move may be made both ways."""
+        if not self.one_way:
+            return self
+        both = np.union1d(self._codes(self.sources, self.targets), self._codes(self.targets, self.sources))
+        plain = Graph.from_arcs(len(self), *np.divmod(both, len(self)))
+        return replace(self, offsets=plain.offsets, targets=plain.targets, one_way=False)
+
+    def keeping(self, kept: Mask) -> Self:
+        """The graph with only these entries of `targets`."""
+        degrees = np.bincount(self.sources[kept], minlength=len(self))
+        return replace(self, offsets=_offsets(degrees), targets=self.targets[kept])
+
+    def restricted(self, keep: Mask) -> Self:
+        """The graph on the kept vertices, numbered afresh in the same order.
+
+        Required moves that leave them are dropped, so the caller has to see to those.
+        """
         number = np.cumsum(keep, dtype=np.int32) - 1
         sources = self.sources
         kept = keep[sources] & keep[self.targets]
         degrees = np.bincount(sources[kept], minlength=len(self))[keep]
-        return Graph(_offsets(degrees), number[self.targets[kept]])
+        required = number[self.required[keep[self.required].all(axis=1)]]
+        return replace(self, offsets=_offsets(degrees), targets=number[self.targets[kept]], required=required)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,12 +115,44 @@ class MoveGraph(Graph):
     def squares(self, vertices: Ints | list[int]) -> Ints:
         return np.stack(np.unravel_index(self.cells[vertices], self.number.shape), axis=-1)
 
+    def vertices(self, squares: Any) -> Ints:
+        """The vertex of each square, in an array whose last axis holds the squares' indices."""
+        return np.asarray(self.number[tuple(np.moveaxis(np.asarray(squares), -1, 0))], np.int64)
+
+    def restricted(self, keep: Mask) -> Self:
+        cells = self.cells[keep]
+        number = _numbered(self.number.shape, cells)
+        return replace(super().restricted(keep), number=number, cells=cells)
+
 
 def move_graph(board: Board, piece: Piece, clock: Clock | None = None, reach: int | None = None) -> MoveGraph:
     """Build the graph in time linear in its size. `reach` cuts a rider's moves to that many leaps."""
-    cells = np.flatnonzero(board.mask())
-    number = np.full(board.shape, -1, np.int32)
+    graph = _listed_graph(board) if isinstance(board, Network) else _leap_graph(board, piece, clock, reach)
+    if board.forbidden:
+        graph = replace(graph.keeping(~graph.among(graph.vertices(board.forbidden))), isotropic=False)
+    if board.required:
+        graph = replace(graph, required=graph.vertices(board.required))
+    if isinstance(board, Network) or piece.forward_only:
+        graph = replace(graph, one_way=not graph.has(graph.targets, graph.sources).all())
+    return graph
+
+
+def _numbered(shape: tuple[int, ...], cells: Ints) -> Ints:
+    number = np.full(shape, -1, np.int32)
     number.flat[cells] = np.arange(len(cells))
+    return number
+
+
+def _listed_graph(board: Network) -> MoveGraph:
+    cells = np.arange(len(board.nodes))
+    arcs = Graph.from_arcs(len(cells), *board.arcs.T)
+    whole = MoveGraph(arcs.offsets, arcs.targets, _numbered(board.shape, cells), cells, False)
+    return whole.restricted(board.mask().ravel())
+
+
+def _leap_graph(board: Board, piece: Piece, clock: Clock | None, reach: int | None) -> MoveGraph:
+    cells = np.flatnonzero(board.mask())
+    number = _numbered(board.shape, cells)
     vectors = piece.vectors(len(board.shape))
     _require_moves(board, piece, _least_columns(board, piece, vectors, reach) * number.size)
     clock, columns = clock or Clock(), [np.full(len(cells), -1, np.int32)]

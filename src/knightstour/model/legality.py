@@ -5,18 +5,26 @@ some leap joins them.
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from knightstour.model.arrays import Ints, Mask
 from knightstour.model.board import Board
+from knightstour.model.network import Network
 from knightstour.model.piece import Piece
+from knightstour.model.squares import Move
 
 _POINTS = 1 << 18
 
 
 def legal_moves(board: Board, piece: Piece, origins: Ints, goals: Ints) -> Mask:
-    """For each row of `origins` and `goals` (squares of the board), whether one move joins them."""
+    """For each row of `origins` and `goals` (squares of the board), whether one move joins them.
+
+    This is how the piece moves. The board's forbidden moves are a rule on top: see `among_moves`.
+    """
+    if isinstance(board, Network):
+        return board.joins(origins, goals)
     if board.topology == "flat" and not piece.forward_only and (board.holes is None or not piece.rides):
         return _legal_in_the_open(piece, np.abs(goals - origins))
     legal = np.zeros(len(origins), bool)
@@ -67,3 +75,23 @@ def _fold(board: Board, points: Ints) -> tuple[Ints, Mask]:
 
 def is_move(board: Board, piece: Piece, origin: tuple[int, ...], goal: tuple[int, ...]) -> bool:
     return bool(legal_moves(board, piece, np.array([origin]), np.array([goal]))[0])
+
+
+def among_moves(board: Board, moves: Sequence[Move], origins: Ints, goals: Ints) -> Mask:
+    """For each row of `origins` and `goals`, whether it is one of the moves, in either direction."""
+    if not moves:
+        return np.zeros(origins.shape[:-1], bool)
+
+    def codes(one: Ints, other: Ints) -> Ints:
+        here, there = (
+            np.ravel_multi_index(tuple(np.moveaxis(end, -1, 0)), board.shape) for end in (one, other)
+        )
+        return np.asarray(np.minimum(here, there) * math.prod(board.shape) + np.maximum(here, there))
+
+    return np.isin(codes(origins, goals), codes(*np.array(moves).swapaxes(0, 1)))
+
+
+def closes(board: Board, piece: Piece, firsts: Ints, lasts: Ints) -> Mask:
+    """Whether a tour with each of these first and last squares may return to its start."""
+    allowed = legal_moves(board, piece, lasts, firsts) & ~among_moves(board, board.forbidden, lasts, firsts)
+    return allowed & (board.size >= 3)

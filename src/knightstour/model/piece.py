@@ -55,8 +55,12 @@ class Piece:
                 vectors += itertools.product(*({-distance, distance} for distance in placed))
         return sorted(vectors)
 
+    @property
+    def tour_name(self) -> str:
+        return "tour" if self == TRAVELLER else f"{self}'s tour"
+
     def __str__(self) -> str:
-        return self.name if self.name in PIECES else f"({self.name}) leaper"
+        return self.name if self.name in PIECES or self == TRAVELLER else f"({self.name}) leaper"
 
 
 def _arrangements(distances: Vector) -> list[Vector]:
@@ -108,3 +112,4 @@ PIECES = {
     ]
 }
 KNIGHT = PIECES["knight"]
+TRAVELLER = Piece("traveller", ())  # On a user's own graph, whose edges say how it moves.

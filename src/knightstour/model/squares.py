@@ -2,13 +2,17 @@
 
 import operator
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any
 
 from knightstour.model.errors import InputError, quoted
+from knightstour.model.words import listed
 
 Square = tuple[int, ...]
 Shape = tuple[int, ...]
 SquareLike = str | Sequence[int]
+Move = tuple[Square, Square]
+MoveLike = str | Sequence[SquareLike]
 
 HEBREW_FILES = "אבגדהוזחטיכלמנסעפצקרשת"
 _ALGEBRAIC = re.compile(rf"([a-z]{{1,14}}|[{HEBREW_FILES}])\s*([0-9]{{1,19}})")
@@ -44,11 +48,7 @@ def square_name(square: Iterable[int], shape: Shape) -> str:
 
 def square_names(squares: Sequence[Square], shape: Shape, most: int = 6) -> str:
     """A few squares in a sentence: "a1, b2 and c3", or "a1, b2 and 40 more"."""
-    names = [square_name(square, shape) for square in squares[:most]]
-    if len(squares) > most:
-        names.append(f"{len(squares) - most:,} more")
-    separator = ", " if "," not in names[0] else "; "
-    return names[0] if len(names) == 1 else f"{separator.join(names[:-1])} and {names[-1]}"
+    return listed([square_name(square, shape) for square in squares[:most]], len(squares))
 
 
 def shape_name(shape: Shape) -> str:
@@ -90,3 +90,36 @@ def _parse_indices(given: Sequence[int]) -> Square:
         return tuple(operator.index(index) for index in given)
     except TypeError:
         raise InputError(f"a square is a name or a tuple of whole numbers, not {quoted(given)}") from None
+
+
+def parse_moves(given: Iterable[MoveLike], square: Callable[[Any], Square]) -> tuple[Move, ...]:
+    """Moves written `a1-b3`, split by spaces, or as pairs of squares. Each comes once, with no direction.
+
+    `square` reads one square.
+    """
+    if not isinstance(given, Iterable):
+        raise InputError(f"moves are a list such as ['a1-b3'], not {quoted(given)}")
+    moves = []
+    for item in [given] if isinstance(given, str) else given:
+        if isinstance(item, str):
+            words = re.sub(r"\s+[-–]\s+", "-", item).split()
+            moves += [_parse_move(word, square) for word in words]
+        elif isinstance(item, Collection) and len(item) == 2:
+            moves.append([square(end) for end in item])
+        else:
+            raise InputError(f"a move is two squares, or text such as a1-b3, not {quoted(item)}")
+    return tuple(sorted({(min(move), max(move)) for move in moves}))
+
+
+def _parse_move(text: str, square: Callable[[Any], Square]) -> list[Square]:
+    """A graph's names may hold dashes themselves, so each dash is tried as the divide."""
+    readings, problem = [], "write it like a1-b3 or 0,0-1,2"
+    for dash in re.finditer("[-–]", text):
+        try:
+            readings.append([square(text[: dash.start()]), square(text[dash.end() :])])
+        except InputError as error:
+            problem = error.text
+    if len(readings) != 1:
+        problem = "it can be split in more than one way" if readings else problem
+        raise InputError(f"cannot read {quoted(text)} as a move: {problem}")
+    return readings[0]

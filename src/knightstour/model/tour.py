@@ -14,10 +14,11 @@ import numpy as np
 from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError
-from knightstour.model.legality import is_move, legal_moves
+from knightstour.model.legality import closes, legal_moves
 from knightstour.model.limits import MAX_JSON_PATH, require_memory
 from knightstour.model.piece import Piece
 from knightstour.model.request import Request
+from knightstour.model.rules import broken_rule
 from knightstour.model.squares import Shape, Square, SquareLike
 
 Bounds = Sequence[tuple[int, int]]  # For each axis, the first index and one past the last.
@@ -58,7 +59,8 @@ class Tour(Sequence[Square]):
     """A checked tour: a sequence of index tuples.
 
     `method` names the engine that found it, `work` holds that engine's counters, and `dropped` the
-    squares that `trim` took from the board.
+    squares that `trim` took from the board. A search for the best tour sets `score`, and `optimal` if it
+    has a proof. Two tours are equal if their boards, pieces and squares are. On a graph, the items are its nodes.
     """
 
     def __init__(self, board: Board, piece: Piece, route: Route, method: str) -> None:
@@ -67,6 +69,8 @@ class Tour(Sequence[Square]):
         self.method = method
         self.work: dict[str, int] = {}
         self.dropped: tuple[Square, ...] = ()
+        self.score: int | None = None
+        self.optimal: bool | None = None
         self._route = route
 
     @property
@@ -76,7 +80,7 @@ class Tour(Sequence[Square]):
     @cached_property
     def closed(self) -> bool:
         """Whether the last square is a move away from the first."""
-        return len(self) >= 3 and is_move(self.board, self.piece, self[-1], self[0])
+        return bool(closes(self.board, self.piece, self.path(0, 1), self.path(-1))[0])
 
     def __len__(self) -> int:
         return self.board.size
@@ -90,16 +94,37 @@ class Tour(Sequence[Square]):
             places = range(len(self))[place]
             require_memory(200 * len(places), "that slice of the tour")
             chosen = places.start + places.step * np.arange(len(places))
-            return [tuple(square) for square in self._route.squares_at(chosen).tolist()]
+            return list(self._items(chosen))
         if not -len(self) <= operator.index(place) < len(self):
             raise IndexError(f"the tour has {len(self):,} squares, so there is no index {place}")
-        return tuple(self._route.squares_at(np.array([place % len(self)]))[0].tolist())
+        return next(self._items(np.array([place % len(self)])))
+
+    def _items(self, places: Ints) -> Iterator[Square]:
+        return map(self.board.public, self._route.squares_at(places).tolist())
 
     def __iter__(self) -> Iterator[Square]:
         for first in range(0, len(self), CHUNK):
-            yield from map(
-                tuple, self._route.squares_at(np.arange(first, min(first + CHUNK, len(self)))).tolist()
-            )
+            yield from self._items(np.arange(first, min(first + CHUNK, len(self))))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Tour):
+            return NotImplemented
+        if self._identity() != other._identity():
+            return False
+        if self._route == other._route:
+            return True
+        parts = (slice(first, first + CHUNK) for first in range(0, len(self), CHUNK))
+        return all(
+            np.array_equal(self.path(at.start, at.stop), other.path(at.start, at.stop)) for at in parts
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def _identity(self) -> tuple[object, ...]:
+        """What is quick to compare. The clues and rules that led to a tour are no part of it."""
+        sample = self._route.squares_at(np.arange(0, len(self), 1 + len(self) // 64))
+        return self.board.replace(clues={}, required=(), forbidden=()), self.piece, sample.tobytes()
 
     def __contains__(self, square: Any) -> bool:
         try:
@@ -142,22 +167,29 @@ class Tour(Sequence[Square]):
 
     def as_json(self) -> dict[str, Any]:
         """The fields that `solve --json` prints."""
+        board = self.board
         fields = {"status": "found", "shape": list(self.shape), "closed": self.closed, "method": self.method}
-        fields |= {"piece": self.piece.name, "topology": self.board.topology}
-        if self.board.holes is not None and len(self) <= MAX_JSON_PATH:
-            fields["holes"] = np.argwhere(self.board.holes).tolist()
+        if board.drawable:
+            fields |= {"piece": self.piece.name, "topology": board.topology}
+            if board.holes is not None and len(self) <= MAX_JSON_PATH:
+                fields["holes"] = np.argwhere(board.holes).tolist()
+        for name, moves in (("required", board.required), ("forbidden", board.forbidden)):
+            if moves:
+                fields[name] = [board.json_squares(move) for move in moves]
         if self.work:
             fields["work"] = self.work
+        if self.score is not None:
+            fields |= {"score": self.score, "optimal": bool(self.optimal)}
         if self.dropped:
-            fields["dropped"] = [list(square) for square in self.dropped]
+            fields["dropped"] = board.json_squares(self.dropped)
         if len(self) <= MAX_JSON_PATH:
-            fields["path"] = self.path().tolist()
+            fields["path"] = board.json_squares(self.path())
         return fields
 
     def __str__(self) -> str:
         kind = "closed" if self.closed else "open"
-        ends = f"from {self.board.name(self[0])} to {self.board.name(self[-1])}"
-        return f"{kind} {self.piece}'s tour of the {self.board} {ends}"
+        first, last = map(self.board.name, self._route.squares_at(np.array([0, len(self) - 1])))
+        return f"{kind} {self.piece.tour_name} of the {self.board} from {first} to {last}"
 
     def __repr__(self) -> str:
         return f"<Tour: {self}>"
@@ -177,12 +209,12 @@ def checked_tours(request: Request, paths: Ints, method: str) -> list[Tour]:
     board, paths = request.board, np.asarray(paths, np.int64)
     if fault := _fault(request, paths):
         raise AssertionError(f"{method} gave a wrong {request}: {fault}. Please report this.")
-    closed = legal_moves(board, request.piece, paths[:, -1], paths[:, 0]) & (board.size >= 3)
+    closed = closes(board, request.piece, paths[:, 0], paths[:, -1])
     if request.closed and not closed.all():
         raise AssertionError(f"{method} gave a {request} that does not close. Please report this.")
     tours = [Tour(board, request.piece, ListedRoute(path, board.shape), method) for path in paths]
-    for tour, closes in zip(tours, closed.tolist(), strict=True):
-        tour.closed = closes
+    for tour, is_closed in zip(tours, closed.tolist(), strict=True):
+        tour.closed = is_closed
     return tours
 
 
@@ -199,4 +231,4 @@ def _fault(request: Request, paths: Ints) -> str | None:
         return "it makes an illegal move"
     if any((paths[:, step - 1] != square).any() for step, square in board.clues.items()):
         return "it ignores a clue"
-    return None
+    return broken_rule(request, paths)
