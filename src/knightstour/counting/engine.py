@@ -1,4 +1,4 @@
-"""Counts loops with the means at hand, and knows beforehand which counts are beyond them."""
+"""Counts loops with the resources at hand, and knows beforehand which counts are beyond them."""
 
 from __future__ import annotations
 
@@ -29,17 +29,22 @@ from knightstour.model.graph import move_graph
 from knightstour.model.limits import format_bytes
 from knightstour.model.piece import KNIGHT
 
-_BENEFIT_OF_DOUBT = 3  # A forecast may be too high, so only a count this far beyond the means is refused.
+_BENEFIT_OF_DOUBT = 3  # A forecast may be too high, so only a count this far beyond the resources is refused.
 _STEP_SECONDS = 1e-4
 _LARGE_SWEEP_FACTOR = 1.3  # Large layers miss the cache, and so cost more a state than the trial does.
 
 
 @dataclass(frozen=True)
-class Means:
+class Resources:
+    """What a count may use."""
+
     threads: int
     memory: int
     folder: Path | None = None  # For checkpoints, and for states that spill.
     scheduler: Any = None
+
+
+Means = Resources
 
 
 @dataclass(frozen=True)
@@ -78,9 +83,11 @@ def prepare(
 class Engine:
     """Runs the sweeps of one count, which `problem` names in words and `identity` exactly."""
 
-    def __init__(self, means: Means, clock: Clock, problem: str = "", identity: str = "") -> None:
-        self.means, self.clock = means, clock
-        self._checkpoint = Checkpoint(means.folder, problem, identity, clock) if means.folder else None
+    def __init__(self, resources: Resources, clock: Clock, problem: str = "", identity: str = "") -> None:
+        self.resources, self.clock = resources, clock
+        self._checkpoint = (
+            Checkpoint(resources.folder, problem, identity, clock) if resources.folder else None
+        )
         try:
             self.sweeper = Sweeper(self._store(), clock, self._checkpoint)
         except BaseException:
@@ -88,11 +95,11 @@ class Engine:
             raise
 
     def _store(self) -> Store:
-        if self.means.scheduler is None:
-            return LocalStore(self.means.threads, self.means.memory, self.means.folder)
+        if self.resources.scheduler is None:
+            return LocalStore(self.resources.threads, self.resources.memory, self.resources.folder)
         from knightstour.counting.cluster import ClusterStore
 
-        return ClusterStore(self.means.scheduler, self.clock)
+        return ClusterStore(self.resources.scheduler, self.clock)
 
     def _release(self) -> None:
         if self._checkpoint:
@@ -111,8 +118,8 @@ class Engine:
     def feasible(self, sweep: Prepared) -> Prepared:
         """Raises LimitError if the sweep is hopeless here."""
         store = self.sweeper.store
-        room = store.room * (store.hands if self.means.scheduler else 1)
-        room += shutil.disk_usage(self.means.folder or tempfile.gettempdir()).free
+        room = store.room * (store.hands if self.resources.scheduler else 1)
+        room += shutil.disk_usage(self.resources.folder or tempfile.gettempdir()).free
         if sweep.sizes.max() > _BENEFIT_OF_DOUBT * room:
             raise LimitError(
                 f"the sweep would hold about {sweep.states.max():.0e} states in "
@@ -127,16 +134,16 @@ class Engine:
         return self.sweeper.sweep(sweep.plan, sweep.name, sweep.states.tolist()) if totals is None else totals
 
 
-def forecast_sweep(sweep: Prepared, means: Means, planning: float) -> Forecast:
+def forecast_sweep(sweep: Prepared, resources: Resources, planning: float) -> Forecast:
     """`planning` is the time that it took to get this far, which a count takes too."""
     stored = int(sweep.sizes.max())
-    overhead = least_memory(means.threads)
-    memory = min(means.memory, overhead + stored)
+    overhead = least_memory(resources.threads)
+    memory = min(resources.memory, overhead + stored)
     work = float((sweep.states * (1 + sweep.bits // LIMB_BITS / 2)).sum())
     seconds = (
         planning
         + _STEP_SECONDS * len(sweep.states)
-        + work * _seconds_a_state() * _LARGE_SWEEP_FACTOR / means.threads
+        + work * _seconds_a_state() * _LARGE_SWEEP_FACTOR / resources.threads
     )
     # While a stage runs, the old layer's file stays whole beside the new one's.
     disk = int(1.6 * (overhead + stored - memory))
@@ -151,7 +158,7 @@ def _seconds_a_state() -> float:
     )
     rates = []
     for _ in range(3):  # The first run also loads the kernels.
-        engine, started = Engine(Means(1, 2**62), Clock()), time.process_time()
+        engine, started = Engine(Resources(1, 2**62), Clock()), time.process_time()
         engine.run(trial)
         rates.append((time.process_time() - started) / engine.sweeper.visited)
         engine.close()
