@@ -1,17 +1,21 @@
 """The result goes to stdout; notes and progress go to stderr."""
 
 import json
+import math
 import os
 import shutil
 import sys
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import timedelta
 
-from knightstour.model.clock import progress
+from knightstour.model.clock import COMPILING, Clock, progress
 
 _QUIET_SECONDS = 0.4  # Quick work shows no bar.
 _BAR_WIDTH = 20
+_FIRST_LOG_SECONDS = 10
+_SHORTEST_LOG_GAP, _LONGEST_LOG_GAP = 30, 300
 
 
 def note(text: str) -> None:
@@ -23,30 +27,88 @@ def print_json(fields: Mapping[str, object]) -> None:
 
 
 def use_colour() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return wanted and sys.stdout.isatty() and _enable_colour_codes()
+
+
+def _enable_colour_codes() -> bool:
+    """Whether the terminal obeys them. The classic Windows console does so only when asked."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        virtual_terminal_processing = 4
+        system, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        console = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdout.fileno()))
+        return bool(
+            system.GetConsoleMode(console, ctypes.byref(mode))
+            and system.SetConsoleMode(console, mode.value | virtual_terminal_processing)
+        )
+    return True
 
 
 class _Bar:
     """One line of the terminal, rewritten in place, and wiped before anything else is printed."""
 
     def __init__(self) -> None:
-        self.next_time = time.monotonic() + _QUIET_SECONDS
-        self.shown = False
+        self._terminal = sys.stderr
+        self._next_time = time.monotonic() + _QUIET_SECONDS
+        self._width = 0
 
     def show(self, text: str, fraction: float | None) -> None:
-        if time.monotonic() < self.next_time and not text.startswith("compiling"):
+        if time.monotonic() < self._next_time and text != COMPILING:
             return
-        self.next_time = time.monotonic() + 0.1
+        self._next_time = time.monotonic() + 0.1
         if fraction is not None:
             filled = round(_BAR_WIDTH * fraction)
             text = f"[{'#' * filled:-<{_BAR_WIDTH}}] {fraction:4.0%} {text}"
-        os.write(2, f"\r{text[: shutil.get_terminal_size().columns - 1]}\x1b[K".encode(errors="replace"))
-        self.shown = True
+        self._replace(text[: shutil.get_terminal_size().columns - 1])
 
     def wipe(self) -> None:
-        if self.shown:
-            os.write(2, b"\r\x1b[K")
-            self.shown = False
+        if self._width:
+            self._replace("")
+
+    def _replace(self, text: str) -> None:
+        # Spaces rub out the old text, since not every console knows the code that clears a line.
+        print(f"\r{text.ljust(self._width)}", end="\r", file=self._terminal, flush=True)
+        self._width = len(text)
+
+
+class _Log:
+    """A line now and then, for a file or a pipe. The gaps grow with the run, to keep the log short."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._next_time: float = _FIRST_LOG_SECONDS
+        self._latest_fraction = math.inf
+        self._task_began = (0.0, 0.0)  # The time and the fraction, which is above 0 if the task is resumed.
+
+    def show(self, text: str, fraction: float | None) -> None:
+        now = self._clock.elapsed
+        if fraction is not None:
+            if fraction < self._latest_fraction:
+                self._task_began = (now, fraction)
+            self._latest_fraction = fraction
+        if now < self._next_time or text == COMPILING:
+            return
+        self._next_time = now + min(max(now / 10, _SHORTEST_LOG_GAP), _LONGEST_LOG_GAP)
+        outlook = "" if fraction is None else f" ({self._outlook(now, fraction)})"
+        with suppress(OSError):  # A log that cannot be written is no reason to lose the work.
+            note(f"[{timedelta(seconds=round(now))}] {text}{outlook}")
+
+    def _outlook(self, now: float, fraction: float) -> str:
+        began, first_fraction = self._task_began
+        if not first_fraction < fraction < 1:
+            return f"{fraction:.0%} done"
+        seconds_left = (now - began) * (1 - fraction) / (fraction - first_fraction)
+        return f"{fraction:.0%} done, about {_duration(seconds_left)} left"
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{math.ceil(seconds)} s"
 
 
 class _WipingStream:
@@ -62,9 +124,10 @@ class _WipingStream:
 
 @contextmanager
 def progress_bar() -> Iterator[None]:
-    """Show the engines' progress while the block runs, if stderr is a terminal."""
+    """Show the engines' progress while the block runs: as a bar if stderr is a terminal, else as a log."""
     if not sys.stderr.isatty():
-        yield
+        with progress(_Log(Clock()).show):
+            yield
         return
     bar, streams = _Bar(), (sys.stdout, sys.stderr)
     sys.stdout, sys.stderr = (_WipingStream(stream, bar) for stream in streams)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import shutil
+import signal
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,9 +27,8 @@ def check_writable(file: Path, size: int = 0) -> None:
             raise InputError(f"cannot write {file}: the file is read-only")
         if _is_stream(target):
             return
-        trial = _draft_name(target)  # Only trying tells: permissions are not the whole story.
-        trial.touch(exist_ok=False)
-        trial.unlink()
+        with _draft_beside(target) as trial:  # Only trying tells: permissions are not the whole story.
+            trial.touch(exist_ok=False)
         if size > (free := shutil.disk_usage(target.parent).free):
             raise LimitError(
                 f"{file} would take about {format_bytes(size)}, and its disk has {format_bytes(free)} free"
@@ -43,15 +44,12 @@ def whole_file(file: Path) -> Iterator[IO[bytes]]:
             with target.open("wb") as stream:
                 yield stream
             return
-        draft = _draft_name(target)
-        try:
+        with _draft_beside(target) as draft:
             with draft.open("xb") as stream:
                 if target.exists():
                     shutil.copymode(target, draft)
                 yield stream
             draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 def _is_stream(target: Path) -> bool:
@@ -59,8 +57,29 @@ def _is_stream(target: Path) -> bool:
     return target.exists() and not target.is_file()
 
 
-def _draft_name(target: Path) -> Path:
-    return target.with_name(f".knightstour-{os.urandom(6).hex()}.part")
+@contextmanager
+def _draft_beside(target: Path) -> Iterator[Path]:
+    """A name for a hidden file, which is gone after the block, even if SIGTERM ends the program."""
+    draft = target.with_name(f".knightstour-{os.urandom(6).hex()}.part")
+
+    def remove_and_end(number: int, _frame: object) -> None:
+        try:
+            draft.unlink(missing_ok=True)
+        finally:
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+
+    # Only the main thread may set a handler, and a program that has its own keeps it.
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    on_guard = in_main_thread and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+    if on_guard:
+        signal.signal(signal.SIGTERM, remove_and_end)
+    try:
+        yield draft
+    finally:
+        if on_guard:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        draft.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -11,9 +11,11 @@ import contextlib
 import json
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import psutil
@@ -23,6 +25,7 @@ from knightstour.web import limits
 from knightstour.web.replies import PROGRESS, Reply, frame, refusal, undecided
 
 _POLL_SECONDS = 0.05
+_CENSUS_SECONDS = 0.5  # Finding a worker's children means reading the list of all processes.
 _GRACE_SECONDS = 0.5  # Most cancelled jobs end this soon anyway, which saves a warm worker.
 _CANCELLED = undecided("cancelled", "the search was cancelled")
 
@@ -40,34 +43,42 @@ class Job:
 
 
 class Worker:
-    """One process, working in an empty folder of its own that also takes its temporary files."""
+    """One process, working in an empty folder of its own that also takes its temporary files.
 
-    def __init__(self, process: asyncio.subprocess.Process, folder: str) -> None:
-        self.process = process
-        self.folder = folder
+    A thread talks to it, since not every event loop can run subprocesses: a notebook's on Windows cannot.
+    """
 
-    @staticmethod
-    async def start() -> Worker:
-        folder = tempfile.mkdtemp(prefix="knightstour-")
+    def __init__(self) -> None:
+        self._folder = tempfile.mkdtemp(prefix="knightstour-")
         search_path = os.pathsep.join(os.path.abspath(entry) for entry in sys.path)
-        process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "knightstour.web.worker", folder),
-            stdin=asyncio.subprocess.PIPE,
-            stdout=asyncio.subprocess.PIPE,
-            cwd=folder,
-            env=os.environ | {"PYTHONPATH": search_path, "TMPDIR": folder},
-            start_new_session=True,  # Ctrl-C is for the server, which then stops its workers.
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "knightstour.web.worker", self._folder],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=self._folder,
+            env=os.environ | {"PYTHONPATH": search_path, "TMPDIR": self._folder},
+            # Ctrl-C is for the server, which then stops its workers. Windows has its own way to say so.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-        return Worker(process, folder)
+        self._messenger = ThreadPoolExecutor(1)
+        self._watched: list[psutil.Process] = []
+        self._next_census = 0.0
 
     async def ask(self, job: Job) -> Reply | None:
         """The job's answer, or None if the process ends first."""
+        return await asyncio.wrap_future(self._messenger.submit(self._exchange, job))
+
+    def _exchange(self, job: Job) -> Reply | None:
         assert self.process.stdin and self.process.stdout
-        self.process.stdin.write(frame(job.name, job.body))
-        with contextlib.suppress(asyncio.IncompleteReadError):
-            while True:
-                code, length = map(int, (await self.process.stdout.readuntil()).split())
-                body = await self.process.stdout.readexactly(length)
+        with contextlib.suppress(OSError):
+            self.process.stdin.write(frame(job.name, job.body))
+            self.process.stdin.flush()
+            while (header := self.process.stdout.readline()).endswith(b"\n"):
+                code, length = map(int, header.split())
+                body = self.process.stdout.read(length)
+                if len(body) < length:
+                    break
                 if code != PROGRESS:
                     return Reply(code, body)
                 job.progress = body
@@ -75,21 +86,34 @@ class Worker:
                     job.compiles = True
         return None
 
+    def _family(self) -> list[psutil.Process]:
+        """The process and all below it. In a venv on Windows the first is a mere launcher of the real one."""
+        with contextlib.suppress(psutil.Error):
+            if self.process.poll() is None:
+                first = psutil.Process(self.process.pid)
+                return [first, *first.children(recursive=True)]
+        return []
+
     def memory(self) -> int:
-        try:
-            return int(psutil.Process(self.process.pid).memory_info().rss)
-        except psutil.Error:
-            return 0
+        if time.monotonic() >= self._next_census:
+            self._watched, self._next_census = self._family(), time.monotonic() + _CENSUS_SECONDS
+        total = 0
+        for member in self._watched:
+            with contextlib.suppress(psutil.Error):
+                total += member.memory_info().rss
+        return total
 
     async def stop(self) -> None:
-        if self.process.returncode is None:
+        for member in self._family():
             with contextlib.suppress(psutil.Error):
-                for child in psutil.Process(self.process.pid).children(recursive=True):
-                    child.kill()
-            with contextlib.suppress(ProcessLookupError):
-                self.process.kill()
-        await self.process.wait()
-        shutil.rmtree(self.folder, ignore_errors=True)
+                member.kill()
+        await asyncio.wrap_future(self._messenger.submit(self._tidy))
+        self._messenger.shutdown()
+
+    def _tidy(self) -> None:
+        with contextlib.suppress(OSError):  # Closing a pipe flushes it, and the reader has gone.
+            self.process.__exit__(None, None, None)
+        shutil.rmtree(self._folder, ignore_errors=True)
 
 
 class Pool:
@@ -140,10 +164,10 @@ class Pool:
     async def _take_worker(self) -> Worker:
         while self._idle:
             worker = self._idle.pop()  # The one used last is the warmest.
-            if worker.process.returncode is None:
+            if worker.process.poll() is None:
                 return worker
             await worker.stop()
-        return await Worker.start()
+        return Worker()
 
     def _cause_to_stop(self, job: Job, worker: Worker, started: float) -> Reply | None:
         now = time.monotonic()

@@ -27,7 +27,7 @@ def serve(port: int = DEFAULT_PORT, *, open_browser: bool = True) -> None:
         if open_browser:
             webbrowser.open(address)
         while True:
-            time.sleep(3600)
+            time.sleep(0.2)  # On Windows a notebook's interrupt does not end a sleep.
 
 
 @contextmanager

@@ -45,7 +45,7 @@ class _Outbox:
         try:
             self._pipe.write(frame(*reply))
             self._pipe.flush()
-        except BrokenPipeError:
+        except OSError:  # The server has gone.
             _leave()
 
     def report(self, text: str, fraction: float | None) -> None:
@@ -64,6 +64,7 @@ def _listen(pipe: BinaryIO, jobs: queue.SimpleQueue[tuple[str, bytes]]) -> None:
 
 
 def _leave() -> NoReturn:
+    os.chdir(os.path.dirname(sys.argv[1]))  # Windows keeps a folder that a process is in.
     shutil.rmtree(sys.argv[1], ignore_errors=True)  # The folder that the server made for this process.
     os._exit(0)
 

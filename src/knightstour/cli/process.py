@@ -1,0 +1,48 @@
+"""Sets the process up, so that the command behaves alike on every system."""
+
+import glob
+import io
+import os
+import signal
+import sys
+import threading
+from typing import NoReturn
+
+_TIDYING_SECONDS = 10
+
+
+def prepare_process() -> None:
+    """Call this once, before `sys.argv` is read."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            _prepare_stream(stream)
+    if hasattr(signal, "SIGPIPE") and not {"serve", "count"} & set(sys.argv[1:2]):
+        # End quietly when the reader of a pipe leaves. Commands that use sockets must outlive a lost peer.
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:  # `nohup` asks to ignore one.
+            signal.signal(number, _end_tidily)
+    if sys.platform == "win32":  # Its shells leave wildcards to the program.
+        sys.argv[1:] = [word for argument in sys.argv[1:] for word in _expanded(argument)]
+
+
+def _prepare_stream(stream: io.TextIOWrapper) -> None:
+    """Files and pipes get UTF-8 and LF, whatever the system's habit."""
+    if not stream.isatty():
+        stream.reconfigure(encoding=None if os.environ.get("PYTHONIOENCODING") else "utf-8", newline="\n")
+    stream.reconfigure(errors="backslashreplace")
+
+
+def _end_tidily(number: int, _frame: object) -> NoReturn:
+    """Unwind as for Ctrl-C, which removes drafts and scratch files and stops child processes."""
+    signal.signal(number, lambda *_: None)  # A second signal must not cut the tidying short.
+    # Python drops an exception that is raised in a destructor or in a callback from C.
+    last_resort = threading.Timer(_TIDYING_SECONDS, os._exit, [128 + number])
+    last_resort.daemon = True
+    last_resort.start()
+    raise SystemExit(128 + number)
+
+
+def _expanded(argument: str) -> list[str]:
+    return (sorted(glob.glob(argument)) if "*" in argument else []) or [argument]
