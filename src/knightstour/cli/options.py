@@ -52,7 +52,7 @@ SymmetryOption = Annotated[
     Option(
         "--symmetry",
         metavar="NAME",
-        help="half-turn, quarter-turn or mirror; or eulerian or bergholtian, the two kinds of half-turn loop.",
+        help="half-turn, quarter-turn or mirror; eulerian and bergholtian are the kinds of half-turn loop.",
     ),
 ]
 HalvesOption = Annotated[bool, Option("--halves", help="Fill one half of the board, then the other.")]

@@ -28,13 +28,13 @@ def legal_moves(board: Board, piece: Piece, origins: Ints, goals: Ints) -> Mask:
     if board.topology == "flat" and not piece.forward_only and (board.holes is None or not piece.rides):
         return _legal_in_the_open(piece, np.abs(goals - origins))
     legal = np.zeros(len(origins), bool)
-    for vector in _directions(piece, len(board.shape)):
+    for vector in directions(piece, len(board.shape)):
         waiting = np.flatnonzero(~legal & (origins != goals).any(axis=1))
         done, longest = 0, 2 * math.lcm(*board.shape) if piece.rides else 1
         while len(waiting) and done < longest:
             # Try more leaps at a time as fewer moves are left, or a long ride would be slow.
             leaps = np.arange(done, min(longest, done + 1 + min(done, _POINTS // len(waiting)))) + 1
-            reached, on_board = _fold(board, origins[waiting] + leaps[:, None, None] * vector)
+            reached, on_board = fold(board, origins[waiting] + leaps[:, None, None] * vector)
             unblocked = np.logical_and.accumulate(on_board)
             legal[waiting] = (unblocked & (reached == goals[waiting]).all(axis=-1)).any(axis=0)
             home = (reached == origins[waiting]).all(axis=-1).any(axis=0) & (not board.twisted)
@@ -55,14 +55,14 @@ def _legal_in_the_open(piece: Piece, distances: Ints) -> Mask:
     return legal
 
 
-def _directions(piece: Piece, axes: int) -> list[tuple[int, ...]]:
+def directions(piece: Piece, axes: int) -> list[tuple[int, ...]]:
     vectors = piece.vectors(axes)
     if not piece.forward_only and vectors and not _legal_in_the_open(piece, np.abs(vectors)).all():
         raise AssertionError(f"the directions of the {piece} do not match its leaps")
     return vectors
 
 
-def _fold(board: Board, points: Ints) -> tuple[Ints, Mask]:
+def fold(board: Board, points: Ints) -> tuple[Ints, Mask]:
     """Points of the unrolled surface as squares, and which of them are on the board and not holes."""
     laps, squares = np.divmod(points, board.shape)
     on_board: Mask = np.asarray(((laps == 0) | board.wraps).all(axis=-1))
