@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.api.inputs import BoardLike, PieceLike, board_from_text, names_file, read_board
+from knightstour.api.inputs import BoardLike, PieceLike, board_from_text, names_file, read_board, several
 from knightstour.api.verdict import Alternative, Verdict
 from knightstour.formats.reading.decoding import MAX_CELLS, read_bytes, require_cells
 from knightstour.formats.reading.hints import Hints, Reading
@@ -20,7 +20,7 @@ from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.faults import Fault, find_faults
 from knightstour.model.piece import KNIGHT, PIECES, Piece
-from knightstour.model.squares import SquareLike, parse_square
+from knightstour.model.squares import SquareLike, is_square_name, parse_square
 from knightstour.model.tour import Tour
 from knightstour.special.gallery import HistoricTour, find_historic
 
@@ -124,6 +124,22 @@ def load_tour(source: TourLike, **options: Any) -> Tour:
     if verdict.tour is None:
         raise InputError(f"the tour is {verdict} (read as {verdict.reading})")
     return verdict.tour
+
+
+def played_squares(path: TourLike, board: Board, piece: PieceLike = "knight") -> Sequence[SquareLike]:
+    """The squares played so far, for `make_request`. Values stand as they are. Text may have any layout."""
+    if not isinstance(path, str | bytes | os.PathLike):
+        return several(path, "the path")
+    if isinstance(path, str) and all(map(is_square_name, path.split())):
+        return path.split()
+    attempt = _read(path, Hints(board, Piece.parse(piece), board.topology)).attempt
+    if attempt.board.shape != board.shape:
+        raise InputError(f"the played path is on a {attempt.board}, not on the {board}")
+    # Whether the moves are legal and meet the rules is for the solver to say.
+    for fault in find_faults(attempt, Piece.parse(piece))[0]:
+        if fault.kind not in ("unvisited", "illegal-move", "clue"):
+            raise InputError(f"the played path is not a path: {fault}")
+    return [board.public(square) for square in attempt.squares.tolist()]
 
 
 def _read(source: TourLike, hints: Hints) -> Reading:
