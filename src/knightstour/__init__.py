@@ -24,7 +24,8 @@ _HOMES = {
     "api.solving": ["solve", "locate", "starts"],
     "api.checking": ["verify"],
     "api.verdict": ["Verdict"],
-    "api.output": ["draw", "save"],
+    "api.output": ["save"],
+    "api.drawables": ["draw"],
     "api.classic": ["compare", "watch"],
     "api.counting": ["count", "series", "estimate", "bounds", "forecast", "tours", "Count"],
     "api.uncrossed": ["uncrossed"],
@@ -47,10 +48,11 @@ if TYPE_CHECKING:
         series as series,
         tours as tours,
     )
+    from knightstour.api.drawables import draw as draw
     from knightstour.api.gallery import gallery as gallery
     from knightstour.api.inputs import read_board as read_board
     from knightstour.api.magic import magic as magic
-    from knightstour.api.output import draw as draw, save as save
+    from knightstour.api.output import save as save
     from knightstour.api.solving import locate as locate, solve as solve, starts as starts
     from knightstour.api.uncrossed import uncrossed as uncrossed
     from knightstour.api.verdict import Verdict as Verdict

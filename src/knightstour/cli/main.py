@@ -1,7 +1,6 @@
 """The entry point: picks the command, and turns every way of ending into a message and an exit code."""
 
 import os
-import signal
 import sys
 from importlib import import_module
 from typing import Annotated, NoReturn
@@ -9,6 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from knightstour import __version__
+from knightstour.cli.process import prepare_process
 from knightstour.cli.streams import note, print_json, progress_bar
 from knightstour.model.errors import InputError, NoTour, Undecided
 
@@ -105,11 +105,7 @@ def _fail(arguments: list[str], code: int, status: str, reason: dict[str, object
 
 
 def main() -> NoReturn:
-    if hasattr(signal, "SIGPIPE") and not {"serve", "count"} & set(sys.argv[1:2]):
-        # End quietly when the reader of a pipe leaves. Commands that use sockets must outlive a lost peer.
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    prepare_process()
     code = run(sys.argv[1:])
     try:
         sys.stdout.flush()

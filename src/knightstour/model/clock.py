@@ -10,7 +10,6 @@ from numbers import Real
 from knightstour.model.errors import InputError, Undecided, quoted
 
 COMPILING = "compiling (only on first use)"
-LOADED_AT = time.time()  # A source file that changed after this may not be the code that is running.
 Listener = Callable[[str, float | None], None]
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 

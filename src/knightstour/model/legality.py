@@ -83,9 +83,7 @@ def among_moves(board: Board, moves: Sequence[Move], origins: Ints, goals: Ints)
         return np.zeros(origins.shape[:-1], bool)
 
     def codes(one: Ints, other: Ints) -> Ints:
-        here, there = (
-            np.ravel_multi_index(tuple(np.moveaxis(end, -1, 0)), board.shape) for end in (one, other)
-        )
+        here, there = np.ravel_multi_index(tuple(np.moveaxis(np.stack([one, other]), -1, 0)), board.shape)
         return np.asarray(np.minimum(here, there) * math.prod(board.shape) + np.maximum(here, there))
 
     return np.isin(codes(origins, goals), codes(*np.array(moves).swapaxes(0, 1)))

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from knightstour.model.clock import LOADED_AT
+from knightstour.model import LOADED_AT
 
 _ROOT = Path(__file__).parents[2]
 # Parsing the files would slow every start. A test holds this pattern to what the parser finds.

@@ -60,7 +60,8 @@ class Tour(Sequence[Square]):
 
     `method` names the engine that found it, `work` holds that engine's counters, and `dropped` the
     squares that `trim` took from the board. A search for the best tour sets `score`, and `optimal` if it
-    has a proof. Two tours are equal if their boards, pieces and squares are. On a graph, the items are its nodes.
+    has a proof. Two tours are equal if their boards, pieces and squares are.
+    On a graph, the items are its nodes.
     """
 
     def __init__(self, board: Board, piece: Piece, route: Route, method: str) -> None:
@@ -111,12 +112,10 @@ class Tour(Sequence[Square]):
             return NotImplemented
         if self._identity() != other._identity():
             return False
-        if self._route == other._route:
+        if self._route == other._route:  # Two lazy tours with one formula, whatever their size.
             return True
-        parts = (slice(first, first + CHUNK) for first in range(0, len(self), CHUNK))
-        return all(
-            np.array_equal(self.path(at.start, at.stop), other.path(at.start, at.stop)) for at in parts
-        )
+        spans = ((first, first + CHUNK) for first in range(0, len(self), CHUNK))
+        return all(np.array_equal(self.path(*span), other.path(*span)) for span in spans)
 
     def __hash__(self) -> int:
         return hash(self._identity())
