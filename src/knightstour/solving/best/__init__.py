@@ -1,0 +1,1 @@
+"""The best tour by a measure: annealing finds it, and CP-SAT may prove it."""
