@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import os
 import pickle
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from knightstour.model.arrays import Mask
-from knightstour.model.clock import Clock
-from knightstour.model.errors import Undecided
-from knightstour.model.limits import available_memory
+from knightstour.model.clock import Clock, report
+from knightstour.model.errors import LimitError, Undecided
+from knightstour.model.limits import available_memory, format_bytes
 
 _BATCH = 20_000
 _BYTES_A_CLAUSE = 200
@@ -24,16 +26,20 @@ _PLAIN_COUNTING = 10  # Up to this many literals, naming every forbidden subset 
 
 
 class Formula:
-    """Clauses over variables numbered from 1. Use it as a context manager."""
+    """Clauses over variables numbered from 1. Use it as a context manager.
 
-    def __init__(self, variables: int, clock: Clock) -> None:
+    With `proof_limit`, the solver keeps a proof of up to about that many bytes, for one call of `refute`.
+    """
+
+    def __init__(self, variables: int, clock: Clock, proof_limit: int = 0) -> None:
         self._variables = variables
+        self._proof_limit = proof_limit
         self._clock = clock
         self._pending: list[Sequence[int]] = []
         self._room = available_memory() // _BYTES_A_CLAUSE
         self._messenger = ThreadPoolExecutor(1)
         self._solver = subprocess.Popen(
-            [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))],
+            [sys.executable, "-P", str(Path(__file__).with_name("worker.py")), str(os.getpid()), str(proof_limit)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -95,6 +101,14 @@ class Formula:
         values[[literal for literal in model if literal > 0]] = True
         return values
 
+    def refute(self) -> bytes:
+        """A proof in DRAT that no values satisfy the clauses, which the caller knows to be so."""
+        self._flush()
+        proof: bytes | None = self._call("refute", None)
+        if proof is None:
+            raise LimitError(f"the proof is past the limit of {format_bytes(self._proof_limit)}")
+        return proof
+
     def _flush(self) -> None:
         self._room -= len(self._pending)
         if self._room < 0:
@@ -102,9 +116,10 @@ class Formula:
         self._call("add", self._pending)
         self._pending = []
 
-    def _call(self, command: str, argument: object) -> list[int] | None:
+    def _call(self, command: str, argument: object) -> Any:
         answer = self._messenger.submit(self._exchange, command, argument)
         while not wait([answer], timeout=0.1).done:
+            report("writing the proof" if command == "refute" else "exhaustive search")
             self._clock.check()
         self._clock.check()
         try:
@@ -112,8 +127,8 @@ class Formula:
         except (OSError, EOFError, pickle.UnpicklingError):
             raise Undecided("the SAT solver stopped, most likely for want of memory", "memory") from None
 
-    def _exchange(self, command: str, argument: object) -> list[int] | None:
+    def _exchange(self, command: str, argument: object) -> Any:
         assert self._solver.stdin and self._solver.stdout
         pickle.dump((command, argument), self._solver.stdin)
         self._solver.stdin.flush()
-        return pickle.load(self._solver.stdout) if command == "solve" else None
+        return pickle.load(self._solver.stdout) if command in ("solve", "refute") else None

@@ -1,21 +1,25 @@
 """CaDiCaL in a process of its own, since only that can be stopped at any moment.
 
-Run as a script. It reads pickled (command, argument) pairs and answers each "solve" with a model or None.
+Run as a script, with the parent's process number and the most bytes of proof to keep. It reads pickled
+(command, argument) pairs. It answers "solve" with a model or None, and "refute" with a proof or None.
 """
 
 import os
 import pickle
 import signal
 import sys
+from typing import Any
 
 _CONFLICTS_A_SLICE = 20_000
+_TEXT_A_BYTE = 2  # The solver keeps its proof in binary, and the text is at least about this much longer.
 
 
-def serve() -> None:
+def serve(parent_id: int, proof_limit: int) -> None:
+    import psutil
     from pysat.solvers import Cadical195
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent, solver = os.getppid(), Cadical195()
+    parent, solver = psutil.Process(parent_id), Cadical195(with_proof=proof_limit > 0)
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         command, argument = pickle.load(sys.stdin.buffer)
         if command == "add":
@@ -24,12 +28,30 @@ def serve() -> None:
             solver.set_phases(argument)
         else:
             satisfiable = None
-            while satisfiable is None and os.getppid() == parent:
+            while satisfiable is None and not _proof_is_past(solver, proof_limit):
+                if not parent.is_running() or parent.status() == psutil.STATUS_ZOMBIE:
+                    return
                 solver.conf_budget(_CONFLICTS_A_SLICE)
                 satisfiable = solver.solve_limited()
-            pickle.dump(solver.get_model() if satisfiable else None, sys.stdout.buffer)
+            if command == "solve":
+                answer = solver.get_model() if satisfiable else None
+            else:
+                answer = None if satisfiable is None else _proof(solver, proof_limit)
+            pickle.dump(answer, sys.stdout.buffer)
             sys.stdout.buffer.flush()
 
 
+def _proof_is_past(solver: Any, limit: int) -> bool:
+    return limit > 0 and _TEXT_A_BYTE * os.fstat(solver.prfile.fileno()).st_size > limit
+
+
+def _proof(solver: Any, limit: int) -> bytes | None:
+    lines = solver.get_proof()
+    if lines[-1:] != ["0"]:
+        lines.append("0")  # The empty clause, which is left out when the contradiction needs no search.
+    text = "\n".join([*lines, ""]).encode()
+    return text if len(text) <= limit else None
+
+
 if __name__ == "__main__":
-    serve()
+    serve(*map(int, sys.argv[1:]))
