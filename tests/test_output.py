@@ -100,7 +100,7 @@ def test_text_in_csv_is_no_formula():
 @pytest.mark.parametrize(
     ("board", "name", "cause"),
     [
-        ("8", "tour.pdf", "'.pdf'"),
+        ("8", "tour.doc", "'.doc'"),
         ("8", "tour", "no extension"),
         ("8", "missing/tour.svg", "does not exist"),
         ("8", "folder.svg", "is a folder"),

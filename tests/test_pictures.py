@@ -15,8 +15,9 @@ from PIL import Image, ImageColor
 import knightstour as kt
 from knightstour.api.output import render
 from knightstour.drawing import palette
-from knightstour.drawing.figure import Figure, Style
+from knightstour.drawing.figure import Figure
 from knightstour.drawing.layout import Layout
+from knightstour.drawing.style import Style
 from knightstour.drawing.subjects import tour_figure
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -179,7 +180,7 @@ def test_notebooks_get_a_picture_unless_it_is_huge():
     [
         ("8", "png", {"plotter": True}, "plotter"),
         ("8", "png", {"pixels": 16_385}, "16,384"),
-        ("8", "svg", {"colour": "red"}, "colour"),
+        ("8", "svg", {"color": "red"}, "color.*colour"),
         ("8", "bmp", {}, "bmp"),
         ("201x200", "svg", {"numbers": True}, "40,000 numbered"),
     ],

@@ -8,18 +8,19 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from knightstour.api.checking import TourLike, Verdict, verify
-from knightstour.api.inputs import BoardLike, PieceLike, board_from_image, describe_board, names_file
-from knightstour.api.output import File, Picture, Thing, check_picture_destination, render, save
+from knightstour.api.inputs import BoardLike, PieceLike, SizeLike, describe_board, load_source
+from knightstour.api.output import File, Picture, Thing, check_picture_destination, is_result, render, save
 from knightstour.drawing.figure import Figure
-from knightstour.drawing.subjects import graph_figure
-from knightstour.formats.reading.decoding import decode, read_bytes
+from knightstour.drawing.pictures import check_drawable
+from knightstour.drawing.subjects import graph_figure, parts_figure
+from knightstour.formats.reading.decoding import decode
+from knightstour.formats.reading.images import is_picture
+from knightstour.formats.saved_parts import is_saved_parts, read_parts
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError, NoTour
+from knightstour.model.errors import InputError
 from knightstour.model.piece import Piece
-from knightstour.model.tour import Tour
-from knightstour.special.gallery import HistoricTour, find_historic
+from knightstour.special.gallery import HistoricTour
 
-_PNG = b"\x89PNG"
 _SIZE = re.compile(r"\s*[0-9]+(\s*[xX×]\s*[0-9]*)*\s*")
 _BARE_BOARD = re.compile(rb"(\xef\xbb\xbf)?[-.#xXoO*_01,\s]+")
 
@@ -39,13 +40,21 @@ def draw(
     *,
     piece: PieceLike | None = None,
     topology: str | None = None,
+    size: SizeLike | None = None,
+    hole: str | None = None,
     **style: Any,
 ) -> Picture | None:
-    """Save a picture as .svg, .png or .gif; with no file, return SVG text that shows itself in a notebook.
+    """Save a picture as .svg, .png, .pdf or .gif; with no file, return SVG text that a notebook shows.
 
-    Give a result, anything that `verify` reads, or a board for its move graph; `piece` and `topology` are
-    for the last two. The look: `numbers` (by default small boards have them), `gradient` (False for one
-    ink), `plotter` (one unbroken stroke), `pixels` (the longer side) and `title` ("" for the board alone).
+    Give a result, anything that `verify` reads, or a board for its move graph; `piece`, `topology`, `size`
+    and `hole` are for the last two. The look is set by these keywords:
+
+    - `style`: "board", "line" (the bare stroke) or "print" (black and white);
+    - `numbers` (by default small boards have them) and `title` ("" for the board alone);
+    - `colour` (several make a gradient), `gradient` (False for one ink) and `background` ("none" for none);
+    - `stroke` ("0.5mm", or 0.2 of a square) and `tone` (a picture, whose darkness widens the stroke);
+    - `pixels` (the longer side), `width` ("120mm") and `paper` ("a4" or "letter");
+    - `plotter`: one unbroken stroke for each part, and nothing else.
 
     >>> "zebra's 120 moves" in draw("8x8", piece="zebra")
     True
@@ -53,10 +62,10 @@ def draw(
     if file is not None:
         check_picture_destination(file, **style)
     subject: Any = thing
-    if not (isinstance(thing, Tour | NoTour | Figure) or hasattr(thing, "figure")):
-        subject = read_drawable(thing, piece=piece, topology=topology).figure
-    elif piece is not None or topology is not None:
-        raise InputError("this result has its own piece and topology")
+    if isinstance(thing, Board) or not is_result(thing):
+        subject = read_drawable(thing, piece=piece, topology=topology, size=size, hole=hole).figure
+    elif any(given is not None for given in (piece, topology, size, hole)):
+        raise InputError("this result has its own piece and topology, size and holes")
     if file is None:
         return Picture(render(subject, "svg", **style).decode())
     save(subject, file, **style)
@@ -68,30 +77,30 @@ def read_drawable(
     *,
     piece: PieceLike | None = None,
     topology: str | None = None,
-    size: str | None = None,
+    size: SizeLike | None = None,
     hole: str | None = None,
     **reading: Any,
 ) -> Drawable:
     """`reading` holds further keywords of `verify`."""
 
     def as_board() -> Drawable:
-        if isinstance(source, bytes) and source.startswith(_PNG):
-            board, text = describe_board(board_from_image(source, size, hole=hole), topology=topology)
-        else:
-            given = f"{decode(source)}\n" if isinstance(source, bytes) else source
-            board, text = describe_board(given, topology=topology, size=size, hole=hole)
+        given = f"{decode(source)}\n" if isinstance(source, bytes) and not is_picture(source) else source
+        board, text = describe_board(given, topology=topology, size=size, hole=hole)
+        check_drawable(board)
         return Drawable(graph_figure(board, Piece.parse(piece or "knight")), text, None)
 
     if _is_board(source):
         return as_board()
-    if isinstance(source, os.PathLike) or (isinstance(source, str) and names_file(source)):
-        name = os.fspath(source)
-        source = (None if os.path.isfile(name) else find_historic(name)) or read_bytes(name)
+    source = load_source(source)
+    if is_picture(source):
+        return as_board()
+    if isinstance(source, bytes) and is_saved_parts(source):
+        if any(given is not None for given in (piece, topology, size, hole, *reading.values())):
+            raise InputError("saved tours of parts have their own board and piece, and one way to be read")
+        return Drawable(parts_figure(tours := read_parts(source)), f"a saved {tours}", "")
     data = source.encode(errors="replace") if isinstance(source, str) else source
     # Only squares and holes: a lone 1 would be the first step of a path, and several are a mask.
     bare = isinstance(data, bytes) and bool(_BARE_BOARD.fullmatch(data)) and data.count(b"1") != 1
-    if isinstance(data, bytes) and data.startswith(_PNG):
-        return as_board()
     try:
         verdict = verify(source, piece=piece, topology=topology, hole=hole, **reading)
     except InputError:

@@ -1,47 +1,51 @@
 """Pictures and files.
 
-A *thing* is a Tour, a NoTour, a Board (its move graph), a Figure, or any result with a `figure()` method.
+A *thing* is a Tour, a TourSet, a NoTour, a Board (its move graph), a Puzzle or a list of them, or any result
+with a `figure()` method. Its *subject* is what is written: a result gives way to its figure or chart.
 """
 
 from __future__ import annotations
 
 import io
-import math
 import os
-from dataclasses import fields
+from collections.abc import Sequence
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Protocol
+from typing import IO, Any, Protocol
 
-import numpy as np
-
-from knightstour.api.inputs import BoardLike, PieceLike, whole_number
-from knightstour.drawing.figure import Figure, Style
-from knightstour.drawing.pictures import MAX_PIXELS, PICTURE_FORMATS, check_picture, write_picture
-from knightstour.drawing.subjects import graph_figure, tour_figure, witness_figure
-from knightstour.drawing.terminal import cell_texts, fits_terminal, grid_text
+from knightstour.api.datafiles import write_figure, write_tour
+from knightstour.api.styles import make_style as make_style
+from knightstour.drawing import pictures, unused
+from knightstour.drawing.bars import BarChart
+from knightstour.drawing.book import Book, check_fit
+from knightstour.drawing.figure import Figure
+from knightstour.drawing.pictures import PICTURE_FORMATS, check_picture, fits_notebook, write_picture
+from knightstour.drawing.style import Style
+from knightstour.drawing.subjects import graph_figure, parts_figure, puzzle_book, tour_figure, witness_figure
+from knightstour.drawing.terminal import MAX_TERMINAL_SQUARES, fits_terminal, grid_text, printable
 from knightstour.formats import writers
 from knightstour.formats.destination import check_writable, whole_file
+from knightstour.formats.saved_parts import write_parts
 from knightstour.model.board import Board
-from knightstour.model.clock import report
 from knightstour.model.errors import InputError, NoTour, quoted
 from knightstour.model.limits import require_memory
+from knightstour.model.parts import TourSet
 from knightstour.model.piece import KNIGHT
-from knightstour.model.tour import CHUNK, Tour
-
-if TYPE_CHECKING:
-    from knightstour.api.checking import TourLike
+from knightstour.model.tour import Tour
+from knightstour.model.words import counted
+from knightstour.special.puzzles.values import Puzzle
 
 FORMATS = writers.DATA_FORMATS + PICTURE_FORMATS
-MAX_NOTEBOOK_SQUARES = 40_000
+_SEVERAL_SHEETS_FORMATS = ("pdf", "html")
 _SUMMARY_STEPS = 5
 _PICTURE_BYTES_A_SQUARE = 6
 
 
 class Result(Protocol):
-    def figure(self) -> Figure: ...
+    def figure(self) -> Figure | BarChart: ...
 
 
-Thing = Tour | NoTour | Board | Figure | Result
+Subject = Tour | TourSet | NoTour | Board | Figure | BarChart | Book
+Thing = Subject | Puzzle | Sequence[Puzzle] | Result
 File = str | os.PathLike[str]
 
 
@@ -56,186 +60,191 @@ def save(thing: Thing, file: File, **style: Any) -> None:
     """Write a file, whole or not at all, in the format that its extension names.
 
     .txt, .csv and .npy hold the grid, and .json the path; all four are streamed, whatever the size.
-    .svg, .png and .gif are pictures, and take the keywords of `draw`.
+    .svg, .png, .pdf and .gif are pictures, and take the keywords of `draw`. A list of puzzles is a book
+    as .pdf, with the keywords `rules`, `per_page`, `answers` and `answers_title`, and is played as .html.
     """
-    subject = _subject(thing)
-    format, look = check_destination(file, _board(subject), **style), make_style(**style)
+    subject, look = _subject(thing), make_style(**style)
+    format = _checked_destination(file, _board(subject), look, _sheets(subject))
     with whole_file(Path(file)) as stream:
-        _write(subject, format, look, stream)
-
-
-def draw(
-    thing: Thing | TourLike | BoardLike,
-    file: File | None = None,
-    *,
-    piece: PieceLike | None = None,
-    topology: str | None = None,
-    **style: Any,
-) -> Picture | None:
-    """Save a picture as .svg, .png or .gif; with no file, return SVG text that shows itself in a notebook.
-
-    Give a result, anything that `verify` reads, or a board for its move graph; `piece` and `topology` are
-    for the last two. The look: `numbers` (by default small boards have them), `gradient` (False for one
-    ink), `plotter` (one unbroken stroke), `pixels` (the longer side) and `title` ("" for the board alone).
-
-    >>> "zebra's 120 moves" in draw("8x8", piece="zebra")
-    True
-    """
-    if file is not None:
-        check_picture_destination(file, **style)
-    subject: Any = thing
-    if not (isinstance(thing, Tour | NoTour | Figure) or hasattr(thing, "figure")):
-        from knightstour.api.drawables import read_drawable
-
-        subject = read_drawable(thing, piece=piece, topology=topology).figure
-    elif piece is not None or topology is not None:
-        raise InputError("this result has its own piece and topology")
-    if file is None:
-        return Picture(render(subject, "svg", **style).decode())
-    save(subject, file, **style)
-    return None
+        _write(thing, subject, format, look, stream)
 
 
 def render(thing: Thing, format: str, **style: Any) -> bytes:
     """The bytes that `save` would write to a file with that extension."""
     subject, look = _subject(thing), make_style(**style)
-    format = _checked_format(format, look, f"the format {quoted(format)}")
+    format = _checked_format(format, look, _sheets(subject), f"the format {quoted(format)}")
     require_memory(2 * _checked_size(_board(subject), format, look), f"the .{format} file")
     stream = io.BytesIO()
-    _write(subject, format, look, stream)
+    _write(thing, subject, format, look, stream)
     return stream.getvalue()
 
 
-def check_destination(file: File, board: Board | None = None, **style: Any) -> str:
-    """Fail now, not after a search, if a result on this board cannot be saved there. Returns the format."""
-    if not isinstance(file, str | os.PathLike) or "\0" in os.fspath(file):
-        raise InputError(f"{quoted(file)} is not a file name")
-    path, look = Path(file), make_style(**style)
-    named = f"the extension {quoted(path.suffix)}" if path.suffix else "a name with no extension"
-    format = _checked_format(path.suffix, look, f"{named} ({path})")
-    check_writable(path, _checked_size(board, format, look) if board else 0)
+def check_destination(file: File, board: Board | None = None, *, sheets: int = 0, **style: Any) -> str:
+    """Fail now, not after a search, if a result on this board cannot be saved there. Returns the format.
+
+    `sheets` is the number of puzzles, if the result will be puzzles.
+    """
+    look = make_style(**style)
+    format = _checked_destination(file, board, look, sheets)
+    if sheets and board is not None and format == "pdf":
+        check_fit(board, sheets, look)
     return format
 
 
 def check_picture_destination(file: File, **style: Any) -> None:
     if check_destination(file, **style) not in PICTURE_FORMATS:
-        raise InputError(f"cannot draw to {file}: a picture's extension is .svg, .png or .gif")
+        raise InputError(f"cannot draw to {file}: a picture's extension is .svg, .png, .pdf or .gif")
+
+
+def is_result(thing: object) -> bool:
+    """Whether it can be saved as it is, with nothing to be read first."""
+    return isinstance(thing, Subject | Puzzle) or bool(_puzzles(thing)) or hasattr(thing, "figure")
 
 
 def terminal_text(thing: Thing, colour: bool = False) -> str:
     """The labelled grid, with no heading. A tour too large for a terminal gets a summary, and the rest ""."""
     subject = _subject(thing)
-    if fits_terminal(_board(subject)):
-        return grid_text(Figure(subject) if isinstance(subject, Board) else _figure(subject), colour)
-    if not isinstance(subject, Tour):
+    board, shown = _board(subject), subject.only_figure() if isinstance(subject, Book) else subject
+    if board is None or isinstance(shown, BarChart):
         return ""
-    short = len(subject) <= 2 * _SUMMARY_STEPS
-    parts = [subject[:]] if short else [subject[:_SUMMARY_STEPS], subject[-_SUMMARY_STEPS:]]
-    steps = " ... ".join(" ".join(map(subject.board.name, squares)) for squares in parts)
-    hint = "The grid is too large to show here; -o FILE saves it."
-    return f"{len(subject):,} squares: {steps}\n{hint}"
+    if board.drawable and fits_terminal(board):
+        return grid_text(Figure(shown) if isinstance(shown, Board) else _figure(shown), colour)
+    if not board.drawable and isinstance(shown, Tour) and len(shown) <= MAX_TERMINAL_SQUARES:
+        return printable(" ".join(map(board.name, shown)))
+    if not isinstance(shown, Tour | TourSet):
+        return ""
+    tours = [shown] if isinstance(shown, Tour) else shown
+    hint = f"The {'grid' if board.drawable else 'tour'} is too large to show here; -o FILE saves it."
+    return "\n".join([*map(_summary, tours), hint])
 
 
 def notebook_svg(thing: Thing) -> str | None:
-    """None, which a notebook takes as "show the text instead", for a board too large to show unasked."""
+    """None, which a notebook takes as "show the text instead", for what cannot be shown unasked."""
     subject = _subject(thing)
-    shape = _board(subject).shape
-    if math.prod(shape) > MAX_NOTEBOOK_SQUARES or math.prod(shape[:-2]) > MAX_NOTEBOOK_SQUARES // 100:
+    if (board := _board(subject)) is not None and not fits_notebook(board):
         return None
+    if isinstance(subject, Board):  # A board has no piece, so it shows no moves.
+        return pictures.notebook_svg(Figure(subject))
     return render(subject, "svg").decode()
 
 
-def make_style(**style: Any) -> Style:
-    known = [field.name for field in fields(Style)]
-    if unknown := [name for name in style if name not in known]:
-        raise InputError(f"unknown picture keyword {quoted(unknown[0])}: choose from {', '.join(known)}")
-    if style.get("pixels") is not None:
-        style["pixels"] = whole_number(style["pixels"], "pixels", 16, MAX_PIXELS)
-    if not isinstance(style.get("title"), str | None):
-        raise InputError(f"a title is text, not {quoted(style['title'])}")
-    return Style(**style)
+def _summary(tour: Tour) -> str:
+    short = len(tour) <= 2 * _SUMMARY_STEPS
+    stretches = [tour[:]] if short else [tour[:_SUMMARY_STEPS], tour[-_SUMMARY_STEPS:]]
+    steps = " ... ".join(" ".join(map(tour.board.name, squares)) for squares in stretches)
+    return f"{counted(len(tour), 'square')}: {printable(steps)}"
 
 
-def _checked_format(given: str, style: Style, named: str) -> str:
-    format = str(given).lower().removeprefix(".")
-    if format not in FORMATS:
-        raise InputError(f"cannot write {named}: choose from {', '.join('.' + name for name in FORMATS)}")
-    if style.plotter and format != "svg":
-        raise InputError(f"a plotter picture is an .svg file, not .{format}")
+def _checked_destination(file: File, board: Board | None, style: Style, sheets: int) -> str:
+    if not isinstance(file, str | os.PathLike) or "\0" in os.fspath(file):
+        raise InputError(f"{quoted(file)} is not a file name")
+    path = Path(file)
+    named = f"the extension {quoted(path.suffix)}" if path.suffix else "a name with no extension"
+    format = _checked_format(path.suffix, style, sheets, f"{named} ({path})")
+    check_writable(path, _checked_size(board, format, style))
     return format
 
 
-def _checked_size(board: Board, format: str, style: Style) -> int:
-    if format not in PICTURE_FORMATS:
+def _checked_format(given: str, style: Style, sheets: int, named: str) -> str:
+    format = str(given).lower().removeprefix(".")
+    choices = FORMATS if not sheets else _SEVERAL_SHEETS_FORMATS
+    if sheets == 1:
+        choices += ("svg", "png", "txt", "csv")
+    if format not in choices:
+        what = f" for {counted(sheets, 'puzzle')}" if sheets else ""
+        raise InputError(
+            f"cannot write {named}{what}: choose from {', '.join('.' + name for name in choices)}"
+        )
+    if style.plotter and format not in ("svg", "pdf"):
+        raise InputError(f"a plotter picture is an .svg or .pdf file, not .{format}")
+    return format
+
+
+def _checked_size(board: Board | None, format: str, style: Style) -> int:
+    if board is None:
+        return 0
+    if format in writers.DATA_FORMATS:
+        if format == "npy" and not board.drawable:
+            raise InputError("a graph of your own has no grid: save the result as .json or .txt")
         return writers.data_size(board, format)
     check_picture(board, format, style)
     return _PICTURE_BYTES_A_SQUARE * board.size
 
 
-def _subject(thing: Thing) -> Tour | NoTour | Board | Figure:
+def _puzzles(thing: object) -> list[Puzzle]:
+    things = thing if isinstance(thing, list | tuple) else [thing]
+    return list(things) if all(isinstance(one, Puzzle) for one in things) else []
+
+
+def _subject(thing: Thing) -> Subject:
     """Tours stay as they are, since they may be far too large to hold as figures."""
-    if isinstance(thing, Tour | NoTour | Board | Figure):
+    if isinstance(thing, Subject):
         return thing
-    if callable(getattr(thing, "figure", None)):
-        return thing.figure()
+    if puzzles := _puzzles(thing):
+        return puzzle_book(puzzles)
+    if callable(figure := getattr(thing, "figure", None)):
+        return _subject(figure())
     if isinstance(tour := getattr(thing, "tour", None), Tour):  # A tour from the gallery.
         return tour
     raise InputError(f"cannot save {quoted(thing)}: give a tour, a board or another result")
 
 
-def _board(subject: Tour | NoTour | Board | Figure) -> Board:
+def _sheets(subject: Subject) -> int:
+    return len(subject.sheets) if isinstance(subject, Book) else 0
+
+
+def _board(subject: Subject) -> Board | None:
+    if isinstance(subject, BarChart):
+        return None
+    if isinstance(subject, Book):
+        return subject.sheets[0].puzzle.board
     if isinstance(subject, NoTour):
         return subject.request.board if subject.request else witness_figure(subject).board
     return subject if isinstance(subject, Board) else subject.board
 
 
-def _figure(subject: Tour | NoTour | Board | Figure) -> Figure:
+def _figure(subject: Tour | TourSet | NoTour | Board | Figure) -> Figure:
     if isinstance(subject, Tour):
         return tour_figure(subject)
+    if isinstance(subject, TourSet):
+        return parts_figure(subject)
     if isinstance(subject, NoTour):
         return witness_figure(subject)
     return graph_figure(subject, KNIGHT) if isinstance(subject, Board) else subject
 
 
-def _write(subject: Tour | NoTour | Board | Figure, format: str, style: Style, stream: IO[bytes]) -> None:
+def _write(thing: Thing, subject: Subject, format: str, style: Style, stream: IO[bytes]) -> None:
     if format in PICTURE_FORMATS:
-        write_picture(_figure(subject), format, style, stream)
-    elif isinstance(subject, Tour):
-        _write_tour(subject, format, stream)
+        drawn = subject if isinstance(subject, BarChart | Book) else _figure(subject)
+        write_picture(drawn, format, style, stream)
+    elif format == "html":
+        _write_playable(_puzzles(thing), style, stream)
+    else:
+        _write_data(subject, format, stream)
+        unused.without(style, unused.in_data_file(format))
+
+
+def _write_playable(puzzles: list[Puzzle], style: Style, stream: IO[bytes]) -> None:
+    from knightstour.formats.playable import playable_html
+
+    if not puzzles:
+        raise InputError("only puzzles with numbers can be played as .html: save these as .pdf")
+    unused.without(style, unused.in_data_file("html", but=("title", "rules")))
+    stream.write(playable_html(puzzles, style.title, style.rules).encode(errors="replace"))
+
+
+def _write_data(subject: Subject, format: str, stream: IO[bytes]) -> None:
+    if isinstance(subject, Tour):
+        write_tour(subject, format, stream)
+    elif isinstance(subject, TourSet) and format == "json":
+        write_parts(subject, stream)
     elif isinstance(subject, NoTour):
-        raise InputError(f"there is no tour to save as .{format}; the reason can be drawn as .svg or .png")
-    else:
-        _write_figure(Figure(subject) if isinstance(subject, Board) else subject, format, stream)
-
-
-def _write_tour(tour: Tour, format: str, stream: IO[bytes]) -> None:
-    def stretch(first: int) -> Any:
-        report("writing", first / len(tour))
-        return tour.path(first, first + CHUNK)
-
-    if format == "json":
-        writers.write_json(
-            tour.board, tour.piece, tour.closed, map(stretch, range(0, len(tour), CHUNK)), stream
-        )
-    elif format == "npy":
-        writers.write_npy(tour.board, lambda window: tour.grid(*window), stream)
-    else:
-        writers.write_grid(tour.board, lambda window: tour.grid(*window), format, stream)
-
-
-def _write_figure(figure: Figure, format: str, stream: IO[bytes]) -> None:
-    board = figure.board
-    require_memory(16 * math.prod(board.shape), f"the grid of the {board}")
-    has_words = bool(figure.labels) or figure.heat is not None
-    if format in ("txt", "csv") and has_words:
-        writers.write_words(board, cell_texts(figure), format, stream)
-    elif format in ("txt", "csv"):
-        writers.write_grid(board, figure.grid().__getitem__, format, stream)
-    elif figure.path is None:
         raise InputError(
-            f"a .{format} file holds a path, and there is none here: use .txt, .csv or a picture"
+            f"there is no tour to save as .{format}; the reason can be drawn as .svg, .png or .pdf"
         )
-    elif format == "npy":
-        writers.write_npy(board, figure.grid().__getitem__, stream)
+    elif isinstance(subject, BarChart):
+        raise InputError(f"a chart is saved as .svg, .png or .pdf, not .{format}")
+    elif isinstance(subject, Book):
+        write_figure(subject.only_figure(), format, stream)
     else:
-        writers.write_json(board, figure.piece, figure.closed, [np.asarray(figure.path)], stream)
+        write_figure(Figure(subject) if isinstance(subject, Board) else _figure(subject), format, stream)

@@ -9,13 +9,16 @@ A command takes them all by naming one parameter `style`:
 
 import functools
 import inspect
+import warnings
 from collections.abc import Callable
 from typing import Annotated, Any
 
 from typer import Option
 
 from knightstour.cli.streams import note
-from knightstour.drawing.figure import Style
+from knightstour.drawing.style import Style
+from knightstour.drawing.unused import UnusedStyle
+from knightstour.model.advice import as_flag
 
 Command = Callable[..., None]
 StyleKeywords = dict[str, Any]
@@ -28,21 +31,42 @@ GradientOption = Annotated[
     bool, Option("--gradient/--no-gradient", help="Colour the path from start to end, or in one ink.")
 ]
 PlotterOption = Annotated[
-    bool, Option("--plotter", help="Make the .svg one unbroken stroke and nothing else, for a pen plotter.")
+    bool, Option("--plotter", help="One unbroken stroke a part and nothing else, for a pen plotter.")
 ]
 PixelsOption = Annotated[int | None, Option("--pixels", metavar="N", help="The picture's longer side.")]
 TitleOption = Annotated[
     str | None, Option("--title", metavar="TEXT", help='The heading of the picture; "" for the board alone.')
 ]
 
+
+def _text_flag(flag: str, metavar: str, help: str) -> Any:
+    return Annotated[str | None, Option(flag, metavar=metavar, help=help)]
+
+
 _PICTURE_FLAGS = {
+    "style": _text_flag("--style", "NAME", "board, line (the bare stroke) or print (black and white)."),
     "numbers": NumbersOption,
     "gradient": GradientOption,
-    "plotter": PlotterOption,
-    "pixels": PixelsOption,
+    "colour": _text_flag("--colour", "COLOUR", "The path's colour: navy or 1f6bb5. Several make a gradient."),
+    "background": _text_flag("--background", "COLOUR", "The paper's colour, or none for see-through."),
+    "stroke": _text_flag("--stroke", "WIDTH", "The path's width: 0.5mm, or 0.2 for a fifth of a square."),
+    "tone": _text_flag("--tone", "PICTURE", "Widen the stroke where this picture is dark."),
     "title": TitleOption,
+    "pixels": PixelsOption,
+    "width": _text_flag("--width", "LENGTH", "The picture's width in print: 120mm, 12cm or 4.5in."),
+    "paper": _text_flag("--paper", "NAME", "Put the picture on a sheet of a4 or letter."),
+    "plotter": PlotterOption,
 }
-_BOOK_FLAGS: dict[str, Any] = {}
+_BOOK_FLAGS = {
+    "rules": _text_flag("--rules", "TEXT", "The rules to print, in place of the usual sentence."),
+    "per_page": Annotated[
+        int | None, Option("--per-page", metavar="N", help="Puzzles on a page. By default as many as suit.")
+    ],
+    "answers": Annotated[
+        bool, Option("--answers/--no-answers", help="Put the answers at the back of a .pdf.")
+    ],
+    "answers_title": _text_flag("--answers-title", "TEXT", "The heading over the answers."),
+}
 _FILE_PARAMETERS = ("file", "output", "solution")
 
 
@@ -65,7 +89,9 @@ def _with_flags(command: Command, flags: dict[str, Any]) -> Command:
         style = {name: value for name, value in values.items() if value != defaults[name]}
         if style and not any(arguments.get(name) for name in _FILE_PARAMETERS):
             note("The picture flags have no effect without -o FILE.")
-        command(**arguments, style=style)
+        with warnings.catch_warnings(action="always", category=UnusedStyle):
+            warnings.showwarning = _show_warning
+            command(**arguments, style=style)
 
     keyword = inspect.Parameter.KEYWORD_ONLY
     own = inspect.signature(command, eval_str=True).parameters.values()
@@ -75,3 +101,7 @@ def _with_flags(command: Command, flags: dict[str, Any]) -> Command:
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    note(message.advice.worded(as_flag) if isinstance(message, UnusedStyle) else f"Warning: {message}")

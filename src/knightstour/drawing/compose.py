@@ -3,191 +3,115 @@
 from __future__ import annotations
 
 import itertools
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from knightstour.drawing import palette
-from knightstour.drawing.figure import Figure, Style
-from knightstour.drawing.ground import ground, heat_shades, short_number
-from knightstour.drawing.layout import LETTER_WIDTH, Layout
-from knightstour.drawing.moves import move_pieces
-from knightstour.drawing.scene import Box, Dots, Lines, Mark, Scene, Text
-from knightstour.model.arrays import Floats, Ints
+from knightstour.drawing.figure import Figure
+from knightstour.drawing.ground import ground, heading_and_caption, heat_shades, short_number
+from knightstour.drawing.layout import LEAST_DETAILED_CELL, Layout
+from knightstour.drawing.links import forbidden_moves, links, required_moves
+from knightstour.drawing.paths import bare_path, marked_path, under_text
+from knightstour.drawing.scene import Box, Dots, Lines, Mark, Scene, Text, crosses, polyline, ring
+from knightstour.drawing.style import Style
+from knightstour.drawing.words import LETTER_WIDTH, text_width
+from knightstour.model.errors import InputError
 from knightstour.model.squares import Square
-from knightstour.model.tour import CHUNK
-
-_LEAST_DETAILED_CELL = 14  # Smaller squares get no dots, crosses or clue numbers.
-_PATH_COLOURS = (*palette.GRADIENT, palette.INK, palette.RED)
-_INK, _RED = palette.SHADES, palette.SHADES + 1
 
 
 def compose(figure: Figure, style: Style) -> Scene:
     layout = Layout(figure, style)
-    parts = (ground(figure, layout), _links(figure, layout), _blocks(figure, layout))
-    marks = itertools.chain(*parts, _path(figure, layout, style), _square_marks(figure, layout))
+    drawn = _bare(figure, layout) if style.bare else on_the_board(figure, layout)
+    marks = itertools.chain(heading_and_caption(layout), drawn)
     description = " ".join(layout.title) or figure.title or f"The {figure.board}"
-    return Scene(layout.width, layout.height, marks, description)
+    return Scene(layout.width, layout.height, marks, description, layout.colours.paper)
 
 
-def _thickness(layout: Layout) -> float:
-    return float(np.interp(layout.cell, (4, 14, 56), (1.1, 2, 3.4)))
+def plotter_scene(figure: Figure, style: Style) -> Scene:
+    """One unbroken stroke for each part, so moves over seams and between layers are straight lines."""
+    if not (parts := figure.each_part()):
+        raise InputError("a plotter picture shows a path, and there is none here")
+    layout = Layout(figure, style)
+    thickness = layout.stroke(min(1.4, max(layout.width, layout.height) / 400))
+    strokes = []
+    for part in parts:
+        points = layout.centres(part.path)
+        if part.closed or len(points) == 1:
+            points = np.concatenate([points, points[:1]])
+        strokes.append(Lines(polyline(points), layout.colours.line, thickness))
+    return Scene(layout.width, layout.height, strokes, figure.title, None)
 
 
-def _runs(values: Ints) -> Iterator[tuple[int, slice]]:
-    """Each run of equal values: the value, and where the run lies."""
-    cuts = [0, *(np.flatnonzero(np.diff(values)) + 1).tolist(), len(values)] if len(values) else []
-    return ((int(values[low]), slice(low, high)) for low, high in itertools.pairwise(cuts))
+def _bare(figure: Figure, layout: Layout) -> Iterator[Mark]:
+    yield from links(figure, layout)
+    for part in figure.each_part():
+        yield from bare_path(part, layout)
 
 
-def _links(figure: Figure, layout: Layout) -> Iterator[Mark]:
-    if figure.links is None or not len(figure.links):
-        return
-    links = np.asarray(figure.links, np.int64)
-    pieces, moves = move_pieces(figure.board, figure.piece, layout, links[:, 0], links[:, 1])
-    if figure.link_groups is None:
-        yield Lines(pieces, palette.INK, _thickness(layout) * 0.4, opacity=0.4)
-        return
-    colours = (*palette.GROUPS, palette.RED)
-    groups = np.asarray(figure.link_groups)[moves]
-    groups = np.where(groups < 0, len(palette.GROUPS), groups % len(palette.GROUPS))
-    for group in np.unique(groups).tolist():
-        weight = 1.4 if colours[group] == palette.RED else 0.8
-        yield Lines(pieces[groups == group], colours[group], _thickness(layout) * weight)
-
-
-def _blocks(figure: Figure, layout: Layout) -> Iterator[Mark]:
+def on_the_board(figure: Figure, layout: Layout) -> Iterator[Mark]:
+    yield from ground(figure, layout)
+    yield from required_moves(figure, layout)
+    yield from links(figure, layout)
+    yield from forbidden_moves(figure, layout)
     for top, left, height, width in figure.blocks:
         x, y = layout.left + left * layout.cell, layout.top + top * layout.cell
-        yield Box(x, y, width * layout.cell, height * layout.cell, None, palette.EDGE, _thickness(layout))
+        sides = (width * layout.cell, height * layout.cell)
+        yield Box(x, y, *sides, None, layout.colours.edge, layout.thickness)
+    for part in figure.each_part():
+        yield from marked_path(part, layout)
+    if layout.cell < LEAST_DETAILED_CELL:
+        yield from _tiny_marks(figure, layout)
+    else:
+        yield from _square_marks(figure, layout)
 
 
-def _path(figure: Figure, layout: Layout, style: Style) -> Iterator[Mark]:
-    if figure.path is None or not len(figure.path):
-        return
-    path, steps = np.asarray(figure.path, np.int64), figure.step_numbers()
-    shades = np.full(len(path), _INK, np.uint8)
-    # Red must stand out, so it never shares a picture with the gradient.
-    if style.gradient and not (len(figure.marked) or len(figure.wrong_steps)):
-        shades = np.linspace(0, palette.SHADES - 1, figure.growing or len(path), dtype=np.uint8)[: len(path)]
-    moves = len(path) if figure.closed and len(path) > 2 else len(path) - 1
-    for first in range(0, moves, CHUNK):
-        leaving = np.arange(first, min(moves, first + CHUNK))
-        yield from _moves(figure, path, steps, shades, leaving, layout)
-    if _under_labels(figure):
-        yield Dots(layout.centres(path), layout.cell * 0.3, palette.PAPER)
-        yield _ring(layout.centres(path[0])[0], layout.cell * 0.36, _PATH_COLOURS[shades[0]], 2)
-        return
-    digits = len(str(figure.board.size))
-    radius = (
-        max(9.5, layout.cell * 0.225 + 2 * max(0, digits - 2))
-        if layout.numbers
-        else _thickness(layout) * 1.35
-    )
-    if layout.cell >= _LEAST_DETAILED_CELL:
-        yield from (
-            Dots(layout.centres(path[run]), radius, _PATH_COLOURS[shade]) for shade, run in _runs(shades)
-        )
-    ends = layout.centres(path[[0, -1]][: len(path)])
-    yield from _ends(figure, ends, shades, radius if layout.numbers else max(4, radius * 1.4))
-    if layout.numbers:
-        size = radius * min(1.08, 2.75 / digits)
-        for (x, y), step in zip(layout.centres(path).tolist(), steps.tolist(), strict=True):
-            yield Text(x, y, str(step), size, palette.PAPER, bold=True)
-
-
-def _moves(
-    figure: Figure, path: Ints, steps: Ints, shades: Ints, leaving: Ints, layout: Layout
-) -> Iterator[Mark]:
-    """The moves that leave these places of the path: thick if wrong, and thin between layers."""
-    arriving = (leaving + 1) % len(path)
-    joined = (steps[arriving] - steps[leaving] == 1) | (arriving == 0)
-    leaving, arriving = leaving[joined], arriving[joined]
-    pieces, moves = move_pieces(figure.board, figure.piece, layout, path[leaving], path[arriving])
-    colours = shades[leaving]
-    colours[np.isin(steps[arriving], figure.wrong_steps)] = _RED
-    weights = np.where(layout.layer_of(path[leaving]) == layout.layer_of(path[arriving]), 1, 0.5)
-    weights[colours == _RED] = 1.5
-    faint = _under_labels(figure)
-    for weight in (0.5, 1, 1.5):
-        chosen = weights[moves] == weight
-        some, thickness = pieces[chosen], _thickness(layout) * weight * (0.7 if faint else 1)
-        for colour, run in _runs(colours[moves[chosen]]):
-            yield Lines(some[run], _PATH_COLOURS[colour], thickness, opacity=0.45 if faint else 1)
-
-
-def _under_labels(figure: Figure) -> bool:
-    """Whether text is written along the path, which then gives way to it."""
-    return figure.path is not None and tuple(figure.path[0]) in figure.labels
-
-
-def _ring(centre: Floats, radius: float, colour: str, thickness: float) -> Box:
-    return Box(
-        centre[0] - radius, centre[1] - radius, 2 * radius, 2 * radius, None, colour, thickness, radius
-    )
-
-
-def _ends(figure: Figure, centres: Floats, shades: Ints, radius: float) -> Iterator[Mark]:
-    """A ring round the start, and a square on the end. A path that still grows has a plain head."""
-    first, last = _PATH_COLOURS[shades[0]], _PATH_COLOURS[shades[-1]]
-    yield Dots(centres[:1], radius + 3.5, palette.PAPER)
-    yield _ring(centres[0], radius + 3.5, first, 2)
-    yield Dots(centres[:1], radius, first)
-    if len(centres) > 1 and figure.growing is None:
-        for half, fill, stroke in ((radius + 3, palette.PAPER, last), (radius - 0.5, last, None)):
-            x, y = centres[-1] - half
-            yield Box(x, y, 2 * half, 2 * half, fill, stroke, 2, half / 4)
-    elif len(centres) > 1:
-        yield Dots(centres[-1:], radius + 2, last)
+def _tiny_marks(figure: Figure, layout: Layout) -> Iterator[Mark]:
+    colours = layout.colours
+    if len(figure.marked) <= 100:  # Else a few small squares would be lost on a large board.
+        yield from (ring(centre, 7, colours.wrong, 1.5) for centre in layout.centres(figure.marked))
+    yield Dots(layout.centres(figure.marked), layout.cell * 0.4, colours.wrong)
+    yield Dots(layout.centres(figure.dropped), layout.cell * 0.4, colours.soft_text)
 
 
 def _square_marks(figure: Figure, layout: Layout) -> Iterator[Mark]:
     """Red and green do not survive every printer or eye, so those squares also get a shape."""
+    colours, board = layout.colours, figure.board
     taken = set(figure.labels)
-    if layout.cell < _LEAST_DETAILED_CELL:
-        if len(figure.marked) <= 100:  # Else a few small squares would be lost on a large board.
-            yield from (_ring(centre, 7, palette.RED, 1.5) for centre in layout.centres(figure.marked))
-        yield Dots(layout.centres(figure.marked), layout.cell * 0.4, palette.RED)
-        yield Dots(layout.centres(figure.dropped), layout.cell * 0.4, palette.SOFT_INK)
-        return
-    if figure.path is not None:
-        taken |= set(map(tuple, np.asarray(figure.path).tolist()))
-    clues = {square: str(step) for step, square in figure.board.clues.items() if square not in taken}
+    for part in figure.each_part():
+        taken |= set(map(tuple, np.asarray(part.path).tolist()))
+    clues = {square: str(step) for step, square in board.clues.items() if square not in taken}
     taken |= set(clues)
     marked = [tuple(square) for square in figure.marked]
     for centre in layout.centres([square for square in marked if square in taken]):
-        yield _ring(centre, layout.cell * 0.42, palette.RED, 2)
-    yield Dots(
-        layout.centres([square for square in marked if square not in taken]), layout.cell / 6, palette.RED
-    )
-    yield _crosses(figure.dropped, layout, palette.SOFT_INK)
+        yield ring(centre, layout.cell * 0.42, colours.wrong, 2)
+    free = [square for square in marked if square not in taken]
+    yield Dots(layout.centres(free), layout.cell / 6, colours.wrong)
+    dropped = crosses(layout.centres(figure.dropped), layout.cell * 0.17)
+    yield Lines(dropped, colours.soft_text, layout.thickness * 1.1)
     chosen = [square for square in figure.chosen if tuple(square) not in taken]
-    yield Dots(layout.centres(chosen), layout.cell * 0.16, palette.GREEN)
+    yield Dots(layout.centres(chosen), layout.cell * 0.16, colours.right)
     if figure.links is not None and len(figure.links):
         yield Dots(layout.centres([*clues, *figure.labels]), layout.cell * 0.25, palette.PAPER)
-    yield from _labels({**clues, **figure.labels}, layout)
+    yield from _labels({**clues, **figure.labels}, layout, bold=bool(clues and colours.grid))
+    if layout.numbers and figure.path is not None and under_text(figure):
+        yield from _corner_steps(figure.path.tolist(), figure.step_numbers().tolist(), layout)
     if figure.heat is not None and layout.numbers and not figure.labels:
         yield from _heat_values(figure, layout)
 
 
-def _crosses(squares: Sequence[Square], layout: Layout, colour: str) -> Lines:
-    arms = layout.cell * 0.17 * np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]])
-    pieces = (layout.centres(squares)[:, None, None] + arms).reshape(-1, 2, 2)
-    return Lines(pieces, colour, _thickness(layout) * 1.1)
-
-
-def text_width(text: str) -> int:
-    """Columns of a terminal: none for a combining mark, two for a wide letter."""
-    visible = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
-    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in visible)
-
-
-def _labels(labels: Mapping[Square, str], layout: Layout) -> Iterator[Mark]:
+def _labels(labels: Mapping[Square, str], layout: Layout, bold: bool) -> Iterator[Mark]:
     widest = max([1, *map(text_width, labels.values())])
-    size = layout.cell * min(0.4, 0.86 / (LETTER_WIDTH * widest))
+    size = layout.cell * min(0.46 if layout.colours.grid else 0.4, 0.82 / (LETTER_WIDTH * widest))
     for (x, y), text in zip(layout.centres(list(labels)).tolist(), labels.values(), strict=True):
-        yield Text(x, y, text, size, palette.INK)
+        yield Text(x, y, text, size, layout.colours.ink, bold=bold)
+
+
+def _corner_steps(squares: Sequence[Square], steps: Sequence[int], layout: Layout) -> Iterator[Mark]:
+    """Small step numbers, as in a crossword, where the middle of the square holds text."""
+    corners = layout.centres(squares) - layout.cell * np.array([0.44, 0.345])
+    for (x, y), step in zip(corners.tolist(), steps, strict=True):
+        yield Text(x, y, str(step), layout.cell * 0.23, layout.colours.ink, "start")
 
 
 def _heat_values(figure: Figure, layout: Layout) -> Iterator[Mark]:
@@ -198,4 +122,6 @@ def _heat_values(figure: Figure, layout: Layout) -> Iterator[Mark]:
     for (x, y), text, shade in zip(
         layout.centres(squares).tolist(), texts, heat_shades(figure)[at], strict=True
     ):
-        yield Text(x, y, text, size, palette.PAPER if shade > palette.SHADES / 2 else palette.INK)
+        yield Text(
+            x, y, text, size, palette.legible_on(layout.colours.heat[max(0, shade)], layout.colours.ink)
+        )

@@ -1,9 +1,9 @@
-"""What a picture shows, and the choices of how it looks. Neither knows about pixels or file formats."""
+"""What a picture shows. It knows nothing of pixels or file formats."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -17,13 +17,14 @@ from knightstour.model.squares import Square
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """A board and whatever lies on it. Holes, clues, seams and layers come from the board itself."""
+    """A board and whatever lies on it. Holes, clues, rules, seams and layers come from the board itself."""
 
     board: Board
     piece: Piece = KNIGHT
     path: Ints | None = None  # One square a row, all within the shape. It may be partial, or wrong.
     closed: bool = False  # Draw the move from the last square back to the first.
     steps: Ints | None = None  # The number of each row of `path`, if not 1, 2, 3...; a gap breaks the line.
+    parts: Sequence[tuple[Ints, bool]] = ()  # In place of `path`: several, each with its `closed`.
     marked: Sequence[Square] = ()  # Squares in red: a witness, or mistakes.
     wrong_steps: Sequence[int] = ()  # For each k, the move that arrives at step k is drawn in red.
     chosen: Sequence[Square] = ()  # Squares in green: starts that work, or candidates.
@@ -33,10 +34,18 @@ class Figure:
     line_sums: bool = False  # Show the sum of the steps in each row and column.
     links: Ints | None = None  # Moves outside the path, as an array (moves, 2, axes).
     link_groups: Ints | None = None  # A number for each link. Each group gets a colour, and -1 is red.
+    link_weights: Sequence[int] | None = None  # A count for each link, shown by its width and colour.
     blocks: Sequence[tuple[int, int, int, int]] = ()  # Outlines, each (top, left, height, width).
     growing: int | None = None  # The path is on its way to this many squares, and has no end mark yet.
+    is_reason: bool = False  # It shows why there is no tour, so its links are only the setting.
     title: str = ""
     caption: str = ""
+
+    def each_part(self) -> list[Figure]:
+        """A figure for each path that there is to draw."""
+        if self.path is not None and len(self.path):
+            return [self]
+        return [replace(self, path=path, closed=closed, parts=()) for path, closed in self.parts]
 
     def step_numbers(self) -> Ints:
         if self.steps is not None:
@@ -44,21 +53,10 @@ class Figure:
         return np.arange(1, 1 + (0 if self.path is None else len(self.path)))
 
     def grid(self) -> Ints:
-        """The step on each square, from the path and the clues, or 0."""
+        """The step on each square, from the paths and the clues, or 0."""
         grid = np.zeros(self.board.shape, np.int64)
         for step, square in self.board.clues.items():
             grid[square] = step
-        if self.path is not None and len(self.path):
-            grid[tuple(np.asarray(self.path).T)] = self.step_numbers()
+        for part in self.each_part():
+            grid[tuple(np.asarray(part.path).T)] = part.step_numbers()
         return grid
-
-
-@dataclass(frozen=True)
-class Style:
-    """The keywords of `draw` and `save`. None leaves a choice to the picture's size and kind."""
-
-    numbers: bool | None = None
-    gradient: bool = True
-    plotter: bool = False
-    pixels: int | None = None
-    title: str | None = None

@@ -1,66 +1,140 @@
-"""Type for PNG and GIF: Pillow's own face for plain text, and a system font for any other letters."""
+"""Text beyond the built-in type, for PNG, GIF and PDF alike: an installed font, shaped by HarfBuzz."""
 
 from __future__ import annotations
 
+import itertools
 import shutil
 import subprocess
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
 
+import uharfbuzz as harfbuzz
 from PIL import ImageFont
 
+from knightstour.drawing.bidi import from_the_left, levels
 from knightstour.model.errors import InputError, quoted
 
-Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
-
 # Where there is no fontconfig to ask: the wide-ranging faces of macOS and Windows.
+_USUAL_BOLD_FILES = ("Arial Bold.ttf", "arialbd.ttf")
 _USUAL_FILES = (
+    "Arial.ttf",
+    "arial.ttf",
     "Arial Unicode.ttf",
     "segoeui.ttf",
     "Nirmala.ttf",
     "Nirmala.ttc",
     "msyh.ttc",
+    "malgun.ttf",
     "DejaVuSans.ttf",
 )
-_NO_LETTER = "\U0010fffd"  # Every font draws this as its missing-letter box.
 
 
-def font_for(text: str, size: float) -> tuple[Font, str]:
-    """A font that has all the letters, and the text to draw with it."""
-    if text.isascii():
-        return _font(None, size), text
-    letters = "".join(sorted({letter for letter in text if unicodedata.category(letter)[0] not in "CZ"}))
-    if file := _file_with(letters):
-        return _font(file, size), text
+class Glyph(NamedTuple):
+    """A letter's shape in a font, and its place: from the line's left end and up, in type sizes."""
+
+    file: str
+    number: int
+    x: float
+    y: float
+
+
+class ShapedLine(NamedTuple):
+    glyphs: list[Glyph]  # From the left.
+    width: float
+
+
+def typeset(text: str, bold: bool, built_in: str) -> ShapedLine | str:
+    """The line as glyphs, or as text if its letters are all in the encoding of the built-in type."""
+    text = " ".join(text.split())
+    text = "".join("?" if unicodedata.category(letter) in ("Cc", "Cs") else letter for letter in text)
+    if _can_encode(composed := unicodedata.normalize("NFC", text), built_in):
+        return composed
+    if line := _shaped(text, bold):
+        return line
     bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    if bare.isascii():  # A missing accent is better than a missing picture.
-        return _font(None, size), bare
+    if _can_encode(bare, built_in):  # A missing accent is better than a missing picture.
+        return bare
     raise InputError(f"no installed font has the letters of {quoted(text)}: install one, or save as .svg")
 
 
 @lru_cache(maxsize=64)
-def _font(file: str | None, size: float) -> Font:
-    return ImageFont.truetype(file, max(1, size)) if file else ImageFont.load_default(max(1, size))
+def font_in(file: str) -> Any:
+    return harfbuzz.Font(harfbuzz.Face(Path(file).read_bytes()))
+
+
+def _can_encode(text: str, encoding: str) -> bool:
+    return text.encode(encoding, "ignore").decode(encoding) == text
 
 
 @lru_cache(maxsize=4096)
-def _file_with(letters: str) -> str | None:
-    return next((file for file in (*_matched(letters), *_USUAL_FILES) if _has(file, letters)), None)
+def _shaped(text: str, bold: bool) -> ShapedLine | None:
+    glyphs, x = [], 0.0
+    for level, run in from_the_left(list(_runs(text))):
+        if not (file := _file_with(text, bold) or _file_with(run, bold)):
+            return None
+        font, buffer = font_in(file), harfbuzz.Buffer()
+        buffer.add_str(run)
+        buffer.direction = "rtl" if level % 2 else "ltr"
+        buffer.flags = harfbuzz.BufferFlags.REMOVE_DEFAULT_IGNORABLES
+        buffer.guess_segment_properties()
+        harfbuzz.shape(font, buffer)
+        size = font.face.upem
+        for shape, place in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
+            glyphs.append(Glyph(file, shape.codepoint, x + place.x_offset / size, place.y_offset / size))
+            x += place.x_advance / size
+    return ShapedLine(glyphs, x)
 
 
-def _matched(letters: str) -> list[str]:
-    if not (program := shutil.which("fc-match")):
-        return []
-    pattern = "sans-serif:charset=" + " ".join(f"{ord(letter):x}" for letter in letters)
-    return subprocess.run(
-        [program, "-f", "%{file}", pattern], capture_output=True, text=True
-    ).stdout.splitlines()
+def _runs(text: str) -> Iterator[tuple[int, str]]:
+    """Stretches of one level and one script, as HarfBuzz needs them. A sign goes with the letter before."""
+    scripts = list(map(_script, text))
+    scripts[0] = next(filter(None, scripts), None)
+    filled = itertools.accumulate(scripts, lambda before, script: script or before)
+    letters = zip(levels(text), filled, text, strict=True)
+    for (level, _), run in itertools.groupby(letters, lambda letter: letter[:2]):
+        yield level, "".join(letter for _, _, letter in run)
 
 
-def _has(file: str, letters: str) -> bool:
+def _script(letter: str) -> str | None:
+    buffer = harfbuzz.Buffer()
+    buffer.add_str(letter)
+    buffer.guess_segment_properties()
+    script: str | None = buffer.script
+    return script
+
+
+def _file_with(text: str, bold: bool) -> str | None:
+    """A font that has all the letters."""
+    letters = {ord(letter) for letter in text if unicodedata.category(letter) != "Cf"}
+    for file in _candidates(letters, bold):
+        if all(map(font_in(file).get_nominal_glyph, letters)):
+            return file
+    return None
+
+
+def _candidates(letters: set[int], bold: bool) -> Iterator[str]:
+    if program := shutil.which("fc-match"):
+        pattern = "Arial,sans-serif:outline=true:color=false:weight=" + ("bold" if bold else "regular")
+        yield from _matched(program, pattern)  # The usual face first, as one answer serves all texts.
+        charset = " ".join(f"{letter:x}" for letter in sorted(letters))
+        yield from _matched(program, f"{pattern}:charset={charset}")
+    for name in (*_USUAL_BOLD_FILES, *_USUAL_FILES) if bold else _USUAL_FILES:
+        yield from _located(name)
+
+
+@lru_cache(maxsize=4096)
+def _matched(program: str, pattern: str) -> list[str]:
+    answer = subprocess.run([program, "-f", "%{file}", pattern], capture_output=True, text=True)
+    return answer.stdout.splitlines()
+
+
+@lru_cache
+def _located(name: str) -> list[str]:
+    """Pillow knows where each system keeps its fonts."""
     try:
-        font = ImageFont.truetype(file, 16, layout_engine=ImageFont.Layout.BASIC)
+        return [str(ImageFont.truetype(name).path)]
     except OSError:
-        return False
-    missing = bytes(font.getmask(_NO_LETTER))
-    return all(bytes(font.getmask(letter)) != missing for letter in letters)
+        return []

@@ -1,9 +1,9 @@
-"""The lower part of a scene: squares, holes, seams, heat, and the words round the board."""
+"""The lower part of a scene: squares, holes, grid lines, seams, heat, and the words round the board."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -11,21 +11,13 @@ import numpy as np
 
 from knightstour.drawing import palette
 from knightstour.drawing.figure import Figure
-from knightstour.drawing.layout import CAPTION_SIZE, LINE_SPACING, TITLE_SIZE, Layout
+from knightstour.drawing.layout import CAPTION_SIZE, TITLE_SIZE, Layout
 from knightstour.drawing.scene import Box, Cells, Lines, Mark, Text, polyline
+from knightstour.drawing.words import paragraph
 from knightstour.model.arrays import Floats, Ints
 from knightstour.model.squares import file_name
 
-_PLAIN = (
-    None,
-    palette.DARK_SQUARE,
-    palette.PAPER,
-    palette.HOLE,
-    palette.CLUE,
-    palette.PALE_GREEN,
-    palette.PALE_RED,
-)
-_LIGHT, _DARK, _OUTSIDE, _HOLE, _CLUE, _CHOSEN, _MARKED = range(len(_PLAIN))
+_LIGHT, _DARK, _OUTSIDE, _HOLE, _CLUE, _CHOSEN, _MARKED, _FIRST_HEAT = range(8)
 _LEAST_CHEQUERED_CELL = 8
 _SHAPED_SHARE = 0.15  # Fewer holes are grey; more make the board a shape cut out of the paper.
 
@@ -33,21 +25,38 @@ _SHAPED_SHARE = 0.15  # Fewer holes are grey; more make the board a shape cut ou
 def ground(figure: Figure, layout: Layout) -> Iterator[Mark]:
     colours = _square_colours(figure, layout).reshape(layout.layers, layout.rows, layout.columns)
     width, height = layout.columns * layout.cell, layout.rows * layout.cell
+    inks = layout.colours
+    # One box under the squares is shorter to write, but see-through paper could not cover it again.
+    light = None if inks.paper else inks.light
+    fills = (
+        light,
+        inks.dark or light,
+        inks.paper,
+        inks.hole,
+        inks.clue,
+        inks.chosen,
+        inks.marked,
+        *inks.heat,
+    )
+    border = min(2.6, layout.cell / 8) if inks.grid else min(1.2, layout.cell / 6)
     for layer, (x, y) in enumerate(layout.corners(np.arange(layout.layers)).tolist()):
-        yield Box(x, y, width, height, palette.LIGHT_SQUARE)
-        yield Cells(x, y, layout.cell, colours[layer], _PLAIN + palette.HEAT)
-        yield Lines(_outline(colours[layer]) * layout.cell + (x, y), palette.EDGE, min(1.2, layout.cell / 6))
-        yield from _seams(figure, x, y, width, height)
+        if inks.paper:
+            yield Box(x, y, width, height, inks.light)
+        yield Cells(x, y, layout.cell, colours[layer], fills)
+        if inks.grid:
+            lines = _borders(colours[layer], np.logical_and) * layout.cell + (x, y)
+            yield Lines(lines, inks.grid, min(0.9, layout.cell / 40))
+        yield Lines(_borders(colours[layer], np.logical_xor) * layout.cell + (x, y), inks.edge, border)
+        yield from _seams(figure, Box(x, y, width, height), inks.seams)
         if layout.layer_names:
             name = ",".join(map(str, np.unravel_index(layer, layout.shape[:-2])))
-            yield Text(x + width / 2, y - layout.seam - 10, f"layer {name}", 11, palette.SOFT_INK)
+            yield Text(x + width / 2, y - layout.seam - 10, f"layer {name}", 11, inks.soft_text)
     if layout.coordinates:
         yield from _coordinates(layout)
     if figure.line_sums and layout.layers == 1:
         yield from _line_sums(figure.grid(), layout)
     if figure.heat is not None:
-        yield from _heat_legend(figure, layout)
-    yield from _words(layout)
+        yield from legend(inks.heat, 0, np.asarray(figure.heat).max(), layout)
 
 
 def _square_colours(figure: Figure, layout: Layout) -> Ints:
@@ -57,13 +66,13 @@ def _square_colours(figure: Figure, layout: Layout) -> Ints:
         colours[sum(np.indices(board.shape, sparse=True)) % 2 == 1] = _DARK
     if figure.heat is not None:
         shades = heat_shades(figure)
-        colours[shades >= 0] = len(_PLAIN) + shades[shades >= 0]
+        colours[shades >= 0] = _FIRST_HEAT + shades[shades >= 0]
     if board.holes is not None:
         colours[board.holes] = _OUTSIDE if board.holes.mean() > _SHAPED_SHARE else _HOLE
         if len(figure.dropped):
             colours[tuple(np.transpose(figure.dropped))] = _OUTSIDE
-    # A start or an end is plain from the path, so it is tinted only while there is none.
-    ends = (1, board.size) if figure.path is not None else ()
+    # A start or an end is plain from the path, so in colour it is tinted only while there is none.
+    ends = (1, board.size) if figure.path is not None and not layout.colours.grid else ()
     clues = [square for step, square in board.clues.items() if step not in ends]
     for colour, squares in ((_CLUE, clues), (_CHOSEN, figure.chosen), (_MARKED, figure.marked)):
         if len(squares):
@@ -86,20 +95,21 @@ def short_number(value: Any) -> str:
     return f"{exact:.3g}".replace("e+", "e")
 
 
-def _outline(colours: Ints) -> Floats:
-    """The straight runs of the border between the board and the paper, in cells."""
+def _borders(colours: Ints, between: np.ufunc) -> Floats:
+    """Straight runs of the sides of cells. `between` is told which of a side's two cells are on the board."""
     inside = np.pad(colours != _OUTSIDE, 1)
     pieces = []
     for axes, grid in (([0, 1], inside), ([1, 0], inside.T)):
-        changes = np.diff(grid[1:] != grid[:-1], axis=1)
+        changes = np.diff(between(grid[1:], grid[:-1]), axis=1)
         lines, places = np.nonzero(changes)
         pieces.append(np.column_stack([places, lines])[:, axes].reshape(-1, 2, 2))
     return np.concatenate(pieces).astype(float)
 
 
-def _seams(figure: Figure, x: float, y: float, width: float, height: float) -> Iterator[Mark]:
+def _seams(figure: Figure, layer: Box, colours: Sequence[str]) -> Iterator[Mark]:
     """Edges of one colour are glued together so that their arrows agree."""
     board, away = figure.board, 6
+    x, y, width, height = layer.x, layer.y, layer.width, layer.height
     edges = []
     if board.wraps[-1]:
         right = [(x + width + away, y + height), (x + width + away, y)]
@@ -110,19 +120,17 @@ def _seams(figure: Figure, x: float, y: float, width: float, height: float) -> I
         along = np.subtract(head, tail) / math.dist(head, tail)
         tip = np.add(head, tail) / 2 + 4 * along
         arrow = [tip - 8 * along + 4 * along[::-1], tip, tip - 8 * along - 4 * along[::-1]]
-        yield Lines(
-            np.concatenate([polyline([tail, head]), polyline(np.array(arrow))]), palette.SEAMS[seam], 2
-        )
+        yield Lines(np.concatenate([polyline([tail, head]), polyline(np.array(arrow))]), colours[seam], 2)
 
 
 def _coordinates(layout: Layout) -> Iterator[Mark]:
-    size = min(12, layout.cell * 0.55)
+    size, colour = min(12, layout.cell * 0.55), layout.colours.soft_text
     for row in range(layout.rows):
         y = layout.top + (row + 0.5) * layout.cell
-        yield Text(layout.left - layout.seam - 7, y, str(layout.rows - row), size, palette.SOFT_INK, "end")
+        yield Text(layout.left - layout.seam - 7, y, str(layout.rows - row), size, colour, "end")
     for column in range(layout.columns):
         x = layout.left + (column + 0.5) * layout.cell
-        yield Text(x, layout.bottom + layout.seam + 12, file_name(column), size, palette.SOFT_INK)
+        yield Text(x, layout.bottom + layout.seam + 12, file_name(column), size, colour)
 
 
 def _line_sums(grid: Ints, layout: Layout) -> Iterator[Mark]:
@@ -130,27 +138,33 @@ def _line_sums(grid: Ints, layout: Layout) -> Iterator[Mark]:
     right = layout.left + layout.columns * layout.cell + layout.seam + 8
     for row, total in enumerate(grid.sum(axis=1).ravel()):
         yield Text(
-            right, layout.top + (row + 0.5) * layout.cell, str(total), size, palette.INK, "start", True
+            right,
+            layout.top + (row + 0.5) * layout.cell,
+            str(total),
+            size,
+            layout.colours.text,
+            "start",
+            True,
         )
     for column, total in enumerate(grid.sum(axis=0).ravel()):
         x = layout.left + (column + 0.5) * layout.cell
-        yield Text(x, layout.top - layout.seam - 12, str(total), size, palette.INK, bold=True)
+        yield Text(x, layout.top - layout.seam - 12, str(total), size, layout.colours.text, bold=True)
 
 
-def _heat_legend(figure: Figure, layout: Layout) -> Iterator[Mark]:
-    side, count = 8, 16
+def legend(shades: Sequence[str], least: Any, most: Any, layout: Layout) -> Iterator[Mark]:
+    """A strip of the shades under the board, between the values that its ends stand for."""
+    side, count, colour = 8, 16, layout.colours.soft_text
     x, y = (layout.width - side * count) // 2, layout.legend_top + 4
-    yield Cells(x, y, side, np.linspace(0, palette.SHADES - 1, count).astype(np.uint8)[None], palette.HEAT)
-    yield Text(x - 6, y + side / 2, "0", 11, palette.SOFT_INK, "end")
-    most = short_number(np.asarray(figure.heat).max())
-    yield Text(x + side * count + 6, y + side / 2, most, 11, palette.SOFT_INK, "start")
+    yield Cells(x, y, side, np.linspace(0, len(shades) - 1, count).astype(np.uint8)[None], shades)
+    yield Text(x - 6, y + side / 2, short_number(least), 11, colour, "end")
+    yield Text(x + side * count + 6, y + side / 2, short_number(most), 11, colour, "start")
 
 
-def _words(layout: Layout) -> Iterator[Mark]:
-    for lines, top, size, colour in (
-        (layout.title, layout.title_top, TITLE_SIZE, palette.INK),
-        (layout.caption, layout.caption_top, CAPTION_SIZE, palette.SOFT_INK),
-    ):
-        for number, line in enumerate(lines):
-            y = top + (number + 0.5) * size * LINE_SPACING
-            yield Text(layout.width / 2, y, line, size, colour, bold=size == TITLE_SIZE)
+def heading_and_caption(layout: Layout) -> Iterator[Mark]:
+    middle, colours = layout.width / 2, layout.colours
+    yield from paragraph(
+        layout.title, Text(middle, layout.title_top, "", TITLE_SIZE, colours.text, bold=True)
+    )
+    yield from paragraph(
+        layout.caption, Text(middle, layout.caption_top, "", CAPTION_SIZE, colours.soft_text)
+    )

@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import math
-import textwrap
 
 import numpy as np
 
-from knightstour.drawing.figure import Figure, Style
+from knightstour.drawing.figure import Figure
+from knightstour.drawing.palette import palette_for
+from knightstour.drawing.paper import millimetres_a_pixel
+from knightstour.drawing.style import Style
+from knightstour.drawing.words import LINE_SPACING, wrapped
 from knightstour.model.arrays import Floats, Ints
 from knightstour.model.board import Board
 
 MAX_NUMBERED_BY_DEFAULT = 150
 MAX_NUMBERED_BOX_BY_DEFAULT = 512  # Between layers, only the numbers tell where the path goes on.
 MAX_NUMBERED_SQUARES = 40_000
-LETTER_WIDTH = 0.58  # Of the type size: a little over the average of the usual sans-serif faces.
+LEAST_DETAILED_CELL = 14  # Smaller squares get no dots, crosses or clue numbers.
 TITLE_SIZE = 17
 CAPTION_SIZE = 13
-LINE_SPACING = 1.4
 _PAD = 16
+_BARE_MARGIN = 0.06  # Of the longer side: room for a frame.
 _LEAST_TEXT_WIDTH = 400
 
 
@@ -31,37 +34,61 @@ class Layout:
 
     def __init__(self, figure: Figure, style: Style) -> None:
         board = figure.board
+        self.style = style
+        self.colours = palette_for(style)
         self.shape = board.shape
         self.rows, self.columns = board.shape[-2:]
         self.layers = math.prod(board.shape[:-2])
         self.across = self._layers_across()
         self.down = math.ceil(self.layers / self.across)
         by_default = numbered_by_default(board) or 0 < len(figure.labels) <= MAX_NUMBERED_SQUARES
-        self.numbers = by_default if style.numbers is None else style.numbers
+        self.numbers = not style.bare and (by_default if style.numbers is None else style.numbers)
         self.cell = self._cell_side(figure)
-        self.seam = 0 if board.topology == "flat" else 12
-        self.coordinates = len(self.shape) == 2 and self.cell >= 16 and style.title != ""
-        self.layer_names = len(self.shape) > 2 and self.columns * self.cell >= 40
+        self.seam = 0 if board.topology == "flat" or style.bare else 12
+        title, caption = _words(figure, style)
+        worded = style.title != "" and not style.bare
+        self.coordinates = len(self.shape) == 2 and self.cell >= 16 and worded
+        self.layer_names = len(self.shape) > 2 and self.columns * self.cell >= 40 and not style.bare
         self.gap = 2 * self.seam + (28 if self.layer_names else 6)
+        self.board_width = self.across * (self.columns * self.cell + self.gap) - self.gap
+        self.board_height = self.down * (self.rows * self.cell + self.gap) - self.gap
 
-        side = _PAD + self.seam + 14 * self.coordinates
-        sums = 8 * len(str(board.size * max(self.shape))) if figure.line_sums else 0
-        drawn = self.across * (self.columns * self.cell + self.gap) - self.gap + sums
-        title = figure.title if style.title is None else style.title
-        caption = "" if style.title == "" else figure.caption
+        pad = self._pad()
+        side = pad + self.seam + 14 * self.coordinates
+        has_sums = figure.line_sums and not style.bare
+        drawn = self.board_width + (8 * len(str(board.size * max(self.shape))) if has_sums else 0)
         self.width = max(drawn + 2 * side, (_LEAST_TEXT_WIDTH + 2 * _PAD) * bool(title or caption))
-        self.title = self._wrapped(title, TITLE_SIZE)
-        self.caption = self._wrapped(caption, CAPTION_SIZE)
+        self.title = wrapped(title, TITLE_SIZE, self.width - 2 * _PAD)
+        self.caption = wrapped(caption, CAPTION_SIZE, self.width - 2 * _PAD)
 
         heading = round(len(self.title) * TITLE_SIZE * LINE_SPACING) + 10 * bool(title)
-        self.title_top = _PAD
+        has_legend = not style.bare and (figure.heat is not None or figure.link_weights is not None)
+        self.title_top = pad
         self.left = (self.width - drawn) // 2
-        self.top = _PAD + heading + self.seam + 18 * (self.layer_names or figure.line_sums)
-        self.bottom = self.top + self.down * (self.rows * self.cell + self.gap) - self.gap
+        self.top = pad + heading + self.seam + 18 * (self.layer_names or has_sums)
+        self.bottom = self.top + self.board_height
         self.legend_top = self.bottom + self.seam + 20 * self.coordinates + 10
-        self.caption_top = self.legend_top + 26 * (figure.heat is not None)
-        self.height = self.caption_top + round(len(self.caption) * CAPTION_SIZE * LINE_SPACING) + _PAD
+        self.caption_top = self.legend_top + 26 * has_legend
+        self.height = self.caption_top + round(len(self.caption) * CAPTION_SIZE * LINE_SPACING) + pad
         self.height -= 10 * (not caption)
+
+    @property
+    def thickness(self) -> float:
+        """Of a line of ordinary weight."""
+        return float(np.interp(self.cell, (4, 14, 56), (1.1, 2, 3.4)))
+
+    def stroke(self, default: float) -> float:
+        """The thickness of the moves: what the style asks for, or else the default."""
+        if (stroke := self.style.stroke) is None:
+            return default
+        if stroke.in_millimetres:
+            return stroke.width / millimetres_a_pixel(self.width, self.height, self.style)
+        return stroke.width * self.cell
+
+    def _pad(self) -> int:
+        if self.style.plotter:
+            return 0
+        return round(_BARE_MARGIN * max(self.board_width, self.board_height)) if self.style.bare else _PAD
 
     def _layers_across(self) -> int:
         if len(self.shape) > 3 and self.layers <= 4 * self.shape[-3] ** 2:
@@ -76,9 +103,6 @@ class Layout:
         if self.numbers:
             side = max(side, 12 + 8 * max(2, len(str(figure.board.size))))
         return max(4, 2 * math.ceil(side / 2))
-
-    def _wrapped(self, text: str, size: int) -> list[str]:
-        return textwrap.wrap(text, min(110, int((self.width - 2 * _PAD) / (0.93 * LETTER_WIDTH * size))))
 
     def layer_of(self, squares: Ints) -> Ints:
         if len(self.shape) == 2:
@@ -95,3 +119,24 @@ class Layout:
         indices = np.asarray(squares, np.int64).reshape(-1, len(self.shape))
         centres: Floats = self.corners(self.layer_of(indices)) + (indices[:, :-3:-1] + 0.5) * self.cell
         return centres
+
+
+def _words(figure: Figure, style: Style) -> tuple[str, str]:
+    """The heading and the caption."""
+    if style.plotter:
+        return "", ""
+    if style.bare or style.title == "":
+        return style.title or "", style.rules or ""
+    title = figure.title if style.title is None else style.title
+    if style.rules is not None:
+        return title, style.rules
+    return title, f"{figure.caption} {key_to_rules(figure.board)}".strip()
+
+
+def key_to_rules(board: Board) -> str:
+    """What the marks on required and forbidden moves mean."""
+    keys = (
+        (board.required, "A broad band is a required move."),
+        (board.forbidden, "A dashed line with a cross is a forbidden move."),
+    )
+    return " ".join(text for moves, text in keys if moves)

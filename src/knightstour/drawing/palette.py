@@ -1,6 +1,10 @@
 """The colours. The path's gradient is dark throughout, so that white numbers read on any part of it."""
 
+from dataclasses import dataclass, replace
+
 import numpy as np
+
+from knightstour.drawing.style import TRANSPARENT, Style
 
 PAPER = "#ffffff"
 LIGHT_SQUARE = "#f8f2e4"
@@ -30,3 +34,82 @@ def _blend(*stops: str) -> tuple[str, ...]:
 
 GRADIENT = _blend("#0b8f8a", "#1f6bb5", "#4b3fa7", "#97319a", "#d23c66", "#e8730f")
 HEAT = _blend("#fdf3d6", "#f9cd7c", "#ee8a4e", "#c8446c", "#7a2c8c", "#2c2a6b")
+BLACK = "#000000"
+
+
+@dataclass(frozen=True)
+class Palette:
+    """The colour of each part of a picture. `text` stands on the paper, and `ink` on the board."""
+
+    paper: str | None = PAPER
+    text: str = INK
+    soft_text: str = SOFT_INK
+    light: str = LIGHT_SQUARE
+    dark: str | None = DARK_SQUARE
+    grid: str | None = None
+    edge: str = EDGE
+    hole: str = HOLE
+    ink: str = INK
+    path: tuple[str, ...] = GRADIENT  # From the first step to the last.
+    line: str = INK  # Where the path has one colour, and for moves outside it.
+    wrong: str = RED
+    marked: str = PALE_RED
+    right: str = GREEN
+    chosen: str = PALE_GREEN
+    clue: str = CLUE
+    required: str = "#f2b21b"
+    seams: tuple[str, ...] = SEAMS
+    groups: tuple[str, ...] = GROUPS
+    heat: tuple[str, ...] = HEAT
+
+
+_PRINT = Palette(
+    text=BLACK,
+    soft_text="#444444",
+    light=PAPER,
+    dark=None,
+    grid=BLACK,
+    edge=BLACK,
+    hole="#333333",
+    ink=BLACK,
+    path=_blend(BLACK),
+    line=BLACK,
+    wrong=BLACK,
+    marked="#cccccc",
+    right=BLACK,
+    chosen="#dddddd",
+    clue="#e8e8e8",
+    required="#999999",
+    seams=(BLACK, "#999999"),
+    groups=(BLACK, "#888888"),
+    heat=_blend("#f4f4f4", BLACK),
+)
+
+
+def palette_for(style: Style) -> Palette:
+    colours = _PRINT if style.style == "print" or style.plotter else Palette()
+    if style.plotter or style.background == TRANSPARENT:
+        colours = replace(colours, paper=None)
+    elif style.background:
+        colours = replace(colours, paper=style.background)
+        if is_dark(style.background):
+            colours = replace(colours, text=PAPER, soft_text="#d0d0d0")
+    if style.colour:
+        colours = replace(colours, line=style.colour[0], path=_blend(*style.colour))
+    elif style.bare:
+        colours = replace(colours, line=colours.text, path=_blend(colours.text))
+    return colours if style.gradient else replace(colours, path=_blend(colours.line))
+
+
+def lightness(colour: str) -> float:
+    """From 0 for black to 1 for white."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return (0.299 * red + 0.587 * green + 0.114 * blue) / 255
+
+
+def is_dark(colour: str) -> bool:
+    return lightness(colour) < 0.6
+
+
+def legible_on(colour: str, ink: str) -> str:
+    return PAPER if is_dark(colour) else ink

@@ -1,4 +1,4 @@
-"""Figures as picture files, and the limits on them."""
+"""Figures, charts and books as picture files, and the limits on them."""
 
 from __future__ import annotations
 
@@ -7,59 +7,117 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import IO
 
-import numpy as np
-
-from knightstour.drawing.compose import compose
-from knightstour.drawing.figure import Figure, Style
-from knightstour.drawing.layout import MAX_NUMBERED_SQUARES, Layout
+from knightstour.drawing import unused
+from knightstour.drawing.bars import BarChart, bar_scene
+from knightstour.drawing.book import Book, book_pages
+from knightstour.drawing.compose import compose, plotter_scene
+from knightstour.drawing.figure import Figure
+from knightstour.drawing.layout import MAX_NUMBERED_SQUARES
+from knightstour.drawing.paper import mounted
 from knightstour.drawing.scene import Scene
+from knightstour.drawing.style import Style
 from knightstour.drawing.svg import plotter_svg, svg_text
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError, LimitError
 from knightstour.model.limits import MAX_GRAPH_SQUARES, require_memory
 
-PICTURE_FORMATS = ("svg", "png", "gif")
+STILL_FORMATS = ("svg", "png", "pdf")
+PICTURE_FORMATS = (*STILL_FORMATS, "gif")
 MAX_PICTURE_SQUARES = MAX_GRAPH_SQUARES
 MAX_ANIMATED_SQUARES = 40_000
+MAX_TONED_SQUARES = 250_000
+MAX_NOTEBOOK_SQUARES = 40_000
 MAX_RASTER_SIDE_SQUARES = 8_000
 MAX_LAYERS = 10_000
 MAX_PIXELS = 16_384
 MAX_FRAMES = 150
 
 _BYTES_A_SQUARE = 60  # The path, its steps and its colours.
+_PDF_BYTES_A_SQUARE = 200  # A page is held whole before it is compressed.
 _DEFAULT_AREA = {"png": 20_000_000, "gif": 1_000_000}
+_PRINTED_PIXELS_A_MILLIMETRE = 300 / 25.4
 _ANIMATION_MILLISECONDS = 10_000
 _PAUSE_MILLISECONDS = 2_500
 
 
+def check_drawable(board: Board) -> None:
+    if not board.drawable:
+        raise InputError(
+            "a graph of your own has no geometry, so it cannot be drawn: save the result as .json or .txt"
+        )
+
+
 def check_picture(board: Board, format: str, style: Style) -> None:
-    """Refuse what is too large to draw, before any work is done."""
+    """Refuse what cannot be drawn, before any work is done."""
+    check_drawable(board)
     squares = math.prod(board.shape)
     limits = [
-        (squares, MAX_PICTURE_SQUARES, "squares in a picture: save it as .npy, .txt or .csv"),
-        (squares * (format == "gif"), MAX_ANIMATED_SQUARES, "squares in a .gif: save it as .png or .svg"),
-        (squares * bool(style.numbers), MAX_NUMBERED_SQUARES, "numbered squares in a picture"),
-        (max(board.shape) * (format != "svg"), MAX_RASTER_SIDE_SQUARES, f"squares a side in a .{format}"),
-        (math.prod(board.shape[:-2]), MAX_LAYERS, "layers in a picture"),
+        (True, squares, MAX_PICTURE_SQUARES, "squares in a picture: save it as .npy, .txt or .csv"),
+        (format == "gif", squares, MAX_ANIMATED_SQUARES, "squares in a .gif: save it as .png or .svg"),
+        (bool(style.numbers), squares, MAX_NUMBERED_SQUARES, "numbered squares in a picture"),
+        (style.tone is not None, squares, MAX_TONED_SQUARES, "squares with a tone"),
+        (
+            format in ("png", "gif"),
+            max(board.shape),
+            MAX_RASTER_SIDE_SQUARES,
+            f"squares a side in a .{format}",
+        ),
+        (True, math.prod(board.shape[:-2]), MAX_LAYERS, "layers in a picture"),
     ]
-    for count, limit, what in limits:
-        if count > limit:
+    for applies, count, limit, what in limits:
+        if applies and count > limit:
             raise LimitError(f"the {board} is too large to draw: the limit is {limit:,} {what}")
-    require_memory(_BYTES_A_SQUARE * squares, f"a picture of the {board}")
+    cost = _PDF_BYTES_A_SQUARE if format == "pdf" else _BYTES_A_SQUARE
+    require_memory(cost * squares, f"a picture of the {board}")
 
 
-def write_picture(figure: Figure, format: str, style: Style, stream: IO[bytes]) -> None:
-    if format == "gif":
-        write_animation(_growth(figure), style, stream)
-    elif style.plotter:
-        _write_plotter(figure, style, stream)
+def fits_notebook(board: Board) -> bool:
+    """Whether a board can be drawn, and is small enough to be shown unasked."""
+    squares, layers = math.prod(board.shape), math.prod(board.shape[:-2])
+    return board.drawable and squares <= MAX_NOTEBOOK_SQUARES and layers <= MAX_NOTEBOOK_SQUARES // 100
+
+
+def notebook_svg(figure: Figure) -> str | None:
+    """None is what a notebook takes as "show the text instead"."""
+    return "".join(svg_text(compose(figure, Style()))) if fits_notebook(figure.board) else None
+
+
+def write_picture(subject: Figure | BarChart | Book, format: str, style: Style, stream: IO[bytes]) -> None:
+    if isinstance(subject, Book) and format == "pdf":
+        from knightstour.drawing.pdf import write_pdf
+
+        write_pdf(book_pages(subject, unused.without(style, unused.in_book(style))), stream)
+    elif isinstance(subject, Book):
+        write_picture(subject.only_figure(), format, style, stream)
+    elif format == "gif" and isinstance(subject, Figure):
+        write_animation(_growth(subject), style, stream)
+    elif format == "gif":
+        raise InputError("a chart does not move: save it as .svg, .png or .pdf")
     else:
-        write_scene(compose(figure, style), format, style.pixels, stream)
+        _write_still(subject, format, unused.without(style, unused.in_format(style, format)), stream)
+
+
+def _write_still(subject: Figure | BarChart, format: str, style: Style, stream: IO[bytes]) -> None:
+    if isinstance(subject, BarChart):
+        style = unused.without(style, unused.in_chart(style))
+        scene = bar_scene(subject, style)
+    else:
+        style = unused.without(style, unused.in_figure(style, subject))
+        scene = plotter_scene(subject, style) if style.plotter else compose(subject, style)
+    scene = mounted(scene, style)
+    if style.plotter and format == "svg":
+        stream.writelines(text.encode() for text in plotter_svg(scene, style.pixels))
+    else:
+        write_scene(scene, format, style.pixels, stream)
 
 
 def write_scene(scene: Scene, format: str, pixels: int | None, stream: IO[bytes]) -> None:
     if format == "svg":
         stream.writelines(text.encode() for text in svg_text(scene, pixels))
+    elif format == "pdf":
+        from knightstour.drawing.pdf import write_pdf
+
+        write_pdf([scene], stream)
     else:
         from knightstour.drawing.raster import write_png
 
@@ -70,6 +128,8 @@ def write_animation(figures: Sequence[Figure], style: Style, stream: IO[bytes]) 
     """About ten seconds in all, with a pause on the last frame."""
     from knightstour.drawing.raster import write_gif
 
+    style = unused.without(style, unused.in_format(style, "gif"))
+    style = unused.without(style, unused.in_figure(style, figures[-1]))
     scenes = [compose(figure, style) for figure in figures]
     beat = 10 * min(60, round(_ANIMATION_MILLISECONDS / len(scenes) / 10))
     milliseconds = [beat] * (len(scenes) - 1) + [_PAUSE_MILLISECONDS]
@@ -80,12 +140,21 @@ def _scale(scenes: Sequence[Scene], format: str, pixels: int | None) -> float:
     width, height = scenes[0].width, max(scene.height for scene in scenes)
     if pixels:
         return pixels / max(width, height)
-    sharpest = 2 if format == "png" else 1
+    sharpest = 2.0 if format == "png" else 1.0
+    if scenes[0].millimetres:
+        sharpest = _PRINTED_PIXELS_A_MILLIMETRE * scenes[0].millimetres / width
     return min(sharpest, math.sqrt(_DEFAULT_AREA[format] / (width * height)), MAX_PIXELS / max(width, height))
 
 
 def _growth(figure: Figure) -> list[Figure]:
     """The path as it is drawn, a step or a few to a frame."""
+    if figure.parts:  # They all grow at once.
+        longest = max(len(path) for path, _ in figure.parts)
+        stops = range(1, longest, math.ceil(longest / MAX_FRAMES))
+        stages = (
+            [(path[:stop], closed and stop >= len(path)) for path, closed in figure.parts] for stop in stops
+        )
+        return [*(replace(figure, parts=parts) for parts in stages), figure]
     if figure.path is None or len(figure.path) < 2:
         return [figure]
     length, steps = len(figure.path), figure.step_numbers()
@@ -95,15 +164,3 @@ def _growth(figure: Figure) -> list[Figure]:
             replace(figure, path=figure.path[:stop], steps=steps[:stop], closed=False, growing=length)
         )
     return [*frames, figure]
-
-
-def _write_plotter(figure: Figure, style: Style, stream: IO[bytes]) -> None:
-    if figure.path is None or not len(figure.path):
-        raise InputError("a plotter picture shows a path, and there is none here")
-    layout = Layout(Figure(figure.board), Style(numbers=False))
-    points = layout.centres(figure.path) - (layout.left, layout.top)
-    last_corner = layout.corners(np.arange(layout.layers)).max(axis=0) - (layout.left, layout.top)
-    width, height = (last_corner + np.array([layout.columns, layout.rows]) * layout.cell).astype(int)
-    stream.writelines(
-        text.encode() for text in plotter_svg(points, figure.closed, width, height, style.pixels)
-    )

@@ -126,6 +126,8 @@ class _Stage:
             words = f"Sweep {counts['sweep'] - 1:,}: {len(self.links or self.path):,} moves are on."
         else:
             words = f"Step {len(self.path):,} of {self.request.board.size:,}."
-            words += f" Back-ups: {counts['back-up']:,}." * bool(counts["back-up"])
-        attempt = f"Attempt {counts['restart'] + 1:,}. " * bool(counts["restart"])
-        return attempt + words + " A tour." * (self.last.kind == "found")
+            if counts["back-up"]:
+                words += f" Back-ups: {counts['back-up']:,}."
+        if counts["restart"]:
+            words = f"Attempt {counts['restart'] + 1:,}. {words}"
+        return f"{words} A tour." if self.last.kind == "found" else words

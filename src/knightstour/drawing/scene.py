@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from knightstour.drawing.palette import PAPER
 from knightstour.model.arrays import Floats, Ints
 
 
@@ -32,6 +33,15 @@ class Cells:
     side: float
     indices: Ints
     colours: Sequence[str | None]
+
+    def runs(self) -> Iterator[tuple[str, Ints]]:
+        """Each colour, with the column, row and length of every run of it along a row."""
+        for index in np.flatnonzero(np.bincount(self.indices.ravel())).tolist():
+            if colour := self.colours[index]:
+                rows, columns = np.nonzero(
+                    np.diff(self.indices == index, axis=1, prepend=False, append=False)
+                )
+                yield colour, np.column_stack([columns[::2], rows[::2], columns[1::2] - columns[::2]])
 
 
 @dataclass(frozen=True)
@@ -73,19 +83,53 @@ class Text:
     def baseline(self) -> float:
         return self.y + 0.355 * self.size
 
+    def left(self, width: float) -> float:
+        """Where the line begins, if it is so wide."""
+        return self.x - width * {"start": 0, "middle": 0.5, "end": 1}[self.anchor]
 
-Mark = Box | Cells | Lines | Dots | Text
+
+@dataclass(frozen=True)
+class Inset:
+    """Marks that are scaled, and then moved right by `x` and down by `y`."""
+
+    x: float
+    y: float
+    scale: float
+    marks: Iterable[Mark]
+
+
+Mark = Box | Cells | Lines | Dots | Text | Inset
 
 
 @dataclass(frozen=True)
 class Scene:
-    width: int
-    height: int
+    width: float
+    height: float
     marks: Iterable[Mark]  # Read once, so that a large picture is never held whole.
     description: str  # For screen readers.
+    background: str | None = PAPER  # None is see-through.
+    millimetres: float | None = None  # The width in print, if the scene has a true size.
 
 
 def polyline(points: Sequence[Sequence[float]] | Floats) -> Floats:
     """The pieces that join the points in order."""
     corners = np.asarray(points, float)
     return np.stack([corners[:-1], corners[1:]], axis=1)
+
+
+def ring(centre: Floats, radius: float, colour: str, thickness: float) -> Box:
+    x, y = centre - radius
+    return Box(x, y, 2 * radius, 2 * radius, None, colour, thickness, radius)
+
+
+def crosses(centres: Floats, reach: float) -> Floats:
+    """The two pieces of an X on each centre."""
+    arms = reach * np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]])
+    return np.reshape(centres[:, None, None] + arms, (-1, 2, 2))
+
+
+def divided(pieces: Floats, count: int) -> Floats:
+    """Each piece cut into equal ones, as an array (pieces, count, 2 ends, x and y)."""
+    shares = np.linspace(0, 1, count + 1)[:, None]
+    points = pieces[:, :1] * (1 - shares) + pieces[:, 1:] * shares
+    return np.stack([points[:, :-1], points[:, 1:]], axis=2)

@@ -1,17 +1,24 @@
-"""The figures of the model's own things: a tour, a proof that there is none, and a piece's moves."""
+"""The figures of the model's own things: a tour, a proof that there is none, a piece's moves, and puzzles."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
+from knightstour.drawing.book import Book, Sheet
 from knightstour.drawing.figure import Figure
 from knightstour.drawing.layout import numbered_by_default
 from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError, LimitError, NoTour
 from knightstour.model.graph import move_graph
+from knightstour.model.parts import TourSet
 from knightstour.model.piece import Piece
 from knightstour.model.tour import Tour
+from knightstour.model.words import counted, plural
+from knightstour.special.puzzles.values import Puzzle
 
 MAX_DRAWN_MOVES = 200_000
 _MOST_WITNESS_BOARD = 400  # On larger boards the moves would hide the witness.
@@ -34,6 +41,17 @@ def tour_figure(tour: Tour) -> Figure:
     )
 
 
+def parts_figure(tours: TourSet) -> Figure:
+    caption = "Each part begins at a ring and ends at a square."
+    holes = ~tours.board.mask()
+    if tours.dropped:
+        caption += f" Squares dropped to allow the tours: {len(tours.dropped):,}."
+        holes[tuple(np.transpose(tours.dropped))] = True
+    parts = [(tour.path(), tour.closed) for tour in tours]
+    figure = Figure(tours.board.replace(holes=holes), tours.piece, parts=parts, dropped=tours.dropped)
+    return replace(figure, title=sentence(str(tours)), caption=caption)
+
+
 def witness_figure(proof: NoTour) -> Figure:
     """The squares that the reason speaks of, and on a small board the piece's moves."""
     if (request := proof.request) is None:
@@ -41,8 +59,8 @@ def witness_figure(proof: NoTour) -> Figure:
     board, marked, links = request.board, proof.reason.squares, None
     if board.size <= _MOST_WITNESS_BOARD and not request.piece.rides:
         links = _all_moves(board, request.piece)
-    caption = sentence(proof.reason.text)
-    return Figure(board, request.piece, marked=marked, links=links, title=f"No {request}", caption=caption)
+    figure = Figure(board, request.piece, marked=marked, links=links, is_reason=True)
+    return replace(figure, title=f"No {request}", caption=sentence(proof.reason.text))
 
 
 def graph_figure(board: Board, piece: Piece) -> Figure:
@@ -56,9 +74,27 @@ def graph_figure(board: Board, piece: Piece) -> Figure:
     links = _all_moves(board, piece)
     squares = map(tuple, board.squares().tolist()) if numbered_by_default(board) else ()
     degrees = dict(zip(squares, map(str, graph.degrees), strict=False))
-    title = f"The {piece}'s {len(links):,} move{'s' * (len(links) != 1)} on the {board}"
+    title = f"The {piece}'s {counted(len(links), 'move')} on the {board}"
     caption = "Each square shows how many moves leave it." if degrees else ""
     return Figure(board, piece, links=links, labels=degrees, title=title, caption=caption)
+
+
+def puzzle_book(puzzles: Sequence[Puzzle]) -> Book:
+    first = puzzles[0]
+    if any(puzzle.rules != first.rules for puzzle in puzzles):
+        # The sentence names the piece and the last number, so it would be wrong for some.
+        rules = "Number the squares so that each number is one move from the last."
+    else:
+        rules = first.rules
+    sheets = []
+    for puzzle in puzzles:
+        note = puzzle.difficulty
+        if rules != puzzle.rules:
+            note = f"{puzzle.piece}, {'closed, ' if puzzle.closed else ''}{note}"
+        answer = Figure(puzzle.board, puzzle.piece, puzzle.solution.path(), puzzle.closed)
+        sheets.append(Sheet(Figure(puzzle.board, puzzle.piece), answer, note))
+    kind = f"{first.piece}'s tour" if all(puzzle.piece == first.piece for puzzle in puzzles) else "tour"
+    return Book(sheets, sentence(f"{kind} {plural('puzzle', len(puzzles))}"), rules)
 
 
 def _all_moves(board: Board, piece: Piece) -> Ints:

@@ -8,26 +8,59 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from knightstour.drawing import palette
-from knightstour.drawing.scene import Box, Cells, Dots, Lines, Scene, Text
+from knightstour.drawing.bidi import runs_leftwards
+from knightstour.drawing.scene import Box, Cells, Dots, Inset, Lines, Mark, Scene, Text
 from knightstour.model.arrays import Floats, Ints
 
-_OPENING = '<svg xmlns="http://www.w3.org/2000/svg"'
+_ROUND = 'stroke-linecap="round" stroke-linejoin="round"'
 _FONTS = "Inter, 'Helvetica Neue', 'Segoe UI', 'Noto Sans', Arial, sans-serif"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _PIECES_AN_ELEMENT = 20_000  # XML parsers refuse very long attributes.
-PLOTTER_MILLIMETRES = 180
+_MIRRORED = {"start": "end", "middle": "middle", "end": "start"}
 
 
 def svg_text(scene: Scene, pixels: int | None = None) -> Iterator[str]:
-    scale = pixels / max(scene.width, scene.height) if pixels else 1
     yield (
-        f'{_OPENING} width="{_number(scene.width * scale)}" height="{_number(scene.height * scale)}" '
-        f'viewBox="0 0 {scene.width} {scene.height}" role="img" font-family="{_FONTS}" text-anchor="middle" '
-        f'stroke-linecap="round" stroke-linejoin="round">\n<title>{_escaped(scene.description)}</title>\n'
-        f'<rect width="{scene.width}" height="{scene.height}" fill="{palette.PAPER}"/>\n'
+        f'{_opening(scene, pixels)} role="img" font-family="{_FONTS}" text-anchor="middle" {_ROUND}>\n'
+        f"<title>{_escaped(scene.description)}</title>\n"
     )
-    for mark in scene.marks:
+    if scene.background:
+        yield _box(Box(0, 0, scene.width, scene.height, scene.background))
+    yield from _marks(scene.marks)
+    yield "</svg>\n"
+
+
+def plotter_svg(scene: Scene, pixels: int | None) -> Iterator[str]:
+    """A scene of strokes as nothing but paths: one for each, with one pen-down and no transform."""
+    yield f"{_opening(scene, pixels)}>\n"
+    yield from _pen_strokes(scene.marks, np.zeros(2))
+    yield "</svg>\n"
+
+
+def _pen_strokes(marks: Iterable[Mark], origin: Floats) -> Iterator[str]:
+    for mark in marks:
+        if isinstance(mark, Inset):  # The paper's margin, which moves but does not scale.
+            yield from _pen_strokes(mark.marks, origin + np.array([mark.x, mark.y]))
+        elif isinstance(mark, Lines):
+            (points,) = mark.strokes()
+            closed = len(points) > 3 and bool((points[0] == points[-1]).all())
+            points = points[:-1] if closed else points
+            yield f'<path {_pen(mark)} {_ROUND} d="M{_numbers(points[0] + origin)}'
+            yield from ("\nl" + _numbers(leaps) for leaps in _parts(np.diff(points, axis=0)))
+            yield 'z"/>\n' if closed else '"/>\n'
+
+
+def _opening(scene: Scene, pixels: int | None) -> str:
+    scale, unit = pixels / max(scene.width, scene.height) if pixels else 1, ""
+    if scene.millimetres:
+        scale, unit = scene.millimetres / scene.width, "mm"
+    size = f'width="{_number(scene.width * scale)}{unit}" height="{_number(scene.height * scale)}{unit}"'
+    box = f"0 0 {_number(scene.width)} {_number(scene.height)}"
+    return f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="{box}"'
+
+
+def _marks(marks: Iterable[Mark]) -> Iterator[str]:
+    for mark in marks:
         match mark:
             case Box():
                 yield _box(mark)
@@ -39,21 +72,11 @@ def svg_text(scene: Scene, pixels: int | None = None) -> Iterator[str]:
                 yield from _dots(mark)
             case Text():
                 yield _text(mark)
-    yield "</svg>\n"
-
-
-def plotter_svg(points: Floats, closed: bool, width: int, height: int, pixels: int | None) -> Iterator[str]:
-    """One path with one pen-down, sized in millimetres to fit A4 and Letter paper."""
-    scale, unit = (pixels or PLOTTER_MILLIMETRES) / max(width, height), "" if pixels else "mm"
-    yield (
-        f'{_OPENING} width="{_number(width * scale)}{unit}" height="{_number(height * scale)}{unit}" '
-        f'viewBox="0 0 {width} {height}">\n<path fill="none" stroke="#000" stroke-linecap="round" '
-        f'stroke-linejoin="round" stroke-width="{min(1.4, max(width, height) / 400):.3g}" '
-        f'd="M{_numbers(points[0])}'
-    )
-    for first in range(0, len(points) - 1, _PIECES_AN_ELEMENT):
-        yield "\nl" + _numbers(np.diff(points[first : first + _PIECES_AN_ELEMENT + 1], axis=0))
-    yield f'{"z" * closed}"/>\n</svg>\n'
+            case Inset():
+                place = f"translate({_number(mark.x)} {_number(mark.y)}) scale({mark.scale:.6g})"
+                yield f'<g transform="{place}">\n'
+                yield from _marks(mark.marks)
+                yield "</g>\n"
 
 
 def _number(value: float) -> str:
@@ -81,13 +104,10 @@ def _box(box: Box) -> str:
 def _cells(cells: Cells) -> Iterator[str]:
     place = f"translate({_number(cells.x)} {_number(cells.y)}) scale({_number(cells.side)})"
     yield f'<g transform="{place}" shape-rendering="crispEdges">\n'
-    for index in np.flatnonzero(np.bincount(cells.indices.ravel())).tolist():
-        if colour := cells.colours[index]:
-            rows, columns = np.nonzero(np.diff(cells.indices == index, axis=1, prepend=False, append=False))
-            runs = np.column_stack([columns[::2], rows[::2], columns[1::2] - columns[::2]])
-            for part in _parts(runs):
-                outline = "".join(f"M{x} {y}h{length}v1H{x}z" for x, y, length in part.tolist())
-                yield f'<path fill="{colour}" d="{outline}"/>\n'
+    for colour, runs in cells.runs():
+        for part in _parts(runs):
+            outline = "".join(f"M{x} {y}h{length}v1H{x}z" for x, y, length in part.tolist())
+            yield f'<path fill="{colour}" d="{outline}"/>\n'
     yield "</g>\n"
 
 
@@ -95,13 +115,16 @@ def _parts(rows: Ints | Floats) -> Iterable[Floats]:
     return (rows[first : first + _PIECES_AN_ELEMENT] for first in range(0, len(rows), _PIECES_AN_ELEMENT))
 
 
+def _pen(lines: Lines) -> str:
+    pen = f'fill="none" stroke="{lines.colour}" stroke-width="{lines.thickness:.4g}"'
+    return f'{pen} stroke-opacity="{lines.opacity}"' if lines.opacity < 1 else pen
+
+
 def _lines(lines: Lines) -> Iterator[str]:
-    pen = f'fill="none" stroke="{lines.colour}" stroke-width="{_number(lines.thickness)}"'
-    pen += f' stroke-opacity="{lines.opacity}"' * (lines.opacity < 1)
     for part in _parts(lines.pieces):
         strokes = Lines(part.round(2), lines.colour, lines.thickness).strokes()
         route = "".join(f"M{_numbers(points[0])}l{_numbers(np.diff(points, axis=0))}" for points in strokes)
-        yield f'<path {pen} d="{route}"/>\n'
+        yield f'<path {_pen(lines)} d="{route}"/>\n'
 
 
 def _dots(dots: Dots) -> Iterator[str]:
@@ -111,6 +134,11 @@ def _dots(dots: Dots) -> Iterator[str]:
 
 
 def _text(text: Text) -> str:
-    look = f'font-size="{_number(text.size)}" fill="{text.colour}"' + ' font-weight="600"' * text.bold
-    look += f' text-anchor="{text.anchor}"' * (text.anchor != "middle")
+    look, anchor = f'font-size="{_number(text.size)}" fill="{text.colour}"', str(text.anchor)
+    if text.bold:
+        look += ' font-weight="600"'
+    if runs_leftwards(text.text):  # Else a full stop would stand at the wrong end.
+        look, anchor = f'{look} direction="rtl"', _MIRRORED[anchor]
+    if anchor != "middle":
+        look += f' text-anchor="{anchor}"'
     return f'<text x="{_number(text.x)}" y="{_number(text.baseline)}" {look}>{_escaped(text.text)}</text>\n'

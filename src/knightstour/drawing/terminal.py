@@ -7,8 +7,8 @@ import unicodedata
 
 import numpy as np
 
-from knightstour.drawing.compose import text_width
 from knightstour.drawing.figure import Figure
+from knightstour.drawing.words import text_width
 from knightstour.model.board import Board
 from knightstour.model.squares import Square, file_name
 
@@ -47,16 +47,17 @@ def grid_text(figure: Figure, colour: bool) -> str:
     column_sums = [] if sums is None else [str(total) for total in sums.sum(axis=0)]
     width = max(map(text_width, [*texts.values(), *files, *column_sums]))
     margin = len(str(rows))
+    padding = " " if colour else ""  # A coloured cell has a space on both sides.
 
     def cell(square: Square) -> str:
         text = texts.get(square, ".")
         text = " " * (1 + width - text_width(text)) + text
         if not colour or (text.strip() == "#" and square not in paints):
-            return text + " " * colour
+            return text + padding
         return f"\x1b[{paints.get(square, _DARK if sum(square) % 2 else _LIGHT)}m{text} \x1b[0m"
 
     def footer(words: list[str]) -> str:
-        return (" " * (margin + 2) + "".join(f" {word:>{width}}{' ' * colour}" for word in words)).rstrip()
+        return (" " * (margin + 2) + "".join(f" {word:>{width}}{padding}" for word in words)).rstrip()
 
     layers = []
     for layer in np.ndindex(*outer):
@@ -65,15 +66,17 @@ def grid_text(figure: Figure, colour: bool) -> str:
             cells = "".join(cell((*layer, row, column)) for column in range(columns))
             total = "" if sums is None else f"  = {sums[row].sum()}"
             lines.append(f"{row if outer else rows - row:>{margin}} |{cells}{total}")
-        lines += [" " * margin + " +" + "-" * columns * (width + 1 + colour), footer(files)]
-        layers.append("\n".join(lines + [footer(column_sums)] * bool(column_sums)))
+        lines += [" " * margin + " +" + "-" * columns * (width + 1 + len(padding)), footer(files)]
+        if column_sums:
+            lines.append(footer(column_sums))
+        layers.append("\n".join(lines))
     return "\n\n".join(layers)
 
 
 def _texts(figure: Figure, colour: bool) -> dict[Square, str]:
-    texts = {square: _printable(text) for square, text in cell_texts(figure).items()}
+    texts = {square: printable(text) for square, text in cell_texts(figure).items()}
     for square in map(tuple, figure.marked):
-        texts[square] = texts[square] + "!" * (not colour) if square in texts else "x"
+        texts[square] = texts[square] + ("" if colour else "!") if square in texts else "x"
     if figure.board.holes is not None:
         texts = dict.fromkeys(map(tuple, np.argwhere(figure.board.holes).tolist()), "#") | texts
     return dict.fromkeys(map(tuple, figure.chosen), "o") | texts
@@ -81,11 +84,12 @@ def _texts(figure: Figure, colour: bool) -> dict[Square, str]:
 
 def _paints(figure: Figure) -> dict[Square, str]:
     paints = dict.fromkeys(map(tuple, figure.chosen), _CHOSEN)
-    if figure.path is not None and len(figure.path):
-        paints |= {tuple(figure.path[-1]): _END, tuple(figure.path[0]): _START}
+    for part in figure.each_part():
+        path = np.asarray(part.path)
+        paints |= {tuple(path[-1]): _END, tuple(path[0]): _START}
     return paints | dict.fromkeys(map(tuple, figure.marked), _WRONG)
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Users' text must not drive the terminal."""
     return "".join("\ufffd" if unicodedata.category(letter) in ("Cc", "Cs") else letter for letter in text)

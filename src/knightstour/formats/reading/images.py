@@ -1,83 +1,186 @@
-"""A board from a picture: the shape in it becomes the squares."""
+"""Pictures, in any format that Pillow reads: as a board, whose squares are the shape, or as a tone."""
+
+from __future__ import annotations
 
 import io
+import re
+import sys
 import warnings
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PIL import Image
 
 from knightstour.formats.reading.boards import BoardReading
 from knightstour.formats.reading.decoding import require_cells
-from knightstour.formats.reading.grids import solidity
 from knightstour.formats.reading.hints import shape_text
+from knightstour.formats.reading.silhouettes import HOLES, bounds, find_shape
+from knightstour.model.advice import Advice
 from knightstour.model.arrays import Mask
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.squares import Shape
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 MAX_IMAGE_PIXELS = 36_000_000
+_ENOUGH_PIXELS = 2_000  # A side of a picture that will be scaled. A larger JPEG is reduced as it is read.
+
+# These are pictures even if damaged. The last few are text.
+_SIGNATURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|P[1-6]\s+(#|[0-9]+\s)|/\* XPM|#define \S*_width", re.DOTALL
+)
+_NOT_PICTURES = (b"\x93NUMPY", b"\xff\xfe", b"\xfe\xff")  # An array, and text in UTF-16.
+_UNREAD_FORMATS = ("EPS",)  # Pillow would run the file through Ghostscript.
 
 
-def read_image(data: bytes, size: int | Shape | None = None, hole: str | None = None) -> BoardReading:
+@dataclass(frozen=True)
+class PictureReading(BoardReading):
+    """`hole` is the one of `HOLES` that was taken for holes, or None if the picture is all of one shade."""
+
+    hole: str | None = None
+
+
+def is_picture(thing: object) -> bool:
+    """Whether it is a PIL image, or the bytes of a picture file. Text is told without loading Pillow."""
+    if not isinstance(thing, bytes):
+        return "PIL.Image" in sys.modules and isinstance(thing, sys.modules["PIL.Image"].Image)
+    if _SIGNATURE.match(thing):
+        return True
+    if thing.startswith(_NOT_PICTURES) or b"\0" not in thing[:1024]:
+        return False
+    try:
+        _identified(thing)
+    except LimitError:
+        return True
+    except InputError:
+        return False
+    return True
+
+
+def read_image(
+    source: bytes | Image, size: int | Shape | None = None, hole: str | None = None
+) -> PictureReading:
     """One square a pixel, or with `size` the shape cropped and scaled: to that longer side, or that shape."""
-    if hole not in (None, "light", "dark"):
-        raise InputError(f"in a picture the holes are light or dark, not {quoted(hole)}")
-    squares, meaning = _shape_mask(_opened(data), hole)
+    if hole is not None and hole not in HOLES:
+        raise InputError(
+            f"in a picture the holes are light or dark, transparent or opaque, not {quoted(hole)}"
+        )
+    picture, (width, height) = _opened(source, will_scale=size is not None)
+    shape = find_shape(np.asarray(picture), hole)
+    squares = shape.squares
     if not squares.any():
-        raise InputError(f"the picture has no squares, as {meaning}")
-    said = f"a picture of {squares.shape[1]} x {squares.shape[0]} pixels"
+        raise InputError(f"the picture has no squares, as {shape.meaning}")
+    said = f"a picture of {width} x {height} pixels"
     if size is not None:
-        picture = Image.fromarray(squares.astype(np.uint8) * 255)
-        picture = picture.crop(picture.getbbox())
-        if isinstance(size, int):
-            size = tuple(max(1, round(side * size / max(picture.size))) for side in picture.size[::-1])
-        require_cells(size)
-        squares = np.asarray(picture.resize((size[1], size[0]), Image.Resampling.BOX)) >= 128
-        if not squares.any():
-            raise InputError(
-                "the picture's lines are too thin to leave a square at that size: fill the shape in"
-            )
+        squares = _scaled(squares[bounds(squares)], size)
         said += ", cropped to its shape and scaled"
     try:
         require_cells(squares.shape)
     except LimitError as error:
-        raise LimitError(f"{error}: scale the picture with --size") from None
-    return BoardReading(
-        Board(squares.shape, holes=~squares), f"{said}, {shape_text(squares.shape)}, {meaning}"
-    )
+        raise LimitError(str(error), Advice("Scale the picture with {}", "size")) from None
+    text = f"{said}, {shape_text(squares.shape)}, {shape.meaning}"
+    return PictureReading(Board(squares.shape, holes=~squares), text, hole=shape.hole)
 
 
-def _opened(data: bytes) -> Image.Image:
-    too_large = LimitError(f"the picture is past the limit of {MAX_IMAGE_PIXELS:,} pixels")
+def read_tone(source: object) -> Image:
+    """The picture in grey, with its transparency."""
+    if not is_picture(source):
+        raise InputError("the tone must be a picture, such as a PNG or JPEG file or a PIL image")
+    picture, _ = _opened(source, will_scale=True)
+    picture.thumbnail((_ENOUGH_PIXELS, _ENOUGH_PIXELS))
+    return picture
+
+
+def shape_box(picture: Image) -> tuple[int, int, int, int] | None:
+    """The left, top, right and bottom to which `read_image` would crop a tone."""
+    squares = find_shape(np.asarray(picture), None).squares
+    if not squares.any():
+        return None
+    rows, columns = bounds(squares)
+    return columns.start, rows.start, columns.stop, rows.stop
+
+
+def _scaled(squares: Mask, size: int | Shape) -> Mask:
+    from PIL import Image
+
+    if isinstance(size, int):
+        size = tuple(max(1, round(side * size / max(squares.shape))) for side in squares.shape)
+    require_cells(size)
+    picture = Image.fromarray(squares.astype(np.uint8) * 255)
+    scaled = np.asarray(picture.resize((size[1], size[0]), Image.Resampling.BOX)) >= 128
+    if not scaled.any():
+        raise InputError("the picture's lines are too thin to leave a square at that size: fill the shape in")
+    return scaled
+
+
+def _too_large() -> LimitError:
+    return LimitError(f"the picture is past the limit of {MAX_IMAGE_PIXELS:,} pixels")
+
+
+def _damaged() -> InputError:
+    return InputError("the picture is damaged, or is in no format that Pillow reads")
+
+
+def _identified(data: bytes) -> Image:
+    """The picture with only its header read."""
+    from PIL import Image
+
+    Image.init()
     try:
         with warnings.catch_warnings(action="ignore"):
-            image: Image.Image = Image.open(io.BytesIO(data), formats=["PNG"])
-            if image.width * image.height > MAX_IMAGE_PIXELS:
-                raise too_large
-            if image.mode.startswith("I"):  # Pillow would clip 16-bit grey instead of scaling it.
-                image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-            return image.convert("LA")
+            return Image.open(
+                io.BytesIO(data), formats=[name for name in Image.ID if name not in _UNREAD_FORMATS]
+            )
     except Image.DecompressionBombError:
-        raise too_large from None
-    except LimitError:
+        raise _too_large() from None
+    except Exception:  # Each of Pillow's decoders has its own ways to fail.
+        raise _damaged() from None
+
+
+def _opened(source: Any, will_scale: bool) -> tuple[Image, tuple[int, int]]:
+    """The first frame, the right way up, as grey and opacity; and its width and height as saved."""
+    from PIL import ImageOps
+
+    image = _identified(source) if isinstance(source, bytes) else source
+    shorter, longer = sorted(image.size)
+    if will_scale and isinstance(source, bytes):
+        image.draft(None, (_ENOUGH_PIXELS, _ENOUGH_PIXELS))
+    if image.width * image.height > MAX_IMAGE_PIXELS:
+        raise _too_large()
+    if not shorter:
+        raise InputError("the picture has no pixels")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            grey = _grey_and_opacity(ImageOps.exif_transpose(image), _has_deep_colour(source))
+    except MemoryError:
         raise
-    except (OSError, ValueError, SyntaxError, EOFError):
-        raise InputError("the picture is not a PNG file, or is damaged") from None
+    except Exception:
+        raise _damaged() from None
+    return grey, (longer, shorter) if grey.width > grey.height else (shorter, longer)
 
 
-def _shape_mask(image: Image.Image, hole: str | None) -> tuple[Mask, str]:
-    """The background is what is transparent, or else light, unless the picture has a dark frame."""
-    grey, opaque = np.asarray(image.getchannel("L")), np.asarray(image.getchannel("A")) >= 128
-    if not opaque.all() and (hole is None or not opaque.any()):
-        return opaque, "transparent is a hole"
-    darkest, lightest = int(grey[opaque].min()), int(grey[opaque].max())
-    if lightest - darkest < 16:
-        return opaque, "all of one shade, so with no holes" if opaque.all() else "transparent is a hole"
-    dark = grey <= (darkest + lightest) // 2
-    if hole is None:
-        rim = np.concatenate([dark[0], dark[-1], dark[:, 0], dark[:, -1]])
-        # A dark board with a few light holes has a dark rim too, but little else that is light.
-        hole = "dark" if rim.mean() > 0.5 and dark.mean() < 0.5 + 0.3 * rim.all() else "light"
-        if dark.mean() < 0.3 and solidity(dark) < 0.6:
-            hole = "dark"  # Specks are holes, not a shape.
-    return opaque & (dark if hole == "light" else ~dark), f"{hole} is a hole"
+def _has_deep_colour(source: object) -> bool:
+    """Whether it is a PNG whose header says 16 bits for each of red, green and blue."""
+    return isinstance(source, bytes) and source.startswith(b"\x89PNG") and source[24:26] == b"\x10\x02"
+
+
+def _grey_and_opacity(image: Image, deep_colour: bool) -> Image:
+    """Pillow would clip deep grey instead of scaling it, and miss a transparent colour of 16 bits."""
+    from PIL import Image
+
+    clear = image.info.get("transparency")
+    if image.mode.startswith(("I", "F")):
+        values = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
+        low, high = values.min(), values.max()
+        grey = (values - low) * (255 / (high - low)) if high > low else np.zeros_like(values)
+        opaque = np.ones(values.shape, bool) if clear is None else values != clear
+    elif deep_colour and clear is not None:
+        grey = np.asarray(image.convert("L"))
+        opaque = (np.asarray(image) != np.array(clear) >> 8).any(axis=2)
+    elif image.mode == "LAB":
+        return image.getchannel("L").convert("LA")
+    else:
+        return image.convert("RGBA").convert("LA") if image.mode != "La" else image.convert("LA")
+    return Image.fromarray(np.dstack([grey.round().astype(np.uint8), opaque.astype(np.uint8) * 255]))

@@ -1,0 +1,155 @@
+"""Scenes as the pages of a PDF, in vectors, through ReportLab."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import IO, Any
+
+from reportlab.lib.units import mm
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFError, TTFont
+from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from uharfbuzz import DrawFuncs
+
+from knightstour.drawing.fonts import Glyph, font_in, typeset
+from knightstour.drawing.paper import PIXEL
+from knightstour.drawing.scene import Box, Cells, Dots, Inset, Lines, Mark, Scene, Text
+from knightstour.drawing.style import MOST_WIDTH
+
+_ROUND = 1
+_POINTS_A_STROKE = 2_000  # Viewers are slow on one long path that crosses itself.
+
+
+def write_pdf(pages: Iterable[Scene], stream: IO[bytes]) -> None:
+    """The file holds no date, so the same pages give the same bytes."""
+    canvas = Canvas(stream, invariant=True, pageCompression=True)
+    canvas.setCreator("knightstour")
+    canvas.setAuthor("")
+    canvas.setSubject("")
+    for number, scene in enumerate(pages):
+        if number == 0:
+            canvas.setTitle(scene.description.encode(errors="replace").decode())
+            canvas.setViewerPreference("PrintScaling", "None")
+        pixel = scene.millimetres / scene.width if scene.millimetres else PIXEL
+        scale = mm * min(pixel, MOST_WIDTH / max(scene.width, scene.height))
+        canvas.setPageSize((scene.width * scale, scene.height * scale))
+        canvas.transform(scale, 0, 0, -scale, 0, scene.height * scale)  # Scenes count from the top.
+        canvas.setLineCap(_ROUND)
+        canvas.setLineJoin(_ROUND)
+        if scene.background:
+            _box(canvas, Box(0, 0, scene.width, scene.height, scene.background))
+        _draw(canvas, scene.marks)
+        canvas.showPage()
+    canvas.save()
+
+
+def _draw(canvas: Canvas, marks: Iterable[Mark]) -> None:
+    for mark in marks:
+        canvas.saveState()
+        match mark:
+            case Box():
+                _box(canvas, mark)
+            case Cells():
+                _cells(canvas, mark)
+            case Lines():
+                _lines(canvas, mark)
+            case Dots():
+                _dots(canvas, mark)
+            case Text():
+                _text(canvas, mark)
+            case Inset():
+                canvas.transform(mark.scale, 0, 0, mark.scale, mark.x, mark.y)
+                _draw(canvas, mark.marks)
+        canvas.restoreState()
+
+
+def _box(canvas: Canvas, box: Box) -> None:
+    if box.fill:
+        canvas.setFillColor(box.fill)
+    if box.stroke:
+        canvas.setStrokeColor(box.stroke)
+        canvas.setLineWidth(box.thickness)
+    paint = {"stroke": bool(box.stroke), "fill": bool(box.fill)}
+    if 2 * box.rounding >= box.width:
+        canvas.ellipse(box.x, box.y, box.x + box.width, box.y + box.height, **paint)
+    elif box.rounding:
+        canvas.roundRect(box.x, box.y, box.width, box.height, box.rounding, **paint)
+    else:
+        canvas.rect(box.x, box.y, box.width, box.height, **paint)
+
+
+def _cells(canvas: Canvas, cells: Cells) -> None:
+    canvas.transform(cells.side, 0, 0, cells.side, cells.x, cells.y)
+    for colour, runs in cells.runs():
+        canvas.setFillColor(colour)
+        canvas.addLiteral("".join(f"{x} {y} {length} 1 re\n" for x, y, length in runs.tolist()) + "f")
+
+
+def _lines(canvas: Canvas, lines: Lines) -> None:
+    """Paths are written directly: a call for each move would take minutes on a large board."""
+    canvas.setStrokeColor(lines.colour, lines.opacity if lines.opacity < 1 else None)
+    canvas.setLineWidth(lines.thickness)
+    for points in lines.strokes():
+        for first in range(0, len(points) - 1, _POINTS_A_STROKE):
+            (x, y), *rest = points[first : first + _POINTS_A_STROKE + 1].round(2).tolist()
+            canvas.addLiteral(f"{x} {y} m " + "".join(f"{x} {y} l\n" for x, y in rest) + "S")
+
+
+def _dots(canvas: Canvas, dots: Dots) -> None:
+    canvas.setFillColor(dots.colour)
+    for x, y in dots.centres.tolist():
+        canvas.circle(x, y, dots.radius, stroke=False, fill=True)
+
+
+def _text(canvas: Canvas, text: Text) -> None:
+    canvas.setFillColor(text.colour)
+    line = typeset(text.text, text.bold, "cp1252")
+    face = "Helvetica-Bold" if text.bold else "Helvetica"
+    width = canvas.stringWidth(line, face, 1) if isinstance(line, str) else line.width
+    canvas.transform(1, 0, 0, -1, text.left(width * text.size), text.baseline)
+    if isinstance(line, str):
+        canvas.setFont(face, text.size)
+        canvas.drawString(0, 0, line)
+        return
+    for file, glyphs in itertools.groupby(line.glyphs, lambda glyph: glyph.file):
+        letters = _letters_of(file)
+        if letters:
+            canvas.setFont(file, text.size)
+        for glyph in glyphs:
+            if glyph.number in letters:  # It stays text, which can be searched and copied.
+                canvas.drawString(glyph.x * text.size, glyph.y * text.size, letters[glyph.number])
+            else:
+                _outline(canvas, glyph, text.size)
+
+
+@lru_cache(maxsize=64)
+def _letters_of(file: str) -> dict[int, str]:
+    """The letter that gives each glyph of a font: none if ReportLab cannot, or may not, embed the font."""
+    try:
+        font = TTFont(file, file)
+    except TTFError:
+        return {}
+    pdfmetrics.registerFont(font)
+    return {glyph: chr(code) for code, glyph in sorted(font.face.charToGlyph.items(), reverse=True)}
+
+
+def _outline(canvas: Canvas, glyph: Glyph, size: float) -> None:
+    """A glyph that no single letter gives, such as a conjunct of Devanagari, as a filled shape."""
+    font, path, pen = font_in(glyph.file), canvas.beginPath(), DrawFuncs()
+
+    def step(method: Any) -> Any:
+        return lambda *numbers_and_data: method(*numbers_and_data[:-1])
+
+    pen.set_move_to_func(step(path.moveTo))
+    pen.set_line_to_func(step(path.lineTo))
+    pen.set_cubic_to_func(step(path.curveTo))
+    pen.set_close_path_func(step(path.close))
+    font.draw_glyph(glyph.number, pen)
+    if path.getCode():
+        scale = size / font.face.upem
+        canvas.saveState()
+        canvas.transform(scale, 0, 0, scale, glyph.x * size, glyph.y * size)
+        canvas.drawPath(path, stroke=False, fill=True, fillMode=FILL_NON_ZERO)
+        canvas.restoreState()

@@ -1,0 +1,156 @@
+"""What in a picture is the shape, and what is background.
+
+The shape is what is opaque, or else what differs in shade from the picture's rim. Icons need two more rules.
+A *tile* is a plain rounded plate that carries an emblem, and a *frame* is a thin line round one. The shape is
+then the emblem.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from knightstour.formats.reading.grids import solidity
+from knightstour.model.arrays import Ints, Mask
+
+HOLES = ("light", "dark", "transparent", "opaque")
+
+_LEAST_CONTRAST = 16  # Of 255. Less is all one shade.
+_EMBLEM_CONTRAST = 48  # More than the noise that JPEG leaves beside a line.
+_LEAST_ICON_SIDE = 16  # A smaller picture is a board drawn a square to a pixel.
+_THICKEST_FRAME = {"dark": 0.08, "light": 0.03}  # Of the side. A broader light band is a margin.
+_LEAST_EMBLEM = 0.04  # Of the tile.
+
+
+class Silhouette(NamedTuple):
+    squares: Mask
+    hole: str | None
+    meaning: str
+
+
+def find_shape(pixels: Ints, hole: str | None) -> Silhouette:
+    """`pixels` has a grey and an opacity each. `hole` is one of `HOLES`, or None to guess."""
+    grey, opaque = pixels[..., 0], pixels[..., 1] >= 128
+    if hole == "opaque":
+        return Silhouette(~opaque, hole, "the shape is the transparent part, and opaque is a hole")
+    outline = Silhouette(opaque, "transparent", "the shape is the opaque part, and transparent is a hole")
+    dark = _dark(grey, opaque, _LEAST_CONTRAST)
+    if hole == "transparent" or (dark is None and not opaque.all()):
+        return outline
+    if dark is None:
+        return Silhouette(opaque, None, "all of one shade, so with no holes")
+    if hole is not None:
+        return _shaded(dark, opaque, hole)
+    if min(grey.shape) >= _LEAST_ICON_SIDE and (emblem := _emblem(grey, opaque, dark)):
+        return emblem
+    return _shaded(dark, opaque, _background(dark)) if opaque.all() else outline
+
+
+def bounds(mask: Mask) -> tuple[slice, slice]:
+    """The rows and columns that hold anything."""
+    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(columns[0]), int(columns[-1]) + 1)
+
+
+def _dark(grey: Ints, region: Mask, least_contrast: int) -> Mask | None:
+    """The darker half of the region's range of shades, or None if it is all of one shade."""
+    shades = grey[region]
+    if not len(shades) or int(shades.max()) - int(shades.min()) < least_contrast:
+        return None
+    dark: Mask = region & (grey <= (int(shades.max()) + int(shades.min())) // 2)
+    return dark
+
+
+def _shaded(dark: Mask, region: Mask, hole: str, where: str = "") -> Silhouette:
+    shade, squares = ("dark", dark) if hole == "light" else ("light", region & ~dark)
+    return Silhouette(squares, hole, f"the shape is the {shade} part{where}, and {hole} is a hole")
+
+
+def _background(dark: Mask) -> str:
+    """Of an opaque picture."""
+    if dark.mean() < 0.3 and solidity(dark) < 0.6:
+        return "dark"  # Specks are holes, not a shape.
+    rim = np.concatenate([dark[0], dark[-1], dark[:, 0], dark[:, -1]])
+    # A dark board with a few light holes has a dark rim too, but little else that is light.
+    return "dark" if rim.mean() > 0.5 and dark.mean() < (0.8 if rim.all() else 0.5) else "light"
+
+
+def _emblem(grey: Ints, opaque: Mask, dark: Mask) -> Silhouette | None:
+    """The shape inside a frame or on a tile, if the picture has one."""
+    if not opaque.all():
+        return _on_plate(grey, _filled(opaque), opaque, _LEAST_EMBLEM) if _is_plate(opaque, 0.75) else None
+    if framed := _in_frame(grey, opaque, dark):
+        return framed
+    plate = _filled(dark)
+    if plate.all() or not _is_plate(plate, 0.9):
+        return None
+    if plate.mean() > 0.85 and not plate[bounds(plate)].all():  # A dark tile with light corners.
+        return _on_plate(grey, plate, opaque, 0.1)
+    return _in_frame(grey, plate, dark)
+
+
+def _on_plate(grey: Ints, plate: Mask, opaque: Mask, least_share: float) -> Silhouette | None:
+    if (dark := _dark(grey, plate & opaque, _EMBLEM_CONTRAST)) is None:
+        return None
+    if framed := _in_frame(grey, plate, dark):
+        return framed
+    return _against_rim(grey, _depth(plate) > _blur(plate), least_share, " of its tile")
+
+
+def _in_frame(grey: Ints, plate: Mask, dark: Mask) -> Silhouette | None:
+    """Going inwards, the share of dark pixels must flip within a thin band."""
+    depth = _depth(plate)
+    areas = np.bincount(depth.ravel())[1:]
+    darkness = np.bincount(depth[dark], minlength=len(areas) + 1)[1:] / np.maximum(1, areas)
+    shade = "dark" if darkness[:2].max() > 0.85 else "light"
+    framed = darkness if shade == "dark" else 1 - darkness
+    band = framed[: 1 + max(1, round(_THICKEST_FRAME[shade] * 2 * len(areas)))]
+    if band.max() < 0.85 or not (past := np.flatnonzero(band[band.argmax() :] < 0.1)).size:
+        return None
+    inside = depth > band.argmax() + past[0] + _blur(plate)
+    return _against_rim(grey, inside, 0.01 if shade == "dark" else 0.1, " inside its frame")
+
+
+def _against_rim(grey: Ints, region: Mask, least_share: float, where: str) -> Silhouette | None:
+    """What stands out from a rim of one shade, if there is enough of it, and it is not mere specks."""
+    if (dark := _dark(grey, region, _EMBLEM_CONTRAST)) is None:
+        return None
+    darkness = dark[_depth(region) == 1].mean()
+    if 0.15 < darkness < 0.85:
+        return None
+    found = _shaded(dark, region, "dark" if darkness > 0.5 else "light", where)
+    enough = found.squares.sum() >= max(1, least_share * region.sum())
+    return found if enough and solidity(found.squares) >= 0.6 else None
+
+
+def _blur(plate: Mask) -> int:
+    """How many pixels a smoothed edge may take."""
+    return int(min(plate.shape) >= 64) + min(plate.shape) // 200
+
+
+def _filled(mask: Mask) -> Mask:
+    """The pixels that have some of the mask to their left and right, above and below."""
+    filled = np.ones(mask.shape, bool)
+    for axis in (0, 1):
+        filled &= np.logical_or.accumulate(mask, axis)
+        filled &= np.flip(np.logical_or.accumulate(np.flip(mask, axis), axis), axis)
+    return filled
+
+
+def _is_plate(mask: Mask, least_fill: float) -> bool:
+    """Whether it has no gaps, fills most of its box, and equals its mirror images: a disc fills 0.785."""
+    if not mask.any():
+        return False
+    box = mask[bounds(mask)]
+    alike = (box == _filled(box)) & (box == box[::-1]) & (box == box[:, ::-1])
+    return bool(min(box.shape) >= _LEAST_ICON_SIDE // 2 and box.mean() >= least_fill and alike.mean() > 0.96)
+
+
+def _depth(plate: Mask) -> Ints:
+    """For each pixel of a plate, the steps along its row or column to the outside. Outside it is 0."""
+    depth = np.full(plate.shape, np.iinfo(np.int32).max, np.int32)
+    for axis in (0, 1):
+        np.minimum(depth, np.cumsum(plate, axis, np.int32), out=depth)
+        np.minimum(depth, np.flip(np.cumsum(np.flip(plate, axis), axis, np.int32), axis), out=depth)
+    return depth * plate
