@@ -1,0 +1,201 @@
+"""A form of tour and a goal, turned into one problem: the cheapest loop through a graph.
+
+The graph has a vertex for each set of squares that the symmetry exchanges, and an edge for each such set of
+moves. If the tour folds into a path, two *hubs* close it: one is joined to its possible starts, the other
+to its possible stops, and they to each other. The cost of a loop is the cost of the whole unfolded tour.
+"""
+
+import itertools
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from knightstour.model.arrays import Ints, Mask
+from knightstour.model.clock import Clock
+from knightstour.model.errors import Undecided
+from knightstour.model.graph import Graph, MoveGraph
+from knightstour.solving.best.forms import Form
+from knightstour.solving.best.scoring import Goal, angle_counts
+from knightstour.solving.best.tables import Tables
+from knightstour.solving.hamilton import find_order
+from knightstour.theory.problem import Problem, Refuted
+
+
+@dataclass(frozen=True, eq=False)
+class Folded:
+    tables: Tables
+    period: int
+    moves: Ints  # The board's moves, as rows of two vertices.
+    edge_of: Ints  # Two rows with the edge of each move, or -1. A move to its own image has one a hub.
+
+    @property
+    def size(self) -> int:
+        return len(self.tables.offsets) - 1
+
+    @property
+    def ends(self) -> Ints:
+        """The two vertices of each edge. A hub comes second."""
+        return self.tables.target[:-1].reshape(-1, 2)[:, ::-1].astype(np.int64)
+
+    def unfolded(self, edges: Ints) -> Ints:
+        """The board's moves that these edges stand for."""
+        return np.asarray(self.moves[np.isin(self.edge_of, edges).any(axis=0)])
+
+    def cover_along(self, order: Ints, closed: bool) -> Ints | None:
+        """The edges of a tour of the board, if they make a cover of this graph by loops."""
+        steps = np.column_stack([order, np.roll(order, -1)])[: len(order) if closed else -1]
+        edges = self.edge_of[0, _rows_of(steps, self.moves)]
+        return self._with_hubs(np.unique(edges[edges >= 0]))
+
+    def some_cover(self, clock: Clock, rng: np.random.Generator) -> Ints | None:
+        """The edges of a cover by loops, if the quick part of the general solver finds one."""
+        ends, size = self.ends, self.tables.first_hub
+        inner = np.flatnonzero(ends[:, 1] < size)
+        inner = inner[np.argsort(~self.tables.is_required[inner], kind="stable")]
+        pairs, first = np.unique(np.sort(ends[inner], axis=1), axis=0, return_index=True)
+        plain = Graph.from_arcs(size, pairs.ravel(), pairs[:, ::-1].ravel())
+        graph = Graph(plain.offsets, plain.targets, required=pairs[self.tables.is_required[inner[first]]])
+        starts, stops = (ends[:-1][ends[:-1, 1] == hub, 0] for hub in (size, size + 1))
+        closed = size == self.size
+        tips = None if closed or len(starts) == len(stops) == size else (starts, stops)
+        try:
+            order, _ = find_order(Problem(graph, closed), clock, rng, tips, complete=False, explain=False)
+        except (Refuted, Undecided):
+            clock.check()
+            return None
+        steps = np.column_stack([order, np.roll(order, -1)])[: size if closed else -1]
+        return self._with_hubs(inner[first[_rows_of(steps, pairs)]])
+
+    def _with_hubs(self, edges: Ints) -> Ints | None:
+        ends, hub = self.ends, self.tables.first_hub
+        edges = edges[ends[edges, 1] < hub]
+        choices = [edges]
+        if hub < self.size:
+            tips = np.flatnonzero(np.bincount(ends[edges].ravel(), minlength=hub) == 1)
+            if len(tips) != 2:
+                return None
+            joins = ([(start, hub), (stop, hub + 1), (hub, hub + 1)] for start, stop in (tips, tips[::-1]))
+            choices = [np.concatenate([edges, _rows_of(np.array(join), ends)]) for join in joins]
+        for cover in choices:
+            is_cover = cover.min(initial=0) >= 0 and (np.bincount(ends[cover].ravel(), minlength=self.size) == 2).all()
+            if is_cover and self.tables.is_required[cover].sum() == self.tables.is_required.sum():
+                return cover
+        return None
+
+
+def _rows_of(pairs: Ints, table: Ints) -> Ints:
+    """The row of the table that holds each pair, in either order, or -1."""
+
+    def codes(rows: Ints) -> Ints:
+        return np.asarray((rows.min(axis=1).astype(np.int64) << 32) + rows.max(axis=1))
+
+    known, wanted = codes(table), codes(pairs)
+    order = np.argsort(known)
+    rows = order[np.searchsorted(known[order], wanted).clip(max=len(known) - 1)]
+    return np.where(known[rows] == wanted, rows, -1)
+
+
+class _Edges(NamedTuple):
+    """Some edges of the folded graph. Each field has a row an edge, and a column for each of its arcs."""
+
+    source: Ints
+    shift: Ints
+    vector: Ints  # The move that the arc makes from its vertex's first square, or zeros.
+
+
+def fold(graph: MoveGraph, moves: Ints, crossings: Ints, form: Form, goal: Goal) -> Folded | None:
+    """None if it is plain that no tour has this form. `crossings` holds pairs of rows of `moves`."""
+    powers, period = form.powers, len(form.powers)
+    leaders, orbit = np.unique(powers.min(axis=0), return_inverse=True)
+    images = np.array([_rows_of(power[moves], moves) for power in powers])
+    least = images.min(axis=0)  # -1 if an image of the move is forbidden.
+    is_fixed = np.bincount(orbit)[orbit] < period
+    usable = (least >= 0) & (orbit[moves[:, 0]] != orbit[moves[:, 1]]) & ~is_fixed[moves].all(axis=1)
+    chosen, numbers = np.unique(least[usable], return_inverse=True)
+    edge_of = np.full((2, len(moves)), -1, np.int32)
+    edge_of[0, usable] = numbers
+    groups = [_move_edges(graph, moves[chosen], powers, orbit)]
+    if form.starts is not None and form.stops is not None:
+        for side, tips in enumerate((form.starts, form.stops)):
+            squares = leaders[np.unique(orbit[tips])]
+            hinges = _rows_of(np.column_stack([squares, powers[-1, squares]]), moves)
+            edges = sum(len(group.source) for group in groups) + np.arange(len(squares))
+            edge_of[side, hinges[hinges >= 0]] = edges[hinges >= 0]
+            vectors = (graph.squares(powers[-1, squares]) - graph.squares(squares)) * (hinges >= 0)[:, None]
+            groups.append(_hub_edges(orbit[squares], len(leaders) + side, vectors))
+        groups.append(_hub_edges(np.array([len(leaders)]), len(leaders) + 1, np.zeros((1, graph.number.ndim))))
+    required = _rows_of(form.required, moves)
+    if (required < 0).any() or (edge_of[:, required] < 0).all(axis=0).any():
+        return None
+    if not all(len(group.source) for group in groups):
+        return None
+    source, shift, vector = (np.concatenate(column) for column in zip(*groups, strict=True))
+    has_hubs = len(groups) > 1
+    # A required move to its own image is the only choice of its hub, and so needs no mark.
+    is_required = np.isin(np.arange(len(source)), edge_of[0, required[usable[required]]])
+    is_required[-1] |= has_hubs
+
+    base_price, crossed, crossing_cost = _crossing_tables(crossings, edge_of, len(source))
+    # At a square that the symmetry keeps in place, the angle is between a move and its image.
+    for side in (0, 1):
+        here, there = moves[chosen, side], moves[chosen, 1 - side]
+        edges = np.flatnonzero(is_fixed[here])
+        ways = (graph.squares(power[there[edges]]) - graph.squares(here[edges]) for power in powers[[0, -1]])
+        base_price[edges] += angle_counts(goal.measure, *ways)
+        vector[edges, side] = 0
+    heading, bend = _angle_tables(vector.reshape(2 * len(source), -1), goal.measure)
+    around = Graph.from_arcs(len(leaders) + 2 * has_hubs, source.ravel(), np.arange(source.size))
+    tables = Tables(
+        offsets=around.offsets.astype(np.uint32),
+        arcs=around.targets.astype(np.uint32),
+        target=np.append(source[:, ::-1], 0).astype(np.uint32),
+        shift=(shift.ravel() % period).astype(np.uint8),
+        laps=1 if has_hubs else period,
+        first_hub=len(leaders),
+        ends_apart=has_hubs and period == 1,
+        is_required=is_required,
+        heading=np.append(heading, 0).astype(np.uint16),
+        bend=(goal.sign * period * bend).astype(np.int8),
+        base_price=(goal.sign * base_price).astype(np.int32),
+        crossing_offsets=crossed.offsets.astype(np.uint32),
+        crossed=crossed.targets.astype(np.uint32),
+        crossing_cost=(goal.sign * crossing_cost).astype(np.int8),
+    )
+    return Folded(tables, period, moves, edge_of)
+
+
+def _move_edges(graph: MoveGraph, moves: Ints, powers: Ints, orbit: Ints) -> _Edges:
+    homing = powers.argmin(axis=0)[moves]  # The power that takes each end to its vertex's first square.
+    vector = graph.squares(powers[homing, moves[:, ::-1]]) - graph.squares(powers[homing, moves])
+    return _Edges(orbit[moves], homing - homing[:, ::-1], vector)
+
+
+def _hub_edges(vertices: Ints, hub: int, vectors: Ints) -> _Edges:
+    source = np.column_stack([vertices, np.full(len(vertices), hub)])
+    return _Edges(source, np.zeros_like(source), np.stack([vectors, 0 * vectors], axis=1).astype(np.int64))
+
+
+def _angle_tables(vectors: Ints, measure: str) -> tuple[Ints, Ints]:
+    """The heading of each vector, and whether the measure counts the angle between each two headings."""
+    reach = int(np.abs(vectors).max())
+    codes = vectors @ (2 * reach + 1) ** np.arange(vectors.shape[1])
+    _, examples, heading = np.unique(codes, return_index=True, return_inverse=True)
+    directions = vectors[examples]
+    bend = np.pad(angle_counts(measure, directions[:, None], directions[None]), (1, 0))
+    return np.where(codes == 0, 0, heading + 1), bend
+
+
+def _crossing_tables(crossings: Ints, edge_of: Ints, edges: int) -> tuple[Ints, Graph, Ints]:
+    """How often each edge crosses itself when unfolded; which others it crosses; and how often each."""
+    codes = []
+    for one_row, other_row in itertools.product(edge_of, repeat=2):
+        one, other = one_row[crossings[:, 0]], other_row[crossings[:, 1]]
+        usable = (one >= 0) & (other >= 0)
+        one, other = one[usable].astype(np.int64), other[usable].astype(np.int64)
+        codes += [one * edges + other, other * edges + one]
+    pairs, counts = np.unique(np.concatenate(codes), return_counts=True)
+    one, other = np.divmod(pairs, edges)
+    alone = np.zeros(edges, np.int64)
+    alone[one[one == other]] = counts[one == other] // 2
+    return alone, Graph.from_arcs(edges, one[one != other], other[one != other]), counts[one != other]

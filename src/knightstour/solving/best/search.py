@@ -1,0 +1,156 @@
+"""The best tour by a measure: the way in."""
+
+import math
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+from knightstour.model import measures
+from knightstour.model.arrays import Ints
+from knightstour.model.clock import Clock, report
+from knightstour.model.errors import InputError, LimitError, Undecided
+from knightstour.model.limits import require_memory
+from knightstour.model.request import Request
+from knightstour.model.tour import Tour, checked_tour
+from knightstour.solving.auto import find_tour
+from knightstour.solving.best.annealing import Annealer, Entry
+from knightstour.solving.best.folding import Folded, fold
+from knightstour.solving.best.forms import forms_of, ordered, refuse_loose_clues
+from knightstour.solving.best.scoring import Goal, check_measurable, crossing_pairs
+from knightstour.solving.best.watching import watcher
+
+MAX_BEST_SQUARES = 1_000_000
+_BYTES_A_MOVE = 400
+_BYTES_A_CROSSING = 150
+_SECONDS_BETWEEN_SHOWINGS = 0.25
+
+
+def check_request(request: Request, goal: Goal) -> None:
+    """Raise InputError for what the search cannot honour."""
+    check_measurable(request.board, goal.measure)
+    request.refuse("the search for the best tour", "halves")
+    refuse_loose_clues(request)
+    if request.piece.rides or request.piece.forward_only:
+        raise InputError(f"the search for the best tour is for leapers, and the {request.piece} is not one")
+    if request.board.size > MAX_BEST_SQUARES:
+        raise LimitError(f"the search for the best tour takes boards of up to {MAX_BEST_SQUARES:,} squares")
+
+
+def best_tour(
+    request: Request,
+    goal: Goal,
+    clock: Clock,
+    seed: int | None = None,
+    *,
+    prove: bool = False,
+    first: Tour | None = None,
+) -> Tour:
+    """The best tour found, with its `score`, and `optimal` if that is proved. It begins from `first`, if given.
+
+    It works until the clock runs out, or for a fixed number of steps if that has no limit. Once there is a
+    first tour, Ctrl-C too gives the best so far, with `interrupted` in its `work`.
+    """
+    check_request(request, goal)
+    if first is None:
+        first = find_tour(request, clock, seed)
+    search = _Search(request, goal, clock, np.random.default_rng(seed or 0), first)
+    try:
+        search.run(prove)
+    except Undecided:
+        pass  # The time ran out before the annealing began, so the first tour stands.
+    except KeyboardInterrupt:
+        search.work["interrupted"] = 1
+    tour = search.tour()
+    if (measured := _measured(tour, goal.measure)) != tour.score:
+        raise AssertionError(f"a {request} scored {tour.score}, but measures {measured}. Please report this.")
+    return tour
+
+
+def _measured(tour: Tour, measure: str) -> int:
+    """The score as `verify` gives it."""
+    if measure == "crossings":
+        crossings = measures.crossings(tour.board, tour.path(), tour.closed)
+        if crossings is None:
+            raise LimitError(f"the {tour.piece}'s moves are too long to count their crossings on so large a board")
+        return crossings
+    angles = measures.angles(tour.board, tour.path(), tour.closed)
+    assert angles is not None
+    return sum(angles.values()) - angles["straight"] if measure == "turns" else angles[measure.split("-")[0]]
+
+
+class _Search:
+    """The best tour so far, and the work of improving it."""
+
+    def __init__(self, request: Request, goal: Goal, clock: Clock, rng: np.random.Generator, first: Tour) -> None:
+        self.request, self.goal, self.clock, self.rng, self.first = request, goal, clock, rng, first
+        self.graph = request.graph()
+        self.best: Entry | None = None
+        self.first_cost = goal.sign * _measured(first, goal.measure)
+        self.bound = -math.inf if goal.most and len(first) > 2 else 0  # No tour costs less.
+        self.work: dict[str, int] = {}
+        self._shown_cost, self._shown_at = math.inf, -math.inf
+
+    @property
+    def cost(self) -> int:
+        return self.first_cost if self.best is None else self.best.cost
+
+    def tour(self) -> Tour:
+        if self.best is None:
+            path = self.first.path()
+        else:
+            moves = self.best.folded.unfolded(self.best.edges)
+            path = self.graph.squares(ordered(self.request, self.graph, moves))
+        tour = checked_tour(self.request, path, "annealing")
+        tour.score, tour.optimal = self.goal.sign * self.cost, self.cost <= self.bound
+        tour.work, tour.dropped = dict(self.work), self.first.dropped
+        return tour
+
+    def run(self, prove: bool) -> None:
+        if self.cost <= self.bound:
+            return
+        report(f"{self.goal}: preparing")
+        forms = list(self._folded_forms())
+        self._anneal(forms, self.clock.limit - self.clock.elapsed)
+
+    def _folded_forms(self) -> Iterator[Folded]:
+        graph, moves = self.graph, self.graph.edges()
+        crossings = np.zeros((0, 2), np.int32)
+        if self.goal.measure == "crossings":
+            crossings = crossing_pairs(graph, moves, self.clock)
+        require_memory(_BYTES_A_MOVE * len(moves) + _BYTES_A_CROSSING * len(crossings), "the search")
+        for form in forms_of(self.request, graph, self.clock):
+            self.clock.check()
+            if folded := fold(graph, moves, crossings, form, self.goal):
+                yield folded
+
+    def _anneal(self, forms: list[Folded], share: float) -> None:
+        order, entries = self.graph.vertices(self.first.path()), []
+        for folded in forms:
+            cover = folded.cover_along(order, self.first.closed)
+            if cover is None:
+                cover = folded.some_cover(self.clock, self.rng)
+            if cover is not None:
+                entries.append(Entry(folded, cover))
+        seconds = self.clock.limit - self.clock.elapsed
+        if not entries or seconds <= 0:
+            return
+        annealer = Annealer(entries, self.goal, seconds, self.rng)
+        for _ in annealer.slices():
+            self.work["steps"] = annealer.all_steps
+            self._offer(annealer.best.folded, annealer.best.edges, annealer.best.cost)
+            report(f"{self.goal}: best so far {self.goal.sign * self.cost:,}", min(1.0, annealer.spent))
+            self._show()
+            if self.cost <= self.bound:
+                return
+
+    def _offer(self, folded: Folded, edges: Ints, cost: int) -> None:
+        if cost < self.cost:
+            self.best = Entry(folded, edges, cost)
+
+    def _show(self) -> None:
+        callback = watcher.get()
+        due = time.monotonic() > self._shown_at + _SECONDS_BETWEEN_SHOWINGS
+        if callback and due and self.cost < self._shown_cost:
+            callback(self.tour())
+            self._shown_cost, self._shown_at = self.cost, time.monotonic()
