@@ -1,8 +1,7 @@
 """A cover of a graph by disjoint loops (a 2-factor), from a greedy start and augmenting paths.
 
-`links[v]` holds the two vertices that v is joined to, with -1 for a missing one. A path *alternates*
-when it takes unused and used edges in turn. Flipping one that runs between two short vertices gives each
-another link. On a two-coloured graph such a path exists whenever a larger cover does.
+The terms are those of links.py. On a two-coloured graph, an alternating path joins two short vertices
+whenever a larger cover exists.
 """
 
 import numpy as np
@@ -10,10 +9,14 @@ import numpy as np
 from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock, report
 from knightstour.model.graph import Graph
-from knightstour.model.jit import bare_kernel, kernel, wide
+from knightstour.model.jit import thrifty_kernel, wide
+from knightstour.solving.links import flip_to_root, linked, missing, relink, short_vertices
+from knightstour.solving.pushing import push_loose_ends
+from knightstour.solving.survey import survey
 
 UNSEEN, OUTER, INNER = 0, 1, 2  # An alternating path leaves an outer vertex by an unused edge.
 _SHAKES = 60
+_WORTH_PUSHING = 20_000  # Vertices.
 
 
 def largest_cover(graph: Graph, two_coloured: bool, clock: Clock, rng: np.random.Generator) -> Ints:
@@ -22,6 +25,8 @@ def largest_cover(graph: Graph, two_coloured: bool, clock: Clock, rng: np.random
     size = len(graph)
     links = np.full((size, 2), -1, np.int32)
     _link_greedily(graph.offsets, graph.targets, links, rng.integers(0, 256, size, np.uint8))
+    if two_coloured and size >= _WORTH_PUSHING and (dark := survey(graph)[1]) is not None:
+        push_loose_ends(graph, links, dark, clock)
     shakes = 0 if two_coloured else _SHAKES
     while len(short := short_vertices(links)):
         clock.check()
@@ -34,26 +39,7 @@ def largest_cover(graph: Graph, two_coloured: bool, clock: Clock, rng: np.random
     return links
 
 
-def short_vertices(links: Ints) -> Ints:
-    return np.flatnonzero((links[:, 0] | links[:, 1]) < 0)
-
-
-@bare_kernel
-def relink(links: Ints, vertex: int, old: int, new: int) -> None:
-    links[vertex, 0 if links[vertex, 0] == old else 1] = new
-
-
-@bare_kernel
-def linked(links: Ints, one: int, other: int) -> bool:
-    return bool(links[one, 0] == other or links[one, 1] == other)
-
-
-@bare_kernel
-def _missing(links: Ints, vertex: int) -> int:
-    return int(links[vertex, 0] < 0) + int(links[vertex, 1] < 0)
-
-
-@kernel
+@thrifty_kernel
 def _link_greedily(offsets: Ints, targets: Ints, links: Ints, luck: Ints) -> None:
     """In reading order, link each vertex to the neighbours with fewest choices; serve the desperate first."""
     size = len(links)
@@ -72,19 +58,19 @@ def _link_greedily(offsets: Ints, targets: Ints, links: Ints, luck: Ints) -> Non
         else:
             vertex = cursor
             cursor += 1
-        for _ in range(_missing(links, vertex)):
+        for _ in range(missing(links, vertex)):
             best, best_score = -1, 1 << 60
             for edge in range(offsets[vertex], offsets[vertex + 1]):
                 other = targets[edge]
                 score = spare[other] * 256 + (luck[other] ^ luck[vertex])
-                if score < best_score and _missing(links, other) and not linked(links, vertex, other):
+                if score < best_score and missing(links, other) and not linked(links, vertex, other):
                     best, best_score = other, score
             if best < 0:
                 break
             relink(links, vertex, -1, best)
             relink(links, best, -1, vertex)
             for end in (wide(vertex), wide(best)):
-                if _missing(links, end):
+                if missing(links, end):
                     continue
                 for edge in range(offsets[end], offsets[end + 1]):
                     other = targets[edge]
@@ -95,18 +81,7 @@ def _link_greedily(offsets: Ints, targets: Ints, links: Ints, luck: Ints) -> Non
                             waiting += 1
 
 
-@bare_kernel
-def flip_to_root(links: Ints, parent: Ints, outer: int, partner: int) -> None:
-    """Link `outer` to `partner`, and flip the alternating path from there back to its tree's root."""
-    while parent[outer] >= 0:
-        inner = parent[outer]
-        relink(links, outer, inner, partner)
-        relink(links, inner, outer, parent[inner])
-        outer, partner = parent[inner], inner
-    relink(links, outer, -1, partner)
-
-
-@kernel
+@thrifty_kernel
 def _augment(offsets: Ints, targets: Ints, links: Ints, short: Ints) -> int:
     """Grow a tree from every short vertex at once, and flip a path wherever two trees touch."""
     size = len(links)
@@ -142,12 +117,12 @@ def _augment(offsets: Ints, targets: Ints, links: Ints, short: Ints) -> int:
     return flipped
 
 
-@kernel
+@thrifty_kernel
 def _shake(offsets: Ints, targets: Ints, links: Ints, short: Ints, luck: Ints) -> None:
     """Each short vertex takes a link from a random neighbour."""
     for place, vertex in enumerate(short):
         degree = offsets[vertex + 1] - offsets[vertex]
-        if degree == 0 or not _missing(links, vertex):
+        if degree == 0 or not missing(links, vertex):
             continue
         other = wide(targets[offsets[vertex] + luck[place] // 2 % degree])
         if not linked(links, vertex, other):
@@ -158,7 +133,7 @@ def _shake(offsets: Ints, targets: Ints, links: Ints, short: Ints, luck: Ints) -
                 relink(links, loser, other, -1)
 
 
-@kernel
+@thrifty_kernel
 def alternating_reach(offsets: Ints, targets: Ints, links: Ints, roots: Ints) -> Ints:
     """The vertices that alternating paths from the roots reach by a used edge, and the roots."""
     reached = np.zeros(len(links), np.bool_)

@@ -9,10 +9,13 @@ import numpy as np
 from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock, report
 from knightstour.model.graph import Graph
-from knightstour.model.jit import bare_kernel, kernel, wide
-from knightstour.solving.cover import flip_to_root, linked, relink
+from knightstour.model.jit import bare_kernel, thrifty_kernel, wide
+from knightstour.solving.links import flip_to_root, linked, relink
+from knightstour.solving.window import Window, surroundings
 
 _FIRST_RADIUS = 256  # Vertices that one search for an alternating cycle may visit, at first.
+_WORTH_A_WINDOW = 20_000  # Vertices.
+_WINDOW_MOVES = 3
 
 
 def merge_cover(
@@ -35,8 +38,35 @@ def merge_cover(
         if idle >= patience:
             return None
         report(f"merging loops: {loops:,} left")
+        if (
+            idle == 0
+            and len(graph) >= _WORTH_A_WINDOW
+            and _merge_nearby(graph, links, loop, sizes, clock, rng)
+        ):
+            continue
         radius = min(_FIRST_RADIUS << min(idle // 2, 20), _FIRST_RADIUS + 2 * len(graph) // (loops - 1))
-        _flip_cycles(graph.offsets, graph.targets, links, loop, sizes, radius, int(rng.integers(2**31)))
+        _flip_cycles(
+            graph.offsets, graph.targets, links, loop, sizes, radius, int(rng.integers(1, 2**31 - 1))
+        )
+
+
+def _merge_nearby(
+    graph: Graph, links: Ints, loop: Ints, sizes: Ints, clock: Clock, rng: np.random.Generator
+) -> bool:
+    """Merge in a window round the stray loops, where a round costs little. False if they are too many."""
+    stray = loop != np.argmax(sizes)
+    inside = surroundings(graph, stray, _WINDOW_MOVES, most=len(graph) // 4)
+    if inside is None or np.count_nonzero(inside & ~stray) < 2:  # A stand-in needs two neighbours.
+        return False
+    window = Window(graph, links, inside, _follow(links, int(np.argmin(stray)), int(sizes.max())))
+    merge_cover(window.graph, window.links, clock, rng, patience=30)
+    window.copy_into(links)
+    return True
+
+
+def walk(links: Ints) -> Ints:
+    """The vertices in order, if the links make one loop."""
+    return _follow(links, 0, len(links))
 
 
 @bare_kernel
@@ -44,29 +74,36 @@ def _onward(links: Ints, previous: int, vertex: int) -> int:
     return int(links[vertex, 0] + links[vertex, 1] - previous)
 
 
-@kernel
-def walk(links: Ints) -> Ints:
-    order = np.zeros(len(links), np.int64)
-    order[1] = links[0, 0]
-    for place in range(2, len(links)):
+@thrifty_kernel
+def _follow(links: Ints, first: int, length: int) -> Ints:
+    order = np.empty(length, np.int64)
+    order[0], order[1] = first, links[first, 0]
+    for place in range(2, length):
         order[place] = _onward(links, order[place - 2], order[place - 1])
     return order
 
 
-@kernel
+@thrifty_kernel
 def label_loops(links: Ints) -> tuple[Ints, Ints]:
     """The loop of each vertex, and the size of each loop."""
-    loop = np.full(len(links), -1, np.int32)
+    # Joining sets in reading order stays in the processor's cache, as walking round a long loop does not.
+    loop = np.empty(len(links), np.int32)
+    for vertex in range(len(links)):
+        loop[vertex] = mine = vertex
+        for side in range(2):
+            if links[vertex, side] < vertex:
+                theirs = _leader(loop, wide(links[vertex, side]))
+                loop[max(mine, theirs)] = min(mine, theirs)
+                mine = min(mine, theirs)
     sizes = np.zeros(len(links) // 3 + 1, np.int32)
     loops = 0
-    for first in range(len(links)):
-        if loop[first] < 0:
-            previous, vertex = wide(links[first, 0]), first
-            while loop[vertex] < 0:
-                loop[vertex] = loops
-                sizes[loops] += 1
-                previous, vertex = vertex, _onward(links, previous, vertex)
+    for vertex in range(len(links)):  # Each points to an earlier one of its loop, or is the first.
+        if loop[vertex] == vertex:
+            loop[vertex] = loops
             loops += 1
+        else:
+            loop[vertex] = loop[loop[vertex]]
+        sizes[loop[vertex]] += 1
     return loop, sizes[:loops]
 
 
@@ -88,7 +125,7 @@ def _adjacent(offsets: Ints, targets: Ints, one: int, other: int) -> bool:
     return False
 
 
-@kernel
+@thrifty_kernel
 def _swap_edges(offsets: Ints, targets: Ints, links: Ints, loop: Ints, sizes: Ints) -> int:
     """Replace a-a2 and b-b2 by a-b and a2-b2 wherever that joins two loops. Updates `loop` and `sizes`."""
     merged_into = np.arange(len(sizes))
@@ -98,6 +135,8 @@ def _swap_edges(offsets: Ints, targets: Ints, links: Ints, loop: Ints, sizes: In
             continue
         for edge in range(offsets[a], offsets[a + 1]):
             b = wide(targets[edge])
+            if loop[b] == loop[a]:
+                continue
             mine, theirs = _leader(merged_into, wide(loop[a])), _leader(merged_into, wide(loop[b]))
             for sides in range(4 if mine != theirs else 0):
                 a2, b2 = wide(links[a, sides & 1]), wide(links[b, sides >> 1])
@@ -116,12 +155,11 @@ def _swap_edges(offsets: Ints, targets: Ints, links: Ints, loop: Ints, sizes: In
     return merges
 
 
-@kernel
+@thrifty_kernel
 def _flip_cycles(
     offsets: Ints, targets: Ints, links: Ints, loop: Ints, sizes: Ints, radius: int, seed: int
 ) -> None:
     """For each loop but the largest, bring a random edge that leaves it into the cover."""
-    np.random.seed(seed)
     exits = np.zeros((len(sizes), 3), np.int64)  # Edges seen, and the two ends of the one chosen.
     largest = np.argmax(sizes)
     for vertex in range(len(links)):
@@ -129,7 +167,8 @@ def _flip_cycles(
             for edge in range(offsets[vertex], offsets[vertex + 1]):
                 if loop[targets[edge]] != loop[vertex]:
                     exits[loop[vertex], 0] += 1
-                    if np.random.random() * exits[loop[vertex], 0] < 1:
+                    seed = seed * 48271 % (2**31 - 1)  # Park and Miller's generator.
+                    if seed % exits[loop[vertex], 0] == 0:
                         exits[loop[vertex], 1], exits[loop[vertex], 2] = vertex, targets[edge]
     seen_by = np.full(len(links), -1, np.int32)
     parent, queue = np.empty(len(links), np.int32), np.empty(len(links), np.int32)

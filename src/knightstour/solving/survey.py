@@ -4,12 +4,12 @@ import numpy as np
 
 from knightstour.model.arrays import Ints, Mask
 from knightstour.model.graph import Graph
-from knightstour.model.jit import kernel
+from knightstour.model.jit import thrifty_kernel
 
 FAR = 2**30
 
 
-@kernel
+@thrifty_kernel
 def _spread(offsets: Ints, targets: Ints, roots: Ints) -> tuple[Ints, Ints, bool]:
     """Breadth-first search from each root not yet reached: depths, parts, and whether a cycle is odd."""
     size = len(offsets) - 1
