@@ -180,11 +180,10 @@ def _worm(tables: Tables, cover: Cover, climate: Climate, first_cut: int) -> int
         change += _join(tables, cover, joined)
         trail[length], trail[length + 1] = joined, cut
         length += 2
-    for index in range(length - 1, -1, -1):
-        if index % 2:
-            _cut(tables, cover, wide(trail[index]))
-        else:
-            _join(tables, cover, wide(trail[index]))
+    for index in range(length - 1, 0, -2):
+        _cut(tables, cover, wide(trail[index - 1]))
+        _join(tables, cover, wide(trail[index]))
+    _join(tables, cover, first_cut)
     return work
 
 
