@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -21,7 +22,6 @@ _PLOT_HEIGHT = 280
 _PAD = 16
 _MOST_TICKS = 6
 _MOST_SCORES_NAMED = 16
-_BAR = "#4f8ccb"
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def bar_scene(chart: BarChart, style: Style) -> Scene:
     caption = wrapped("" if style.title == "" else chart.caption, CAPTION_SIZE, _WIDTH - 2 * _PAD)
     top = _PAD + round(len(title) * TITLE_SIZE * LINE_SPACING) + 36
     caption_top = top + _PLOT_HEIGHT + 54
-    bar = colours.line if style.colour else colours.required if colours.grid else _BAR
+    bar = colours.line if style.colour else colours.bar
     marks = [
         *paragraph(title, Text(_WIDTH / 2, _PAD, "", TITLE_SIZE, colours.text, bold=True)),
         *_plot(chart, top, bar, colours),
@@ -70,7 +70,9 @@ def _plot(chart: BarChart, top: int, bar: str, colours: palette.Palette) -> Iter
 
     for level in range(0, ceiling + 1, tick):
         yield Lines(np.array([[(_LEFT, y(level)), (_RIGHT, y(level))]]), colours.soft_text, 1, 0.2)
-        yield Text(_LEFT - 8, y(level), short_number(level), 11, colours.soft_text, "end")
+        yield Text(
+            _LEFT - 8, y(level), re.sub(r"\.?0+e", "e", short_number(level)), 11, colours.soft_text, "end"
+        )
     for score, count in chart.counts.items():
         if count:  # However rare, a score that occurs must show.
             height = max(1.5, bottom - y(count))

@@ -24,7 +24,7 @@ MOST_PER_PAGE = 24
 
 # The side of a square on paper, in millimetres.
 _LARGEST_SQUARE = 20
-_WRITING_SQUARE = 9.5  # A pencil needs this much.
+_WRITING_SQUARE = 8  # A pencil needs this much.
 _READING_SQUARE = 6
 _SMALLEST_SQUARE = 3
 
@@ -106,7 +106,9 @@ def book_pages(book: Book, style: Style) -> Iterator[Scene]:
     puzzles, answers = [], []
     for number, sheet in enumerate(book.sheets, 1):
         puzzles.append(_Entry(number, sheet.note, "", sheet.puzzle, Layout(sheet.puzzle, grid)))
-        answers.append(_Entry(number, "", sheet.answer.caption, sheet.answer, Layout(sheet.answer, solved)))
+        answers.append(
+            _Entry(number, "", sheet.answer.caption, sheet.answer, Layout(sheet.answer, solved, small=True))
+        )
 
     front = _Section(title, rules, leftwards, style, puzzles)
     sections = [(front, front.arrange((6, 4, 2, 1), _WRITING_SQUARE, style.per_page, style.width))]
@@ -191,7 +193,7 @@ class _Section:
         height = _NUMBER_ROOM + square * self.high + self._caption_room(width)
         # Spare room opens the gaps, but only so far: the grids stay together under their heading.
         gutter = min(2 * _GUTTER, (self.room - columns * width) / max(1, columns - 1))
-        gap = min(3 * _ROW_GAP, (self.depth + _ROW_GAP - rows * height) / rows)
+        gap = min(5 * _ROW_GAP, (self.depth + _ROW_GAP - rows * height) / rows)
         left = middle - (columns * (width + gutter) - gutter) / 2
         for place, entry in enumerate(entries):
             row, column = divmod(place, columns)

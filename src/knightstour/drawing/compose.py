@@ -53,13 +53,13 @@ def on_the_board(figure: Figure, layout: Layout) -> Iterator[Mark]:
     yield from ground(figure, layout)
     yield from required_moves(figure, layout)
     yield from links(figure, layout)
-    yield from forbidden_moves(figure, layout)
     for top, left, height, width in figure.blocks:
         x, y = layout.left + left * layout.cell, layout.top + top * layout.cell
         sides = (width * layout.cell, height * layout.cell)
         yield Box(x, y, *sides, None, layout.colours.edge, layout.thickness)
     for part in figure.each_part():
         yield from marked_path(part, layout)
+    yield from forbidden_moves(figure, layout)
     if layout.cell < LEAST_DETAILED_CELL:
         yield from _tiny_marks(figure, layout)
     else:

@@ -71,8 +71,8 @@ def _square_colours(figure: Figure, layout: Layout) -> Ints:
         colours[board.holes] = _OUTSIDE if board.holes.mean() > _SHAPED_SHARE else _HOLE
         if len(figure.dropped):
             colours[tuple(np.transpose(figure.dropped))] = _OUTSIDE
-    # A start or an end is plain from the path, so in colour it is tinted only while there is none.
-    ends = (1, board.size) if figure.path is not None and not layout.colours.grid else ()
+    # A start or an end is plain from the path, so it is tinted only in a puzzle or its answer.
+    ends = (1, board.size) if figure.path is not None and not (layout.colours.grid or layout.small) else ()
     clues = [square for step, square in board.clues.items() if step not in ends]
     for colour, squares in ((_CLUE, clues), (_CHOSEN, figure.chosen), (_MARKED, figure.marked)):
         if len(squares):

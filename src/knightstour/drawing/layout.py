@@ -32,9 +32,11 @@ def numbered_by_default(board: Board) -> bool:
 class Layout:
     """All lengths are whole pixels and `cell` is even, so that a large path is written in short numbers."""
 
-    def __init__(self, figure: Figure, style: Style) -> None:
+    def __init__(self, figure: Figure, style: Style, small: bool = False) -> None:
+        """A `small` grid is an answer in a book, where a line among the numbers would only be clutter."""
         board = figure.board
         self.style = style
+        self.small = small
         self.colours = palette_for(style)
         self.shape = board.shape
         self.rows, self.columns = board.shape[-2:]

@@ -15,7 +15,7 @@ from knightstour.drawing.scene import Dots, Lines, Mark, crosses, divided
 from knightstour.model.arrays import Floats, Ints
 
 _PALEST_WEIGHT = 24  # Earlier shades of heat would vanish on the board.
-_DASHES = 15
+_DASHES = 17
 
 
 def links(figure: Figure, layout: Layout) -> Iterator[Mark]:
@@ -75,4 +75,5 @@ def _pieces(moves: object, figure: Figure, layout: Layout) -> tuple[Floats, Ints
 
 
 def _dashed(pieces: Floats) -> Floats:
-    return divided(pieces, _DASHES)[:, 1::2].reshape(-1, 2, 2)
+    """The dashes stop short of both ends, where numbers may stand."""
+    return divided(pieces, _DASHES)[:, 2:-2:2].reshape(-1, 2, 2)

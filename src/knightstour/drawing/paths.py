@@ -35,8 +35,8 @@ def bare_path(figure: Figure, layout: Layout) -> Iterator[Mark]:
 
 def marked_path(figure: Figure, layout: Layout) -> Iterator[Mark]:
     path, shades, inks = np.asarray(figure.path, np.int64), _shades(figure, layout), _inks(layout)
-    if under_text(figure) or (layout.numbers and layout.colours.grid):
-        yield from _faint_path(figure, layout, shades)
+    if under_text(figure) or (layout.numbers and (layout.colours.grid or layout.small)):
+        yield from _written_path(figure, layout, shades)
         return
     yield from _lines(figure, layout, shades, layout.stroke(layout.thickness))
     digits = len(str(figure.board.size))
@@ -59,23 +59,25 @@ def under_text(figure: Figure) -> bool:
     return figure.path is not None and len(figure.path) > 0 and tuple(figure.path[0]) in figure.labels
 
 
-def _faint_path(figure: Figure, layout: Layout, shades: Ints) -> Iterator[Mark]:
-    """A light line that stops short of what is written on the squares: their labels, or else their steps."""
-    centres, colours = layout.centres(figure.path), layout.colours
-    thickness = layout.stroke(layout.thickness * (0.4 if colours.grid else 0.7))
-    yield from _lines(figure, layout, shades, thickness, _FAINT)
+def _written_path(figure: Figure, layout: Layout, shades: Ints) -> Iterator[Mark]:
+    """What is written on the squares leads: their labels, or else their steps. A faint line joins them."""
+    centres, colours, labelled = layout.centres(figure.path), layout.colours, under_text(figure)
     clues = set(figure.board.clues.values())
     given = np.array([square in clues for square in map(tuple, np.asarray(figure.path).tolist())])
-    yield Dots(centres[~given], layout.cell * 0.3, palette.PAPER)
-    yield Dots(centres[given], layout.cell * 0.3, colours.clue)
-    first_ring = ring(centres[0], layout.cell * 0.36, _inks(layout)[shades[0]], 1.6)
-    yield first_ring
-    if under_text(figure):
+    if not (layout.small and layout.numbers):
+        thickness = layout.stroke(layout.thickness * (0.55 if colours.grid else 0.7))
+        yield from _lines(figure, layout, shades, thickness, _FAINT)
+        yield Dots(centres[~given], layout.cell * (0.3 if labelled else 0.26), palette.PAPER)
+        yield Dots(centres[given], layout.cell * (0.3 if labelled else 0.26), colours.clue)
+    reach = layout.cell * (0.32 if labelled else 0.39)
+    yield ring(centres[0], reach, _inks(layout)[shades[0]], 1.6)
+    if labelled:
         return
     if len(centres) > 1 and figure.growing is None:
-        (x, y), side = centres[-1] - layout.cell * 0.36, first_ring.width
-        yield Box(x, y, side, side, None, colours.ink, 1.6, side / 8)
-    size = layout.cell * min(0.4, 0.62 / (LETTER_WIDTH * len(str(figure.board.size))))
+        x, y = centres[-1] - reach
+        yield Box(x, y, 2 * reach, 2 * reach, None, colours.ink, 1.6, reach / 4)
+    digits = len(str(figure.board.size))
+    size = layout.cell * min(0.46 if layout.small else 0.34, 0.68 / (LETTER_WIDTH * digits))
     for (x, y), step, bold in zip(centres, figure.step_numbers(), given.tolist(), strict=True):
         yield Text(x, y, str(step), size, colours.ink, bold=bold)
 

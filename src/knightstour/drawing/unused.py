@@ -78,4 +78,6 @@ def in_chart(style: Style) -> Unused:
 def in_book(style: Style) -> Unused:
     yield ("plotter", "tone", "pixels", *(("style",) if style.style == "line" else ())), "a book of puzzles"
     if not style.answers:
-        yield ("answers_title", "numbers", "colour", "stroke"), "a book with no answers"
+        yield ("answers_title", "numbers"), "a book with no answers"
+    if style.numbers is not False or not style.answers:
+        yield ("colour", "stroke"), "a book whose answers are numbers, not lines"

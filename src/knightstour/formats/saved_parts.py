@@ -47,8 +47,8 @@ def read_parts(data: bytes) -> TourSet:
         return _tour_set(fields)
     except InputError:
         raise
-    except (ValueError, TypeError, KeyError, RuntimeError, OverflowError) as error:
-        raise InputError(f"the file of saved tours is damaged ({error})") from None
+    except (ValueError, TypeError, KeyError, RecursionError, OverflowError):
+        raise InputError("the file of saved tours is damaged") from None
 
 
 def _tour_set(fields: dict[str, Any]) -> TourSet:
@@ -72,5 +72,8 @@ def _tour_set(fields: dict[str, Any]) -> TourSet:
     tours = []
     for part in fields["tours"]:
         request = Request(whole.replace(holes=~take(part["path"])), piece, bool(part["closed"]))
-        tours.append(checked_tour(request, np.array(part["path"], np.int64), "verified"))
+        try:
+            tours.append(checked_tour(request, np.array(part["path"], np.int64), "verified"))
+        except AssertionError:
+            raise InputError(f"the file is damaged: part {len(tours) + 1} is not a tour") from None
     return TourSet(whole.replace(holes=~taken), piece, tuple(tours))

@@ -68,7 +68,7 @@ def read_image(
             f"in a picture the holes are light or dark, transparent or opaque, not {quoted(hole)}"
         )
     picture, (width, height) = _opened(source, will_scale=size is not None)
-    shape = find_shape(np.asarray(picture), hole)
+    shape = find_shape(np.asarray(picture), hole, will_scale=size is not None)
     squares = shape.squares
     if not squares.any():
         raise InputError(f"the picture has no squares, as {shape.meaning}")
@@ -95,7 +95,7 @@ def read_tone(source: object) -> Image:
 
 def shape_box(picture: Image) -> tuple[int, int, int, int] | None:
     """The left, top, right and bottom to which `read_image` would crop a tone."""
-    squares = find_shape(np.asarray(picture), None).squares
+    squares = find_shape(np.asarray(picture), None, will_scale=True).squares
     if not squares.any():
         return None
     rows, columns = bounds(squares)

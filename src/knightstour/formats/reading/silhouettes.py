@@ -19,8 +19,11 @@ HOLES = ("light", "dark", "transparent", "opaque")
 _LEAST_CONTRAST = 16  # Of 255. Less is all one shade.
 _EMBLEM_CONTRAST = 48  # More than the noise that JPEG leaves beside a line.
 _LEAST_ICON_SIDE = 16  # A smaller picture is a board drawn a square to a pixel.
-_THICKEST_FRAME = {"dark": 0.08, "light": 0.03}  # Of the side. A broader light band is a margin.
 _LEAST_EMBLEM = 0.04  # Of the tile.
+
+# The most thickness, as a share of the side, and the least share of the inside that the emblem takes.
+_DARK_FRAME = (0.08, 0.01)
+_LIGHT_FRAME = (0.03, 0.08)  # A light band is more often just the margin of a dark shape.
 
 
 class Silhouette(NamedTuple):
@@ -29,22 +32,22 @@ class Silhouette(NamedTuple):
     meaning: str
 
 
-def find_shape(pixels: Ints, hole: str | None) -> Silhouette:
+def find_shape(pixels: Ints, hole: str | None, will_scale: bool) -> Silhouette:
     """`pixels` has a grey and an opacity each. `hole` is one of `HOLES`, or None to guess."""
     grey, opaque = pixels[..., 0], pixels[..., 1] >= 128
     if hole == "opaque":
         return Silhouette(~opaque, hole, "the shape is the transparent part, and opaque is a hole")
     outline = Silhouette(opaque, "transparent", "the shape is the opaque part, and transparent is a hole")
     dark = _dark(grey, opaque, _LEAST_CONTRAST)
+    if hole is None and min(grey.shape) >= _LEAST_ICON_SIDE and (emblem := _emblem(grey, opaque, dark)):
+        return emblem
     if hole == "transparent" or (dark is None and not opaque.all()):
         return outline
     if dark is None:
         return Silhouette(opaque, None, "all of one shade, so with no holes")
     if hole is not None:
         return _shaded(dark, opaque, hole)
-    if min(grey.shape) >= _LEAST_ICON_SIDE and (emblem := _emblem(grey, opaque, dark)):
-        return emblem
-    return _shaded(dark, opaque, _background(dark)) if opaque.all() else outline
+    return _shaded(dark, opaque, _background(dark, will_scale)) if opaque.all() else outline
 
 
 def bounds(mask: Mask) -> tuple[slice, slice]:
@@ -67,49 +70,56 @@ def _shaded(dark: Mask, region: Mask, hole: str, where: str = "") -> Silhouette:
     return Silhouette(squares, hole, f"the shape is the {shade} part{where}, and {hole} is a hole")
 
 
-def _background(dark: Mask) -> str:
+def _background(dark: Mask, will_scale: bool) -> str:
     """Of an opaque picture."""
     if dark.mean() < 0.3 and solidity(dark) < 0.6:
         return "dark"  # Specks are holes, not a shape.
     rim = np.concatenate([dark[0], dark[-1], dark[:, 0], dark[:, -1]])
-    # A dark board with a few light holes has a dark rim too, but little else that is light.
-    return "dark" if rim.mean() > 0.5 and dark.mean() < (0.8 if rim.all() else 0.5) else "light"
+    if not rim.all():
+        return "dark" if rim.mean() > 0.5 and dark.mean() < 0.5 else "light"
+    # A dark board with a few light holes has a dark rim too, but it is drawn at its true size.
+    return "dark" if dark.mean() < (0.99 if will_scale else 0.8) else "light"
 
 
-def _emblem(grey: Ints, opaque: Mask, dark: Mask) -> Silhouette | None:
+def _emblem(grey: Ints, opaque: Mask, dark: Mask | None) -> Silhouette | None:
     """The shape inside a frame or on a tile, if the picture has one."""
     if not opaque.all():
-        return _on_plate(grey, _filled(opaque), opaque, _LEAST_EMBLEM) if _is_plate(opaque, 0.75) else None
-    if framed := _in_frame(grey, opaque, dark):
-        return framed
-    plate = _filled(dark)
-    if plate.all() or not _is_plate(plate, 0.9):
+        return _on_plate(grey, opaque) if _is_plate(opaque, 0.75) else _in_opaque_frame(opaque)
+    if dark is None or not _is_plate(plate := _filled(dark), 0.9):
         return None
     if plate.mean() > 0.85 and not plate[bounds(plate)].all():  # A dark tile with light corners.
-        return _on_plate(grey, plate, opaque, 0.1)
-    return _in_frame(grey, plate, dark)
+        return _on_plate(grey, plate)
+    return _in_frame(grey, plate, dark) or _in_frame(grey, opaque, dark)
 
 
-def _on_plate(grey: Ints, plate: Mask, opaque: Mask, least_share: float) -> Silhouette | None:
-    if (dark := _dark(grey, plate & opaque, _EMBLEM_CONTRAST)) is None:
+def _on_plate(grey: Ints, plate: Mask) -> Silhouette | None:
+    if (dark := _dark(grey, plate, _EMBLEM_CONTRAST)) is None:
         return None
-    if framed := _in_frame(grey, plate, dark):
-        return framed
-    return _against_rim(grey, _depth(plate) > _blur(plate), least_share, " of its tile")
+    within = _depth(plate) > _blur(plate)
+    return _in_frame(grey, plate, dark) or _against_rim(grey, within, _LEAST_EMBLEM, " of its tile")
+
+
+def _in_opaque_frame(opaque: Mask) -> Silhouette | None:
+    plate = _filled(opaque)
+    found = _in_frame(np.where(opaque, 0, 255), plate, opaque) if _is_plate(plate, 0.9) else None
+    meaning = "the shape is the opaque part inside its frame, and transparent is a hole"
+    return Silhouette(found.squares, "transparent", meaning) if found else None
 
 
 def _in_frame(grey: Ints, plate: Mask, dark: Mask) -> Silhouette | None:
-    """Going inwards, the share of dark pixels must flip within a thin band."""
+    """Going inwards from the plate's edge, the shade must flip within a thin band."""
     depth = _depth(plate)
     areas = np.bincount(depth.ravel())[1:]
     darkness = np.bincount(depth[dark], minlength=len(areas) + 1)[1:] / np.maximum(1, areas)
-    shade = "dark" if darkness[:2].max() > 0.85 else "light"
-    framed = darkness if shade == "dark" else 1 - darkness
-    band = framed[: 1 + max(1, round(_THICKEST_FRAME[shade] * 2 * len(areas)))]
-    if band.max() < 0.85 or not (past := np.flatnonzero(band[band.argmax() :] < 0.1)).size:
-        return None
-    inside = depth > band.argmax() + past[0] + _blur(plate)
-    return _against_rim(grey, inside, 0.01 if shade == "dark" else 0.1, " inside its frame")
+    for shares, (thickest, least_emblem) in ((darkness, _DARK_FRAME), (1 - darkness, _LIGHT_FRAME)):
+        most = max(1, round(thickest * 2 * len(areas)))
+        band = np.flatnonzero(shares[: most + 1] > 0.5)
+        if shares[:2].max() < 0.75 or (thickness := int(band[-1]) + 1) > most:
+            continue
+        if not plate[bounds(plate)].all():  # Rows and columns cross a rounded frame at a slant.
+            thickness = round(1.45 * thickness) + 1
+        return _against_rim(grey, depth > thickness + _blur(plate), least_emblem, " inside its frame")
+    return None
 
 
 def _against_rim(grey: Ints, region: Mask, least_share: float, where: str) -> Silhouette | None:
