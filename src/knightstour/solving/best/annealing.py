@@ -88,7 +88,12 @@ class Chain:
         odds = np.exp(np.clip(-recipe.greed * changes / temperature, -300, 300))
         slack = unit * recipe.slack + earnings
         climate = worms.Climate(
-            temperature, odds, slack, min(self.penalty, _UNBEARABLE), recipe.calm_share, recipe.merge_share
+            temperature,
+            odds,
+            slack,
+            float(min(self.penalty, _UNBEARABLE)),
+            recipe.calm_share,
+            recipe.merge_share,
         )
         worms.anneal(self.folded.tables, self.cover, climate, steps)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
+from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock
 from knightstour.model.errors import Undecided
 from knightstour.model.graph import Graph, MoveGraph
@@ -78,7 +78,10 @@ class Folded:
             joins = ([(start, hub), (stop, hub + 1), (hub, hub + 1)] for start, stop in (tips, tips[::-1]))
             choices = [np.concatenate([edges, _rows_of(np.array(join), ends)]) for join in joins]
         for cover in choices:
-            is_cover = cover.min(initial=0) >= 0 and (np.bincount(ends[cover].ravel(), minlength=self.size) == 2).all()
+            is_cover = (
+                cover.min(initial=0) >= 0
+                and (np.bincount(ends[cover].ravel(), minlength=self.size) == 2).all()
+            )
             if is_cover and self.tables.is_required[cover].sum() == self.tables.is_required.sum():
                 return cover
         return None
@@ -124,7 +127,9 @@ def fold(graph: MoveGraph, moves: Ints, crossings: Ints, form: Form, goal: Goal)
             edge_of[side, hinges[hinges >= 0]] = edges[hinges >= 0]
             vectors = (graph.squares(powers[-1, squares]) - graph.squares(squares)) * (hinges >= 0)[:, None]
             groups.append(_hub_edges(orbit[squares], len(leaders) + side, vectors))
-        groups.append(_hub_edges(np.array([len(leaders)]), len(leaders) + 1, np.zeros((1, graph.number.ndim))))
+        groups.append(
+            _hub_edges(np.array([len(leaders)]), len(leaders) + 1, np.zeros((1, graph.number.ndim)))
+        )
     required = _rows_of(form.required, moves)
     if (required < 0).any() or (edge_of[:, required] < 0).all(axis=0).any():
         return None

@@ -47,7 +47,9 @@ def refuse_loose_clues(request: Request) -> None:
 
 def forms_of(request: Request, graph: MoveGraph, clock: Clock) -> Iterator[Form]:
     size, clues = len(graph), _clues(request, graph)
-    runs = [(vertex, clues[(place + 1) % size]) for place, vertex in clues.items() if (place + 1) % size in clues]
+    runs = [
+        (vertex, clues[(place + 1) % size]) for place, vertex in clues.items() if (place + 1) % size in clues
+    ]
     loop_moves = np.concatenate([graph.required, np.array(runs, np.int64).reshape(-1, 2)])
     ends = [clues.get(0), clues.get(size - 1)]
     path_moves = loop_moves if None in ends else loop_moves[:-1]  # The last of the runs joins the two ends.

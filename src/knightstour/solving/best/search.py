@@ -3,6 +3,9 @@
 import math
 import time
 from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -19,14 +22,17 @@ from knightstour.solving.best.folding import Folded, fold
 from knightstour.solving.best.forms import forms_of, ordered, refuse_loose_clues
 from knightstour.solving.best.scoring import Goal, check_measurable, crossing_pairs
 from knightstour.solving.best.watching import watcher
+from knightstour.solving.trimming import trimmed_tour
 
 MAX_BEST_SQUARES = 1_000_000
+MAX_PROOF_SQUARES = 2_500
 _BYTES_A_MOVE = 400
 _BYTES_A_CROSSING = 150
 _SECONDS_BETWEEN_SHOWINGS = 0.25
+_SECONDS_A_SQUARE_BEFORE_PROOF = 0.02
 
 
-def check_request(request: Request, goal: Goal) -> None:
+def check_request(request: Request, goal: Goal, prove: bool = False) -> None:
     """Raise InputError for what the search cannot honour."""
     check_measurable(request.board, goal.measure)
     request.refuse("the search for the best tour", "halves")
@@ -35,6 +41,10 @@ def check_request(request: Request, goal: Goal) -> None:
         raise InputError(f"the search for the best tour is for leapers, and the {request.piece} is not one")
     if request.board.size > MAX_BEST_SQUARES:
         raise LimitError(f"the search for the best tour takes boards of up to {MAX_BEST_SQUARES:,} squares")
+    if prove and request.board.size > MAX_PROOF_SQUARES:
+        raise LimitError(f"a proof is sought only on boards of up to {MAX_PROOF_SQUARES:,} squares")
+    if prove and find_spec("ortools") is None:
+        raise InputError("a proof needs the solver CP-SAT: install it with pip install 'knightstour[prove]'")
 
 
 def best_tour(
@@ -44,6 +54,7 @@ def best_tour(
     seed: int | None = None,
     *,
     prove: bool = False,
+    trim: bool = False,
     first: Tour | None = None,
 ) -> Tour:
     """The best tour found, with its `score`, and `optimal` if that is proved. It begins from `first`, if given.
@@ -51,14 +62,16 @@ def best_tour(
     It works until the clock runs out, or for a fixed number of steps if that has no limit. Once there is a
     first tour, Ctrl-C too gives the best so far, with `interrupted` in its `work`.
     """
-    check_request(request, goal)
+    check_request(request, goal, prove)
     if first is None:
-        first = find_tour(request, clock, seed)
+        first = (trimmed_tour if trim else find_tour)(request, clock, seed)
+    if len(first) < request.board.size:
+        request = replace(request, board=first.board)  # What trimming left.
     search = _Search(request, goal, clock, np.random.default_rng(seed or 0), first)
     try:
         search.run(prove)
     except Undecided:
-        pass  # The time ran out before the annealing began, so the first tour stands.
+        pass  # The time ran out while tables were being built, so the best so far stands.
     except KeyboardInterrupt:
         search.work["interrupted"] = 1
     tour = search.tour()
@@ -72,7 +85,9 @@ def _measured(tour: Tour, measure: str) -> int:
     if measure == "crossings":
         crossings = measures.crossings(tour.board, tour.path(), tour.closed)
         if crossings is None:
-            raise LimitError(f"the {tour.piece}'s moves are too long to count their crossings on so large a board")
+            raise LimitError(
+                f"the {tour.piece}'s moves are too long to count their crossings on so large a board"
+            )
         return crossings
     angles = measures.angles(tour.board, tour.path(), tour.closed)
     assert angles is not None
@@ -82,7 +97,9 @@ def _measured(tour: Tour, measure: str) -> int:
 class _Search:
     """The best tour so far, and the work of improving it."""
 
-    def __init__(self, request: Request, goal: Goal, clock: Clock, rng: np.random.Generator, first: Tour) -> None:
+    def __init__(
+        self, request: Request, goal: Goal, clock: Clock, rng: np.random.Generator, first: Tour
+    ) -> None:
         self.request, self.goal, self.clock, self.rng, self.first = request, goal, clock, rng, first
         self.graph = request.graph()
         self.best: Entry | None = None
@@ -109,9 +126,21 @@ class _Search:
     def run(self, prove: bool) -> None:
         if self.cost <= self.bound:
             return
+        self.clock.check()
         report(f"{self.goal}: preparing")
         forms = list(self._folded_forms())
-        self._anneal(forms, self.clock.limit - self.clock.elapsed)
+        entries = self._entries(forms)
+        seconds = self._seconds_left
+        if prove and math.isfinite(seconds):
+            seconds = min(seconds / 3, _SECONDS_A_SQUARE_BEFORE_PROOF * len(self.graph))
+        if entries and seconds > 0:
+            self._anneal(Annealer(entries, self.goal, seconds, self.rng))
+        if prove and self.cost > self.bound:
+            self._prove(forms)
+
+    @property
+    def _seconds_left(self) -> float:
+        return self.clock.limit - self.clock.elapsed
 
     def _folded_forms(self) -> Iterator[Folded]:
         graph, moves = self.graph, self.graph.edges()
@@ -124,7 +153,8 @@ class _Search:
             if folded := fold(graph, moves, crossings, form, self.goal):
                 yield folded
 
-    def _anneal(self, forms: list[Folded], share: float) -> None:
+    def _entries(self, forms: list[Folded]) -> list[Entry]:
+        """The forms that have a cover to start from."""
         order, entries = self.graph.vertices(self.first.path()), []
         for folded in forms:
             cover = folded.cover_along(order, self.first.closed)
@@ -132,10 +162,9 @@ class _Search:
                 cover = folded.some_cover(self.clock, self.rng)
             if cover is not None:
                 entries.append(Entry(folded, cover))
-        seconds = self.clock.limit - self.clock.elapsed
-        if not entries or seconds <= 0:
-            return
-        annealer = Annealer(entries, self.goal, seconds, self.rng)
+        return entries
+
+    def _anneal(self, annealer: Annealer) -> None:
         for _ in annealer.slices():
             self.work["steps"] = annealer.all_steps
             self._offer(annealer.best.folded, annealer.best.edges, annealer.best.cost)
@@ -143,6 +172,32 @@ class _Search:
             self._show()
             if self.cost <= self.bound:
                 return
+
+    def _prove(self, forms: list[Folded]) -> None:
+        """Every tour has one of the forms, so the least of their bounds holds for all."""
+        from knightstour.solving.best.proof import Proof
+
+        bounds = [-math.inf] * len(forms)
+        for index, folded in enumerate(forms):
+            seconds = self._seconds_left / (len(forms) - index)
+            if seconds <= 0:
+                return
+            proof = Proof(folded, self.cost, Clock(seconds if math.isfinite(seconds) else None))
+            try:
+                with closing(proof.slices()) as slices:
+                    for _ in slices:
+                        bound = max(
+                            self.bound, min(proof.bound, *bounds[:index], *bounds[index + 1 :], self.cost)
+                        )
+                        known = f", bound {self.goal.sign * bound:,}" if math.isfinite(bound) else ""
+                        report(f"{self.goal}: seeking a proof; best {self.goal.sign * self.cost:,}{known}")
+            finally:
+                if proof.edges is not None:
+                    self._offer(folded, proof.edges, proof.cost)
+                bounds[index] = proof.bound
+                self.bound = max(self.bound, min(*bounds, self.cost))
+                if math.isfinite(self.bound):
+                    self.work["bound"] = int(self.goal.sign * self.bound)
 
     def _offer(self, folded: Folded, edges: Ints, cost: int) -> None:
         if cost < self.cost:

@@ -114,7 +114,9 @@ def _keeps(tables: Tables, cover: Cover, length: int, room: float, penalty: floa
 
 
 @inner_kernel
-def _list_steps(tables: Tables, cover: Cover, odds: Floats, last_cut: int, tail: int, room: float) -> tuple[int, int]:
+def _list_steps(
+    tables: Tables, cover: Cover, odds: Floats, last_cut: int, tail: int, room: float
+) -> tuple[int, int]:
     """Fill in the head's steps that cost at most `room`. Returns their number, and an arc to the tail or -1."""
     head = tables.target[last_cut]
     held = cover.links[head, 0]
@@ -129,7 +131,11 @@ def _list_steps(tables: Tables, cover: Cover, odds: Floats, last_cut: int, tail:
             continue
         if middle >= tables.first_hub:
             continue
-        joining = cover.price[arc >> 1] + tables.bend[tables.heading[arc], tables.heading[held]] - cover.bent[middle]
+        joining = (
+            cover.price[arc >> 1]
+            + tables.bend[tables.heading[arc], tables.heading[held]]
+            - cover.bent[middle]
+        )
         for side in range(2):
             cut, kept = cover.links[middle, side], cover.links[middle, 1 - side]
             loose = tables.target[cut]
@@ -156,7 +162,9 @@ def _worm(tables: Tables, cover: Cover, climate: Climate, first_cut: int) -> int
     hoped = climate.penalty if cover.tally[FLAWS] and _chance(cover.random) < climate.merge_share else 0.0
     while length < 2 * LONGEST_WORM:
         work += 1
-        count, closing = _list_steps(tables, cover, climate.odds, wide(trail[length - 1]), tail, climate.slack - change)
+        count, closing = _list_steps(
+            tables, cover, climate.odds, wide(trail[length - 1]), tail, climate.slack - change
+        )
         if closing >= 0:
             head = tables.target[closing ^ 1]
             closed = change + cover.price[closing >> 1]

@@ -1,0 +1,185 @@
+"""A tour of each separate part of a shape, such as each letter of a word.
+
+Parts are as the eye sees them: squares that touch, even at a corner, belong together. Two letters are two
+parts although a knight could hop from one to the other.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from knightstour.model.arrays import Ints, Mask
+from knightstour.model.board import Board
+from knightstour.model.clock import Clock, report
+from knightstour.model.errors import InputError, NoTour
+from knightstour.model.graph import move_graph
+from knightstour.model.limits import require_memory
+from knightstour.model.parts import TourSet
+from knightstour.model.piece import Piece
+from knightstour.model.reason import Reason
+from knightstour.model.request import Request
+from knightstour.model.tour import Tour, checked_tour
+from knightstour.solving.auto import find_tour
+from knightstour.solving.best.scoring import Goal
+from knightstour.solving.best.search import best_tour, check_request
+from knightstour.solving.survey import survey
+from knightstour.solving.trimming import trimmed_tour
+
+_TURNS = {None: 1, "half-turn": 2, "quarter-turn": 4}  # How many of each make a whole turn.
+_NO_TIME = 1e-9
+
+
+def tour_parts(
+    request: Request,
+    clock: Clock,
+    seed: int | None = None,
+    *,
+    trim: bool = False,
+    goal: Goal | None = None,
+    prove: bool = False,
+) -> TourSet:
+    """The tours, from the leftmost part. Specks too small to tour are left out; so is what `trim` drops.
+
+    A start, an end or a required move binds the part that it lies in. A symmetry is that of the whole
+    drawing: a part that it moves gets the turned tour of its partner.
+    """
+    _check(request, goal, prove)
+    label = part_labels(request.board, clock)
+    _check_moves(request.board, label)
+    numbers = _parts_with_moves(request, label, clock)
+    require_memory(2 * len(numbers) * label.size, f"the tours of {len(numbers):,} parts")
+    jobs: list[tuple[Request, Tour, int]] = []
+    taken: set[int] = set()
+    for number in numbers:
+        if number in taken:
+            continue
+        report(f"touring part {len(taken) + 1:,} of {len(numbers):,}", len(taken) / len(numbers))
+        partners = _partners(request, label, number)
+        taken |= partners
+        part = _part_request(request, label == number, len(partners))
+        if tour := _first_tour(part, clock, seed, trim):
+            jobs.append((part, tour, len(partners)))
+    if not jobs:
+        text = f"Every part of the {request.board} is too small or too thin for a {request.piece}'s tour."
+        raise NoTour(Reason("too-small", text), request)
+    tours = [tour for _, tour, _ in jobs]
+    if goal is not None:
+        tours = _improved([job[:2] for job in jobs], goal, clock, seed, prove)
+    tours += [
+        _turned(request, tour, turns)
+        for tour, (_, _, copies) in zip(tours, jobs, strict=True)
+        for turns in range(1, copies)
+    ]
+    tours.sort(key=lambda tour: tour.path().min(axis=0)[::-1].tolist())
+    return TourSet(request.board, request.piece, tuple(tours))
+
+
+def part_labels(board: Board, clock: Clock) -> Ints:
+    """A grid with the number of each square's part, and -1 on the holes."""
+    touching = move_graph(board.replace(required=(), forbidden=()), Piece.parse("king"), clock)
+    label = np.full(board.shape, -1)
+    label.flat[touching.cells] = survey(touching)[0]
+    return label
+
+
+def _check(request: Request, goal: Goal | None, prove: bool) -> None:
+    request.refuse("a tour of each part", "clues", "halves", "graph")
+    if goal is not None:
+        check_request(request, goal, prove)
+    if request.symmetry not in _TURNS:
+        raise InputError(
+            f"separate parts can share a half-turn or a quarter-turn, not {request.symmetry} symmetry"
+        )
+    if request.symmetry is None:
+        return
+    board = request.board
+    if board.clues or board.required or board.forbidden or len(board.shape) != 2 or board.topology != "flat":
+        raise InputError("symmetric parts need a flat board, with no ends and no required or forbidden moves")
+    if not np.array_equal(board.mask(), np.rot90(board.mask(), 4 // _TURNS[request.symmetry])):
+        text = f"The {board} itself has no {request.symmetry} symmetry, so no drawing of it has."
+        raise NoTour(Reason("symmetry", text), request)
+
+
+def _check_moves(board: Board, label: Ints) -> None:
+    for move in board.required:
+        if label[move[0]] != label[move[1]]:
+            raise InputError(f"the required move {board.move_name(move)} joins two separate parts")
+
+
+def _parts_with_moves(request: Request, label: Ints, clock: Clock) -> list[int]:
+    """A scanned picture may have thousands of stray dots, which need no search."""
+    graph = request.graph(clock)
+    part = label.flat[graph.cells]
+    inside = part[graph.sources] == part[graph.targets]
+    named = [
+        label[square]
+        for square in (*request.board.clues.values(), *(move[0] for move in request.board.required))
+    ]
+    return list(np.union1d(part[graph.sources[inside]], named).astype(int).tolist())
+
+
+def _partners(request: Request, label: Ints, number: int) -> set[int]:
+    """The part, and those that the symmetry takes it to."""
+    turns, square = _TURNS[request.symmetry], int((label == number).argmax())
+    return {number} | {int(np.rot90(label, 4 * turn // turns).flat[square]) for turn in range(1, turns)}
+
+
+def _part_request(request: Request, part: Mask, copies: int) -> Request:
+    board, size = request.board, int(part.sum())
+    ends = ((1, request.start), (size, request.end))
+    board = board.replace(
+        holes=~part,
+        clues={step: square for step, square in ends if square is not None and part[square]},
+        required=[move for move in board.required if part[move[0]]],
+        forbidden=[move for move in board.forbidden if part[move[0]] and part[move[1]]],
+    )
+    own_turns = _TURNS[request.symmetry] // copies
+    return replace(request, board=board, symmetry=next(name for name in _TURNS if _TURNS[name] == own_turns))
+
+
+def _first_tour(part: Request, clock: Clock, seed: int | None, trim: bool) -> Tour | None:
+    """None if the part may be left out, and has no tour that makes a move."""
+    is_named = bool(part.board.clues or part.board.required)
+    try:
+        tour = (trimmed_tour if trim else find_tour)(part, clock, seed)
+    except NoTour:
+        if is_named or not (trim or _is_speck(part)):
+            raise
+        return None
+    return tour if is_named or len(tour) > 1 else None
+
+
+def _is_speck(part: Request) -> bool:
+    """Whether the part is at most two leaps across: 4x4 for the knight."""
+    reach = int(np.abs(part.piece.vectors(len(part.board.shape))).max())
+    return bool(np.ptp(part.board.squares(), axis=0).max() < 2 * reach)
+
+
+def _improved(
+    jobs: list[tuple[Request, Tour]], goal: Goal, clock: Clock, seed: int | None, prove: bool
+) -> list[Tour]:
+    """Each part has a share of the time by its size. After Ctrl-C, the rest keep their first tours."""
+    tours: list[Tour] = []
+    squares_left = sum(len(first) for _, first in jobs)
+    for part, first in jobs:
+        seconds = (clock.limit - clock.elapsed) * len(first) / squares_left
+        if any("interrupted" in tour.work for tour in tours):
+            seconds = 0
+        share = Clock(None if math.isinf(seconds) else max(seconds, _NO_TIME))
+        tours.append(best_tour(part, goal, share, seed, prove=prove, first=first))
+        squares_left -= len(first)
+    return tours
+
+
+def _turned(request: Request, tour: Tour, turns: int) -> Tour:
+    """The tour of the part that the symmetry, done so many times, takes this one to."""
+    quarters = 4 * turns // _TURNS[request.symmetry]
+    steps = np.rot90(tour.grid(), quarters)
+    dropped = np.zeros(steps.shape, bool)
+    dropped[tuple(np.array(tour.dropped, int).reshape(-1, 2).T)] = True
+    part = Request(request.board.replace(holes=steps == 0), request.piece, request.closed)
+    copy = checked_tour(part, np.argwhere(steps)[np.argsort(steps[steps > 0])], tour.method)
+    copy.score, copy.optimal = tour.score, tour.optimal
+    copy.dropped = tuple(map(tuple, np.argwhere(np.rot90(dropped, quarters)).tolist()))
+    return copy
