@@ -1,5 +1,7 @@
 """Sets the process up, so that the command behaves alike on every system."""
 
+import atexit
+import gc
 import glob
 import io
 import os
@@ -23,6 +25,10 @@ def prepare_process() -> None:
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) == signal.SIG_DFL:  # `nohup` asks to ignore one.
             signal.signal(number, _end_tidily)
+    # Hunting for cycles of garbage among the imported modules would take a quarter of a short run.
+    atexit.register(gc.freeze)
+    if sys.argv[1:2] == ["solve"]:
+        gc.set_threshold(100_000)
     if sys.platform == "win32":  # Its shells leave wildcards to the program.
         sys.argv[1:] = [word for argument in sys.argv[1:] for word in _expanded(argument)]
 
