@@ -19,6 +19,7 @@ import pytest
 import knightstour as kt
 from knightstour.counting import store
 from knightstour.counting.checkpoint import Checkpoint
+from knightstour.counting.pages import SpillFile
 
 CLOSED_6X12 = 964_730_606_632_516  # OEIS A175881
 CLOSED_7X8 = 34_524_432_316  # OEIS A193054
@@ -34,10 +35,10 @@ saves = 0
 def dying(blocks):
     yield next(iter(blocks))
     os.kill(os.getpid(), 9)
-def noisy_save(self, name, order, step, totals, blocks):
+def noisy_save(self, name, plan, step, states, totals, layer):
     global saves
     saves += 1
-    save(self, name, order, step, totals, dying(blocks) if saves == fatal else blocks)
+    save(self, name, plan, step, states, totals, dying(layer) if saves == fatal else layer)
     print("saved", step, flush=True)
 def noisy_resume(self, name):
     saved = resume(self, name)
@@ -61,16 +62,16 @@ def stop_part_way(folder, board="6x12"):
         kt.count(board, closed=True, checkpoint=folder)
 
 
-def test_spilled_states_give_the_same_count(monkeypatch):
-    rng, spills = random.Random(1), []
-    monkeypatch.setattr(
-        store.LocalStore, "_is_full", lambda _: spills.append(rng.random() < 0.7) or spills[-1]
-    )
-    assert (
-        kt.count("6x16", closed=True, threads=2).undirected == kt.series("6x16", closed=True)[-1].undirected
-    )
-    assert kt.count("6x12", closed=True).undirected == CLOSED_6X12
-    assert sum(spills) > 20
+def test_spilled_pages_are_read_once_and_their_room_is_used_again(monkeypatch):
+    rng, written, read = random.Random(1), [], []
+    write, reread = SpillFile.write, SpillFile.read
+    monkeypatch.setattr(store, "_LARGEST_PAGE", 8192)
+    monkeypatch.setattr(store.LocalStore, "_is_full", lambda _: rng.random() < 0.99)
+    monkeypatch.setattr(SpillFile, "write", lambda *args: written.append(write(*args)) or written[-1])
+    monkeypatch.setattr(SpillFile, "read", lambda *args: read.append(args[1]) or reread(*args))
+    assert kt.count("7x8", closed=True, threads=2).undirected == CLOSED_7X8
+    assert sorted(read) == sorted(written)
+    assert len(written) > 2 * len(set(written)) > 100
 
 
 def test_killed_runs_resume_where_they_last_saved(tmp_path):

@@ -1,9 +1,11 @@
 """Checkpoints: a folder from which a count goes on after any interruption.
 
-Format version 1. `knightstour-checkpoint.json` holds a SHA-256 and the record that it covers: the problem,
-the totals of the finished sweeps, and the sweep under way with the name and CRC-32 of its layer file. That
-file is a run of blocks (see states.py). A save writes a new layer file and then replaces the record, so one
-whole checkpoint is on disk at every moment.
+`knightstour-checkpoint.json` holds a SHA-256 and the record that it covers: the problem,
+the totals of the finished sweeps, and the sweep under way with the name and CRC-32 of its layer file. A save
+writes a new layer file and then replaces the record, so one whole checkpoint is on disk at every moment.
+
+In version 2 the layer file is a run of records (see states.py) in little-endian words, and the sweep under
+way names its mirror, which decides its slots. Version 1 has no mirror, and its own layout (`_blocks_v1`).
 """
 
 from __future__ import annotations
@@ -22,35 +24,29 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 import filelock
+import numpy as np
 
-from knightstour.counting.states import Block, read_block, write_block
+from knightstour.counting.blocks import States, block_of, packed
+from knightstour.counting.plan import Plan
+from knightstour.counting.states import Block
+from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock, report
 from knightstour.model.errors import InputError, Undecided
 
-VERSION = 1
+VERSION = 2
 _RECORD = "knightstour-checkpoint.json"
 _OUR_SCRATCH = re.compile(r"knightstour-layer-[0-9]+\.bin|knightstour-checkpoint\.new")
 _WORK_PER_SAVE = 4  # Saving takes at most about a fifth of the time.
+_READ_BYTES = 1 << 22
 
 
 @dataclass(frozen=True)
 class Saved:
     step: int
     states: int
+    nbytes: int
     totals: Counter[int]
     blocks: Iterable[Block]
-
-
-class _Summed:
-    """A stream that keeps the CRC-32 of what is written to it."""
-
-    def __init__(self, stream: IO[bytes]) -> None:
-        self._stream = stream
-        self.crc = 0
-
-    def write(self, data: bytes) -> None:
-        self.crc = zlib.crc32(data, self.crc)
-        self._stream.write(data)
 
 
 class Checkpoint:
@@ -85,7 +81,7 @@ class Checkpoint:
             version, record, digest = wrapper["version"], wrapper["record"], wrapper["sha256"]
         except (ValueError, KeyError, TypeError, RecursionError):
             raise self._damaged(f"{_RECORD} cannot be read") from None
-        if version != VERSION:
+        if version not in (1, VERSION):
             raise InputError(
                 f"the checkpoint in {self._folder} has format version {version}: upgrade knightstour"
             )
@@ -111,6 +107,10 @@ class Checkpoint:
         sweep = self._record["under_way"]
         return sweep["order"] if sweep and sweep["name"] == name else None
 
+    def mirror(self) -> list[int] | None:
+        """The mirror of the sweep under way, which a resumed sweep has to keep too."""
+        return cast(list[int] | None, self._record["under_way"].get("mirror"))
+
     def resume(self, name: str) -> Saved | None:
         if self.order(name) is None:
             return None
@@ -119,41 +119,41 @@ class Checkpoint:
         report("checking the checkpoint")
         try:
             with path.open("rb") as stream:
-                while data := stream.read(1 << 22):
+                while data := stream.read(_READ_BYTES):
                     self._clock.check()
                     crc = zlib.crc32(data, crc)
         except OSError as error:
             raise self._damaged(f"{path.name}: {error.strerror}") from None
         if crc != sweep["crc32"]:
             raise self._damaged(f"{path.name} fails its checksum")
-        return Saved(sweep["step"], sweep["states"], _decoded(sweep["totals"]), self._blocks(path))
+        totals = _decoded(sweep["totals"])
+        return Saved(sweep["step"], sweep["states"], path.stat().st_size, totals, self._blocks(path))
 
     def _blocks(self, path: Path) -> Iterator[Block]:
         with path.open("rb") as stream:
-            while stream.peek(1):
+            for block in (_blocks_v1 if _version(self._record) == 1 else _blocks_v2)(stream):
                 self._clock.check()
-                yield read_block(stream)
+                yield block
 
     def is_due(self) -> bool:
         return time.monotonic() >= self._next_save
 
     def save(
-        self, name: str, order: list[int], step: int, totals: Counter[int], blocks: Iterable[Block]
+        self, name: str, plan: Plan, step: int, states: int, totals: Counter[int], layer: Iterable[Ints]
     ) -> None:
-        started, saves, states = time.monotonic(), self._record["saves"] + 1, 0
+        started, saves, crc = time.monotonic(), self._record["saves"] + 1, 0
         file = f"knightstour-layer-{saves}.bin"
         with self._saving(), (self._folder / file).open("wb") as stream:
-            summed = _Summed(stream)
-            for block in blocks:
+            report(f"saving a checkpoint of {states:,} states")
+            for words in layer:
                 self._clock.check()
-                report(f"saving a checkpoint: {states:,} states")
-                write_block(block, cast(IO[bytes], summed))
-                states += block.states
+                data = words.astype("<i8", copy=False).data
+                crc = zlib.crc32(data, crc)
+                stream.write(data)
             _sync(stream)
-            sweep = {"name": name, "order": order, "step": step, "states": states, "totals": _encoded(totals)}
-            self._commit(
-                self._record | {"saves": saves, "under_way": sweep | {"file": file, "crc32": summed.crc}}
-            )
+            sweep: dict[str, Any] = {"name": name, "order": plan.order, "mirror": plan.mirror}
+            sweep |= {"step": step, "states": states, "totals": _encoded(totals), "file": file, "crc32": crc}
+            self._commit(self._record | {"saves": saves, "under_way": sweep})
         self._next_save = started + (1 + _WORK_PER_SAVE) * (time.monotonic() - started)
 
     def finish(self, name: str, totals: Counter[int]) -> None:
@@ -174,7 +174,7 @@ class Checkpoint:
     def _commit(self, record: dict[str, Any]) -> None:
         wrapper = {
             "format": "knightstour-checkpoint",
-            "version": VERSION,
+            "version": _version(record),
             "sha256": _digest(record),
             "record": record,
         }
@@ -195,6 +195,32 @@ class Checkpoint:
         for path in self._folder.iterdir():
             if _OUR_SCRATCH.fullmatch(path.name) and path.name != needed:
                 path.unlink()
+
+
+def _version(record: dict[str, Any]) -> int:
+    """A checkpoint stays at version 1 for as long as its layer file does."""
+    return 1 if record["under_way"] and "mirror" not in record["under_way"] else VERSION
+
+
+def _blocks_v2(stream: IO[bytes]) -> Iterator[Block]:
+    rest = np.zeros(0, np.int64)
+    while data := stream.read(max(_READ_BYTES, rest.nbytes)):
+        words = np.concatenate([rest, np.frombuffer(data, "<i8")])
+        block = block_of(words)
+        rest = words[len(block.words) :]
+        yield block
+
+
+def _blocks_v1(stream: IO[bytes]) -> Iterator[Block]:
+    """Each is four int64 (patterns, states, limbs, bytes a limb), and then the four arrays of `States`."""
+
+    def take(dtype: str, items: int) -> Ints:
+        return np.frombuffer(stream.read(items * np.dtype(dtype).itemsize), dtype)
+
+    while head := take("<i8", 4).tolist():
+        patterns, states, limbs, width = head
+        columns = take("<i8", patterns), take("<i4", patterns), take("<u4", states)
+        yield block_of(packed(States(*columns, take(f"<u{width}", states * limbs).reshape(states, limbs))))
 
 
 def _sync(stream: IO[bytes]) -> None:

@@ -9,71 +9,93 @@ from __future__ import annotations
 
 import contextlib
 import heapq
+import logging
+import pickle
+import threading
+import time
 import uuid
 from collections import Counter, defaultdict
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, wait
 from dataclasses import replace
-from operator import getitem
 from typing import Any
 
 import numpy as np
 
-from knightstour.counting.stages import BLOCK_STATES, Stage, Tally, Task
-from knightstour.counting.states import Block, Workspace, batches, joined, split
+from knightstour.counting.blocks import split
+from knightstour.counting.stages import Stage, Tally, Task
+from knightstour.counting.states import Block, Workspace
 from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock, report
 from knightstour.model.errors import InputError, Undecided, quoted
+from knightstour.model.sources import fingerprint
 
-Parcel = dict[int, list[Block]]
+Parcel = dict[int, Ints]  # The records of some buckets.
+WORKER_WAIT_SECONDS = 30
 _CONNECT_SECONDS = 5
-_SHARE_STATES = 40_000_000  # A thread takes its buckets in several tasks beyond this.
+_SHARE_BYTES = 300 * 10**6  # A thread takes its buckets in several tasks beyond this.
 _BUCKETS_A_THREAD = 16  # Shares are fixed before they run, so they need small buckets to come out even.
 
 
 def _carry(task: Task, *parcels: Parcel) -> tuple[Parcel, tuple[Tally, Counter[int]]]:
-    """On a worker: the share's states after the stage, with the tally and the sizes of the new buckets."""
-    space, tally, sizes = Workspace(), Tally(), Counter[int]()
-    outgoing: Parcel = defaultdict(list)
+    """On a worker: the share's states after the stage, with the tally and the bytes of the new buckets."""
+    space, tally = Workspace(), Tally()
+    pieces = defaultdict(list)
     for bucket in {bucket for parcel in parcels for bucket in parcel}:
-        blocks = [block for parcel in parcels for block in parcel.get(bucket, [])]
-        for parts in task.run(blocks, space, tally, lambda: None):
-            for goal, block in parts.items():
-                outgoing[goal].append(block)
-                sizes[goal] += block.states
-    return {goal: _fewer(blocks) for goal, blocks in outgoing.items()}, (tally, sizes)
+        words = np.concatenate([parcel[bucket] for parcel in parcels if bucket in parcel])
+        for goal, records in task.run(words, space, tally, lambda: None):
+            pieces[goal].append(records.copy())
+    outgoing = {goal: np.concatenate(pieces.pop(goal)) for goal in list(pieces)}
+    return outgoing, (tally, Counter({goal: words.nbytes for goal, words in outgoing.items()}))
 
 
-def _pick(result: tuple[Parcel, object], buckets: Ints) -> Parcel:
-    return {bucket: result[0][bucket] for bucket in buckets.tolist() if bucket in result[0]}
+def _pick(buckets: list[int], result: tuple[Parcel, object]) -> Parcel:
+    return {bucket: result[0][bucket] for bucket in buckets if bucket in result[0]}
 
 
-def _dealt(sizes: Counter[int], count: int) -> list[Ints]:
+def _summary(result: tuple[Parcel, object]) -> object:
+    return result[1]
+
+
+def _dealt(sizes: Counter[int], count: int) -> list[list[int]]:
     """The buckets in up to `count` even shares: each, from the largest down, joins the lightest."""
     shares: list[tuple[int, list[int]]] = [(0, []) for _ in range(min(count, len(sizes)))]
     for bucket, size in sizes.most_common():
         load, buckets = shares[0]
         heapq.heapreplace(shares, (load + size, [*buckets, bucket]))
-    return [np.array(buckets) for _, buckets in shares]
+    return [buckets for _, buckets in shares]
 
 
-def _fewer(blocks: list[Block]) -> list[Block]:
-    """Many small arrays travel slowly, so join those that are stored alike."""
-    alike = defaultdict(list)
-    while blocks:
-        block = blocks.pop()
-        alike[block.counts.dtype, block.counts.shape[1]].append(block)
-    runs = (run for same in alike.values() for run in batches(same, BLOCK_STATES))
-    return [Block(*map(np.concatenate, zip(*run, strict=True))) if len(run) > 1 else run[0] for run in runs]
+def _guard(module: str, ours: str) -> Callable[..., Any]:
+    """A function that runs a pickled call, unless the worker's copy of that module differs from ours.
 
+    Being nested, it travels as code and not by name. So it runs as it stands here, whatever the worker has
+    installed. It must use no name from this file.
+    """
 
-def _parcel(parts: dict[int, Block], share: int, shares: int) -> Parcel:
-    return {bucket: [block] for bucket, block in parts.items() if bucket % shares == share}
+    def guarded(call: bytes, *inputs: Any) -> Any:
+        import pickle
+
+        from distributed import get_worker
+
+        try:
+            from knightstour.model.sources import fingerprint
+
+            theirs = fingerprint(module)
+        except ImportError:
+            theirs = None
+        if theirs != ours:
+            raise ImportError("another version", name=module, path=get_worker().address)
+        function, arguments = pickle.loads(call)
+        return function(*arguments, *inputs)
+
+    return guarded
 
 
 class ClusterStore:
     """`scheduler` is an address, or a `distributed.Client`, which stays open afterwards."""
 
-    bucket_states = 4_000_000
+    bucket_bytes = 16 * 10**6
 
     def __init__(self, scheduler: Any, clock: Clock) -> None:
         try:
@@ -81,100 +103,153 @@ class ClusterStore:
         except ImportError:
             raise InputError("a cluster needs Dask: install knightstour with its extra [cluster]") from None
         self._dask, self._clock = distributed, clock
-        self._ours = not isinstance(scheduler, distributed.Client)
-        if self._ours and not (isinstance(scheduler, str) and scheduler.strip()):
-            raise InputError(f"a scheduler is an address or a distributed.Client, not {quoted(scheduler)}")
-        try:
-            options = {"timeout": _CONNECT_SECONDS, "set_as_default": False}
-            self._client = distributed.Client(scheduler, **options) if self._ours else scheduler
-        except (OSError, ValueError) as error:
-            raise InputError(f"cannot reach a Dask scheduler at {quoted(scheduler)}: {error}") from None
+        self._guarded = _guard(__name__, fingerprint(__name__))
         self._shares: list[list[Any]] = []
-        self.states = 0
+        self.nbytes = 0
+        self._closing = contextlib.ExitStack()
+        try:
+            self._client = (
+                scheduler if isinstance(scheduler, distributed.Client) else self._connect(scheduler)
+            )
+            self._enrol()
+        except BaseException:
+            self.close()
+            raise
+
+    def _connect(self, address: object) -> Any:
+        if not (isinstance(address, str) and address.strip()):
+            raise InputError(f"a scheduler is an address or a distributed.Client, not {quoted(address)}")
+        # Dask logs each lost connection with a traceback. What matters of that reaches the user as an error.
+        for name in ("distributed", "tornado.application"):
+            log = logging.getLogger(name)
+            self._closing.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL)
+        try:
+            client = self._dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot reach a Dask scheduler at {quoted(address)}: {error}") from None
+        self._closing.callback(client.close)
+        return client
+
+    def _enrol(self) -> None:
+        """Share the work among the workers that are there now, once each has passed the guard."""
         with contextlib.suppress(TimeoutError):
             self._client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
         workers = self._client.scheduler_info(n_workers=-1)["workers"]
-        self._threads = [
-            address for address, worker in sorted(workers.items()) for _ in range(worker["nthreads"])
-        ]
-        if not self._threads:
-            self.close()
+        if not workers:
             raise InputError("the Dask scheduler has no workers")
-        self.hands = len(self._threads)
+        self._homes = [address for address in sorted(workers) for _ in range(workers[address]["nthreads"])]
+        self.threads = len(self._homes)
         self.room = min(worker["memory_limit"] or 2**62 for worker in workers.values())
+        self.workers = len(workers)
+        self._awaited(lambda: self._client.run(self._guarded, pickle.dumps((int, ()))))
 
-    def _submit(self, share: int, function: Any, *arguments: Any) -> Any:
-        home = {"workers": [self._threads[share % self.hands]], "allow_other_workers": True}
-        return self._client.submit(function, *arguments, key=f"knightstour-{uuid.uuid4().hex}", **home)
-
-    def _take(self, function: Any, result: Any, part: object) -> Any:
-        """Part of a result. With no home, this runs where the result lies, so the whole of it never moves."""
-        return self._client.submit(function, result, part, key=f"parcel-{uuid.uuid4().hex}")
+    def _submit(self, share: int | None, function: Any, arguments: tuple[Any, ...], *inputs: Any) -> Any:
+        """With no share, it runs where its input lies, so that the whole of a result never moves."""
+        home = (
+            {}
+            if share is None
+            else {"workers": [self._homes[share % self.threads]], "allow_other_workers": True}
+        )
+        key = f"knightstour{function.__name__}-{uuid.uuid4().hex}"
+        return self._client.submit(
+            self._guarded, pickle.dumps((function, arguments)), *inputs, key=key, **home
+        )
 
     def load(self, blocks: Iterable[Block], stage: Stage) -> None:
         """The states travel inside tasks, not as scattered data, so that Dask can send them again."""
-        self._shares, self.states, space = [[] for _ in range(self.hands)], 0, Workspace()
-        for batch in batches(blocks, BLOCK_STATES):
-            parts = split(joined(batch, space), stage.still, stage.buckets, space)
-            self.states += sum(block.states for block in batch)
-            for share, parcels in enumerate(self._shares):
-                parcels.append(self._submit(share, _Sealed(_parcel(parts, share, self.hands))))
+        self._shares, self.nbytes, space = [[] for _ in range(self.threads)], 0, Workspace()
+        for block in blocks:
+            parcels: list[Parcel] = [{} for _ in self._shares]
+            for bucket, words in split(block, stage.untouched, stage.buckets, space):
+                parcels[bucket % self.threads][bucket] = words
+                self.nbytes += words.nbytes
+            for share, parcel in enumerate(parcels):
+                self._shares[share].append(self._submit(share, dict, (parcel,)))
 
-    def blocks(self) -> Iterator[Block]:
+    def words(self) -> Iterator[Ints]:
         for parcels in self._shares:
             for parcel in parcels:
-                for blocks in self._result(parcel).values():
-                    yield from blocks
+                yield from self._awaited(parcel.result).values()
 
     def advance(self, task: Task, tally: Tally) -> Generator[float]:
-        if task.next_buckets > 1 and self.hands > 1:
-            task = replace(task, next_buckets=max(task.next_buckets, _BUCKETS_A_THREAD * self.hands))
-        results = [self._submit(share, _carry, task, *parcels) for share, parcels in enumerate(self._shares)]
-        summaries = [self._take(getitem, result, 1) for result in results]
-        self._shares, sizes = [], Counter[int]()
-        for done, summary in enumerate(summaries):
-            yield done / len(summaries)
-            while not self._is_ready(summary):
-                yield done / len(summaries)
-            part, more = self._result(summary)
-            tally.add(part)
-            sizes += more
-        self.states = sizes.total()
-        count = self.hands * (1 + self.states // (_SHARE_STATES * self.hands))
-        self._shares = [
-            [self._take(_pick, result, buckets) for result in results] for buckets in _dealt(sizes, count)
+        if task.next_buckets > 1 and self.threads > 1:
+            task = replace(task, next_buckets=max(task.next_buckets, _BUCKETS_A_THREAD * self.threads))
+        results = [
+            self._submit(share, _carry, (task,), *parcels) for share, parcels in enumerate(self._shares)
         ]
-        results.clear()  # Dask's timeouts keep this frame alive, and with it a whole layer on the workers.
-
-    def _is_ready(self, future: Any) -> bool:
+        summaries = [self._submit(None, _summary, (), result) for result in results]
+        self._shares, sizes = [], Counter[int]()
         try:
-            self._dask.wait([future], timeout=0.2)
-        except TimeoutError:
-            return False
-        except self._dask.CancelledError:
-            pass  # Asking for its result says so.
-        return True
+            for done, summary in enumerate(summaries):
+                answer = _in_background(summary.result)
+                for _ in self._waiting(answer):
+                    yield done / len(summaries)
+                part, new_sizes = self._outcome(answer)
+                tally.add(part)
+                sizes.update(new_sizes)
+            yield 1.0
+            self.nbytes = sizes.total()
+            count = self.threads * (1 + self.nbytes // (_SHARE_BYTES * self.threads))
+            self._shares = [
+                [self._submit(None, _pick, (buckets,), result) for result in results]
+                for buckets in _dealt(sizes, count)
+            ]
+        finally:
+            results.clear()  # An exception keeps this frame alive, and with it a whole layer on the workers.
 
-    def _result(self, future: Any) -> Any:
-        while not self._is_ready(future):
+    def _awaited(self, call: Callable[[], Any]) -> Any:
+        answer = _in_background(call)
+        for _ in self._waiting(answer):
             self._clock.check()
-            report("waiting for the cluster")
+        return self._outcome(answer)
+
+    def _waiting(self, answer: Future[Any]) -> Iterator[None]:
+        """Yields now and then until the answer comes, or the cluster has had no worker for too long."""
+        last_seen, census = time.monotonic(), None
+        while not wait([answer], timeout=0.2).done:
+            census = census or _in_background(self._client.nthreads)
+            if census.done():
+                if not census.exception() and census.result():
+                    last_seen = time.monotonic()
+                census = None
+            alone = time.monotonic() - last_seen
+            if alone > WORKER_WAIT_SECONDS:
+                text = f"the cluster lost its last worker, and none joined within {WORKER_WAIT_SECONDS} s"
+                raise Undecided(text, "cluster")
+            if alone > 2:
+                self._clock.check()
+                report(f"the cluster has no worker: waiting up to {WORKER_WAIT_SECONDS} s for one")
+            else:
+                yield
+
+    def _outcome(self, answer: Future[Any]) -> Any:
         try:
-            return future.result()
+            return answer.result()
+        except ImportError as error:
+            if error.name != __name__:
+                raise
+            raise InputError(
+                f"the Dask worker at {error.path} has another version of knightstour, or none. "
+                "Install the same version on every machine, and restart the workers"
+            ) from None
         except (self._dask.KilledWorker, self._dask.CancelledError, OSError) as error:
-            raise Undecided(f"the cluster failed: {error}", "cluster") from None
+            raise Undecided(f"the cluster failed: {str(error).splitlines()[0]}", "cluster") from None
 
     def close(self) -> None:
         self._shares = []
-        if self._ours:
-            self._client.close()
+        self._closing.close()
 
 
-class _Sealed:
-    """A task that returns its parcel. Dask would search a bare dictionary for futures, and rebuild it."""
+def _in_background(call: Callable[[], Any]) -> Future[Any]:
+    """Dask's calls can block for ever. In a thread of their own they stop neither the clock nor the exit."""
+    answer: Future[Any] = Future()
 
-    def __init__(self, parcel: Parcel) -> None:
-        self._parcel = parcel
+    def run() -> None:
+        try:
+            answer.set_result(call())
+        except BaseException as error:
+            answer.set_exception(error)
 
-    def __call__(self) -> Parcel:
-        return self._parcel
+    threading.Thread(target=run, daemon=True).start()
+    return answer

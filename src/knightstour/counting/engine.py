@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import shutil
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from knightstour.counting.checkpoint import Checkpoint
-from knightstour.counting.forecast import expected_states
+from knightstour.counting.forecast import Expected, expected_layers
 from knightstour.counting.loops import Loops, closed_loops
+from knightstour.counting.mirror import find_mirror
 from knightstour.counting.ordering import best_order
+from knightstour.counting.pages import spill_folder
 from knightstour.counting.plan import WHOLE, Plan, make_plan
-from knightstour.counting.states import LIMB_BITS
-from knightstour.counting.store import LocalStore, least_memory
+from knightstour.counting.store import BASE_BYTES, LocalStore
 from knightstour.counting.sweep import Store, Sweeper
 from knightstour.model.arrays import Floats
 from knightstour.model.board import Board
@@ -61,15 +59,22 @@ class Forecast:
 @dataclass(frozen=True)
 class Prepared:
     name: str  # Different for each sweep of a count. Checkpoints store it.
+    loops: Loops
+    prefixes: Sequence[int]
     plan: Plan
-    states: Floats  # Expected after each step,
-    bits: Floats  # and the size of their counts.
+    expected: Expected
 
     @property
-    def sizes(self) -> Floats:
-        """The bytes of each layer as stored: a rank, a count, and a share of a pattern for each state."""
-        count_bytes = np.where(self.bits <= 32, 4, 8 * np.ceil(self.bits / LIMB_BITS))
-        return np.asarray(self.states * (5 + count_bytes))
+    def states(self) -> Floats:
+        """Expected after each step."""
+        return self.expected.states
+
+    def with_mirror(self, mirror: list[int] | None, clock: Clock) -> Prepared:
+        """The same sweep, folded by that mirror or by none."""
+        if mirror == self.plan.mirror:
+            return self
+        plan = make_plan(self.loops, self.plan.order, clock, self.prefixes, mirror)
+        return replace(self, plan=plan, expected=expected_layers(self.loops, plan, clock))
 
 
 def prepare(
@@ -77,7 +82,8 @@ def prepare(
 ) -> Prepared:
     """Raises LimitError if the frontier is too wide."""
     order = order or best_order(loops, clock)
-    return Prepared(name, make_plan(loops, order, clock, prefixes), *expected_states(loops, order, clock))
+    plan = make_plan(loops, order, clock, prefixes, find_mirror(loops, order, prefixes))
+    return Prepared(name, loops, prefixes, plan, expected_layers(loops, plan, clock))
 
 
 class Engine:
@@ -118,28 +124,32 @@ class Engine:
     def feasible(self, sweep: Prepared) -> Prepared:
         """Raises LimitError if the sweep is hopeless here."""
         store = self.sweeper.store
-        room = store.room * (store.hands if self.resources.scheduler else 1)
-        room += shutil.disk_usage(self.resources.folder or tempfile.gettempdir()).free
-        if sweep.sizes.max() > _BENEFIT_OF_DOUBT * room:
+        room = store.room * (store.threads if self.resources.scheduler else 1)
+        room += shutil.disk_usage(spill_folder(self.resources.folder)).free
+        if sweep.expected.nbytes.max() > _BENEFIT_OF_DOUBT * room:
             raise LimitError(
                 f"the sweep would hold about {sweep.states.max():.0e} states in "
-                f"{format_bytes(sweep.sizes.max())}, "
+                f"{format_bytes(sweep.expected.nbytes.max())}, "
                 f"and memory and disk together have {format_bytes(room)}"
             )
         return sweep
 
     def run(self, sweep: Prepared) -> Counter[int]:
         """Loops by label."""
-        totals = self._checkpoint.finished(sweep.name) if self._checkpoint else None
-        return self.sweeper.sweep(sweep.plan, sweep.name, sweep.states.tolist()) if totals is None else totals
+        if self._checkpoint:
+            if (totals := self._checkpoint.finished(sweep.name)) is not None:
+                return totals
+            if self._checkpoint.order(sweep.name):
+                sweep = sweep.with_mirror(self._checkpoint.mirror(), self.clock)
+        return self.sweeper.sweep(sweep.plan, sweep.name, sweep.expected)
 
 
 def forecast_sweep(sweep: Prepared, resources: Resources, planning: float) -> Forecast:
     """`planning` is the time that it took to get this far, which a count takes too."""
-    stored = int(sweep.sizes.max())
-    overhead = least_memory(resources.threads)
+    stored = int(sweep.expected.nbytes.max())
+    overhead = BASE_BYTES
     memory = min(resources.memory, overhead + stored)
-    work = float((sweep.states * (1 + sweep.bits // LIMB_BITS / 2)).sum())
+    work = float(sweep.expected.work.sum())
     seconds = (
         planning
         + _STEP_SECONDS * len(sweep.states)

@@ -10,11 +10,13 @@ measured sweeps, is the forecast. docs/benchmarks.md shows how close it comes.
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
 from knightstour.counting.loops import Loops
+from knightstour.counting.plan import Plan
 from knightstour.model.arrays import Floats
 from knightstour.model.clock import Clock
 from knightstour.model.graph import Graph
@@ -24,6 +26,21 @@ _BLENDS = np.linspace(0, 1, 6)  # The weight of the partial tours in the mean.
 _USED = 1 / 3  # The share of the moves that a tour uses, typically.
 _PATHS_POWER = 0.5  # Fitted: partial tours crowd into the same states.
 _SCALE = 0.52  # Fitted: some pairings never occur, and some patterns are pruned.
+
+
+@dataclass(frozen=True)
+class Expected:
+    """For each step, the layer after it, and the work to get there in units of one plain state."""
+
+    states: Floats
+    nbytes: Floats
+    work: Floats
+
+
+def expected_layers(loops: Loops, plan: Plan, clock: Clock) -> Expected:
+    states, bits = expected_states(loops, plan.order, clock)
+    states = np.maximum(1, states * (0.55 if plan.mirror else 1))
+    return Expected(states, states * (2 + bits / 8), states * (1 + bits // 62 / 2))
 
 
 def expected_states(loops: Loops, order: Sequence[int], clock: Clock) -> tuple[Floats, Floats]:

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from knightstour.counting.blocks import block_of, unpacked
 from knightstour.counting.engine import Engine, Prepared
 from knightstour.counting.enumeration import enumerate_tours
 from knightstour.counting.exact import choose_sweep, count_directed
 from knightstour.counting.forms import Sweepable
 from knightstour.counting.pairings import LOOP, TABLES, relinked
 from knightstour.counting.plan import WHOLE, Plan, Step
-from knightstour.counting.states import LIMB_BITS, SLOT_MASK, Block, Workspace, first_block, joined, split
+from knightstour.counting.states import LIMB_BITS, SLOT_MASK, Block, Workspace, first_record
 from knightstour.counting.transitions import choice_range, next_pattern, take_step
 from knightstour.model.arrays import Floats, Ints
 from knightstour.model.clock import Clock, report
@@ -40,7 +41,7 @@ def sample_tours(request: Request, how_many: int, seed: int, engine: Engine) -> 
     if chosen is None:
         yield from _from_search(request, how_many, rng, engine)
         return
-    form, sweep = chosen
+    form, sweep = chosen[0], chosen[1].with_mirror(None, engine.clock)
     layers, finishes = _keep_layers(sweep, engine.clock)
     batch = max(1, _BATCH_SQUARES // len(graph))
     for done in range(0, how_many, batch):
@@ -67,19 +68,19 @@ def _keep_layers(sweep: Prepared, clock: Clock) -> tuple[list[Block], list[int]]
             f"{sweep.states.max():.0e} states; "
             f"the limit is {MAX_SAMPLED_LAYER:,}. solve --seed gives varied tours, though not uniformly"
         )
-    require_memory(int(sweep.sizes.sum()), "sampling")
-    layers, finishes, space = [first_block(sweep.plan.first_pattern)], [], Workspace()
+    require_memory(int(sweep.expected.nbytes.sum()), "sampling")
+    layers, finishes, space = [block_of(first_record(sweep.plan.first_pattern))], [], Workspace()
     tables = TABLES.covering(14 if sweep.states.max() > 10**6 else 10)
     for done, step in enumerate(sweep.plan.steps):
         clock.check()
         report("counting before sampling", done / len(sweep.plan.steps))
-        require_memory(_WORKING_BYTES * layers[-1].counts.size, "sampling")
+        require_memory(_WORKING_BYTES * int(layers[-1].sizes.sum()), "sampling")
         totals: Counter[int] = Counter()
-        after = split(take_step(joined(layers[-1:], space), step, tables, space, totals), 0, 1, space)
+        after = take_step(layers[-1], step, tables, space, totals)
         finishes.append(totals[WHOLE])
-        if not after:
+        if not len(after.starts):
             break
-        layers.append(after[0])
+        layers.append(Block(after.words.copy(), after.starts))
     return layers, finishes
 
 
@@ -92,7 +93,7 @@ def _walk_back(
     states, choices = np.zeros((walks, 2), np.int64), np.zeros((len(plan.steps), walks), np.int64)
     for done in range(int(last_steps.max()), -1, -1):
         clock.check()
-        step, block = plan.steps[done], layers[done]
+        step, block = plan.steps[done], unpacked(layers[done])
         if finishes[done]:
             states[last_steps == done] = (step.closings[0, 0], LOOP)
         active = np.flatnonzero(last_steps >= done)

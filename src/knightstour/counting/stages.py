@@ -1,6 +1,6 @@
 """Runs of steps that need no exchange of states.
 
-A step changes few slots. Over a short run of steps some slots stay *still*, so states that differ there
+A step changes few slots. Over a short run of steps some slots stay *untouched*, so states that differ there
 never meet. Bucketing by those slots gives independent work: for the cache, threads, disk and cluster.
 """
 
@@ -8,22 +8,30 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
+from itertools import pairwise
 from operator import or_
 
+from knightstour.counting.blocks import block_of, sorted_by_bucket, split
 from knightstour.counting.pairings import TABLES
-from knightstour.counting.plan import Step
-from knightstour.counting.states import Block, Workspace, batches, joined, split
-from knightstour.counting.transitions import take_step
+from knightstour.counting.plan import Fold, Plan, Step
+from knightstour.counting.states import Block, Workspace
+from knightstour.counting.transitions import folded, take_step
+from knightstour.model.arrays import Ints
 
-BLOCK_STATES = 400_000  # A block beyond this is split before its next step.
+MOST_BUCKETS = 2048
+PART_WORDS = 250_000  # A block beyond this goes through its next step in parts, which fit the cache.
+_WORDS_A_PATTERN = 16  # What its arcs take.
 _LONGEST_STAGE = 8
-_MOST_BUCKETS = 4096
-_SHARED_STATES = 60_000  # A smaller layer is not worth sharing out.
-_PATTERNS_A_BUCKET = 10  # Of the still slots, so that the buckets come out even enough.
-_LOOKAHEAD = 4  # Buckets are chosen for the largest layer within this many steps.
+_SHARED_BYTES = 300_000  # A smaller layer is not worth sharing out.
+_SMALL_BUCKET_BYTES = 4_000_000
+_FAIR_BUCKETS = (
+    64  # Working space goes with the size of a bucket, so there are this many unless they are small.
+)
+# Patterns with many ends hold most of the states. This share of the states has an end in a given slot.
+_END_SHARE = 0.6
 
 
 @dataclass(frozen=True)
@@ -37,29 +45,25 @@ class Stage:
         return self.first + len(self.steps)
 
     @property
-    def still(self) -> int:
-        return _still(self.steps)
+    def untouched(self) -> int:
+        return _untouched(self.steps)
 
 
-def _still(steps: Sequence[Step]) -> int:
+def _untouched(steps: Sequence[Step]) -> int:
     return steps[0].frontier & ~reduce(or_, (step.touched for step in steps)) if steps else 0
 
 
-def likely_states(expected: Sequence[float], step: int, states: int, first: int) -> float:
-    """The size of the stage from `first`, given the states before an earlier `step` and the forecast."""
-    then = expected[step - 1] if step else 1.0
-    return states * max([1.0, *expected[max(0, first - 1) : first + _LOOKAHEAD]]) / max(1.0, then)
-
-
-def plan_stage(steps: Sequence[Step], first: int, states: float, bucket_states: int, hands: int) -> Stage:
-    """The longest stage from step `first` with enough buckets for its states and its threads (`hands`)."""
-    buckets = math.ceil(min(_MOST_BUCKETS, states / bucket_states))
-    if states > _SHARED_STATES and hands > 1:
-        buckets = max(buckets, 4 * hands)
-    run = list(steps[first : first + _LONGEST_STAGE])
-    while buckets > 1 and len(run) > 1 and 3 ** _still(run).bit_count() < buckets * _PATTERNS_A_BUCKET:
+def plan_stage(plan: Plan, first: int, layer_bytes: float, bucket_bytes: int, threads: int) -> Stage:
+    """The longest stage from step `first` with enough buckets, ending at a fold if possible."""
+    wanted = max(layer_bytes / bucket_bytes, min(_FAIR_BUCKETS, layer_bytes / _SMALL_BUCKET_BYTES))
+    if layer_bytes > _SHARED_BYTES and threads > 1:
+        wanted = max(wanted, 8 * threads)
+    buckets = max(1, math.ceil(min(MOST_BUCKETS, wanted)))
+    run = plan.steps[first : first + _LONGEST_STAGE]
+    while len(run) > 1 and _END_SHARE ** _untouched(run).bit_count() > 2 / buckets:
         run.pop()
-    return Stage(first, run, max(1, min(buckets, 3 ** _still(run).bit_count())))
+    length = max((n for n in range(1, len(run) + 1) if first + n in plan.symmetric), default=len(run))
+    return Stage(first, run[:length], min(buckets, 3 ** _untouched(run[:length]).bit_count()))
 
 
 @dataclass
@@ -76,52 +80,42 @@ class Tally:
 
 @dataclass(frozen=True)
 class Task:
-    """What it takes to carry any bucket through one stage, on any machine."""
+    """What it takes to carry any bucket through one stage, on any machine.
+
+    With no `fold`, the states keep their plain meaning: the partial tours that look like that.
+    """
 
     stage: Stage
-    next_still: int
+    next_untouched: int
     next_buckets: int
     tabled_ends: int
+    fold: Fold | None = None
 
     def run(
-        self, blocks: Iterable[Block], space: Workspace, tally: Tally, check: Callable[[], None]
-    ) -> Iterator[dict[int, Block]]:
-        """The bucket's states at the end of the stage, by next bucket. `check` may raise, to stop."""
+        self, words: Ints, space: Workspace, tally: Tally, check: Callable[[], None]
+    ) -> Iterator[tuple[int, Ints]]:
+        """Pairs (next bucket, records for it). Copy each before asking for the next. `check` may raise."""
         tables, steps = TABLES.covering(self.tabled_ends), self.stage.steps
-        waiting = [(0, part) for part in _divided(list(blocks), steps, space)]
-        while waiting:
-            done, part = waiting.pop()
-            block = joined(part, space)
-            del part
-            while block.states and done < len(steps):
+
+        def carried(block: Block, done: int) -> Iterator[Block]:
+            if done == len(steps):
+                yield from folded(block, self.fold, tables, space) if self.fold else [block]
+                return
+            for part in _parts(block, _untouched(steps[done:]), salt=done + 1):
                 check()
-                block = take_step(block, steps[done], tables, space, tally.totals)
-                tally.states[self.stage.first + done] += block.states
-                done += 1
-                if done < len(steps) and (parts := _parts(_weight(block), steps[done:])) > 1:
-                    smaller = split(block, _still(steps[done:]), parts, space, salt=done + 1)
-                    waiting += [(done, [part]) for part in smaller.values()]
-                    break
-            else:
-                yield split(block, self.next_still, self.next_buckets, space)
+                after = take_step(part, steps[done], tables, space, tally.totals, f"step {done}")
+                tally.states[self.stage.first + done] += int(after.sizes.sum())
+                yield from carried(after, done + 1)
+
+        for block in carried(block_of(words), 0):
+            yield from split(block, self.next_untouched, self.next_buckets, space)
 
 
-def _weight(block: Block) -> int:
-    """The room that a block takes while in use, in states of one limb. A pattern's arcs take about six."""
-    return block.counts.size + 6 * len(block.patterns)
-
-
-def _parts(weight: int, steps: Sequence[Step]) -> int:
-    return 1 if weight <= BLOCK_STATES else min(2 * weight // BLOCK_STATES, 3 ** _still(steps).bit_count())
-
-
-def _divided(blocks: list[Block], steps: Sequence[Step], space: Workspace) -> list[list[Block]]:
-    """A bucket in parts that can go through the steps apart. Empties the list as it goes."""
-    parts = _parts(sum(map(_weight, blocks)), steps)
-    if parts == 1:
-        return [blocks] if blocks else []
-    divided: list[list[Block]] = [[] for _ in range(parts)]
-    for batch in batches((blocks.pop() for _ in range(len(blocks))), 2 * BLOCK_STATES):
-        for part, block in split(joined(batch, space), _still(steps), parts, space, salt=1).items():
-            divided[part].append(block)
-    return [part for part in divided if part]
+def _parts(block: Block, untouched: int, salt: int) -> list[Block]:
+    """The records in groups that can go through the steps apart. None is empty, and nothing is copied."""
+    weight = len(block.words) + _WORDS_A_PATTERN * len(block.starts)
+    if weight <= PART_WORDS:
+        return [block] if len(block.starts) else []
+    ordered = sorted_by_bucket(block, untouched, 2 * weight // PART_WORDS, salt)
+    bounds = pairwise(ordered.records.tolist())
+    return [Block(block.words, ordered.block.starts[low:high]) for low, high in bounds if low < high]

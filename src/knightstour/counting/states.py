@@ -1,4 +1,4 @@
-"""Blocks of sweep states.
+"""The sweep's states, and the packed records that hold them in memory, on disk and on the wire.
 
 The sweep takes the vertices one at a time, and picks the moves from each to the vertices still to come.
 Those that have been offered a move form the *frontier*, and each holds a *slot*. A state is
@@ -7,47 +7,69 @@ Those that have been offered a move form the *frontier*, and each holds a *slot*
                 bits 31-61: the slots with two moves, which are full
                 bit 62: the parity of the odd moves so far, used in counting symmetric tours
     a rank      which ends belong to the same path (see pairings.py)
-    a count     the ways to get there, in limbs of 62 bits, lowest first
+    a count     the ways to get there
 
-A block keeps each pattern once, with the number of its states, whose ranks and counts follow in order.
+States with the same pattern share a *record*, which is a run of 64-bit words:
+
+    word 0      the pattern
+    word 1      bits 0-31: the number of states; 32-36: the bits of a gap; 37-62: the bits of a count
+    then        for each state a gap and a count, lowest bit first, with no padding between them
+    last        a spare word, so that a reader may always fetch two words at once
+
+A rank is the sum of the gaps so far, in as many bits as the largest possible rank has. Ranks in rising order
+have small gaps, but any order is allowed. If two records have the same pattern, their counts add up.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
+from knightstour.counting.pairings import RANK_MASKS
 from knightstour.model.arrays import Ints
-from knightstour.model.jit import bare_kernel
+from knightstour.model.jit import bare_kernel, inner_kernel, popcount, wide
 
 SLOTS = 31
 SLOT_MASK = (1 << SLOTS) - 1
 PARITY = 1 << 62
-LIMB_BITS = 62
-LIMB_MASK = (1 << LIMB_BITS) - 1
+LIMB_BITS = 62  # Outside a record, a count is a row of limbs, lowest first.
+HEADER_WORDS = 2
+_SIZE_MASK = (1 << 32) - 1
+
+unsigned = np.uint64  # As an index, it spares Numba the test for a negative one.
 
 
 class Block(NamedTuple):
-    patterns: Ints  # int64
-    sizes: Ints  # int32
-    ranks: Ints  # uint32
-    counts: Ints  # (states, limbs): int64 while in use, and as narrow as will do while stored
+    """Some records: those that begin at `starts`. Others may lie between them."""
+
+    words: Ints
+    starts: Ints
 
     @property
-    def states(self) -> int:
-        return len(self.ranks)
+    def patterns(self) -> Ints:
+        return self.words.take(self.starts)
 
     @property
-    def nbytes(self) -> int:
-        return sum(part.nbytes for part in self)
+    def sizes(self) -> Ints:
+        return self.words[self.starts + 1] & _SIZE_MASK
 
 
-def first_block(pattern: int) -> Block:
-    return Block(np.array([pattern]), np.ones(1, np.int32), np.zeros(1, np.uint32), np.ones((1, 1), np.uint8))
+class Header(NamedTuple):
+    size: int
+    gap_bits: int
+    count_bits: int
+    rank_mask: int
+    first_bit: int  # Of the first state, counted from the start of the array.
 
 
-def as_integer(limbs: Ints) -> int:
-    return sum(limb << (LIMB_BITS * place) for place, limb in enumerate(limbs.tolist()))
+class Counts(NamedTuple):
+    """The states of one record before packing."""
+
+    size: int
+    ranks: Ints
+    limbs: Ints  # For each state, `width` limbs of `limb_bits` bits.
+    width: int
+    limb_bits: int
 
 
 class Workspace:
@@ -55,121 +77,113 @@ class Workspace:
 
     def __init__(self) -> None:
         self._arrays: dict[str, Ints] = {}
-        self._turn = 0
 
-    def array(self, name: str, size: int, dtype: type) -> Ints:
+    def array(self, name: str, size: int, dtype: DTypeLike = np.int64) -> Ints:
+        """It starts as zeros, and holds what its last user left until a larger size is asked for."""
         if name not in self._arrays or len(self._arrays[name]) < size:
-            self._arrays[name] = np.empty(size + size // 4, dtype)
+            self._arrays[name] = np.zeros(size + size // 2, dtype)
         return self._arrays[name][:size]
 
-    def block(self, patterns: int, states: int, limbs: int, again: bool = False) -> Block:
-        """Room for a block. It lasts until the next call but one; `again` replaces the latest instead."""
-        self._turn ^= not again
-        return Block(
-            self.array(f"patterns {self._turn}", patterns, np.int64),
-            self.array(f"sizes {self._turn}", patterns, np.int32),
-            self.array(f"ranks {self._turn}", states, np.uint32),
-            self.array(f"counts {self._turn}", states * limbs, np.int64).reshape(states, limbs),
-        )
+
+@inner_kernel
+def bit_length(value: int) -> int:
+    for shift in (1, 2, 4, 8, 16, 32):
+        value |= value >> shift
+    return popcount(value)
 
 
-def joined(blocks: Sequence[Block], space: Workspace) -> Block:
-    """Blocks that share no pattern, as one block in the workspace."""
-    limbs = max(block.counts.shape[1] for block in blocks)
-    whole = space.block(sum(len(block.patterns) for block in blocks), sum(b.states for b in blocks), limbs)
-    parts = [block if block.counts.shape[1] == limbs else _widened(block, limbs) for block in blocks]
-    for out, columns in zip(whole, zip(*parts, strict=True), strict=True):
-        np.concatenate(columns, out=out)
-    return whole
-
-
-def _widened(block: Block, limbs: int) -> Block:
-    return block._replace(counts=np.pad(block.counts, ((0, 0), (0, limbs - block.counts.shape[1]))))
-
-
-def batches(blocks: Iterable[Block], states: int) -> Iterator[list[Block]]:
-    """Runs of blocks with at most that many states together, unless one alone has more."""
-    batch: list[Block] = []
-    total = 0
-    for block in blocks:
-        if batch and total + block.states > states:
-            yield batch
-            batch, total = [], 0
-        batch.append(block)
-        total += block.states
-    if batch:
-        yield batch
-
-
-def split(block: Block, slots: int, buckets: int, space: Workspace, salt: int = 0) -> dict[int, Block]:
-    """Copies of a workspace's block, ready to store, in buckets chosen by the degrees of these slots."""
-    if block.states == 0:
-        return {}
-    starts = np.zeros((2, buckets + 1), np.int64)
-    ordered = space.block(len(block.patterns), *block.counts.shape) if buckets > 1 else block
-    if buckets > 1:
-        bucket_of = space.array("buckets", len(block.patterns), np.int32)
-        _sort_into_buckets(block, slots | slots << SLOTS, salt, bucket_of, starts, ordered)
-    else:
-        starts[:, 0] = len(block.patterns), block.states
-    largest = int(block.counts.max())
-    narrow = np.min_scalar_type(largest) if largest < 2**32 else np.int64
-    parts, pattern, state = {}, 0, 0
-    for bucket, (pattern_end, state_end) in enumerate(starts.T[:-1].tolist()):
-        if state_end > state:
-            heads, rows = slice(pattern, pattern_end), slice(state, state_end)
-            copies = ordered.patterns[heads].copy(), ordered.sizes[heads].copy(), ordered.ranks[rows].copy()
-            parts[bucket] = Block(*copies, ordered.counts[rows].astype(narrow))
-        pattern, state = pattern_end, state_end
-    return parts
-
-
-@bare_kernel
+@inner_kernel
 def scrambled(bits: int) -> int:
     """31 well-mixed bits."""
     bits *= 0x2545F4914F6CDD1D
     return ((bits ^ bits >> 32) * 0x5851F42D4C957F2D >> 32) & 0x7FFFFFFF
 
 
+@inner_kernel
+def header(words: Ints, start: int) -> Header:
+    shape, rank_mask = words[start + 1], RANK_MASKS[popcount(words[start] & SLOT_MASK) // 2]
+    return Header(shape & _SIZE_MASK, shape >> 32 & 31, shape >> 37, rank_mask, 64 * (start + HEADER_WORDS))
+
+
+@inner_kernel
+def record_words(size: int, state_bits: int) -> int:
+    return HEADER_WORDS + (size * state_bits + 63 >> 6) + 1
+
+
+@inner_kernel
+def record_length(words: Ints, start: int) -> int:
+    head = header(words, start)
+    return record_words(head.size, head.gap_bits + head.count_bits)
+
+
+@inner_kernel
+def bits_from(words: Ints, bit: int) -> int:
+    """The 64 bits that begin there."""
+    word, shift = bit >> 6, unsigned(bit & 63)
+    low, high = unsigned(words[unsigned(word)]), unsigned(words[unsigned(word + 1)])
+    return wide(low >> shift | high << unsigned(1) << (shift ^ unsigned(63)))
+
+
+@inner_kernel
+def limb_from(words: Ints, bit: int, count_bits: int, limb: int, limb_bits: int) -> int:
+    """One limb of the count that begins at that bit."""
+    length = min(limb_bits, count_bits - limb * limb_bits)
+    return bits_from(words, bit + limb * limb_bits) & (1 << length) - 1 if length > 0 else 0
+
+
+@inner_kernel
+def _append(words: Ints, bit: int, last_word: int, value: int, length: int) -> tuple[int, int]:
+    """Write up to 62 bits. `last_word` is what the word at `bit` holds so far. Returns the two anew."""
+    shift = bit & 63
+    last_word |= value << shift
+    words[unsigned(bit >> 6)] = last_word
+    overflow = value >> 1 >> (shift ^ 63)
+    return bit + length, overflow if shift + length >= 64 else last_word
+
+
 @bare_kernel
-def _sort_into_buckets(
-    block: Block, mask: int, salt: int, bucket_of: Ints, starts: Ints, ordered: Block
-) -> None:
-    """Leaves in `starts` where each bucket's patterns and states end."""
-    buckets, limbs = starts.shape[1] - 1, block.counts.shape[1]
-    for place, pattern in enumerate(block.patterns):
-        bucket = bucket_of[place] = scrambled((pattern & mask) + salt) * buckets >> 31
-        starts[0, bucket + 1] += 1
-        starts[1, bucket + 1] += block.sizes[place]
-    for bucket in range(buckets):
-        starts[0, bucket + 1] += starts[0, bucket]
-        starts[1, bucket + 1] += starts[1, bucket]
-    source = np.uint64(0)
-    for place, bucket in enumerate(bucket_of):
-        size, goal = np.uint64(block.sizes[place]), np.uint64(starts[1, bucket])
-        ordered.patterns[starts[0, bucket]], ordered.sizes[starts[0, bucket]] = block.patterns[place], size
+def write_record(words: Ints, start: int, pattern: int, states: Counts) -> int:
+    """Returns where the record ends. The states must be some, and their counts above zero."""
+    size, ranks, limbs, width, limb_bits = states
+    rank_mask = RANK_MASKS[popcount(pattern & SLOT_MASK) // 2]
+    gaps = wide(ranks[0])
+    for state in range(size - 1):
+        gaps |= ranks[unsigned(state + 1)] - ranks[unsigned(state)]
+    top, top_limbs = width, 0
+    while top_limbs == 0:
+        top -= 1
         for state in range(size):
-            ordered.ranks[goal + state] = block.ranks[source + state]
-        for state in range(size * np.uint64(limbs)):
-            ordered.counts.flat[goal * np.uint64(limbs) + state] = block.counts.flat[
-                source * np.uint64(limbs) + state
-            ]
-        starts[0, bucket] += 1
-        starts[1, bucket] += block.sizes[place]
-        source += size
+            top_limbs |= limbs[unsigned(state * width + top)]
+    gap_bits, top_bits = bit_length(gaps & rank_mask), bit_length(top_limbs)
+    count_bits = top * limb_bits + top_bits
+    end = start + record_words(size, gap_bits + count_bits)
+    words[start], words[start + 1], words[end - 1] = pattern, size | gap_bits << 32 | count_bits << 37, 0
+    bit, last_word, previous = 64 * (start + HEADER_WORDS), 0, 0
+    if width == 1 and gap_bits + count_bits <= LIMB_BITS:
+        for state in range(size):
+            rank = wide(ranks[unsigned(state)])
+            both = limbs[unsigned(state)] << gap_bits | (rank - previous) & rank_mask
+            bit, last_word = _append(words, bit, last_word, both, gap_bits + count_bits)
+            previous = rank
+    else:
+        for state in range(size):
+            rank = wide(ranks[unsigned(state)])
+            bit, last_word = _append(words, bit, last_word, (rank - previous) & rank_mask, gap_bits)
+            for limb in range(top + 1):
+                length = limb_bits if limb < top else top_bits
+                bit, last_word = _append(words, bit, last_word, limbs[unsigned(state * width + limb)], length)
+            previous = rank
+    words[bit >> 6] = last_word
+    return end
 
 
-def write_block(block: Block, stream: IO[bytes]) -> None:
-    """Four little-endian int64 (patterns, states, limbs, bytes a limb), then the four arrays."""
-    header = np.array([len(block.patterns), *block.counts.shape, block.counts.itemsize])
-    for array in (header, *block):
-        stream.write(array.astype(array.dtype.newbyteorder("<"), copy=False).data.cast("B"))
+def first_record(pattern: int) -> Ints:
+    """The one state before the first step: no gap, and a count of 1 in one bit."""
+    return np.array([pattern, 1 | 1 << 37, 1, 0], np.int64)
 
 
-def read_block(stream: IO[bytes]) -> Block:
-    def take(dtype: str, items: int) -> Ints:
-        return np.frombuffer(stream.read(items * np.dtype(dtype).itemsize), dtype)
-
-    patterns, states, limbs, width = take("<i8", 4).tolist()
-    heads = take("<i8", patterns), take("<i4", patterns), take("<u4", states)
-    return Block(*heads, take("<i8" if width == 8 else f"<u{width}", states * limbs).reshape(states, limbs))
+def only_count(words: Ints, start: int) -> int:
+    """The count of a record with two ends, which has one state and so no gap."""
+    count_bits = int(words[start + 1]) >> 37
+    body = words[start + HEADER_WORDS : start + HEADER_WORDS + (count_bits + 63) // 64]
+    return int.from_bytes(body.astype("<i8").tobytes(), "little")

@@ -1,0 +1,150 @@
+"""Whole blocks of records: finding them in a run of words, sorting them into buckets, and unpacking them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from knightstour.counting.states import (
+    HEADER_WORDS,
+    LIMB_BITS,
+    SLOTS,
+    Block,
+    Counts,
+    Workspace,
+    bits_from,
+    header,
+    limb_from,
+    record_length,
+    scrambled,
+    write_record,
+)
+from knightstour.model.arrays import Ints
+from knightstour.model.jit import bare_kernel
+
+_SHORTEST_RECORD = HEADER_WORDS + 2
+
+
+class States(NamedTuple):
+    """A block as plain arrays. The states of each pattern follow those of the one before."""
+
+    patterns: Ints
+    sizes: Ints
+    ranks: Ints
+    counts: Ints  # (states, limbs)
+
+
+def block_of(words: Ints) -> Block:
+    """The records that lie side by side in these words. A last one that is cut short is left out."""
+    starts = np.empty(len(words) // _SHORTEST_RECORD, np.int64)
+    records, length = _find_starts(words, starts)
+    return Block(words[:length], starts[:records].copy())
+
+
+@bare_kernel
+def _find_starts(words: Ints, starts: Ints) -> tuple[int, int]:
+    start = found = 0
+    while start + HEADER_WORDS < len(words) and start + record_length(words, start) <= len(words):
+        starts[found] = start
+        start += record_length(words, start)
+        found += 1
+    return found, start
+
+
+class Sorted(NamedTuple):
+    """A block's records in the order of their buckets."""
+
+    block: Block
+    records: Ints  # Bucket b has the records from `records[b]` up to `records[b + 1]`,
+    words: Ints  # and, once they are side by side, these words.
+
+
+def sorted_by_bucket(block: Block, slots: int, buckets: int, salt: int = 0) -> Sorted:
+    """The degrees of these slots choose a record's bucket. Another `salt` groups them in another way."""
+    records, words = np.zeros((2, buckets + 1), np.int64)
+    result = Sorted(Block(block.words, np.empty_like(block.starts)), records, words)
+    _sort(block, slots | slots << SLOTS, salt, np.empty(len(block.starts), np.int32), result)
+    return result
+
+
+@bare_kernel
+def _sort(block: Block, mask: int, salt: int, bucket_of: Ints, result: Sorted) -> None:
+    buckets = len(result.records) - 1
+    for record, start in enumerate(block.starts):
+        bucket = bucket_of[record] = scrambled((block.words[start] & mask) + salt) * buckets >> 31
+        result.records[bucket] += 1
+        result.words[bucket + 1] += record_length(block.words, start)
+    for bucket in range(buckets):
+        result.records[bucket + 1] += result.records[bucket]
+        result.words[bucket + 1] += result.words[bucket]
+    # Each bucket fills from its end, so that its marker ends up at its beginning.
+    for record in range(len(block.starts) - 1, -1, -1):
+        result.records[bucket_of[record]] -= 1
+        result.block.starts[result.records[bucket_of[record]]] = block.starts[record]
+
+
+def split(block: Block, slots: int, buckets: int, space: Workspace) -> Iterator[tuple[int, Ints]]:
+    """The words of each bucket that has some. They last until the workspace is used for this again."""
+    ordered = sorted_by_bucket(block, slots, buckets)
+    words = space.array("split", int(ordered.words[-1]))
+    _copy_records(ordered.block, words)
+    bounds = ordered.words.tolist()
+    for bucket in np.flatnonzero(np.diff(ordered.words)).tolist():
+        yield bucket, words[bounds[bucket] : bounds[bucket + 1]]
+
+
+@bare_kernel
+def _copy_records(block: Block, words: Ints) -> None:
+    used = 0
+    for start in block.starts:
+        record = block.words[start : start + record_length(block.words, start)]
+        copy = words[used : used + len(record)]
+        for word in range(len(record)):
+            copy[word] = record[word]
+        used += len(record)
+
+
+def unpacked(block: Block) -> States:
+    """With counts in limbs of LIMB_BITS bits."""
+    sizes = block.sizes
+    count_bits = int((block.words[block.starts + 1] >> 37).max(initial=1))
+    total, limbs = int(sizes.sum()), -(-count_bits // LIMB_BITS)
+    states = States(block.patterns, sizes, np.empty(total, np.int32), np.empty((total, limbs), np.int64))
+    _unpack(block, states)
+    return states
+
+
+@bare_kernel
+def _unpack(block: Block, states: States) -> None:
+    row = 0
+    for start in block.starts:
+        head = header(block.words, start)
+        bit, rank = head.first_bit, 0
+        for _ in range(head.size):
+            rank += bits_from(block.words, bit) & (1 << head.gap_bits) - 1
+            states.ranks[row] = rank & head.rank_mask
+            bit += head.gap_bits
+            for limb in range(states.counts.shape[1]):
+                states.counts[row, limb] = limb_from(block.words, bit, head.count_bits, limb, LIMB_BITS)
+            bit += head.count_bits
+            row += 1
+
+
+def packed(states: States) -> Ints:
+    """The words of these states. Each pattern must have a count above zero."""
+    words = np.empty(
+        _SHORTEST_RECORD * len(states.patterns) + states.counts.size + len(states.ranks), np.int64
+    )
+    heads = states.patterns.astype(np.int64), states.sizes.astype(np.int64)
+    limbs = states.counts.astype(np.int64).ravel()
+    return words[: _pack(*heads, states.ranks.astype(np.int32), limbs, words)]
+
+
+@bare_kernel
+def _pack(patterns: Ints, sizes: Ints, ranks: Ints, limbs: Ints, words: Ints) -> int:
+    width, row, used = len(limbs) // len(ranks), 0, 0
+    for record, size in enumerate(sizes):
+        counts = Counts(size, ranks[row:], limbs[row * width :], width, LIMB_BITS)
+        used = write_record(words, used, patterns[record], counts)
+        row += size
+    return used
