@@ -99,7 +99,7 @@ def _wander(moves: Moves, walk: _Walk, first: int, square: int) -> None:
 def _sweep(moves: Moves, walk: _Walk, ways: _Ways, lengths: Ints) -> None:
     """Reroute stretches of these lengths, from the start to the end. Each overlaps the last by a move."""
     size = len(walk.squares)
-    first, last_step = 0, size + 1 if moves.closed else size - 1
+    first, last_step = wide(0), size + 1 if moves.closed else size - 1
     for wanted in lengths:
         length = min(wanted, last_step - first, size - 1)
         _reroute(moves, walk, ways, first, length)
@@ -120,7 +120,7 @@ def _reroute(moves: Moves, walk: _Walk, ways: _Ways, first: int, length: int) ->
     free_start, free_end = first == 0 and not moves.closed, first + length == size - 1 and not moves.closed
     for square in range(size) if free_start else range(origin, origin + 1):
         if can_hold(walk.steps, square, first % size):
-            _offer(ways, 0, square, EMPTY, walk.toll[square] + walk.visits[square])
+            _offer(ways, wide(0), square, square, walk.toll[square] + walk.visits[square])
     for row in range(1, length + 1):
         _extend(moves, walk, ways, row, (first + row) % size)
     for index in range(ways.count[length] if free_end else 0):
