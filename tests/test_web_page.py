@@ -1,84 +1,17 @@
-"""The page in real Chromium, used as people use it. Every test also fails on an error in the console."""
+"""Each section of the page in real Chromium, used as people use it."""
 
-import os
 import re
-from pathlib import Path
 from urllib.parse import quote
-from xml.etree import ElementTree
 
 import brute
 import pytest
-from browser import chromium, find_chromium
+from pages import TOUR_5X5, labels, press, says, shown_path, square
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
 from knightstour.web.limits import MAX_MAGIC_TOURS
-from knightstour.web.server import running
 
-PATIENCE = 300_000  # Milliseconds. Only compiling on first use ever comes near it.
-TOUR_5X5 = " 1 14  9 20  3\n24 19  2 15 10\n13  8 25  4 21\n18 23  6 11 16\n 7 12 17 22  5"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not find_chromium():
-        missing = "the page's tests need Chromium: put `chromium` on the PATH or set KNIGHTSTOUR_CHROMIUM"
-        (pytest.fail if os.environ.get("KNIGHTSTOUR_REQUIRE_BROWSER") == "1" else pytest.skip)(missing)
-    expect.set_options(timeout=PATIENCE)
-    with chromium() as started:
-        yield started
-
-
-@pytest.fixture(scope="module")
-def address(browser):
-    with running(0) as served:
-        yield served
-
-
-@pytest.fixture
-def visit(browser, address):
-    """Open a position in a new browser profile: `visit("#play?board=5x5")`."""
-    contexts, problems = [], []
-
-    def open_page(position, **options):
-        contexts.append(browser.new_context(**({"viewport": {"width": 1280, "height": 900}} | options)))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE)
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        page.on("pageerror", lambda error: problems.append(error.stack))
-        page.on("request", lambda sent: sent.url.startswith(address) or problems.append(sent.url))
-        page.goto(address + position.removeprefix(address))
-        return page
-
-    open_page.problems = problems
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert problems == []
-
-
-def square(page, name):
-    return page.locator(f'[role=gridcell]:is([aria-label="{name}"], [aria-label^="{name},"])')
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=isinstance(name, str)).click()
-
-
-def says(page, words):
-    expect(page.get_by_role("status")).to_contain_text(words)
-
-
-def labels(page, shape, pattern):
-    """For each square whose accessible name matches, the match."""
-    names = page.get_by_role("gridcell").evaluate_all("cells => cells.map(cell => cell.ariaLabel)")
-    found = {divmod(cell, shape[1]): re.search(pattern, name) for cell, name in enumerate(names)}
-    return {place: match for place, match in found.items() if match}
-
-
-def shown_path(page, shape):
-    steps = labels(page, shape, r", step (\d+)")
-    return sorted(steps, key=lambda place: int(steps[place][1]))
+pytest_plugins = ["page_fixtures"]
 
 
 def test_a_full_game_by_hints(visit):
@@ -131,7 +64,7 @@ def test_playing_by_keyboard_and_by_dragging(visit):
 
 
 def test_a_link_restores_the_position(visit):
-    page = visit("#play?board=5x6&topology=cylinder&piece=knight&holes=c3&clues=9:e2&closed=1")
+    page = visit("#play?board=5x6&topology=cylinder&piece=knight&holes=c3&start=a1&closed=1")
     for name in ["a1", "f3", "b4"]:
         square(page, name).click()
     restored = visit(page.url)
@@ -159,7 +92,8 @@ def test_painting_a_board_solves_and_counts_it(visit):
     path = shown_path(page, shape)
     assert path[0] == (3, 0)
     assert tuple(path) in tours
-    expect(page.locator(".count dd")).to_have_text([str(sum(tour[0] == (3, 0) for tour in tours))])
+    from_a1 = sum(tour[0] == (3, 0) for tour in tours)
+    expect(page.locator(".count h3")).to_have_text(re.compile(f"^{from_a1} directed tour"))
     page.get_by_role("radio", name="Working starts").check()
     says(page, "working start")
     assert set(labels(page, shape, "a tour starts here")) == {tour[0] for tour in tours}
@@ -201,7 +135,9 @@ def test_a_picture_becomes_a_board(visit, tmp_path):
 def test_a_box_is_shown_as_layers(visit):
     page = visit("#design?board=3x4x4&closed=1")
     says(page, "A closed tour")
-    expect(page.locator(".lettering text")).to_have_text(["Layer 0", "Layer 1", "Layer 2"])
+    expect(page.locator(".lettering text")).to_have_text(
+        [text for n in range(3) for text in (f"Layer {n}", *"01230123")]
+    )
     path = [(*divmod(row, 4), column) for row, column in shown_path(page, (12, 4))]
     assert brute.is_tour(brute.moves((3, 4, 4)), path, closed=True)
 
@@ -264,7 +200,6 @@ def test_pasted_markup_stays_text(visit):
     says(page, markup)
     expect(page.get_by_label("Paste a tour")).to_have_value(re.compile(f"^</textarea>{re.escape(markup)}"))
     expect(page.locator("main img")).to_have_count(0)
-    assert "400" in visit.problems.pop()  # The browser logs the refusal of that piece.
 
 
 def test_zooming_the_huge_board(visit):
@@ -272,12 +207,12 @@ def test_zooming_the_huge_board(visit):
     page.on(
         "request", lambda sent: "/api/window" in sent.url and windows.append(sent.post_data_json["window"])
     )
-    canvas, step = page.get_by_role("application"), page.get_by_role("textbox", name="Step", exact=True)
+    atlas, step = page.get_by_role("application"), page.get_by_role("textbox", name="Step", exact=True)
 
     def picture():
         page.evaluate("new Promise(requestAnimationFrame)")
-        expect(canvas).to_have_attribute("aria-busy", "false")
-        return canvas.evaluate("canvas => canvas.toDataURL()")
+        expect(atlas).to_have_attribute("aria-busy", "false")
+        return atlas.inner_html()
 
     def place():
         return tuple(map(int, page.get_by_role("textbox", name="Square").input_value().split(",")))
@@ -287,7 +222,7 @@ def test_zooming_the_huge_board(visit):
     press(page, "Show the whole board")
     expect(page.locator(".scale")).to_contain_text("1,000,000,000 × 1,000,000,000")
     assert picture() != near
-    canvas.hover()
+    atlas.hover()
     page.mouse.wheel(0, -200)
     expect(page.locator(".scale")).not_to_contain_text("1,000,000,000")
     step.fill(str(10**18 - 2))
@@ -326,20 +261,6 @@ def test_a_search_can_be_cancelled(visit):
     page = visit("#gallery?room=uncrossed&board=30x30")
     press(page, "Cancel")
     says(page, "Cancelled")
-
-
-def test_downloads(visit):
-    page, files = visit("#design?board=5x5"), {}
-    says(page, "An open tour")
-    for name in ["SVG", "PNG", "Text"]:
-        with page.expect_download() as download:
-            press(page, name)
-        files[download.value.suggested_filename] = Path(download.value.path())
-    assert ElementTree.parse(files["knightstour.svg"]).getroot().tag.endswith("svg")
-    with Image.open(files["knightstour.png"]) as picture:
-        assert picture.format == "PNG"
-    steps = [int(step) for step in files["knightstour.txt"].read_text().split()]
-    assert [divmod(steps.index(step), 5) for step in range(1, 26)] == shown_path(page, (5, 5))
 
 
 def test_a_phone_can_tap_and_never_scrolls_sideways(visit):

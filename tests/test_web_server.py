@@ -161,7 +161,7 @@ def test_what_is_not_a_request_gets_a_message(client, body):
 @pytest.mark.parametrize("job", sorted((LOOKUPS | SEARCHES).keys() - {"historic"}))
 def test_every_job_refuses_fields_of_the_wrong_kind(client, job):
     for wrong in ["a1", -1, [[1], "b"], {"a": 1}, [0, 8], [10**30, 2]]:
-        assert client.ask(job, {"shape": wrong, "text": [wrong]})["code"] == 400, wrong
+        assert client.ask(job, {"shape": wrong, "text": [wrong], "file": [wrong]})["code"] == 400, wrong
 
 
 @pytest.mark.parametrize(
@@ -226,11 +226,12 @@ def test_a_tour_too_large_to_draw_still_gets_its_verdict(client):
     assert "layout" not in found
 
 
-@pytest.mark.parametrize(("side", "advice"), [(8, "count --plan"), (20, "count --estimate")])
-def test_a_count_out_of_reach_is_not_started(client, side, advice):
+@pytest.mark.parametrize("side", [8, 20])
+def test_a_count_out_of_reach_is_not_started(client, side):
     found = client.ask("count", {"shape": [side, side]})
     assert found["status"] == "undecided"
-    assert advice in found["reason"]["text"]
+    assert "can estimate" in found["reason"]["text"]
+    assert "--" not in found["reason"]["text"]
 
 
 def test_twenty_clients_are_served_during_a_long_search(client):

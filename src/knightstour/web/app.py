@@ -11,6 +11,7 @@ from starlette.routing import Route
 
 from knightstour.model.limits import format_bytes
 from knightstour.web import limits
+from knightstour.web.choices import choices_module
 from knightstour.web.guards import OwnPageOnly, json_response
 from knightstour.web.jobs import LOOKUPS, SEARCHES
 from knightstour.web.pool import Job, Pool
@@ -39,6 +40,7 @@ class Site:
         routes = [
             Route("/api/progress/{ticket}", self._progress),
             Route("/api/{name}", self._job, methods=["POST"]),
+            Route("/choices.js", self._choices),
             Route("/{name:path}", self._file),
         ]
         self.app = Starlette(routes=routes, middleware=[Middleware(OwnPageOnly)])
@@ -57,6 +59,9 @@ class Site:
         if file is None:
             return json_response(refusal(404, "input", "there is no such page"))
         return Response(file.read_bytes(), media_type=_MEDIA_TYPES[file.suffix])
+
+    async def _choices(self, _request: Request) -> Response:
+        return Response(choices_module(), media_type=_MEDIA_TYPES[".js"])
 
     async def _progress(self, request: Request) -> Response:
         job = self._running.get(request.path_params["ticket"])

@@ -6,6 +6,7 @@ A *cell* is a square's place in reading order, from 0.
 
 from __future__ import annotations
 
+import base64
 import json
 import math
 from typing import Any
@@ -15,7 +16,6 @@ import numpy as np
 from knightstour.api.inputs import make_request, whole_number
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError, LimitError, quoted
-from knightstour.model.piece import Piece
 from knightstour.model.request import Request
 from knightstour.model.squares import Shape, Square, shape_name
 from knightstour.web.limits import MAX_PAGE_CELLS
@@ -62,6 +62,21 @@ class Fields:
             values = [value for part in values for value in part]
         return [whole_number(value, f"each number in {name}", most=2**53) for value in values]
 
+    def data(self, name: str) -> bytes:
+        try:
+            return base64.b64decode(self.text(name), validate=True)
+        except ValueError:
+            raise InputError(f"the {name} must be in base 64") from None
+
+    def steps(self, name: str, shape: Shape) -> list[tuple[int, Square]]:
+        """A list of [step, cell]."""
+        flat = self.numbers(name, 2)
+        return [(step, _square(cell, shape)) for step, cell in zip(flat[::2], flat[1::2], strict=True)]
+
+    def moves(self, name: str, shape: Shape) -> list[tuple[Square, Square]]:
+        ends = self.squares(name, shape, 2)
+        return list(zip(ends[::2], ends[1::2], strict=True))
+
     def squares(self, name: str, shape: Shape, group: int = 1) -> list[Square]:
         return [_square(cell, shape) for cell in self.numbers(name, group)]
 
@@ -69,17 +84,24 @@ class Fields:
         """The puzzle, with its start and end among the board's clues."""
         shape = Board(self.numbers("shape")).shape
         require_showable(shape)
-        clues = self.numbers("clues", 2)
         board = Board(
             shape,
             holes=self.squares("holes", shape),
             topology=self.text("topology", "flat"),
-            clues={step: _square(cell, shape) for step, cell in zip(clues[::2], clues[1::2], strict=True)},
+            clues=dict(self.steps("clues", shape)),
         )
         ends = (self.number("start"), self.number("end"))
         start, end = (None if cell is None else _square(cell, shape) for cell in ends)
-        piece = Piece.parse(self.text("piece", "knight"))
-        return make_request(board, piece=piece, closed=self.flag("closed"), start=start, end=end)
+        return make_request(
+            board,
+            piece=self.text("piece", "knight"),
+            closed=self.flag("closed"),
+            start=start,
+            end=end,
+            require=self.moves("require", shape),
+            forbid=self.moves("forbid", shape),
+            symmetry=self.text("symmetry") or None,
+        )
 
 
 def is_showable(shape: Shape) -> bool:

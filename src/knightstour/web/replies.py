@@ -3,6 +3,10 @@
 import json
 from typing import NamedTuple
 
+from knightstour.api.outcomes import EXIT_BAD_INPUT, Failure, failure
+from knightstour.model.errors import Undecided
+from knightstour.model.reason import Reason
+
 PROGRESS = 102  # The code of a worker's frame that is not yet the answer.
 
 
@@ -16,12 +20,11 @@ def json_reply(fields: object, code: int = 200) -> Reply:
 
 
 def refusal(code: int, kind: str, text: str) -> Reply:
-    """An error, in the shape that the command's `--json` gives it."""
-    return json_reply({"status": "error", "reason": {"kind": kind, "text": text}}, code)
+    return json_reply(Failure("error", EXIT_BAD_INPUT, Reason(kind, text)).as_json(), code)
 
 
 def undecided(kind: str, text: str) -> Reply:
-    return json_reply({"status": "undecided", "reason": {"kind": kind, "text": text}})
+    return json_reply(failure(Undecided(text, kind)).as_json())
 
 
 def frame(label: object, body: bytes) -> bytes:

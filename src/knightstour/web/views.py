@@ -1,41 +1,17 @@
 """Model objects as the page draws them: a *layout* is a board, and a *scene* is what lies on it."""
 
-from collections.abc import Sequence
+import base64
 from typing import Any
 
-import numpy as np
-
 from knightstour.drawing.figure import Figure
-from knightstour.model.arrays import Ints
-from knightstour.model.board import Board
+from knightstour.formats.layouts import cells, layout
+from knightstour.model import measures
 from knightstour.model.errors import NoTour
-from knightstour.model.measures import line_sums
-from knightstour.model.piece import Piece
+from knightstour.model.tour import Tour
+from knightstour.model.words import counted
 from knightstour.web.fields import is_showable
 
 Json = dict[str, Any]
-
-
-def cells(squares: Ints | Sequence[Sequence[Any]], board: Board) -> list[Any]:
-    """Squares, or lists of squares, as their places in reading order."""
-    if not len(squares):
-        return []
-    indices = tuple(np.moveaxis(np.asarray(squares), -1, 0))
-    return list(np.asarray(np.ravel_multi_index(indices, board.shape)).tolist())
-
-
-def layout(board: Board, piece: Piece) -> Json:
-    return {
-        "title": str(board),
-        "shape": board.shape,
-        "topology": board.topology,
-        "size": board.size,
-        "holes": np.flatnonzero(~board.mask()).tolist(),
-        "clues": list(zip(board.clues, cells(list(board.clues.values()), board), strict=True)),
-        "piece": piece.name,
-        "rides": piece.rides,
-        "vectors": piece.vectors(len(board.shape)) if board.topology != "flat" else [],  # To draw seams.
-    }
 
 
 def view(figure: Figure) -> Json:
@@ -50,15 +26,37 @@ def view(figure: Figure) -> Json:
         "marked": cells(figure.marked, board),
         "wrongSteps": [int(step) for step in figure.wrong_steps],
         "blocks": cells(corners, board),
-        "sums": line_sums(figure.grid()).as_json() if figure.line_sums else None,
+        "sums": measures.line_sums(figure.grid()).as_json() if figure.line_sums else None,
     }
     return {"layout": layout(board, figure.piece), "scene": scene}
 
 
+def witness(proof: NoTour) -> Json:
+    """The squares of the reason, marked on the board if that is small enough to show."""
+    request = proof.request
+    if not (request and is_showable(request.board.shape)):
+        return {}
+    return view(Figure(request.board, request.piece, marked=proof.reason.squares))
+
+
+def tour_view(tour: Tour) -> Json:
+    """A tour with a few words, and its measures where they apply."""
+    board, path = tour.board, tour.path()
+    angles = measures.angles(board, path, tour.closed)
+    scores = {
+        "turns": angles and sum(angles.values()) - angles["straight"],
+        "crossings": measures.crossings(board, path, tour.closed),
+    }
+    return {
+        "status": "found",
+        "text": f"All {counted(len(tour), 'square')}, from {board.name(tour[0])} to {board.name(tour[-1])}",
+        "measures": {name: score for name, score in scores.items() if score is not None},
+    } | view(Figure(board, tour.piece, path, tour.closed))
+
+
+def file_view(content: bytes) -> Json:
+    return {"status": "found", "file": base64.b64encode(content).decode()}
+
+
 def impossible(proof: NoTour) -> Json:
-    """The reason, and its witness marked on the board if that is small enough to show."""
-    reason, request = proof.reason, proof.request
-    answer: Json = {"status": "impossible", "reason": {"kind": reason.kind, "text": reason.text}}
-    if request and is_showable(request.board.shape):
-        answer |= view(Figure(request.board, request.piece, marked=reason.squares))
-    return answer
+    return {"status": "impossible", "reason": proof.reason.as_json()} | witness(proof)

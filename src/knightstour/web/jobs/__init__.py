@@ -9,7 +9,8 @@ from typing import Any
 
 LOOKUPS = {
     "board": "playing",
-    "shape": "designing",
+    "shape": "opening",
+    "decode": "opening",
     "export": "exporting",
     "export-window": "exporting",
     "locate": "exploring",
@@ -20,7 +21,14 @@ LOOKUPS = {
 SEARCHES = {
     "outlook": "playing",
     "solve": "designing",
+    "another": "designing",
+    "untangle": "designing",
+    "parts": "designing",
     "starts": "designing",
+    "puzzle": "puzzling",
+    "deduction": "puzzling",
+    "grade": "puzzling",
+    "sheet": "puzzling",
     "count": "counting",
     "watch": "watching",
     "verify": "checking",

@@ -1,6 +1,9 @@
-"""The job of Check: the verdict on pasted text."""
+"""The job of Check: the verdict on pasted text, or on a file that is not text."""
 
-from knightstour.api.checking import verify_text
+from typing import Any
+
+from knightstour.api.checking import Verdict, verify, verify_text
+from knightstour.formats.layouts import cells
 from knightstour.model.board import Board, parse_shape
 from knightstour.model.errors import InputError, quoted
 from knightstour.web.fields import Fields, is_showable
@@ -11,13 +14,38 @@ def verify_job(fields: Fields) -> Json:
     size = fields.text("board")
     if (shape := parse_shape(size)) is None and size:
         raise InputError(f"cannot read {quoted(size)} as a board size: write it like 8, 5x6 or 4x4x4")
-    verdict = verify_text(
-        fields.text("text"),
-        board=Board(shape) if shape else None,
-        piece=fields.text("piece") or None,
-        topology=fields.text("topology") or None,
-        closed=fields.flag("closed"),
-        layout=fields.text("layout") or None,
+    options: dict[str, Any] = {
+        name: fields.text(name) or None for name in ("piece", "topology", "layout", "hole")
+    }
+    options |= {
+        "board": Board(shape) if shape else None,
+        "closed": fields.flag("closed"),
+        "count_from": fields.number("count_from"),
+    }
+    verdict = (
+        verify(fields.data("file"), **options)
+        if "file" in fields
+        else verify_text(fields.text("text"), **options)
     )
-    answer: Json = {"status": "found", "verdict": verdict.as_json(), "text": str(verdict).split(": ", 1)[1]}
-    return answer | view(verdict.figure()) if is_showable(verdict.shape) else answer
+    answer: Json = {
+        "status": "found",
+        "verdict": {"read_as": verdict.reading, "notes": []} | verdict.as_json(),
+        "text": str(verdict).split(": ", 1)[1],
+    }
+    if not is_showable(verdict.shape):
+        return answer
+    shown = view(verdict.figure())
+    shown["scene"]["mistake"] = _framed(verdict)
+    return answer | shown
+
+
+def _framed(verdict: Verdict) -> int | None:
+    """The cell of the first mistake. Stopping short is no square's fault."""
+    if verdict.valid or (fault := verdict.errors[0]).kind == "unvisited":
+        return None
+    square = fault.squares[-1] if fault.squares else None
+    if square is None or not all(
+        0 <= index < side for index, side in zip(square, verdict.shape, strict=True)
+    ):
+        return None
+    return int(cells([square], verdict.board)[0])

@@ -1,11 +1,12 @@
 """The job that counts a puzzle's tours, if that fits the page's time and memory."""
 
 from knightstour.api.counting import count, forecast
-from knightstour.model.errors import InputError, LimitError
+from knightstour.model.errors import InputError, LimitError, Undecided
 from knightstour.model.request import Request
 from knightstour.web.fields import Fields
 from knightstour.web.limits import MAX_JOB_BYTES, MAX_SEARCH_SECONDS
 from knightstour.web.views import Json
+from knightstour.web.wording import as_control
 
 _MEMORY = MAX_JOB_BYTES * 2 // 3
 
@@ -13,7 +14,7 @@ _MEMORY = MAX_JOB_BYTES * 2 // 3
 def count_job(fields: Fields) -> Json:
     request = fields.request()
     if _is_too_large(request):
-        return _declined("it needs more time or memory than the page allows. Try --plan")
+        raise _declined("the count needs more time or memory than the page allows")
     try:
         total = count(
             request.board,
@@ -23,7 +24,7 @@ def count_job(fields: Fields) -> Json:
             memory=_MEMORY,
         )
     except LimitError as limit:
-        return _declined(str(limit))
+        raise _declined(limit.worded(as_control).removesuffix(".")) from None
     return {"status": "found"} | total.as_json()
 
 
@@ -35,7 +36,6 @@ def _is_too_large(request: Request) -> bool:
     return needs.disk > 0 or needs.seconds > MAX_SEARCH_SECONDS
 
 
-def _declined(text: str) -> Json:
-    """An answer and not an error, since the page also counts unasked."""
-    text = text.replace("Try --", "In a terminal, try knightstour count --")
-    return {"status": "undecided", "reason": {"kind": "limit", "text": text}}
+def _declined(text: str) -> Undecided:
+    """Undecided and not an error, since the page also counts unasked."""
+    return Undecided(f"{text}. The command line can count further, and can estimate", "limit")

@@ -1,47 +1,101 @@
-"""The jobs of Design: a board from a picture or text, and its tour and its starts."""
+"""The jobs of Design: a tour, another, a better one, one for each part, and the working starts."""
 
-import base64
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
+from random import Random
 
-from knightstour.api.inputs import board_from_image, board_from_text
+import numpy as np
+
 from knightstour.api.solving import solve, starts
-from knightstour.drawing.subjects import tour_figure
-from knightstour.model.errors import InputError
-from knightstour.model.piece import KNIGHT
-from knightstour.web.fields import Fields, require_showable
-from knightstour.web.limits import MAX_SEARCH_SECONDS
-from knightstour.web.views import Json, cells, layout, view
-
-
-def shape_job(fields: Fields) -> Json:
-    if "image" in fields:
-        try:
-            png = base64.b64decode(fields.text("image"), validate=True)
-        except ValueError:
-            raise InputError("the image must be a PNG in base 64") from None
-        board = board_from_image(png, fields.number("side"))
-    else:
-        board = board_from_text(fields.text("text") + "\n")  # With a line break, it cannot be a name.
-    require_showable(board.shape)
-    return {"status": "found", "layout": layout(board, KNIGHT)}
+from knightstour.formats.layouts import cells
+from knightstour.model.clock import Clock
+from knightstour.model.errors import InputError, NoTour
+from knightstour.model.request import Request
+from knightstour.model.tour import Tour, checked_tour
+from knightstour.model.words import counted
+from knightstour.solving.auto import find_tour
+from knightstour.web.fields import Fields
+from knightstour.web.limits import MAX_EXHIBIT_SECONDS, MAX_SEARCH_SECONDS
+from knightstour.web.previews import previews
+from knightstour.web.views import Json, tour_view
 
 
 def solve_job(fields: Fields) -> Json:
+    """The solver's tour or, with a `path`, that one once it is checked."""
     request = fields.request()
+    if fields.numbers("path"):
+        return tour_view(_given_tour(fields, request))
     tour = solve(
         request.board,
         piece=request.piece,
         closed=request.closed,
+        symmetry=request.symmetry,
         trim=fields.flag("trim"),
         seed=fields.number("seed"),
         time_limit=MAX_SEARCH_SECONDS,
     )
-    ends = f"from {tour.board.name(tour[0])} to {tour.board.name(tour[-1])}"
-    return {"status": "found", "text": f"All {len(tour):,} squares, {ends}"} | view(tour_figure(tour))
+    return tour_view(tour)
+
+
+def _given_tour(fields: Fields, request: Request) -> Tour:
+    path = np.array(fields.squares("path", request.board.shape))
+    try:
+        return checked_tour(request, path, "given")
+    except AssertionError:  # For once the path is the user's, so a wrong one is no bug.
+        raise InputError(f"the path that was given is not a {request}") from None
+
+
+def another_job(fields: Fields) -> Json:
+    """A tour that lacks at least one move of the given one, or the status "only" if there is none."""
+    request, clock, seed = fields.request(), Clock(MAX_SEARCH_SECONDS), fields.number("seed")
+    board, squares = request.board, list(_given_tour(fields, request))
+    moves = [tuple(sorted(move)) for move in pairwise(squares + squares[:1] if request.closed else squares)]
+    Random(seed).shuffle(moves)
+    for move in moves:
+        if move in board.required:
+            continue
+        clock.check()
+        with suppress(NoTour):
+            without = replace(request, board=board.replace(forbidden=(*board.forbidden, move)))
+            return tour_view(checked_tour(request, find_tour(without, clock, seed).path(), "another"))
+    return {"status": "only"}
+
+
+def untangle_job(fields: Fields) -> Json:
+    from knightstour.solving.best.scoring import Goal
+    from knightstour.solving.best.search import best_tour
+    from knightstour.solving.best.watching import improvements
+
+    request, goal = fields.request(), Goal(fields.text("measure", "turns"))
+    first = _given_tour(fields, request)
+    with previews() as preview, improvements(lambda tour: preview(tour_view(tour))):
+        best = best_tour(request, goal, Clock(MAX_EXHIBIT_SECONDS), fields.number("seed"), first=first)
+    return tour_view(best) | {"optimal": best.optimal}
+
+
+def parts_job(fields: Fields) -> Json:
+    from knightstour.solving.parts import tour_parts
+
+    request = fields.request()
+    tours = tour_parts(request, Clock(MAX_SEARCH_SECONDS), fields.number("seed"))
+    left_out = f", which leave out {counted(len(tours.dropped), 'square')}" if tours.dropped else ""
+    return {
+        "status": "found",
+        "title": counted(len(tours), "part"),
+        "text": f"Each has a tour of its own, in its own colour{left_out}",
+        "scene": {
+            "parts": [cells(tour.path(), request.board) for tour in tours],
+            "closed": all(tour.closed for tour in tours),
+            "marked": cells(tours.dropped, request.board),
+        },
+    }
 
 
 def starts_job(fields: Fields) -> Json:
     """The map is for choosing a start, so it sets aside any that is chosen already."""
     request = fields.request()
+    request.refuse("the map of working starts", "symmetry")
     board = request.board.replace(clues={step: at for step, at in request.board.clues.items() if step > 1})
     squares = starts(board, piece=request.piece, closed=request.closed, time_limit=MAX_SEARCH_SECONDS)
     return {"status": "found", "scene": {"chosen": cells(squares, board)}}

@@ -1,6 +1,4 @@
-"""Downloads: what the page shows, drawn by the same code as the command's files."""
-
-import base64
+"""Files written by the same code as the command's. The page asks for text, and copies its own pictures."""
 
 import numpy as np
 
@@ -11,7 +9,7 @@ from knightstour.model.errors import InputError, quoted
 from knightstour.web.fields import Fields
 from knightstour.web.jobs.exploring import read_tour, read_window, successors
 from knightstour.web.limits import MAX_WINDOW_SIDE
-from knightstour.web.views import Json
+from knightstour.web.views import Json, file_view
 
 _FORMATS = ("svg", "png", "txt")
 
@@ -63,4 +61,4 @@ def export_window_job(fields: Fields) -> Json:
 def _file(figure: Figure, fields: Fields) -> Json:
     if (format := fields.text("format")) not in _FORMATS:
         raise InputError(f"the format must be one of {', '.join(_FORMATS)}, not {quoted(format)}")
-    return {"status": "found", "file": base64.b64encode(render(figure, format)).decode()}
+    return file_view(render(figure, format))

@@ -2,47 +2,49 @@
 
 from bisect import bisect_left
 
-from knightstour.api.solving import solve
+from knightstour.formats.layouts import cells, layout, playable_layout
 from knightstour.model.clock import Clock
-from knightstour.model.errors import NoTour
-from knightstour.model.graph import move_graph
-from knightstour.model.tour import Tour
+from knightstour.model.errors import InputError, NoTour
+from knightstour.model.request import Request
+from knightstour.model.squares import Square
+from knightstour.solving.auto import find_tour
 from knightstour.web.fields import Fields
 from knightstour.web.limits import MAX_SEARCH_SECONDS
-from knightstour.web.views import Json, cells, layout
+from knightstour.web.views import Json
 
 
 def board_job(fields: Fields) -> Json:
-    """The layout, and on request the cells that are a move from each cell."""
     request = fields.request()
-    described = layout(request.board, request.piece)
-    if fields.flag("moves"):
-        graph = move_graph(request.board, request.piece)
-        described["moves"] = [[] if at < 0 else graph.cells[graph[at]].tolist() for at in graph.number.flat]
+    described = playable_layout(request) if fields.flag("moves") else layout(request.board, request.piece)
     return {"status": "found", "layout": described}
 
 
-def outlook_job(fields: Fields) -> Json:
-    """A checked tour that goes on from the path, or else the first move after which there is none."""
-    request, clock = fields.request(), Clock(MAX_SEARCH_SECONDS)
-    path = fields.squares("path", request.board.shape)
+def read_entries(fields: Fields, request: Request) -> list[tuple[int, Square]]:
+    """What the player has entered, in that order: a `path` from step 1, or `entries` of any steps."""
+    board = request.board
+    entries = [*enumerate(fields.squares("path", board.shape), 1), *fields.steps("entries", board.shape)]
+    known = dict(board.clues)
+    for step, square in entries:
+        if known.setdefault(step, square) != square:
+            raise InputError(f"step {step} cannot be both {board.name(known[step])} and {board.name(square)}")
+    return entries
 
-    def completion(played: int) -> Tour:
-        clock.check()
-        seconds = max(clock.limit - clock.elapsed, 0.001)
-        return solve(
-            request.board, piece=request.piece, closed=request.closed, path=path[:played], time_limit=seconds
-        )
+
+def outlook_job(fields: Fields) -> Json:
+    """A checked tour that fits the entries, or else the first entry after which there is none."""
+    request, clock = fields.request(), Clock(MAX_SEARCH_SECONDS)
+    entries = read_entries(fields, request)
 
     def is_lost(played: int) -> bool:
         try:
-            completion(played)
+            find_tour(request.with_clues(dict(entries[:played])), clock)
         except NoTour:
             return True
         return False
 
     try:
-        return {"status": "found", "path": cells(completion(len(path)).path(), request.board)}
+        tour = find_tour(request.with_clues(dict(entries)), clock)
     except NoTour:
-        completion(0)  # If this fails too, the puzzle is at fault and not the player.
-    return {"status": "lost", "lostFrom": bisect_left(range(len(path)), True, lo=1, key=is_lost)}
+        find_tour(request, clock)  # If this fails too, the puzzle is at fault and not the player.
+        return {"status": "lost", "lostFrom": bisect_left(range(len(entries)), True, lo=1, key=is_lost)}
+    return {"status": "found", "path": cells(tour.path(), request.board)}

@@ -1,34 +1,78 @@
 """The job of Watch: a run as a list of events."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from knightstour.api.classic import watch
 from knightstour.api.solving import solve
-from knightstour.model.errors import NoTour
+from knightstour.formats.layouts import cells, layout
+from knightstour.model.clock import Clock
+from knightstour.model.errors import NoTour, Undecided
 from knightstour.model.legality import is_move
 from knightstour.model.request import Request
+from knightstour.solving.auto import find_tour
 from knightstour.solving.classic.events import Event
 from knightstour.web.fields import Fields
 from knightstour.web.limits import MAX_EVENT_MOVES, MAX_EVENTS, MAX_EXHIBIT_SECONDS, MAX_SEARCH_SECONDS
-from knightstour.web.views import Json, cells, layout
+from knightstour.web.views import Json
+
+_SEEDS_TO_TRY = 100
+_SECONDS_FOR_SEEDS = 4.0
 
 
 def watch_job(fields: Fields) -> Json:
-    request, method = fields.request(), fields.text("method", "auto")
+    request, method, seed = fields.request(), fields.text("method", "auto"), fields.number("seed")
     if method == "auto":
-        events = _walk(request, fields)
+        events = list(_walk(request, fields))
+    elif method == "neural" and (obstacle := _no_loop(request)):
+        events = [obstacle]
     else:
-        events = watch(
-            request.board,
-            method,
-            piece=request.piece,
-            closed=request.closed,
-            seed=fields.number("seed"),
-            time_limit=MAX_EXHIBIT_SECONDS,
-        )
-    described = [_described(event, request) for event in _first_part(events)]
-    return {"status": "found", "layout": layout(request.board, request.piece), "events": described}
+        if fields.flag("ending") and seed is not None:
+            seed = _seed_that_ends(request, method, seed)
+        events = list(_first_part(_run(request, method, seed)))
+    return {
+        "status": "found",
+        "layout": layout(request.board, request.piece),
+        "events": [_described(event, request) for event in events],
+        "seed": seed,
+    }
+
+
+def _run(request: Request, method: str, seed: int | None) -> Iterator[Event]:
+    return watch(
+        request.board,
+        method,
+        piece=request.piece,
+        closed=request.closed,
+        seed=seed,
+        time_limit=MAX_EXHIBIT_SECONDS,
+    )
+
+
+def _seed_that_ends(request: Request, method: str, first: int) -> int:
+    """The next seed whose run is short enough to be shown to its end, or `first` if none is found soon."""
+    clock = Clock(_SECONDS_FOR_SEEDS)
+    for seed in range(first, first + _SEEDS_TO_TRY):
+        if next(islice(_run(request, method, seed), MAX_EVENTS, None), None) is None:
+            return seed
+        if clock.expired:
+            break
+    return first
+
+
+def _no_loop(request: Request) -> Event | None:
+    """The network makes only closed tours, so where there is none it has nothing to find."""
+    _run(request, "neural", None)  # Refuses what the network cannot take.
+    try:
+        find_tour(replace(request, closed=True), Clock(_SECONDS_FOR_SEEDS))
+    except NoTour as proof:
+        if request.closed:
+            return Event("impossible", proof.reason.squares, text=proof.reason.text)
+        return Event("undecided", text=f"The network makes only closed tours. {proof.reason.text}")
+    except Undecided:
+        pass
+    return None
 
 
 def _walk(request: Request, fields: Fields) -> Iterator[Event]:

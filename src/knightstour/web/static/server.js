@@ -1,16 +1,15 @@
 // Asks the server. Every answer has a `status`, and a failure is an answer with the status "error".
 
-const PROGRESS_MS = 500;
+const PROGRESS_MS = 300;
 
 /** Run a job. Aborting `signal` cancels it on the server, and gives null. */
 export async function ask(job, fields, { signal, onProgress } = {}) {
   const ticket = crypto.randomUUID();
   let waiting = true;
   async function poll() {
-    const report = await fetch(`api/progress/${ticket}`).then(
-      (reply) => reply.json(),
-      () => ({}),
-    );
+    const report = await fetch(`api/progress/${ticket}`)
+      .then((reply) => reply.json())
+      .catch(() => ({}));
     if (waiting && !signal?.aborted) onProgress(report);
   }
   const polling = onProgress && setInterval(poll, PROGRESS_MS);
@@ -26,24 +25,5 @@ export async function ask(job, fields, { signal, onProgress } = {}) {
   } finally {
     waiting = false;
     clearInterval(polling);
-  }
-}
-
-/** One question at a time: a new one cancels the last, and so does leaving the section. */
-export class Line {
-  #current = new AbortController();
-
-  constructor(leaving) {
-    leaving.addEventListener("abort", () => this.cancel());
-  }
-
-  cancel() {
-    this.#current.abort();
-  }
-
-  ask(job, fields, onProgress) {
-    this.cancel();
-    this.#current = new AbortController();
-    return ask(job, fields, { signal: this.#current.signal, onProgress });
   }
 }

@@ -25,7 +25,7 @@ export function squareName(cell, shape) {
 }
 
 export function parseSquare(name, shape) {
-  const [, file, rank] = /^([a-z]+)(\d+)$/.exec(name) ?? [];
+  const [, file, rank] = /^([a-z]+)(\d+)$/.exec(name.toLowerCase()) ?? [];
   const place = file
     ? [shape[0] - rank, [...file].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 96, 0) - 1]
     : name.split(",").map((index) => (/^\d+$/.test(index) ? Number(index) : -1));
@@ -35,6 +35,29 @@ export function parseSquare(name, shape) {
   return place.reduce((cell, index, axis) => cell * shape[axis] + index, 0);
 }
 
+// In an address a list is joined by dots: a1.b3 for squares, a1-b3.c2-d4 for moves, and 1:a1.9:e2 for steps.
+
+const items = (text) => (text ? text.split(".") : []);
+
 export const writeSquares = (cells, shape) => cells.map((cell) => squareName(cell, shape)).join(".");
-export const readSquares = (text, shape) =>
-  text ? text.split(".").map((name) => parseSquare(name, shape)) : [];
+export const readSquares = (text, shape) => items(text).map((name) => parseSquare(name, shape));
+
+export const writeMoves = (moves, shape) =>
+  moves.map((move) => move.map((cell) => squareName(cell, shape)).join("-")).join(".");
+export const readMoves = (text, shape) =>
+  items(text).map((move) => {
+    const ends = move.split("-");
+    if (ends.length !== 2) throw new SyntaxError(`“${move.slice(0, 40)}” is not a move such as a1-b3.`);
+    return ends.map((name) => parseSquare(name, shape));
+  });
+
+export const writeSteps = (steps, shape) =>
+  steps.map(([step, cell]) => `${step}:${squareName(cell, shape)}`).join(".");
+export const readSteps = (text, shape) =>
+  items(text).map((item) => {
+    const [, step, name] = /^([1-9]\d{0,8}):(.*)$/.exec(item) ?? [];
+    if (!step) throw new SyntaxError(`“${item.slice(0, 40)}” is not a step and a square, such as 9:e2.`);
+    return [Number(step), parseSquare(name, shape)];
+  });
+
+export const sameMove = (one, other) => one.every((cell) => other.includes(cell));

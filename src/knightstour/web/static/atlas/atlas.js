@@ -2,10 +2,12 @@
 
 import { ask } from "../server.js";
 import { iconButton } from "../ui/controls.js";
-import { html } from "../ui/dom.js";
+import { html, setChildren, svg } from "../ui/dom.js";
 import { grouped } from "../ui/words.js";
 import { steer } from "./gestures.js";
 import { paint } from "./paint.js";
+
+const KEYS = "The tour. Arrows pan, plus and minus zoom, and Enter picks the middle square.";
 
 export class Atlas {
   tour = null; // The fields that name the tour to the server.
@@ -13,14 +15,11 @@ export class Atlas {
   #frame = null;
   #fetching = false;
   #fetched = "";
-  #canvas = html("canvas", {
-    tabindex: 0,
-    role: "application",
-    "aria-label": "The tour. Arrows pan, plus and minus zoom, and Enter picks the middle square.",
-  });
+  picture = svg("svg", { "aria-hidden": "true" });
+  #map = html("div", { class: "map", tabindex: 0, role: "application", "aria-label": KEYS }, this.picture);
   #scale = html("div", { class: "scale" });
 
-  /** `on` has `picked(square)`, `settled()` for when the view is up to date, and `failed(answer)`. */
+  /** `on` has `picked(square)`, `moved()`, `settled()` for when the view is up to date, and `failed(answer)`. */
   constructor(stage, camera, on, signal) {
     Object.assign(this, { camera, on, signal });
     const zoom = (symbol, label, factor) =>
@@ -35,16 +34,14 @@ export class Atlas {
       zoom("whole", "Show the whole board", () => 0),
     ];
     stage.append(
-      html("div", { class: "atlas" }, this.#canvas, html("div", { class: "zoom" }, buttons), this.#scale),
+      html("div", { class: "atlas" }, this.#map, html("div", { class: "zoom" }, buttons), this.#scale),
     );
-    steer(this.#canvas, camera, { moved: this.update, picked: (place) => this.#pick(place.map(Math.floor)) });
+    steer(this.#map, camera, { moved: this.update, picked: (place) => this.#pick(place.map(Math.floor)) });
 
     this.#measure();
     const observer = new ResizeObserver(() => this.#measure());
-    observer.observe(this.#canvas);
+    observer.observe(this.#map);
     signal.addEventListener("abort", () => observer.disconnect());
-    addEventListener("themechange", this.update, { signal });
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", this.update, { signal });
   }
 
   show(tour) {
@@ -59,18 +56,22 @@ export class Atlas {
   }
 
   update = () => {
+    this.#map.ariaBusy = Boolean(this.tour);
     this.#frame ??= requestAnimationFrame(() => {
       this.#frame = null;
+      if (this.signal.aborted) return;
       const [, , rows, columns] = this.camera.window(0);
       this.#scale.textContent = `${grouped(rows)} × ${grouped(columns)} squares in view`;
-      paint(this.#canvas, this.camera, this.#things);
+      this.picture.setAttribute("viewBox", `0 0 ${this.camera.width} ${this.camera.height}`);
+      setChildren(this.picture, paint(this.camera, this.#things));
+      this.on.moved();
       this.#fetch();
     });
   };
 
   #measure() {
     const { camera } = this;
-    Object.assign(camera, { width: this.#canvas.clientWidth || 1, height: this.#canvas.clientHeight || 1 });
+    Object.assign(camera, { width: this.#map.clientWidth || 1, height: this.#map.clientHeight || 1 });
     camera.moveTo(camera.row, camera.column);
     this.update();
   }
@@ -81,12 +82,12 @@ export class Atlas {
 
   async #fetch() {
     const { tour, camera } = this;
-    const [job, slot] = camera.detailed ? ["window", "detail"] : ["sample", "sample"];
+    const [job, slot] = camera.isNear ? ["window", "detail"] : ["sample", "sample"];
     const fields = { ...tour, window: camera.window(0.2) };
     const question = job + JSON.stringify(fields);
     if (!tour || this.#fetching) return;
     if (question === this.#fetched && this.#things[slot] !== undefined) return this.#settle();
-    this.#fetching = this.#canvas.ariaBusy = true;
+    this.#fetching = true;
     const answer = await ask(job, fields, { signal: this.signal });
     this.#fetching = false;
     if (!answer) return;
@@ -99,7 +100,7 @@ export class Atlas {
   }
 
   #settle() {
-    this.#canvas.ariaBusy = false;
+    this.#map.ariaBusy = false;
     this.on.settled();
   }
 }

@@ -6,19 +6,19 @@ const MAX_DETAILED_SPAN = 170; // Squares across the view. Beyond this the tour 
 export class Camera {
   width = 1;
   height = 1;
-
-  /** `row` and `column` are at the centre of the view, and `scale` is pixels to a square. */
-  constructor(shape, row, column, scale) {
-    Object.assign(this, { shape, row, column, scale });
-  }
+  shape = [1, 1];
+  row = 0; // With `column`, the centre of the view.
+  column = 0;
+  scale = 1; // Pixels to a square.
 
   get wholeScale() {
     return Math.min(MAX_SCALE, 0.9 * Math.min(this.height / this.shape[0], this.width / this.shape[1]));
   }
 
-  get detailed() {
+  /** Whether single moves are shown. */
+  get isNear() {
     const [, , rows, columns] = this.window(0);
-    return Math.max(rows, columns) <= MAX_DETAILED_SPAN;
+    return this.scale >= 1 && Math.max(rows, columns) <= MAX_DETAILED_SPAN;
   }
 
   x = (column) => this.width / 2 + (column - this.column) * this.scale;

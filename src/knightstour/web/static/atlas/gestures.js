@@ -3,16 +3,16 @@
 const KEY_PIXELS = 90;
 const CLICK_PIXELS = 5;
 
-export function steer(canvas, camera, { moved, picked }) {
+export function steer(map, camera, { moved, picked }) {
   const pointers = new Map();
   let travelled = 0;
 
-  canvas.addEventListener("pointerdown", (event) => {
-    canvas.setPointerCapture(event.pointerId);
+  map.addEventListener("pointerdown", (event) => {
+    map.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, [event.offsetX, event.offsetY]);
     travelled = pointers.size > 1 ? Infinity : 0;
   });
-  canvas.addEventListener("pointermove", (event) => {
+  map.addEventListener("pointermove", (event) => {
     if (!pointers.has(event.pointerId)) return;
     const [[x, y], now] = [pointers.get(event.pointerId), [event.offsetX, event.offsetY]];
     const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
@@ -23,20 +23,20 @@ export function steer(canvas, camera, { moved, picked }) {
     pointers.set(event.pointerId, now);
     moved();
   });
-  canvas.addEventListener("pointerup", (event) => {
+  map.addEventListener("pointerup", (event) => {
     if (pointers.delete(event.pointerId) && travelled < CLICK_PIXELS)
       picked(camera.placeAt(event.offsetX, event.offsetY));
   });
-  canvas.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
+  map.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
 
   function onWheel(event) {
     event.preventDefault();
     const pixels = Math.max(-200, Math.min(200, event.deltaY * (event.deltaMode ? 40 : 1)));
     // Most of the way out there is nothing new to see, so the wheel turns faster there.
-    camera.zoom(Math.exp(-pixels / (camera.detailed ? 400 : 130)), event.offsetX, event.offsetY);
+    camera.zoom(Math.exp(-pixels / (camera.isNear ? 400 : 130)), event.offsetX, event.offsetY);
     moved();
   }
-  canvas.addEventListener("wheel", onWheel, { passive: false });
+  map.addEventListener("wheel", onWheel, { passive: false });
 
   const keys = {
     ArrowLeft: () => camera.pan(KEY_PIXELS, 0),
@@ -48,7 +48,7 @@ export function steer(canvas, camera, { moved, picked }) {
     "-": () => camera.zoom(0.5),
     Enter: () => picked([camera.row, camera.column]),
   };
-  canvas.addEventListener("keydown", (event) => {
+  map.addEventListener("keydown", (event) => {
     if (!(event.key in keys) || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     keys[event.key]();

@@ -14,7 +14,7 @@ export class Geometry {
     const down = Math.ceil(this.layers / this.across);
     // Lettering grows with the board, so that it keeps its size on the screen.
     this.letter = Math.max(this.across * this.columns, down * this.rows, 5) / 44;
-    this.gap = 2.6 * this.letter;
+    this.gap = 3.8 * this.letter;
     this.width = this.across * (this.columns + this.gap) - this.gap;
     this.height = down * (this.rows + this.gap) - this.gap;
     this.dense = Math.max(this.width, this.height) > MAX_NUMBERED_SIDE;
@@ -37,6 +37,18 @@ export class Geometry {
     return [left + (cell % this.columns) + 0.5, top + (Math.floor(cell / this.columns) % this.rows) + 0.5];
   }
 
+  /** The cell at a point, or null off the board and between its layers. */
+  cellAt([x, y]) {
+    const [across, down] = [x / (this.columns + this.gap), y / (this.rows + this.gap)].map(Math.floor);
+    const layer = down * this.across + across;
+    if (x < 0 || y < 0 || across >= this.across || layer >= this.layers) return null;
+    const [left, top] = this.origin(layer);
+    const [row, column] = [y - top, x - left].map(Math.floor);
+    return row < this.rows && column < this.columns
+      ? (layer * this.rows + row) * this.columns + column
+      : null;
+  }
+
   isDark(cell) {
     const { shape } = this.layout;
     return indices(cell, shape).reduce((sum, index) => sum + index, this.rows) % 2 === 1;
@@ -47,7 +59,15 @@ export class Geometry {
     const [start, end] = [this.centre(from), this.centre(to)];
     const out = this.#overSeam(from, to);
     if (!out) return `M${start}L${end}`;
-    return this.#toEdge(from, out) + this.#toEdge(to, this.#overSeam(to, from) ?? out.map((part) => -part));
+    const back = this.#overSeam(to, from) ?? out.map((part) => -part);
+    return `M${start}L${this.#edge(from, out)}M${end}L${this.#edge(to, back)}`;
+  }
+
+  /** The middle of a move or, if it crosses a seam, of the stretch before the seam. */
+  middle(from, to) {
+    const out = this.#overSeam(from, to);
+    const end = out ? this.#edge(from, out) : this.centre(to);
+    return this.centre(from).map((at, axis) => (at + end[axis]) / 2);
   }
 
   /** The leap, as [rows, columns], that joins two squares of one layer over a seam; null if none is needed. */
@@ -74,11 +94,12 @@ export class Geometry {
     return this.vectors.has(String([...others, ...leap.map((part) => part / times)]));
   }
 
-  #toEdge(cell, [down, across]) {
+  /** Where a leap from this cell leaves the board. */
+  #edge(cell, [down, across]) {
     const [x, y] = this.centre(cell);
     const [left, top] = this.origin(this.layerOf(cell));
     const share = (at, step, side) => (step ? ((step > 0 ? side : 0) - at) / step : 1);
     const part = Math.min(1, share(x - left, across, this.columns), share(y - top, down, this.rows));
-    return `M${x},${y}l${across * part},${down * part}`;
+    return [x + across * part, y + down * part];
   }
 }

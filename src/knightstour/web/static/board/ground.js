@@ -12,13 +12,16 @@ export const text = (words, size, x = 0, y = 0) =>
 export function ground(geometry) {
   const holes = new Set(geometry.layout.holes);
   const squares = { light: "", dark: "", hole: "" };
+  let hatching = "";
   for (const cell of range(geometry.cells)) {
     const [x, y] = geometry.centre(cell);
     squares[holes.has(cell) ? "hole" : geometry.isDark(cell) ? "dark" : "light"] +=
       `M${x - 0.5},${y - 0.5}h1v1h-1z`;
+    if (holes.has(cell)) hatching += `M${x - 0.5},${y}l.5-.5m.5 0l-1 1m.5 0l.5-.5`;
   }
   return [
     svg("path", { class: "hole", d: squares.hole }),
+    !geometry.dense && svg("path", { class: "hatching", d: hatching }),
     svg("path", { class: "rim", d: squares.light + squares.dark }),
     svg("path", { class: "light", d: squares.light }),
     svg("path", { class: "dark", d: squares.dark }),
@@ -31,21 +34,30 @@ export function ground(geometry) {
   ];
 }
 
+/** The rows or columns that have room for a label. */
+const labelled = (count, letter) => range(count).filter((index) => index % Math.ceil(letter * 1.7) === 0);
+
 function coordinates({ rows, columns, letter }) {
-  const every = Math.ceil(letter * 1.7);
-  const shown = (count) => range(count).filter((index) => index % every === 0);
   return [
-    shown(columns).map((column) => text(fileName(column), letter, column + 0.5, rows + letter * 1.1)),
-    shown(rows).map((rank) => text(rank + 1, letter, -letter * 1.15, rows - rank - 0.5)),
+    labelled(columns, letter).map((column) =>
+      text(fileName(column), letter, column + 0.5, rows + letter * 1.1),
+    ),
+    labelled(rows, letter).map((rank) => text(rank + 1, letter, -letter * 1.15, rows - rank - 0.5)),
   ];
 }
 
+/** A square of a box is named by its layer, row and column, each from 0. */
 function layerNames(geometry) {
-  const { columns, letter, layers, layout } = geometry;
+  const { rows, columns, letter, layers, layout } = geometry;
   return range(layers).map((layer) => {
     const [left, top] = geometry.origin(layer);
     const name = indices(layer, layout.shape.slice(0, -2)).join(",");
-    return text(columns > 7 * letter ? `Layer ${name}` : name, letter, left + columns / 2, top - letter);
+    const small = letter * 0.8;
+    return [
+      text(columns > 7 * letter ? `Layer ${name}` : name, letter, left + columns / 2, top - letter),
+      labelled(columns, letter).map((column) => text(column, small, left + column + 0.5, top + rows + small)),
+      labelled(rows, letter).map((row) => text(row, small, left - small, top + row + 0.5)),
+    ];
   });
 }
 

@@ -9,8 +9,18 @@ export function squareLabels({ layout, cells }, scene) {
   const add = (cell, text) => (labels[cell] += `, ${text}`);
   for (const cell of layout.holes) add(cell, "hole");
   for (const [step, cell] of layout.clues) add(cell, `must be step ${step}`);
-  scene.path?.forEach((cell, place) => add(cell, `step ${stepOf(scene, place)}`));
+  for (const [rule, word] of Object.entries({ require: "required", forbid: "forbidden" })) {
+    for (const [from, to] of layout[rule].flatMap((move) => [move, move.toReversed()])) {
+      add(from, `${word} move to ${squareName(to, layout.shape)}`);
+    }
+  }
+  for (const [part, path] of (scene.parts ?? []).entries()) {
+    for (const [index, cell] of path.entries()) add(cell, `step ${index + 1} of part ${part + 1}`);
+  }
+  for (const [index, cell] of (scene.path ?? []).entries()) add(cell, `step ${stepOf(scene, index)}`);
   if (scene.piece != null) add(scene.piece, `${layout.piece} here`);
+  if (scene.current != null) add(scene.current, "selected");
+  for (const cell of scene.dropped ?? []) add(cell, "dropped");
   for (const [cell, onward] of scene.targets ?? []) {
     add(cell, onward === null ? "legal move" : `legal move with ${counted(onward, "onward move")}`);
   }

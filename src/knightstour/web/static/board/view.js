@@ -15,7 +15,7 @@ export class BoardView {
   geometry = null;
   squares = []; // Unpainted rectangles on top, for the pointer, the keyboard and screen readers.
   piece = svg("g", { class: "piece" });
-  #ground = svg("g");
+  #ground = svg("g", { class: "ground" });
   #things = svg("g");
   #grid = svg("g", { role: "grid" });
   element = svg(
@@ -32,7 +32,14 @@ export class BoardView {
     listen(this, handlers);
   }
 
+  /** With a layout of null, nothing is shown. `onshow` is for whoever follows what is. */
   show(layout, scene = {}) {
+    if (layout) this.#draw(layout, scene);
+    else this.#clear();
+    this.onshow?.();
+  }
+
+  #draw(layout, scene) {
     if (layout !== this.layout) this.#setLayout(layout);
     this.scene = scene;
     const { width, height, letter } = this.geometry;
@@ -40,6 +47,7 @@ export class BoardView {
     const box = [-margin, -margin, width + 2 * margin, height + 2 * margin];
     this.element.setAttribute("viewBox", box.join(" "));
     this.element.style.setProperty("--aspect", box[2] / box[3]);
+    this.element.classList.toggle("bare", Boolean(scene.bare));
     setChildren(this.#things, drawScene(this.geometry, scene));
     this.placePiece();
     squareLabels(this.geometry, scene).forEach((label, cell) => {
@@ -48,7 +56,7 @@ export class BoardView {
     });
   }
 
-  clear() {
+  #clear() {
     this.layout = this.geometry = null;
     this.scene = {};
     this.squares = [];
@@ -58,7 +66,7 @@ export class BoardView {
   /** Put the piece on its square or, while it is dragged, at a point. */
   placePiece(point) {
     const cell = this.scene.piece;
-    this.piece.style.display = cell == null ? "none" : "";
+    this.piece.style.display = cell == null || this.scene.bare ? "none" : "";
     this.piece.classList.toggle("held", Boolean(point));
     const [x, y] = point ?? this.geometry.centre(cell ?? 0);
     this.piece.style.transform = `translate(${x}px, ${y}px)`;

@@ -1,11 +1,11 @@
 // Check: paste a tour in any layout, and see it drawn with its first mistake marked.
 
-import { writeAddress } from "../address.js";
+import { isOn, wholeNumber, writeAddress } from "../address.js";
 import { BoardView } from "../board/view.js";
-import { writePuzzle } from "../puzzle.js";
-import { Line } from "../server.js";
+import { sketch, writePuzzle } from "../puzzle.js";
 import { writeSquares } from "../squares.js";
 import {
+  button,
   card,
   chip,
   chips,
@@ -15,13 +15,15 @@ import {
   note,
   row,
   select,
+  stack,
   textInput,
   toggle,
 } from "../ui/controls.js";
 import { html, setChildren } from "../ui/dom.js";
-import { acceptDrops, fileButton, readText } from "../ui/files.js";
-import { SURFACES, pieceFields } from "../ui/settings.js";
-import { picture, shareCard } from "../ui/share.js";
+import { acceptDrops, fileButton, readBytes } from "../ui/files.js";
+import { Inquiry } from "../ui/inquiry.js";
+import { pieceField, SURFACES } from "../ui/settings.js";
+import { shareBoard } from "../ui/share.js";
 import { Status } from "../ui/status.js";
 import { capital, grouped, sentence } from "../ui/words.js";
 
@@ -30,6 +32,7 @@ export const title = "Check";
 const PAUSE_MS = 300;
 const MAX_LINKED_TEXT = 100_000; // Characters. Longer text is checked, but does not go into the address.
 const MAX_LISTED_FAULTS = 5;
+const AS_READ = { "": "As read" };
 const LAYOUTS = {
   "": "Whatever it looks like",
   grid: "A grid of step numbers",
@@ -37,6 +40,8 @@ const LAYOUTS = {
   pairs: "Pairs: row, column",
   xy: "Pairs: x, y",
   indices: "Square numbers in reading order",
+  successors: "For each square, the next",
+  moves: "Moves, not squares",
 };
 const EXAMPLES = {
   "A grid": " 1 14  9 20  3\n24 19  2 15 10\n13  8 25  4 21\n18 23  6 11 16\n 7 12 17 22  5",
@@ -44,117 +49,124 @@ const EXAMPLES = {
   "A slip": " 1 14  9 20  3\n24 19  2 15 10\n13  8 25  4 21\n18 23  6 11 17\n 7 12 16 22  5",
 };
 
-export function mount({ stage, panel, params, save, signal }) {
-  const { board: size = "", piece = "", topology = "", layout = "" } = params;
-  const demands = { board: size, piece, topology, layout, closed: Boolean(params.closed) };
-  let pause;
+/** The fields for the server. `file` is one that is not text, such as an array that NumPy saved. */
+export function read({ board, piece, topology, layout, hole, count_from, closed, text, _text, _file }) {
+  const source = { text: text ?? _text ?? "", file: _file };
+  return {
+    board,
+    piece,
+    topology,
+    layout,
+    hole,
+    count_from: wholeNumber(count_from),
+    closed: isOn(closed),
+    ...source,
+  };
+}
 
-  const line = new Line(signal);
+export function mount({ stage, panel, place, signal }) {
+  let pause = null;
+
   const status = new Status();
+  const inquiry = new Inquiry(status, signal);
   const board = new BoardView(stage);
-  const input = html("textarea", {
-    wrap: "off",
-    spellcheck: "false",
-    placeholder: "A numbered grid, a list of squares, CSV, JSON, PGN…",
-  });
+  const input = html("textarea", { wrap: "off", spellcheck: "false", oninput: typed });
   const reading = note();
+  const advice = stack();
   const faults = html("ol", { class: "faults", start: 2, "aria-label": "Further mistakes" });
   const measures = facts();
   const details = card("", faults, measures.element);
-  const demand = (name) => (value) => {
-    demands[name] = value;
-    check();
+  const demand = (name) => (value) => place.go({ ...place.position, [name]: value });
+  const piece = pieceField(demand("piece"), AS_READ);
+  const closed = toggle("It must be closed", demand("closed"));
+  const controls = {
+    board: textInput(demand("board"), { placeholder: "As read" }),
+    topology: select({ ...AS_READ, ...SURFACES }, demand("topology")),
+    layout: select(LAYOUTS, demand("layout")),
+    hole: textInput(demand("hole"), {
+      placeholder: "As read",
+      title: "The symbols that are holes, or blank, or none",
+    }),
+    count_from: select({ ...AS_READ, 0: "0", 1: "1" }, demand("count_from")),
   };
-  const [pieceMenu, leap] = pieceFields(piece, demand("piece"), { "": "As read" });
 
-  input.value = params.text ?? "";
-  input.addEventListener("input", () => {
-    clearTimeout(pause);
-    pause = setTimeout(check, PAUSE_MS);
-  });
   panel.append(
     status.element,
     card(
       "",
       field("Paste a tour", input),
       reading,
-      chips(Object.entries(EXAMPLES).map(([name, text]) => chip(name, () => paste(text)))),
+      advice,
+      chips(Object.entries(EXAMPLES).map(([name, text]) => chip(name, () => place.go(withSource(text))))),
     ),
     details,
     card(
       "",
-      row(
-        field("Size", textInput(size, demand("board"), { placeholder: "As read" })),
-        pieceMenu,
-        field("Surface", select({ "": "As read", ...SURFACES }, topology, demand("topology"))),
-      ),
-      leap,
-      field("Written as", select(LAYOUTS, layout, demand("layout"))),
-      toggle("It must be closed", demands.closed, demand("closed")),
-      fileButton("Open a file", "check", null, open),
+      row(field("Size", controls.board), piece.element, field("Surface", controls.topology)),
+      piece.leap,
+      field("Written as", controls.layout),
+      row(field("Holes", controls.hole), field("Counted from", controls.count_from)),
+      closed,
+      fileButton("Open a file", "check", openFile),
     ),
-    shareCard(() => picture(board)),
+    shareBoard(place, board, () => "checked"),
   );
-  acceptDrops(stage, open, signal);
+  acceptDrops(stage, openFile, signal);
   signal.addEventListener("abort", () => clearTimeout(pause));
-  check();
+  return open;
 
-  function paste(text) {
-    input.value = text;
-    check();
+  function withSource(text, file) {
+    const isLong = text.length > MAX_LINKED_TEXT;
+    return { ...place.position, text: !isLong && text, _text: isLong && text, _file: file };
   }
 
-  function open(file) {
-    readText(file).then(paste, (error) => status.show("unsure", "That did not work", error.message));
-  }
-
-  async function showEmptyBoard() {
-    const answer = await line.ask("board", { shape: [8, 8] });
-    if (answer?.layout) board.show(answer.layout);
-  }
-
-  async function check() {
+  /** A burst of typing is one step of Undo. */
+  function typed() {
+    place[pause === null ? "record" : "amend"](withSource(input.value));
     clearTimeout(pause);
-    const text = input.value;
-    save({ ...demands, text: text.length <= MAX_LINKED_TEXT && text });
+    pause = setTimeout(() => open(place.position), PAUSE_MS);
+  }
+
+  async function openFile(chosen) {
+    const again = () => openFile(chosen);
+    const file = await inquiry.attempt(() => readBytes(chosen), again);
+    const answer =
+      file !== null && (await inquiry.ask("decode", { file }, { title: "Reading the file", again }));
+    if (answer) place.go(answer.text === null ? withSource("", file) : withSource(answer.text));
+  }
+
+  async function open(params) {
+    const fields = read(params);
+    clearTimeout(pause);
+    pause = null;
+    inquiry.cancel();
+    if (input.value !== fields.text) input.value = fields.text;
+    input.placeholder = fields.file
+      ? "The file is not text."
+      : "A numbered grid, a list of squares, CSV, JSON, PGN…";
+    for (const [name, control] of Object.entries(controls)) control.value = params[name] ?? "";
+    piece.show(params.piece ?? "");
+    closed.value = fields.closed;
     details.hidden = true;
     reading.textContent = "";
-    if (!text.trim()) {
-      status.show(
-        "info",
-        "Is it a tour?",
-        "Paste one in any layout, or drop a file here. The first mistake is marked on the board",
-      );
-      return showEmptyBoard();
+    advice.replaceChildren();
+    board.show(board.layout ?? sketch({ shape: [8, 8] }));
+    if (!fields.text.trim() && !fields.file) {
+      board.show(sketch({ shape: [8, 8] }));
+      const how = "Paste one in any layout, or drop a file here. The first mistake is marked on the board";
+      return status.show("info", "Is it a tour?", how);
     }
-    const answer = await status.search("Checking", line, "verify", { ...demands, text }, check);
-    if (!answer) return;
-    if (answer.verdict) return tell(answer);
-    status.failure(answer);
-    showEmptyBoard();
+    const answer = await inquiry.ask("verify", fields, { title: "Checking", again: () => open(params) });
+    if (answer) tell(answer);
   }
 
   function tell({ verdict, text, layout, scene }) {
-    const [first, ...others] = verdict.errors;
+    const [first] = verdict.errors;
     const viable = verdict.last_viable_step;
     const lostFrom = viable !== null && viable < scene?.path.length ? viable + 1 : undefined;
-    const mistake = first && scene?.path[scene.steps.lastIndexOf(first.step)];
-    if (layout) board.show(layout, { ...scene, mistake, lostFrom });
-    else board.clear();
-    reading.textContent = `${sentence(`Read as ${verdict.reading}`)}${layout ? "" : " It is too large to draw here."}`;
-    setChildren(
-      faults,
-      others.slice(0, MAX_LISTED_FAULTS).map((fault) => html("li", {}, sentence(fault.text))),
-    );
-    measures.show({
-      "Faults in all": verdict.error_count > 1 && grouped(verdict.error_count),
-      "A tour was still possible":
-        viable !== null && (viable ? `up to step ${viable}` : "never, from this start"),
-      Crossings: verdict.crossings != null && grouped(verdict.crossings),
-      Symmetry: verdict.valid && capital(verdict.symmetry.join(", ") || "none"),
-      Magic: verdict.valid && { none: "No", semi: "Semi-magic", full: "Fully magic" }[verdict.magic],
-    });
-    details.hidden = !measures.element.children.length;
+    board.show(layout, { ...scene, lostFrom });
+    explainReading(verdict, Boolean(layout));
+    listDetails(verdict);
     if (first) {
       const located = first.step && first.kind !== "unvisited";
       return status.show(
@@ -170,5 +182,35 @@ export function mount({ stage, panel, params, save, signal }) {
       text,
       layout && linkButton("Watch it", writeAddress("watch", address), "watch"),
     );
+  }
+
+  /** Each other way to read the text comes with a button that sets the control for it. */
+  function explainReading({ read_as, notes, alternatives }, isDrawn) {
+    const sentences = [`Read as ${read_as}`, ...notes, isDrawn ? "" : "It is too large to draw here"];
+    reading.textContent = sentences.map(sentence).join(" ");
+    const offer = ({ reading: how, text, valid, option, value }) => [
+      note(sentence(`Read another way (${how}), it is ${valid ? "" : "wrong: "}${text}`)),
+      (option in controls || option === "piece") && button("Read it that way", () => demand(option)(value)),
+    ];
+    setChildren(advice, alternatives.map(offer));
+  }
+
+  function listDetails(verdict) {
+    const further = verdict.errors.slice(1, 1 + MAX_LISTED_FAULTS);
+    const viable = verdict.last_viable_step;
+    setChildren(
+      faults,
+      further.map((fault) => html("li", {}, sentence(fault.text))),
+    );
+    measures.show({
+      "Faults in all": verdict.error_count > 1 && grouped(verdict.error_count),
+      "A tour was still possible":
+        viable !== null && (viable ? `up to step ${viable}` : "never, from this start"),
+      Turns: verdict.turns != null && grouped(verdict.turns),
+      Crossings: verdict.crossings != null && grouped(verdict.crossings),
+      Symmetry: verdict.valid && capital(verdict.symmetry.join(", ") || "none"),
+      Magic: verdict.valid && { none: "No", semi: "Semi-magic", full: "Fully magic" }[verdict.magic],
+    });
+    details.hidden = !measures.element.children.length;
   }
 }

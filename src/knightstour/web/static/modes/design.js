@@ -1,31 +1,38 @@
-// Design: paint a puzzle, and see its tour or the reason that it has none, its starts and its count.
+// Design: paint a puzzle, and see its tour or the reason that it has none, its starts, its count and its grade.
 
-import { wholeNumber, writeAddress } from "../address.js";
+import { isOn, oneOf, wholeNumber, writeAddress } from "../address.js";
 import { BoardView } from "../board/view.js";
-import { UNPAINTED, readPuzzle, writePuzzle } from "../puzzle.js";
-import { Line } from "../server.js";
-import { squareName, writeSquares } from "../squares.js";
-import { button, card, chips, field, linkButton, note, row, segments } from "../ui/controls.js";
-import { html, setChildren } from "../ui/dom.js";
-import { acceptDrops, fileButton, readImage, readText } from "../ui/files.js";
+import { SYMMETRIES } from "../choices.js";
+import { Counter } from "../design/counter.js";
+import { Finder, VIEWS } from "../design/finder.js";
+import { Grader } from "../design/grader.js";
+import { NO_FILE, Shapes } from "../design/shapes.js";
+import { Toolbox } from "../design/toolbox.js";
+import {
+  hasInnerClues,
+  isPainted,
+  otherPart,
+  readPuzzle,
+  sketch,
+  UNPAINTED,
+  writePuzzle,
+} from "../puzzle.js";
+import { readSquares } from "../squares.js";
+import { button, card, chips, field, row, segments, select, toggle } from "../ui/controls.js";
+import { html } from "../ui/dom.js";
+import { acceptDrops, fileButton } from "../ui/files.js";
+import { Inquiry } from "../ui/inquiry.js";
 import { puzzleSettings } from "../ui/settings.js";
-import { picture, shareCard } from "../ui/share.js";
+import { shareBoard } from "../ui/share.js";
 import { Status } from "../ui/status.js";
-import { counted } from "../ui/words.js";
-import { Counter } from "./counter.js";
-import { TOOLS, has, painted, sketch } from "./paint.js";
+import { capital } from "../ui/words.js";
 
 export const title = "Design";
+export const holdsWork = (params) => isPainted(params) || Boolean(params.path);
 
 const PAUSE_MS = 250; // After the last stroke, before solving.
-const SMALLEST_IMAGE_SIDE = 24;
-const TIPS = {
-  hole: "Click or drag to cut holes, and again to mend them. You can also drop a picture or a board file here.",
-  start: "Click the square that the tour must start from.",
-  end: "Click the square that the tour must end on.",
-  clue: "Click the square that must have this step.",
-  erase: "Click or drag over holes and clues to remove them.",
-};
+const SYMMETRY_NAMES = { "": "None", ...Object.fromEntries(SYMMETRIES.map((name) => [name, capital(name)])) };
+const STALE = { path: null, dropped: null }; // What no longer holds once the question changes.
 const EXAMPLES = {
   "Closed 5x5": { board: "5x5", closed: true },
   "Four rows": { board: "4x8", closed: true },
@@ -33,181 +40,137 @@ const EXAMPLES = {
   Möbius: { board: "5x8", topology: "mobius", closed: true },
   Cube: { board: "4x4x4", closed: true },
   Zebra: { board: "10x10", piece: "zebra", closed: true },
+  Pinwheel: { board: "10x10", closed: true, symmetry: "quarter-turn", bare: true },
+  Star: { board: "8x8", require: "c4-e5.e5-d3.d3-c5.c5-e4.e4-d6" },
 };
 
-export function mount({ stage, panel, params, save, signal }) {
-  let puzzle = readPuzzle(params);
-  let seed = wholeNumber(params.seed, null);
-  let view = params.show === "starts" ? "starts" : "tour";
-  let tool = "hole";
-  let stroke = tool; // What this drag does: the tool, or "erase" if it began on the tool's own mark.
+export function read(params) {
+  const puzzle = readPuzzle(params);
+  return {
+    puzzle,
+    symmetry: oneOf(SYMMETRY_NAMES, params.symmetry),
+    seed: wholeNumber(params.seed, null),
+    view: oneOf(VIEWS, params.show),
+    path: readSquares(params.path, puzzle.shape), // A tour to show, in place of the solver's first.
+    dropped: readSquares(params.dropped, puzzle.shape),
+    bare: isOn(params.bare),
+  };
+}
+
+export function mount({ stage, panel, place, signal }) {
+  let shown = {}; // The scene, before the style and any highlight are laid over it.
   let pause;
 
-  const line = new Line(signal);
+  const withPuzzle = (puzzle) => ({ ...writePuzzle(puzzle), ...otherPart(place.position), ...STALE });
+  // What the parts of the section may know and do.
+  const design = {
+    wish: null,
+    get puzzle() {
+      return this.wish.puzzle;
+    },
+    go: (params) => place.go({ ...place.position, ...params }),
+    change: (changes, params) => place.go({ ...withPuzzle({ ...design.puzzle, ...changes }), ...params }),
+    keep(params, way) {
+      place[way]({ ...place.position, ...params });
+      design.wish = read(place.position);
+    },
+    painted(puzzle, isNewStroke) {
+      place[isNewStroke ? "record" : "amend"](withPuzzle(puzzle));
+      open(place.position, PAUSE_MS);
+    },
+    show(layout, scene) {
+      shown = scene;
+      draw(layout);
+    },
+    highlight: (marks) => draw(board.layout, marks),
+  };
+
   const status = new Status();
+  const inquiry = new Inquiry(status, signal);
+  const finder = new Finder(design, status, inquiry);
+  const toolbox = new Toolbox(design);
+  const shapes = new Shapes(design, inquiry);
   const counter = new Counter(signal);
-  const board = new BoardView(stage, {
-    pick,
-    sweep: (cell) => ["hole", "erase"].includes(stroke) && paint(cell),
+  const grader = new Grader(signal);
+  const board = new BoardView(stage, toolbox);
+  const settings = puzzleSettings(changeSettings);
+  const symmetry = select(SYMMETRY_NAMES, (name) => design.go({ ...STALE, symmetry: name }));
+  const views = segments("Show", VIEWS, (view) => design.go({ show: view !== "tour" && view }));
+  const untanglers = ["turns", "crossings"].map((measure) =>
+    button(`Fewest ${measure}`, () => finder.untangle(measure)),
+  );
+  const bare = toggle("Draw the line alone", (on) => {
+    design.keep({ bare: on }, "record");
+    draw(board.layout);
   });
-  const step = html("input", { type: "number", min: 1, value: 2 });
-  const stepField = field("Step of the next clue", step);
-  const tip = note();
-  const settings = html("div");
-  const views = segments("Show", { tour: "A tour", starts: "Working starts" }, view, (choice) => {
-    view = choice;
-    solve();
-  });
+  const example = ([name, params]) =>
+    html("a", { class: "chip", href: writeAddress("design", params) }, name);
 
   panel.append(
     status.element,
-    card("", segments("Tool", TOOLS, tool, chooseTool), stepField, tip),
+    toolbox.element,
+    grader.element,
     card(
       "",
-      settings,
+      settings.element,
       row(
-        fileButton("Open a shape", "image", "image/*,text/*,.fen", open),
-        button("Clear", () => change(UNPAINTED), { symbol: "restart" }),
+        field("Symmetry", symmetry),
+        fileButton("Open", "image", shapes.open),
+        button("Clear", () => design.change(UNPAINTED, NO_FILE), { symbol: "restart" }),
       ),
+      shapes.element,
     ),
-    card("", views, counter.element),
-    shareCard(() => picture(board)),
-    card(
-      "Examples",
-      chips(
-        Object.entries(EXAMPLES).map(([name, example]) =>
-          html("a", { class: "chip", href: writeAddress("design", example) }, name),
-        ),
-      ),
-    ),
+    card("", views, row(untanglers), bare, counter.element),
+    shareBoard(place, board, describe),
+    card("Examples", chips(Object.entries(EXAMPLES).map(example))),
   );
-  acceptDrops(stage, open, signal);
+  acceptDrops(stage, shapes.open, signal);
   signal.addEventListener("abort", () => clearTimeout(pause));
-  chooseTool(tool);
-  adopt(puzzle);
+  return open;
 
-  function chooseTool(choice) {
-    tool = choice;
-    tip.textContent = TIPS[tool];
-    stepField.hidden = tool !== "clue";
+  function changeSettings(changes) {
+    if (!changes.shape) design.change(changes);
+    else if (!shapes.resize(changes.shape)) design.change(changes, NO_FILE);
   }
 
-  function adopt(next) {
-    setChildren(settings, puzzleSettings(next, change));
-    change(next);
+  function describe() {
+    if (shown.path?.length) return shown.closed ? "closed tour" : "tour";
+    const name = ["parts", "chosen", "marked"].find((part) => shown[part]?.length);
+    return { parts: "parts", chosen: "starts", marked: "no tour" }[name] ?? "board";
   }
 
-  function change(changes) {
-    puzzle = { ...puzzle, ...changes };
-    if (String(puzzle.shape) !== String(board.layout?.shape)) board.clear();
-    solve();
+  function draw(layout, marks = {}) {
+    const hasLine = Boolean(shown.path?.length || shown.parts);
+    const { wish } = design;
+    board.show(layout, {
+      ...shown,
+      dropped: wish.dropped,
+      bare: wish.bare && hasLine && !("current" in marks),
+      ...marks,
+    });
+    for (const control of untanglers) control.disabled = !shown.path?.length;
   }
 
-  function pick(cell) {
-    stroke = has(puzzle, tool, cell) ? "erase" : tool;
-    paint(cell);
-    if (stroke === "clue") step.stepUp();
-  }
-
-  function paint(cell) {
-    puzzle = painted(puzzle, stroke, cell, wholeNumber(step.value, 1));
-    board.show(sketch(board.layout, puzzle));
-    prepare();
-    pause = setTimeout(solve, PAUSE_MS);
-  }
-
-  function prepare() {
-    clearTimeout(pause);
-    line.cancel();
+  function open(params, wait = 0) {
+    const wish = read(params);
+    design.wish = wish;
+    settings.show(wish.puzzle);
+    shapes.show(params);
+    [symmetry.value, views.value, bare.value] = [wish.symmetry, wish.view, wish.bare];
+    toolbox.reset();
+    inquiry.cancel();
     counter.reset(null);
+    grader.reset(null);
+    design.show(sketch(wish.puzzle), {});
     status.show("busy", "Searching");
-    save({ ...writePuzzle(puzzle), seed, show: view === "starts" && view });
+    clearTimeout(pause);
+    pause = setTimeout(search, wait);
   }
 
-  async function solve() {
-    prepare();
-    const bare = await line.ask("board", puzzle);
-    if (!bare) return;
-    if (!bare.layout) {
-      if (board.layout) board.show(sketch(board.layout, puzzle)); // It stays, so that it can be mended.
-      return status.failure(bare);
-    }
-    board.show(bare.layout);
-    const answer = await status.search(
-      "Searching",
-      line,
-      view === "tour" ? "solve" : "starts",
-      { ...puzzle, seed },
-      solve,
-    );
-    if (!answer) return;
-    if (answer.scene) board.show(bare.layout, answer.scene);
-    if (answer.status !== "found") {
-      return status.failure(
-        answer,
-        answer.status === "impossible" && button("Drop squares until there is one", trim, { symbol: "hole" }),
-      );
-    }
-    if (view === "tour") tellTour(answer);
-    else tellStarts(answer);
-    counter.reset(puzzle, bare.layout.size);
-  }
-
-  function tellTour({ scene, text }) {
-    const shared = writePuzzle(puzzle);
-    const another = () => {
-      seed = (seed ?? 0) + 1;
-      solve();
-    };
-    status.show(
-      "good",
-      scene.closed ? "A closed tour" : "An open tour",
-      text,
-      button("Another", another, { symbol: "shuffle" }),
-      linkButton(
-        "Watch",
-        writeAddress("watch", { ...shared, path: writeSquares(scene.path, puzzle.shape) }),
-        "watch",
-      ),
-      linkButton("Play", writeAddress("play", shared), "play"),
-    );
-  }
-
-  function tellStarts({ scene: { chosen } }) {
-    if (!chosen.length) return status.show("bad", "No start works", "Choose “A tour” to see why");
-    const example = squareName(chosen[0], puzzle.shape);
-    status.show(
-      "good",
-      counted(chosen.length, "working start"),
-      `A tour can start from any ticked square, such as ${example}, and from no other`,
-    );
-  }
-
-  async function trim() {
-    const answer = await status.search(
-      "Trimming the shape",
-      line,
-      "solve",
-      { ...puzzle, seed, trim: true },
-      trim,
-    );
-    if (answer?.status === "found") change({ holes: answer.layout.holes });
-    else if (answer) status.failure(answer);
-  }
-
-  async function open(file) {
-    let content;
-    try {
-      const side = Math.max(SMALLEST_IMAGE_SIDE, ...puzzle.shape);
-      content = file.type.startsWith("image/")
-        ? { image: await readImage(file), side }
-        : { text: await readText(file) };
-    } catch (error) {
-      return status.show("unsure", "That did not work", error.message);
-    }
-    const answer = await status.search("Reading the shape", line, "shape", content, () => open(file));
-    if (!answer?.layout) return answer && status.failure(answer);
-    const { shape, holes, clues } = answer.layout;
-    adopt({ ...puzzle, ...UNPAINTED, shape, holes, clues });
+  async function search() {
+    const { puzzle, symmetry: wanted } = design.wish;
+    if (!(await finder.find(search))) return;
+    counter.reset({ ...puzzle, symmetry: wanted });
+    grader.reset(hasInnerClues(puzzle) ? puzzle : null);
   }
 }

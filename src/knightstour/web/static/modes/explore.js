@@ -1,9 +1,8 @@
 // Explore: pan and zoom across a tour far too large to build. Steps pass 2^53, so they stay strings.
 
-import { wholeNumber } from "../address.js";
+import { isOn, wholeNumber } from "../address.js";
 import { Atlas } from "../atlas/atlas.js";
 import { Camera } from "../atlas/camera.js";
-import { Line } from "../server.js";
 import { parseShape } from "../squares.js";
 import {
   button,
@@ -17,49 +16,57 @@ import {
   textInput,
   toggle,
 } from "../ui/controls.js";
+import { Inquiry } from "../ui/inquiry.js";
 import { sizeField } from "../ui/settings.js";
 import { shareCard } from "../ui/share.js";
 import { Status } from "../ui/status.js";
+import { toast } from "../ui/toast.js";
 import { grouped } from "../ui/words.js";
 
 export const title = "Explore";
 
 const BILLION = "1000000000x1000000000";
 const NEAR_SCALE = 52;
-const SAVE_MS = 150;
+const TWO_SIDES = "Explore shows boards with two sides. Design shows boxes.";
+const ABOUT =
+  "Drag to pan; scroll or pinch to zoom. The tour is never built: each window is worked out as you look. " +
+  "Colour runs from teal to purple in the order of the steps in view. Squares show the last three digits " +
+  "of their step, and all of them from close up.";
 
-function readView(text, shape) {
-  if (!text) return [shape[0] / 2, shape[1] / 2, NEAR_SCALE];
-  const view = text.split(",").map(Number);
+export function read(params) {
+  const shape = parseShape(params.board ?? BILLION);
+  if (shape.length !== 2) throw new SyntaxError(TWO_SIDES);
+  const view = params.view?.split(",").map(Number) ?? [shape[0] / 2, shape[1] / 2, NEAR_SCALE];
   if (view.length !== 3 || !view.every(Number.isFinite))
     throw new SyntaxError("the view is ROW,COLUMN,SCALE.");
-  return view;
+  return { tour: { shape, closed: isOn(params.closed), seed: wholeNumber(params.seed, null) }, view };
 }
 
-export function mount({ stage, panel, params, save, signal }) {
-  let tour = {
-    shape: parseShape(params.board ?? BILLION),
-    closed: Boolean(params.closed),
-    seed: wholeNumber(params.seed, null),
-  };
-  if (tour.shape.length !== 2) throw new SyntaxError("Explore shows boards with two sides.");
-  let place = null; // The chosen square and its step, as the server gave them.
-  let saving;
+export function mount({ stage, panel, place, signal }) {
+  let tour = null;
+  let chosen = null; // The chosen square and its step, as the server gave them.
 
-  const line = new Line(signal);
   const status = new Status();
-  const camera = new Camera(tour.shape, ...readView(params.view, tour.shape));
+  const inquiry = new Inquiry(status, signal);
+  const camera = new Camera();
+  const share = shareCard(place, shown);
   const on = {
     picked: (square) => locate({ square: String(square) }),
-    settled: saveSoon,
-    failed: (answer) => status.failure(answer),
+    moved: remember,
+    settled: share.update,
+    failed: (answer) => inquiry.fail(answer, () => open(place.position)),
   };
   const atlas = new Atlas(stage, camera, on, signal);
-  const step = textInput("", (text) => locate({ step: text }, true), { inputmode: "numeric" });
-  const square = textInput("", (text) => locate({ square: text }, true));
+  const step = textInput((text) => locate({ step: text }, true), { inputmode: "numeric" });
+  const square = textInput((text) => locate({ square: text }, true));
   const last = () => BigInt(tour.shape[0]) * BigInt(tour.shape[1]);
   const goTo = (number) => number >= 1n && number <= last() && locate({ step: String(number) }, true);
-  const walk = (steps) => () => place && goTo(BigInt(place.step) + steps);
+  const walk = (steps) => () => chosen && goTo(BigInt(chosen.step) + steps);
+  const change = (changes) => place.go({ ...place.position, step: null, ...changes });
+  const size = sizeField((shape) =>
+    shape.length === 2 ? change({ board: shape.join("x"), view: null }) : toast(TWO_SIDES),
+  );
+  const closed = toggle("Closed: end a move from the start", (wanted) => change({ closed: wanted }));
 
   panel.append(
     status.element,
@@ -80,80 +87,69 @@ export function mount({ stage, panel, params, save, signal }) {
     card(
       "Board",
       row(
-        sizeField(tour.shape, (shape) => change({ shape })),
+        size.element,
         iconButton("shuffle", "Another tour", () => change({ seed: (tour.seed ?? 0) + 1 })),
       ),
-      toggle("Closed: end a move from the start", tour.closed, (closed) => change({ closed })),
-      note(
-        "Drag to pan; scroll or pinch to zoom. The tour is never built: each window is worked out as you look. " +
-          "Colour runs from teal to purple in the order of the steps in view. Squares show the last three digits of their step, and all of them from close up.",
-      ),
+      closed,
+      note(ABOUT),
     ),
-    shareCard(() => ({ ...tour, window: camera.window(0) }), "export-window"),
+    share.element,
   );
-  signal.addEventListener("abort", () => clearTimeout(saving));
-  start(params.step ? { step: params.step } : null);
+  return open;
+
+  function shown() {
+    if (!chosen) return null;
+    const window = camera.window(0);
+    const name = `knight-${tour.shape.join("x")}-from-row-${window[0]}-column-${window[1]}`;
+    return { element: atlas.picture, name, text: camera.isNear && ["export-window", { ...tour, window }] };
+  }
 
   function remember() {
-    const view = [camera.row.toFixed(2), camera.column.toFixed(2), camera.scale.toPrecision(4)]
-      .map(Number)
-      .join(",");
-    save({ board: tour.shape.join("x"), closed: tour.closed, seed: tour.seed, view, step: place?.step });
+    if (!chosen) return;
+    const view = [camera.row.toFixed(2), camera.column.toFixed(2), camera.scale.toPrecision(4)].map(Number);
+    place.amend({ ...place.position, view: view.join(","), step: chosen.step });
   }
 
-  function saveSoon() {
-    clearTimeout(saving);
-    saving = setTimeout(remember, SAVE_MS);
-  }
-
-  function change(changes) {
-    if (changes.shape?.length > 2)
-      return status.show(
-        "unsure",
-        "That did not work",
-        "Explore shows boards with two sides. Design shows boxes",
-      );
-    tour = { ...tour, ...changes };
-    if (changes.shape) {
-      camera.shape = tour.shape;
-      camera.moveTo(...readView("", tour.shape));
-    }
-    start(null);
-  }
-
-  async function start(where) {
-    place = null;
+  function open(params) {
+    const wish = read(params);
+    [tour, chosen] = [wish.tour, null];
+    size.show(tour.shape);
+    closed.value = tour.closed;
+    step.value = square.value = "";
+    camera.shape = tour.shape;
+    camera.moveTo(...wish.view);
     atlas.show(null);
-    status.show("busy", "Laying out the tour");
+    share.update();
     const middle = { square: [camera.row, camera.column].map(Math.floor).join(",") };
-    await locate(where ?? middle);
+    locate(params.step ? { step: params.step } : middle, Boolean(params.step) && !params.view);
   }
 
   async function locate(where, follow = false) {
-    const answer = await line.ask("locate", { ...tour, ...where });
-    if (!answer) return;
-    if (answer.status !== "found")
-      return status.failure(
-        answer,
-        !place && where.step && button("Start from the middle", () => start(null)),
-      );
-    place = answer;
+    const asking = { title: !chosen && "Laying out the tour", again: () => locate(where, follow) };
+    const answer = await inquiry.ask("locate", { ...tour, ...where }, asking);
+    if (answer?.status === "impossible") return status.show("bad", "No tour exists", answer.reason.text);
+    if (!answer) {
+      const fromLink = !chosen && where.step && status.element.dataset.tone !== "busy";
+      if (fromLink) status.actions.append(button("Start from the middle", () => change({})));
+      return;
+    }
+    chosen = answer;
     if (atlas.tour !== tour) atlas.show(tour);
-    if (follow) bringIntoView(place.square);
-    atlas.mark(place.square);
-    step.value = grouped(place.step);
-    square.value = place.square.join(", ");
+    if (follow) bringIntoView(chosen.square);
+    atlas.mark(chosen.square);
+    step.value = grouped(chosen.step);
+    square.value = chosen.square.join(", ");
     status.show(
       "explore",
-      `Step ${grouped(place.step)}`,
-      `Of ${grouped(last())}, in ${place.closed ? "a closed" : "an open"} tour. Click any square to see its step`,
+      `Step ${grouped(chosen.step)}`,
+      `Of ${grouped(last())}, in ${chosen.closed ? "a closed" : "an open"} tour. Click any square to see its step`,
     );
     remember();
   }
 
-  function bringIntoView([row, column]) {
-    const [x, y] = [camera.x(column + 0.5) / camera.width, camera.y(row + 0.5) / camera.height];
-    if (camera.detailed && Math.max(Math.abs(x - 0.5), Math.abs(y - 0.5)) < 0.4) return;
-    camera.moveTo(row + 0.5, column + 0.5, Math.max(camera.scale, NEAR_SCALE));
+  function bringIntoView([down, across]) {
+    const [x, y] = [camera.x(across + 0.5) / camera.width, camera.y(down + 0.5) / camera.height];
+    if (camera.isNear && Math.max(Math.abs(x - 0.5), Math.abs(y - 0.5)) < 0.4) return;
+    camera.moveTo(down + 0.5, across + 0.5, Math.max(camera.scale, NEAR_SCALE));
   }
 }

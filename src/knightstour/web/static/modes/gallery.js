@@ -1,145 +1,127 @@
 // Gallery: tours from history, and searches for magic tours and uncrossed paths.
 
-import { writeAddress } from "../address.js";
+import { isOn, oneOf, writeAddress } from "../address.js";
 import { BoardView } from "../board/view.js";
-import { writePuzzle } from "../puzzle.js";
-import { Line } from "../server.js";
+import { sketch, writePuzzle } from "../puzzle.js";
 import { parseShape, writeSquares } from "../squares.js";
-import { card, linkButton, note, segments, toggle } from "../ui/controls.js";
+import { card, iconButton, linkButton, note, segments, stack, toggle } from "../ui/controls.js";
 import { html, setChildren } from "../ui/dom.js";
+import { Inquiry } from "../ui/inquiry.js";
 import { sizeField } from "../ui/settings.js";
-import { picture, shareCard } from "../ui/share.js";
+import { shareBoard } from "../ui/share.js";
 import { Status } from "../ui/status.js";
 
 export const title = "Gallery";
 
-const ROOMS = { historic: "Historic", magic: "Magic", uncrossed: "Uncrossed" };
-const SEARCHES = {
+const ROOM_NAMES = { historic: "Historic", magic: "Magic", uncrossed: "Uncrossed" };
+const ROOMS = {
+  historic: { board: "8x8", waiting: "Opening the gallery" },
   magic: {
     board: "8x8",
+    waiting: "Searching",
+    none: "No magic tour exists",
     about:
       "Tours whose rows all have one sum, and so do their columns. They are searched for now, not stored.",
   },
   uncrossed: {
     board: "6x6",
+    waiting: "Searching",
+    none: "No such path exists",
     about: "The longest path that never crosses itself. It need not visit every square.",
   },
 };
 
-export function mount({ stage, panel, params, save, signal }) {
-  let room = Object.hasOwn(ROOMS, params.room) ? params.room : "historic";
-  let shape = params.board ? parseShape(params.board) : null;
-  let closed = Boolean(params.closed);
-  let wanted = params.name ?? "";
+export function read(params) {
+  const room = oneOf(ROOMS, params.room);
+  return { room, shape: parseShape(params.board ?? ROOMS[room].board), closed: isOn(params.closed) };
+}
+
+export function mount({ stage, panel, place, signal }) {
   let exhibits = [];
 
-  const line = new Line(signal);
   const status = new Status();
+  const inquiry = new Inquiry(status, signal);
   const board = new BoardView(stage);
-  const controls = html("div", { class: "stack" });
+  const search = (changes) => place.go({ ...place.position, ...changes, name: null });
+  const rooms = segments("Collection", ROOM_NAMES, (room) => place.go({ room: room !== "historic" && room }));
+  const about = note();
+  const size = sizeField((shape) => search({ board: shape.join("x") }));
+  const closed = toggle("Closed", (on) => search({ closed: on }));
+  const controls = stack(about, size.element, closed);
   const shelf = html("ul", { class: "shelf", "aria-label": "Tours" });
   const credits = note();
   const verse = html("pre", { class: "verse" });
 
   panel.append(
     status.element,
-    card("", segments("Collection", ROOMS, room, enter), controls, shelf, verse, credits),
-    shareCard(() => picture(board)),
+    card("", rooms, controls, shelf, verse, credits),
+    shareBoard(place, board, () => `${place.position.room ?? ""} ${place.position.name ?? ""}`),
   );
-  build();
+  return open;
 
-  function enter(choice) {
-    [room, shape, closed, wanted] = [choice, null, false, ""];
-    build();
-  }
-
-  function build() {
-    const search = SEARCHES[room];
-    shape ??= search ? parseShape(search.board) : null;
-    const again = (change) => (value) => {
-      change(value);
-      wanted = "";
-      load();
-    };
-    controls.hidden = !search;
-    setChildren(
-      controls,
-      search && [
-        note(search.about),
-        sizeField(
-          shape,
-          again((value) => (shape = value)),
-        ),
-        toggle(
-          "Closed",
-          closed,
-          again((value) => (closed = value)),
-        ),
-      ],
-    );
-    load();
-  }
-
-  function remember() {
-    save({ room: room !== "historic" && room, board: shape?.join("x"), closed, name: wanted });
-  }
-
-  async function load() {
-    remember();
+  async function open(params) {
+    const wish = read(params);
+    const room = ROOMS[wish.room];
+    [rooms.value, closed.value] = [wish.room, wish.closed];
+    size.show(wish.shape);
+    controls.hidden = !room.about;
+    about.textContent = room.about ?? "";
     shelf.replaceChildren();
     credits.textContent = verse.textContent = "";
-    if (board.layout) board.show(board.layout);
-    const answer = await status.search(
-      room === "historic" ? "Opening the gallery" : "Searching",
-      line,
-      room,
-      { shape, closed },
-      load,
-    );
+    board.show(sketch({ shape: wish.shape }));
+    const answer = await inquiry.ask(wish.room, wish, { title: room.waiting, again: () => open(params) });
     if (!answer) return;
-    if (answer.status !== "found") {
+    if (answer.status === "impossible") {
       if (answer.layout) board.show(answer.layout, answer.scene);
-      else board.clear();
-      return status.failure(answer);
+      return status.show("bad", room.none, answer.reason.text);
     }
     exhibits = answer.exhibits;
-    const entry = (exhibit) =>
-      html(
-        "li",
-        {},
-        html(
-          "button",
-          { type: "button", onclick: () => show(exhibit) },
-          exhibit.title,
-          " ",
-          html("small", {}, exhibit.aside),
-        ),
-      );
-    setChildren(shelf, exhibits.map(entry));
+    setChildren(shelf, exhibits.map(shelfItem));
     shelf.hidden = exhibits.length === 1;
-    show(exhibits.find((exhibit) => exhibit.name === wanted) ?? exhibits[0]);
-    shelf.scrollTop = shelf.querySelector("[aria-current]").offsetTop - shelf.clientHeight / 2;
+    show(
+      Math.max(
+        0,
+        exhibits.findIndex(({ name }) => name === params.name),
+      ),
+    );
   }
 
-  function show(exhibit) {
-    const { layout, scene } = exhibit;
-    wanted = exhibit.name;
-    remember();
+  function shelfItem(exhibit, index) {
+    function onclick() {
+      show(index);
+      board.element.scrollIntoView({ block: "nearest", behavior: "smooth" }); // On a phone it is above the list.
+    }
+    const label = [exhibit.title, " ", html("small", {}, exhibit.aside)];
+    return html("li", {}, html("button", { type: "button", onclick }, label));
+  }
+
+  function show(index) {
+    const { layout, scene, ...exhibit } = exhibits[index];
+    place.amend({ ...place.position, name: exhibit.name });
     board.show(layout, scene);
-    shelf
-      .querySelectorAll("button")
-      .forEach((entry, place) => (entry.ariaCurrent = exhibits[place] === exhibit ? "true" : null));
+    const items = [...shelf.querySelectorAll("button")];
+    for (const item of items) item.ariaCurrent = item === items[index] ? "true" : null;
+    const [top, bottom] = [items[index].offsetTop, items[index].offsetTop + items[index].offsetHeight];
+    shelf.scrollTop = Math.min(top, Math.max(shelf.scrollTop, bottom - shelf.clientHeight));
     credits.textContent = exhibit.source ?? "";
     verse.textContent = exhibit.verse ?? "";
     const address = writeAddress("watch", {
       ...writePuzzle(layout),
       path: writeSquares(scene.path, layout.shape),
     });
+    const step = (symbol, label, by) =>
+      exhibits.length > 1 &&
+      iconButton(symbol, label, () => {
+        show((index + by + exhibits.length) % exhibits.length);
+        status.element.querySelector(`[aria-label="${label}"]`).focus();
+      });
     status.show(
       "gallery",
       exhibit.title,
       exhibit.text,
+      step("previous", "Previous tour", -1),
       scene.path.length === layout.size && linkButton("Watch it", address, "watch"),
+      step("next", "Next tour", 1),
     );
   }
 }

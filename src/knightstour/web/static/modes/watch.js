@@ -1,26 +1,22 @@
 // Watch: step through a tour, or through a classic method at work.
 
-import { wholeNumber } from "../address.js";
+import { oneOf, wholeNumber } from "../address.js";
 import { BoardView } from "../board/view.js";
-import { readPuzzle, writePuzzle } from "../puzzle.js";
-import { Line } from "../server.js";
-import { readSquares, writeSquares } from "../squares.js";
+import { METHODS } from "../choices.js";
+import { readPuzzle, sketch, writePuzzle } from "../puzzle.js";
+import { readSquares } from "../squares.js";
 import { button, card, facts, field, note, row, select } from "../ui/controls.js";
+import { Inquiry } from "../ui/inquiry.js";
 import { Player } from "../ui/player.js";
 import { puzzleSettings } from "../ui/settings.js";
-import { picture, shareCard } from "../ui/share.js";
+import { shareBoard } from "../ui/share.js";
 import { Status } from "../ui/status.js";
 import { Replay } from "./replay.js";
 
 export const title = "Watch";
+export const holdsWork = () => false;
 
-const METHODS = {
-  auto: "A finished tour",
-  warnsdorff: "Warnsdorff's rule",
-  backtracking: "Backtracking",
-  neural: "Neural network",
-  blocks: "Blocks",
-};
+const MENU = { auto: "A finished tour", ...METHODS };
 const ABOUT = {
   auto: "A checked tour, one move at a time.",
   warnsdorff: "Always move to the square with the fewest onward moves. It is quick, and it can fail.",
@@ -31,75 +27,70 @@ const ABOUT = {
   blocks: "Cut the board into blocks, tour each, and join them by swapping pairs of moves. Try it on 20x20.",
 };
 
-export function mount({ stage, panel, params, save, signal }) {
-  let puzzle = readPuzzle(params);
-  let path = readSquares(params.path, puzzle.shape); // A tour that another section handed over.
-  let method = Object.hasOwn(METHODS, params.method) ? params.method : "auto";
-  let seed = wholeNumber(params.seed, null);
-  let replay = null;
+export function read(params) {
+  const puzzle = readPuzzle(params);
+  return {
+    puzzle,
+    path: readSquares(params.path, puzzle.shape), // A tour that another section handed over.
+    method: oneOf(MENU, params.method),
+    seed: wholeNumber(params.seed, null),
+    at: wholeNumber(params.at, null),
+  };
+}
 
-  const line = new Line(signal);
+export function mount({ stage, panel, place, signal }) {
+  let run = null;
+  let replay = null;
+  let wantsAnEnd = false; // "Another run" passes over runs that are too long to show, if it can.
+
   const status = new Status();
+  const inquiry = new Inquiry(status, signal);
   const board = new BoardView(stage);
-  const player = new Player(show, remember, signal);
+  const player = new Player(show, signal);
   const work = facts();
   const about = note();
-  const menu = select(METHODS, method, (choice) => restart({}, choice, seed));
+  const menu = select(MENU, (method) => restart({ method, seed: null }));
+  const settings = puzzleSettings((changes) => restart({ puzzle: { ...run.puzzle, ...changes } }));
+  const first = button("Back to the first run", () => restart({ seed: null }), { symbol: "restart" });
 
   panel.append(
     status.element,
     card("", player.element, work.element),
-    card(
-      "",
-      row(
-        field("Method", menu),
-        button("Another run", () => restart({}, method, (seed ?? 0) + 1), { symbol: "shuffle" }),
-      ),
-      about,
-    ),
-    card(
-      "Board",
-      puzzleSettings(puzzle, (changes) => restart(changes, method, seed)),
-    ),
-    shareCard(() => picture(board)),
+    card("", row(field("Method", menu), button("Another run", another, { symbol: "shuffle" })), about, first),
+    card("Board", settings.element),
+    shareBoard(place, board, () => `${run?.method.replace("auto", "tour")} at ${player.position}`),
   );
-  load(wholeNumber(params.at, null));
+  return open;
 
-  function remember(at = player.position) {
-    const position = replay ? player.position : at;
-    save({
-      ...writePuzzle(puzzle),
-      method: method !== "auto" && method,
-      seed,
-      path: writeSquares(path, puzzle.shape),
-      at: position,
-    });
+  function restart(changes) {
+    const { puzzle, method, seed } = { ...run, ...changes };
+    place.go({ ...writePuzzle(puzzle), method: method !== "auto" && method, seed });
   }
 
-  function restart(changes, nextMethod, nextSeed) {
-    [puzzle, path, method, seed] = [{ ...puzzle, ...changes }, [], nextMethod, nextSeed];
-    load(null);
+  function another() {
+    wantsAnEnd = true;
+    restart({ seed: (run.seed ?? 0) + 1 });
   }
 
   /** With no position to restore, it starts to play. */
-  async function load(at) {
-    replay = null;
-    about.textContent = ABOUT[method];
+  async function open(params) {
+    run = read(params);
+    const { puzzle, method, seed, path, at } = run;
+    const fields = { ...puzzle, method, seed, path, ending: wantsAnEnd };
+    [replay, wantsAnEnd] = [null, false];
+    menu.value = method;
+    first.hidden = seed === null;
+    about.textContent = ABOUT[method] ?? "";
+    settings.show(puzzle);
     work.show({});
     player.load(0);
-    remember(at);
-    const answer = await status.search(
-      "Running the method",
-      line,
-      "watch",
-      { ...puzzle, method, seed, path },
-      () => load(at),
-    );
+    board.show(sketch(puzzle));
+    const answer = await inquiry.ask("watch", fields, {
+      title: "Running the method",
+      again: () => open(params),
+    });
     if (!answer) return;
-    if (!answer.events) {
-      board.clear();
-      return status.failure(answer);
-    }
+    run.seed = answer.seed;
     replay = new Replay(answer.events, answer.layout);
     const hopeless = answer.events.length === 1;
     player.load(answer.events.length, hopeless ? 1 : (at ?? 0));
@@ -108,6 +99,7 @@ export function mount({ stage, panel, params, save, signal }) {
 
   function show(position) {
     if (!replay) return;
+    place.amend({ ...place.position, seed: run.seed, at: position });
     replay.seek(position);
     board.show(replay.layout, replay.scene());
     status.element.ariaBusy = player.playing; // A screen reader could not keep up.
@@ -123,6 +115,6 @@ export function mount({ stage, panel, params, save, signal }) {
       },
       blocks: { Blocks: counts.block, Joins: counts.join },
     };
-    work.show(shown[method] ?? {});
+    work.show(shown[run.method] ?? {});
   }
 }

@@ -24,52 +24,50 @@ export const iconButton = (symbol, label, onclick) =>
 
 export const field = (label, control) => html("label", { class: "field" }, html("span", {}, label), control);
 
-export function textInput(value, onchange, attributes = {}) {
+// Every control below has a `value`, which its section sets whenever it opens a position.
+
+/** `onchange` follows Enter, even on the text already shown, and leaving the field after typing. */
+export function textInput(onchange, attributes = {}) {
   const plain = { type: "text", spellcheck: "false", autocomplete: "off", autocapitalize: "off" };
-  return html("input", {
-    ...plain,
-    value,
-    onchange: (event) => onchange(event.target.value.trim()),
-    ...attributes,
-  });
+  const input = html("input", { ...plain, ...attributes });
+  let typed = false;
+  function send() {
+    typed = false;
+    onchange(input.value.trim());
+  }
+  input.addEventListener("input", () => (typed = true));
+  input.addEventListener("change", () => typed && send());
+  input.addEventListener("keydown", (event) => event.key === "Enter" && send());
+  return input;
 }
 
 /** `options` maps values to labels. */
-export function select(options, value, onchange) {
-  const choices = Object.entries(options).map(([key, label]) =>
-    html("option", { value: key, selected: key === value }, label),
-  );
-  return html("select", { onchange: (event) => onchange(event.target.value) }, choices);
+export function select(options, onchange) {
+  const choices = Object.entries(options).map(([value, label]) => html("option", { value }, label));
+  return html("select", { onchange: (event) => onchange?.(event.target.value) }, choices);
 }
 
-export function toggle(label, checked, onchange) {
-  const box = html("input", {
-    type: "checkbox",
-    role: "switch",
-    checked,
-    onchange: () => onchange(box.checked),
-  });
-  return html("label", { class: "toggle" }, html("span", {}, label), box);
+export function toggle(label, onchange) {
+  const box = html("input", { type: "checkbox", role: "switch", onchange: () => onchange(box.checked) });
+  const element = html("label", { class: "toggle" }, html("span", {}, label), box);
+  return Object.defineProperty(element, "value", { get: () => box.checked, set: (on) => (box.checked = on) });
 }
 
 /** A row of radio buttons. `options` maps values to labels, or to [label, icon]. */
-export function segments(name, options, value, onchange) {
-  const choices = Object.entries(options).map(([key, option]) => {
+export function segments(name, options, onchange) {
+  const radios = new Map();
+  const choices = Object.entries(options).map(([value, option]) => {
     const [label, symbol] = [option].flat();
-    const radio = html("input", {
-      type: "radio",
-      name,
-      value: key,
-      checked: key === value,
-      onchange: () => onchange(key),
-    });
-    return html("label", {}, radio, symbol && icon(symbol), label);
+    radios.set(value, html("input", { type: "radio", name, value, onchange: () => onchange(value) }));
+    return html("label", {}, radios.get(value), symbol && icon(symbol), label);
   });
-  return html("div", { class: "segments", role: "radiogroup", "aria-label": name }, choices);
+  const element = html("div", { class: "segments", role: "radiogroup", "aria-label": name }, choices);
+  return Object.defineProperty(element, "value", { set: (value) => (radios.get(value).checked = true) });
 }
 
 export const card = (title, ...children) =>
   html("div", { class: "card" }, title && html("h2", {}, title), children);
+export const stack = (...children) => html("div", { class: "stack" }, children);
 export const row = (...children) => html("div", { class: "row" }, children);
 export const note = (...children) => html("p", { class: "note" }, children);
 export const chips = (...children) => html("div", { class: "chips" }, children);

@@ -2,9 +2,10 @@
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
+    if (value === false || value == null) continue;
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name.startsWith("--")) element.style.setProperty(name, value);
-    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+    else element.setAttribute(name, value === true ? "" : value);
   }
   return setChildren(element, ...children);
 }
@@ -25,9 +26,10 @@ export const svg = (tag, attributes = {}, ...children) =>
 export function shortcuts(actions, signal) {
   function onKey(event) {
     if (event.defaultPrevented || event.altKey) return;
-    if (event.target.matches("select, textarea, input:not([type=checkbox])")) return;
-    if (event.key === " " && event.target.matches("button, input, summary")) return;
     const held = event.ctrlKey || event.metaKey ? `mod+${event.shiftKey ? "shift+" : ""}` : "";
+    if (event.target.matches("textarea, [type=text], [type=number]")) return;
+    if (!held && event.target.matches("select, input:not([type=checkbox])")) return;
+    if (event.key === " " && event.target.matches("button, input, summary")) return;
     const action = actions[held + event.key.toLowerCase()];
     if (!action) return;
     event.preventDefault();

@@ -1,13 +1,14 @@
-// Files that the user picks or drops. The browser reads them, and the server only ever gets their content.
+// Files that the user picks or drops. The server only ever gets their content, never a name.
 
 import { button } from "./controls.js";
 import { html } from "./dom.js";
+import { pngFile } from "./snapshot.js";
 
-const MAX_IMAGE_SIDE = 512;
-const MAX_TEXT_BYTES = 1_000_000;
+const REDRAWN_PIXELS = 512;
+const MAX_FILE_BYTES = 1_000_000;
 
-export function fileButton(label, symbol, accept, onfile) {
-  const input = html("input", { type: "file", accept, hidden: true });
+export function fileButton(label, symbol, onfile) {
+  const input = html("input", { type: "file", hidden: true });
   input.addEventListener("change", () => {
     if (input.files.length) onfile(input.files[0]);
     input.value = "";
@@ -25,23 +26,25 @@ export function acceptDrops(stage, onfile, signal) {
   for (const type of ["dragover", "dragleave", "drop"]) addEventListener(type, onDrag, { signal });
 }
 
-/** Any picture that the browser can show, as a small PNG in base 64. */
-export async function readImage(file) {
-  const image = await createImageBitmap(file).catch(() => {
-    throw new Error(`${file.name} is not a picture that this browser can read`);
+const toBase64 = (blob) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split("base64,")[1] ?? "");
+    reader.onerror = () => reject(new Error("the browser could not read the file"));
+    reader.readAsDataURL(blob);
   });
-  const scale = Math.min(1, MAX_IMAGE_SIDE / Math.max(image.width, image.height));
-  const canvas = html("canvas", {
-    width: Math.ceil(image.width * scale),
-    height: Math.ceil(image.height * scale),
-  });
-  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-  return canvas.toDataURL("image/png").split(",")[1];
+
+/** The file's own bytes, in base 64. The server decodes them, just as the command would. */
+export function readBytes(file) {
+  if (file.size > MAX_FILE_BYTES) throw new Error(`${file.name} is past the page's limit of 1 MB for a file`);
+  return toBase64(file);
 }
 
-export async function readText(file) {
-  if (file.size > MAX_TEXT_BYTES) throw new Error(`${file.name} is past the page's limit of 1 MB for text`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
-  return new TextDecoder(encoding).decode(bytes);
+/** A PNG goes as it is. The browser redraws any other picture, and one that is too large to send. */
+export async function readPicture(file) {
+  if (file.type === "image/png" && file.size <= MAX_FILE_BYTES) return toBase64(file);
+  const redrawn = await pngFile(file, REDRAWN_PIXELS).catch(() => {
+    throw new Error(`${file.name} is not a picture that this browser can read`);
+  });
+  return toBase64(redrawn);
 }

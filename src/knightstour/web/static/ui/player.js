@@ -10,10 +10,9 @@ export class Player {
   length = 0;
   #frame = null;
 
-  /** `show(position)` draws a position, and `rest()` is called when playing or scrubbing stops. */
-  constructor(show, rest, signal) {
+  /** `show(position)` draws a position. */
+  constructor(show, signal) {
     this.show = show;
-    this.rest = rest;
     this.toggle = button("Play", () => (this.#frame ? this.pause() : this.play()), {
       symbol: "start",
       primary: true,
@@ -24,12 +23,8 @@ export class Player {
       max: 0,
       value: 0,
       "aria-label": "Position",
-      onchange: () => rest(),
     });
-    this.slider.addEventListener("input", () => {
-      this.#stop();
-      this.#seek(this.slider.valueAsNumber);
-    });
+    this.slider.addEventListener("input", () => this.jump(this.slider.valueAsNumber));
     // The slider is the logarithm of the events a second.
     this.speed = html("input", { type: "range", min: 0, max: 3, step: 0.1, value: 0.7 });
     this.tally = html("span", { class: "tally" });
@@ -78,7 +73,6 @@ export class Player {
   jump(position) {
     this.#stop();
     this.#seek(position);
-    this.rest();
   }
 
   pause() {

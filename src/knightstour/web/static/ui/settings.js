@@ -1,9 +1,8 @@
-// The fields that choose a size, a piece and a surface.
+// The fields that choose a size, a piece and a surface. Each has an `element`, and `show` sets its value.
 
 import { UNPAINTED } from "../puzzle.js";
 import { parseShape } from "../squares.js";
-import { field, row, select, textInput, toggle } from "./controls.js";
-import { html } from "./dom.js";
+import { field, row, select, stack, textInput, toggle } from "./controls.js";
 import { toast } from "./toast.js";
 
 const PIECES = {
@@ -30,54 +29,55 @@ export const SURFACES = {
   klein: "Klein",
 };
 
-export function sizeField(shape, onchange) {
+/** `onchange` gets only a size that differs from the one shown. */
+export function sizeField(onchange) {
+  let shown = "";
+  const input = textInput(read, { title: "Rows x columns: 8, 5x6 or 4x4x4" });
   function read(text) {
+    input.value = shown;
     try {
-      shape = parseShape(text);
+      const shape = parseShape(text);
+      if (shape.join("x") !== shown) onchange(shape);
     } catch (error) {
+      if (!(error instanceof SyntaxError)) throw error;
       toast(error.message);
-      input.value = shape.join("x");
-      return;
     }
-    input.value = shape.join("x");
-    onchange(shape);
   }
-  const input = textInput(shape.join("x"), read, { title: "Rows x columns: 8, 5x6 or 4x4x4" });
-  return field("Size", input);
+  return { element: field("Size", input), show: (shape) => (input.value = shown = shape.join("x")) };
 }
 
-/** The piece's menu, and a field for a leap that shows when the menu says "other". */
-export function pieceFields(piece, onchange, firstChoices = {}) {
+/** The piece's menu, and the field `leap`, which shows when the menu says "other". */
+export function pieceField(onchange, firstChoices = {}) {
   const choices = { ...firstChoices, ...PIECES };
-  const named = Object.hasOwn(choices, piece);
-  const input = textInput(named ? "" : piece, (leap) => leap && onchange(leap), {
-    placeholder: "2,3 or 0,3+2,2",
-  });
+  const input = textInput((text) => text && onchange(text), { placeholder: "2,3 or 0,3+2,2" });
   const leap = field("Leap", input);
-  leap.hidden = named;
-  const menu = select(choices, named ? piece : "other", (choice) => {
+  const menu = select(choices, (choice) => {
     leap.hidden = choice !== "other";
     if (leap.hidden) onchange(choice);
     else if (input.value) onchange(input.value);
   });
-  return [field("Piece", menu), leap];
+  function show(piece) {
+    leap.hidden = Object.hasOwn(choices, piece) && piece !== "other";
+    menu.value = leap.hidden ? piece : "other";
+    if (!leap.hidden) input.value = piece;
+  }
+  return { element: field("Piece", menu), leap, show };
 }
 
-/** `change` gets the parts of the puzzle that are new. Another size clears what was painted. */
-export function puzzleSettings(puzzle, change) {
-  const [piece, leap] = pieceFields(puzzle.piece, (piece) => change({ piece }));
-  return html(
-    "div",
-    { class: "stack" },
-    row(
-      sizeField(puzzle.shape, (shape) => change({ shape, ...UNPAINTED })),
-      piece,
-      field(
-        "Surface",
-        select(SURFACES, puzzle.topology, (topology) => change({ topology })),
-      ),
-    ),
-    leap,
-    toggle("Closed: end a move from the start", puzzle.closed, (closed) => change({ closed })),
-  );
+/** `change` gets the parts of the puzzle that are new. Another size starts from an empty board. */
+export function puzzleSettings(change) {
+  const size = sizeField((shape) => change({ shape, ...UNPAINTED }));
+  const piece = pieceField((name) => change({ piece: name }));
+  const surface = select(SURFACES, (topology) => change({ topology }));
+  const closed = toggle("Closed: end a move from the start", (on) => change({ closed: on }));
+  function show(puzzle) {
+    size.show(puzzle.shape);
+    piece.show(puzzle.piece);
+    surface.value = puzzle.topology;
+    closed.value = puzzle.closed;
+  }
+  return {
+    element: stack(row(size.element, piece.element, field("Surface", surface)), piece.leap, closed),
+    show,
+  };
 }

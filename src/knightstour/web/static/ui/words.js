@@ -8,8 +8,11 @@ export const counted = (number, noun) => `${grouped(number)} ${noun}${String(num
 /** A square's name, such as a1, keeps its small letter. */
 export const capital = (text) => text.replace(/^[a-z](?![a-z]?\d)/, (letter) => letter.toUpperCase());
 
-/** Messages are shared with the command line, whose --topology is the page's Surface. */
-export const sentence = (text) =>
-  capital(text.trim())
-    .replace(/[^.?!]$/, "$&.")
-    .replace(/--topology (\w+)/g, "the $1 surface");
+export const sentence = (text) => capital(text.trim()).replace(/[^.?!]$/, "$&.");
+
+/** "a1, b2 and c3". A long list ends in how many more there are. */
+export function listed(names, most = 8) {
+  const shown =
+    names.length > most ? [...names.slice(0, most - 1), `${names.length - most + 1} more`] : names;
+  return new Intl.ListFormat("en-GB").format(shown);
+}

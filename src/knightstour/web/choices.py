@@ -1,0 +1,18 @@
+"""The library's lists and limits that the page's menus need. They are served as the module `choices.js`."""
+
+import json
+
+from knightstour.api.classic import METHODS
+from knightstour.model.rules import SYMMETRIES
+from knightstour.special.puzzles.values import DIFFICULTIES
+from knightstour.web.limits import MAX_PAGE_CELLS
+
+
+def choices_module() -> str:
+    values = {
+        "METHODS": METHODS,
+        "SYMMETRIES": SYMMETRIES,
+        "DIFFICULTIES": DIFFICULTIES,
+        "MAX_CELLS": MAX_PAGE_CELLS,
+    }
+    return "".join(f"export const {name} = {json.dumps(value)};\n" for name, value in values.items())

@@ -1,0 +1,63 @@
+"""The jobs about clue puzzles: a fresh one, its next deduction, its grade, and its files."""
+
+from knightstour.api.output import render
+from knightstour.api.puzzles import make_puzzles
+from knightstour.formats.layouts import cells, layout
+from knightstour.formats.playable import deduction_json
+from knightstour.model.clock import Clock
+from knightstour.model.errors import InputError, quoted
+from knightstour.special.puzzles.grading import grade, next_deduction
+from knightstour.special.puzzles.values import Puzzle
+from knightstour.web.fields import Fields
+from knightstour.web.jobs.playing import read_entries
+from knightstour.web.limits import MAX_SEARCH_SECONDS
+from knightstour.web.views import Json, file_view
+
+
+def puzzle_job(fields: Fields) -> Json:
+    request = fields.request()
+    [puzzle] = make_puzzles(
+        request.board,
+        difficulty=fields.text("difficulty", "medium"),
+        piece=request.piece,
+        closed=request.closed,
+        seed=fields.number("seed"),
+        time_limit=MAX_SEARCH_SECONDS,
+    )
+    return {"status": "found", "layout": layout(puzzle.board, puzzle.piece)}
+
+
+def deduction_job(fields: Fields) -> Json:
+    request = fields.request()
+    entered = request.with_clues(dict(read_entries(fields, request)))
+    deduction = next_deduction(entered, Clock(MAX_SEARCH_SECONDS))
+    return {"status": "found", "deduction": deduction and deduction_json(deduction, request.board)}
+
+
+def grade_job(fields: Fields) -> Json:
+    request = fields.request()
+    graded = grade(request, Clock(MAX_SEARCH_SECONDS))
+    answer = {
+        "status": "found",
+        "solutions": graded.solutions,
+        "difficulty": graded.difficulty,
+        "deductions": len(graded.deductions),
+        "text": graded.reason,
+    }
+    if graded.solutions != "many":
+        return answer
+    step, squares = next(
+        (step, pair) for step, pair in enumerate(zip(*graded.tours, strict=True), 1) if pair[0] != pair[1]
+    )
+    return answer | {"difference": {"step": step, "cells": cells(squares, request.board)}}
+
+
+def sheet_job(fields: Fields) -> Json:
+    request = fields.request()
+    if (format := fields.text("format")) not in ("pdf", "html"):
+        raise InputError(f"a puzzle's format must be pdf or html, not {quoted(format)}")
+    graded = grade(request, Clock(MAX_SEARCH_SECONDS))
+    if graded.difficulty is None:
+        raise InputError("a puzzle needs clues that fit exactly one tour")
+    puzzle = Puzzle(request.board, request.piece, request.closed, graded.tours[0], graded.difficulty)
+    return file_view(render(puzzle, format))

@@ -1,0 +1,79 @@
+// The playable file: puzzles with no server. Each comes with its layout, its one solution and its deductions.
+
+import { readAddress, writeAddress } from "../address.js";
+import { History, undoControls } from "../history.js";
+import { Game, withoutLastEntry } from "../play/game.js";
+import { Table } from "../play/table.js";
+import { card, field, iconButton, note, row, select } from "../ui/controls.js";
+import { html } from "../ui/dom.js";
+import { Status } from "../ui/status.js";
+import { forGood } from "../ui/storage.js";
+import { themeButton } from "../ui/theme.js";
+import { capital } from "../ui/words.js";
+
+const puzzles = JSON.parse(document.getElementById("puzzles").textContent);
+const games = puzzles.map(({ layout, closed }) => new Game(layout, closed));
+const histories = puzzles.map(
+  ({ key }) => new History(readAddress(forGood.get(key) ?? "").params, withoutLastEntry),
+);
+let shown = 0;
+
+const adviser = {
+  outlook({ entries }) {
+    const path = puzzles[shown].solution;
+    const lostFrom = entries.findIndex(([step, cell]) => path[step - 1] !== cell) + 1;
+    return lostFrom ? { status: "lost", lostFrom } : { status: "found", path };
+  },
+  deduction: (game) => ({ deduction: puzzles[shown].deductions.find(({ step }) => game.isOpen(step)) }),
+  cancel() {},
+};
+
+const status = new Status();
+const undoing = undoControls(() => histories[shown], open);
+const table = new Table({ stage: document.getElementById("stage"), status, adviser, changed });
+const rules = html("p", { dir: "auto" });
+const grade = note();
+const menu = select({ ...puzzles.map(() => "") }, (choice) => turnTo(Number(choice)));
+const previous = iconButton("previous", "Previous puzzle", () => turnTo(shown - 1));
+const next = iconButton("next", "Next puzzle", () => turnTo(shown + 1));
+
+function changed(way) {
+  histories[shown][way](games[shown].position);
+  remember();
+}
+
+function remember() {
+  forGood.set(puzzles[shown].key, writeAddress("play", histories[shown].position));
+  undoing.update();
+  games.forEach((game, index) => {
+    const solved = game.isWon ? ", solved" : "";
+    menu.options[index].textContent = `${index + 1} of ${games.length}${solved}`;
+  });
+}
+
+function open() {
+  games[shown].restore(histories[shown].position);
+  table.show(games[shown]);
+  remember();
+}
+
+function turnTo(index) {
+  menu.value = shown = index;
+  previous.disabled = index === 0;
+  next.disabled = index === puzzles.length - 1;
+  rules.textContent = puzzles[index].rules;
+  grade.textContent = `${capital(puzzles[index].difficulty)}, with one solution.`;
+  open();
+}
+
+for (const [index, game] of games.entries()) game.restore(histories[index].position);
+table.finish.hidden = true;
+document.querySelector("header").append(html("div", { class: "tools" }, undoing.buttons, themeButton()));
+document
+  .getElementById("panel")
+  .append(
+    status.element,
+    table.element,
+    card("", puzzles.length > 1 && row(field("Puzzle", menu), previous, next), rules, grade, table.options),
+  );
+turnTo(0);

@@ -1,0 +1,24 @@
+"""How the page names the library's options in advice: by its own controls."""
+
+from knightstour.model.advice import Advice
+
+_CONTROLS = {
+    "board": "Size",
+    "size": "Size",
+    "piece": "Piece",
+    "topology": "Surface",
+    "closed": "Closed",
+    "symmetry": "Symmetry",
+    "method": "Method",
+    "difficulty": "Difficulty",
+    "layout": "Written as",
+    "hole": "Holes",
+    "count_from": "Counted from",
+}
+
+
+def as_control(advice: Advice) -> str | None:
+    """None, which leaves the advice out, if the page has no control for the option."""
+    if (label := _CONTROLS.get(advice.option)) is None:
+        return None
+    return f"“{label}”" if advice.value is None or advice.value is True else f"“{label}: {advice.value}”"
