@@ -34,15 +34,16 @@ class Recipe:
     greed: float  # How many times colder the choice of a step is than the judging of a worm.
     slack: float
     penalty: float
-    calm_share: float = 1.0
-    merge_share: float = 0.1
-    firm_from: float = 0.5
+    last_penalty: float
+    calm_share: float = 0.1
+    merge_share: float = 0.5
+    firm_from: float = 0.8
 
 
 def recipe_for(goal: Goal) -> Recipe:
     if goal.measure == "crossings":
-        return Recipe(hot=2.0, cold=0.7, greed=3.3, slack=2, penalty=1)
-    return Recipe(hot=1.0, cold=0.3, greed=2.5, slack=1, penalty=0.5)
+        return Recipe(hot=2.0, cold=0.7, greed=3.3, slack=2, penalty=2, last_penalty=6)
+    return Recipe(hot=1.0, cold=0.3, greed=2.5, slack=1, penalty=1, last_penalty=3)
 
 
 class Chain:
@@ -81,7 +82,7 @@ class Chain:
         temperature = unit * recipe.hot * (recipe.cold / recipe.hot) ** progress
         # Late in a round, the penalty rises for as long as the cover has flaws.
         stubborn = progress > recipe.firm_from and tally[worms.TOURS] == 0
-        self.penalty = max(unit * recipe.penalty, self.penalty * (1.1 if stubborn else 0.95))
+        self.penalty = max(unit * recipe.penalty * (recipe.last_penalty / recipe.penalty) ** progress, self.penalty * (1.1 if stubborn else 0.95))
         # Where moves earn, cutting one loses, and a worm needs room for that.
         earnings = max(0.0, -2 * float(tally[worms.COST]) / self.folded.size)
         changes = np.arange(-worms.WIDEST_CHANGE, worms.WIDEST_CHANGE + 1)
