@@ -35,15 +35,15 @@ class Recipe:
     slack: float
     penalty: float
     last_penalty: float
-    calm_share: float = 0.1
-    merge_share: float = 0.5
+    calm_share: float = 0.03
+    merge_share: float = 1.0
     firm_from: float = 0.8
 
 
 def recipe_for(goal: Goal) -> Recipe:
     if goal.measure == "crossings":
-        return Recipe(hot=2.0, cold=0.7, greed=3.3, slack=2, penalty=2, last_penalty=6)
-    return Recipe(hot=1.0, cold=0.3, greed=2.5, slack=1, penalty=1, last_penalty=3)
+        return Recipe(hot=2.0, cold=0.9, greed=4, slack=2, penalty=1, last_penalty=5)
+    return Recipe(hot=1.5, cold=0.4, greed=3, slack=1, penalty=1, last_penalty=3)
 
 
 class Chain:
