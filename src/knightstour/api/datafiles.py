@@ -15,6 +15,7 @@ from knightstour.model.board import Board
 from knightstour.model.clock import report
 from knightstour.model.errors import InputError
 from knightstour.model.limits import require_memory
+from knightstour.model.squares import Square
 from knightstour.model.tour import CHUNK, Tour
 
 
@@ -58,5 +59,5 @@ def _write_names(tour: Tour, format: str, stream: IO[bytes]) -> None:
     if format == "json":
         stream.write(json.dumps(tour.as_json()).encode() + b"\n")
     else:
-        names = {(place, 0): tour.board.name(square) for place, square in enumerate(tour)}
+        names: dict[Square, str] = {(place, 0): tour.board.name(square) for place, square in enumerate(tour)}
         writers.write_words(Board((len(tour), 1)), names, format, stream)

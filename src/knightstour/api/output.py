@@ -16,7 +16,7 @@ from knightstour.api.datafiles import write_figure, write_tour
 from knightstour.api.styles import make_style as make_style
 from knightstour.drawing import pictures, unused
 from knightstour.drawing.bars import BarChart
-from knightstour.drawing.book import Book, check_fit
+from knightstour.drawing.book import Book
 from knightstour.drawing.figure import Figure
 from knightstour.drawing.pictures import PICTURE_FORMATS, check_picture, fits_notebook, write_picture
 from knightstour.drawing.style import Style
@@ -24,7 +24,6 @@ from knightstour.drawing.subjects import graph_figure, parts_figure, puzzle_book
 from knightstour.drawing.terminal import MAX_TERMINAL_SQUARES, fits_terminal, grid_text, printable
 from knightstour.formats import writers
 from knightstour.formats.destination import check_writable, whole_file
-from knightstour.formats.saved_parts import write_parts
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError, NoTour, quoted
 from knightstour.model.limits import require_memory
@@ -87,6 +86,8 @@ def check_destination(file: File, board: Board | None = None, *, sheets: int = 0
     look = make_style(**style)
     format = _checked_destination(file, board, look, sheets)
     if sheets and board is not None and format == "pdf":
+        from knightstour.drawing.pages import check_fit
+
         check_fit(board, sheets, look)
     return format
 
@@ -147,7 +148,7 @@ def _checked_destination(file: File, board: Board | None, style: Style, sheets: 
 
 def _checked_format(given: str, style: Style, sheets: int, named: str) -> str:
     format = str(given).lower().removeprefix(".")
-    choices = FORMATS if not sheets else _SEVERAL_SHEETS_FORMATS
+    choices: tuple[str, ...] = FORMATS if not sheets else _SEVERAL_SHEETS_FORMATS
     if sheets == 1:
         choices += ("svg", "png", "txt", "csv")
     if format not in choices:
@@ -163,6 +164,11 @@ def _checked_format(given: str, style: Style, sheets: int, named: str) -> str:
 def _checked_size(board: Board | None, format: str, style: Style) -> int:
     if board is None:
         return 0
+    if format == "html":
+        from knightstour.formats.playable import check_playable
+
+        check_playable(board)
+        return 0
     if format in writers.DATA_FORMATS:
         if format == "npy" and not board.drawable:
             raise InputError("a graph of your own has no grid: save the result as .json or .txt")
@@ -173,7 +179,8 @@ def _checked_size(board: Board | None, format: str, style: Style) -> int:
 
 def _puzzles(thing: object) -> list[Puzzle]:
     things = thing if isinstance(thing, list | tuple) else [thing]
-    return list(things) if all(isinstance(one, Puzzle) for one in things) else []
+    puzzles = [one for one in things if isinstance(one, Puzzle)]
+    return puzzles if len(puzzles) == len(things) else []
 
 
 def _subject(thing: Thing) -> Subject:
@@ -237,6 +244,8 @@ def _write_data(subject: Subject, format: str, stream: IO[bytes]) -> None:
     if isinstance(subject, Tour):
         write_tour(subject, format, stream)
     elif isinstance(subject, TourSet) and format == "json":
+        from knightstour.formats.saved_parts import write_parts
+
         write_parts(subject, stream)
     elif isinstance(subject, NoTour):
         raise InputError(

@@ -91,9 +91,10 @@ def _shaped(text: str, bold: bool) -> ShapedLine | None:
 def _runs(text: str) -> Iterator[tuple[int, str]]:
     """Stretches of one level and one script, as HarfBuzz needs them. A sign goes with the letter before."""
     scripts = list(map(_script, text))
-    scripts[0] = next(filter(None, scripts), None)
-    filled = itertools.accumulate(scripts, lambda before, script: script or before)
-    letters = zip(levels(text), filled, text, strict=True)
+    current = next(filter(None, scripts), None)
+    for place, script in enumerate(scripts):
+        scripts[place] = current = script or current
+    letters = zip(levels(text), scripts, text, strict=True)
     for (level, _), run in itertools.groupby(letters, lambda letter: letter[:2]):
         yield level, "".join(letter for _, _, letter in run)
 

@@ -1,22 +1,24 @@
-"""Figures, charts and books as picture files, and the limits on them."""
+"""Figures, charts and books as picture files, and the limits on them.
+
+Every command loads this module, so each way of drawing is imported only when it is used.
+"""
 
 from __future__ import annotations
 
+import io
 import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import IO
 
 from knightstour.drawing import unused
-from knightstour.drawing.bars import BarChart, bar_scene
-from knightstour.drawing.book import Book, book_pages
-from knightstour.drawing.compose import compose, plotter_scene
+from knightstour.drawing.bars import BarChart
+from knightstour.drawing.book import Book
 from knightstour.drawing.figure import Figure
 from knightstour.drawing.layout import MAX_NUMBERED_SQUARES
 from knightstour.drawing.paper import mounted
 from knightstour.drawing.scene import Scene
 from knightstour.drawing.style import Style
-from knightstour.drawing.svg import plotter_svg, svg_text
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError, LimitError
 from knightstour.model.limits import MAX_GRAPH_SQUARES, require_memory
@@ -79,11 +81,15 @@ def fits_notebook(board: Board) -> bool:
 
 def notebook_svg(figure: Figure) -> str | None:
     """None is what a notebook takes as "show the text instead"."""
-    return "".join(svg_text(compose(figure, Style()))) if fits_notebook(figure.board) else None
+    if not fits_notebook(figure.board):
+        return None
+    _write_still(figure, "svg", Style(), stream := io.BytesIO())
+    return stream.getvalue().decode()
 
 
 def write_picture(subject: Figure | BarChart | Book, format: str, style: Style, stream: IO[bytes]) -> None:
     if isinstance(subject, Book) and format == "pdf":
+        from knightstour.drawing.pages import book_pages
         from knightstour.drawing.pdf import write_pdf
 
         write_pdf(book_pages(subject, unused.without(style, unused.in_book(style))), stream)
@@ -98,6 +104,10 @@ def write_picture(subject: Figure | BarChart | Book, format: str, style: Style, 
 
 
 def _write_still(subject: Figure | BarChart, format: str, style: Style, stream: IO[bytes]) -> None:
+    from knightstour.drawing.compose import compose, plotter_scene
+    from knightstour.drawing.histogram import bar_scene
+    from knightstour.drawing.svg import plotter_svg
+
     if isinstance(subject, BarChart):
         style = unused.without(style, unused.in_chart(style))
         scene = bar_scene(subject, style)
@@ -113,6 +123,8 @@ def _write_still(subject: Figure | BarChart, format: str, style: Style, stream: 
 
 def write_scene(scene: Scene, format: str, pixels: int | None, stream: IO[bytes]) -> None:
     if format == "svg":
+        from knightstour.drawing.svg import svg_text
+
         stream.writelines(text.encode() for text in svg_text(scene, pixels))
     elif format == "pdf":
         from knightstour.drawing.pdf import write_pdf
@@ -126,6 +138,7 @@ def write_scene(scene: Scene, format: str, pixels: int | None, stream: IO[bytes]
 
 def write_animation(figures: Sequence[Figure], style: Style, stream: IO[bytes]) -> None:
     """About ten seconds in all, with a pause on the last frame."""
+    from knightstour.drawing.compose import compose
     from knightstour.drawing.raster import write_gif
 
     style = unused.without(style, unused.in_format(style, "gif"))

@@ -22,7 +22,8 @@ from knightstour.model.limits import require_memory
 _ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
 _WORKING_PIXELS = 20_000_000  # Smoothing stops where the enlarged picture would pass this.
 _PALETTE_SAMPLES = 4
-_NEAR = 12
+_NEAR = 12  # Of 255.
+_THIN_LINE = 3
 
 
 def write_png(scene: Scene, scale: float, stream: IO[bytes]) -> None:
@@ -109,7 +110,8 @@ class _Painter:
                     _Painter(self.image, self.zoom * mark.scale, self._at((mark.x, mark.y))).draw(mark.marks)
 
     def _at(self, points: object) -> Floats:
-        return self.origin + self.zoom * np.asarray(points, float)
+        pixels: Floats = self.origin + self.zoom * np.asarray(points, float)
+        return pixels
 
     def _pixel(self, x: float, y: float) -> tuple[int, int]:
         left, top = self.origin.tolist()
@@ -141,11 +143,15 @@ class _Painter:
             self.image.paste(large, (left, top), large)
 
     def _lines(self, lines: Lines) -> None:
-        colour = (*bytes.fromhex(lines.colour[1:]), round(255 * lines.opacity))
-        thickness = max(1, round(lines.thickness * self.zoom))
+        exact, opacity = lines.thickness * self.zoom, lines.opacity
+        thickness = round(exact)
+        if exact <= _THIN_LINE:  # Pillow's widths are whole, so a thin line is drawn wider and paler.
+            thickness = max(1, math.ceil(exact))
+            opacity *= exact / thickness
+        colour = (*bytes.fromhex(lines.colour[1:]), round(255 * opacity))
         for points in lines.strokes():
             self.pen.line(self._at(points).ravel().tolist(), colour, thickness)
-            if thickness > 3 and lines.opacity == 1:
+            if thickness > _THIN_LINE and opacity == 1:
                 self._dots(Dots(points, lines.thickness / 2, lines.colour))
 
     def _dots(self, dots: Dots) -> None:

@@ -16,8 +16,8 @@ from knightstour.model.board import Board
 
 _SAMPLES_A_SQUARE = 2  # Each way. The lines lie about half a square apart, so they can show no finer detail.
 _PIECES_A_MOVE = 5
-_WIDTHS = 24
-_WIDEST = 0.46  # Of a square: parallel knight's moves then touch.
+_WIDTHS = 40
+_WIDEST = 0.42  # Of a square: parallel knight's moves then all but touch.
 _THINNEST = 0.07  # Of the widest, so that the line is never lost.
 
 
@@ -55,7 +55,7 @@ def _ink_wanted(board: Board, layout: Layout) -> Floats:
         grey = _cropped_like(grey, shape_box(picture), board)
     size = [side * _SAMPLES_A_SQUARE // layout.cell for side in (layout.board_width, layout.board_height)]
     grey = ImageOps.fit(grey, (size[0], size[1]), Image.Resampling.LANCZOS)
-    lightness = np.asarray(ImageOps.autocontrast(grey, cutoff=0.5)) / 255
+    lightness: Floats = np.asarray(ImageOps.autocontrast(grey, cutoff=0.5)) / 255
     return lightness if light_on_dark else 1 - lightness
 
 

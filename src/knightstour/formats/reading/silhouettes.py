@@ -136,7 +136,8 @@ def _against_rim(grey: Ints, region: Mask, least_share: float, where: str) -> Si
 
 def _blur(plate: Mask) -> int:
     """How many pixels a smoothed edge may take."""
-    return int(min(plate.shape) >= 64) + min(plate.shape) // 200
+    side = int(min(plate.shape))
+    return 0 if side < 64 else 1 + side // 200
 
 
 def _filled(mask: Mask) -> Mask:
