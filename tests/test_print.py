@@ -133,11 +133,13 @@ def test_a_verse_answer_shows_its_sentence_and_steps():
         ((6, 6), "b.svg", {"sheets": 2}, r"2 puzzles: choose from \.pdf, \.html"),
         ((6, 6), "b.html", {}, "choose from"),
         ((6, 6), "b.pdf", {"sheets": 9, "per_page": 6, "width": 120}, "at most 7. mm wide"),
+        ((9, 6), "b.svg", {"width": 270, "paper": "a4"}, "does not fit on A4"),
+        ((6, 6), "b.png", {"title": "\U00010a00\U00012000\U00016e40"}, "no installed font"),
         ((70, 70), "b.pdf", {"sheets": 1}, "too small to read"),
         ((6, 6), "b.pdf", {"sheets": 9, "per_page": 0}, "from 1 to 24"),
     ],
 )
-def test_a_book_that_cannot_be_printed_is_refused_beforehand(tmp_path, board, name, options, cause):
+def test_what_cannot_be_printed_is_refused_beforehand(tmp_path, board, name, options, cause):
     with pytest.raises(kt.InputError, match=cause):
         check_destination(tmp_path / name, kt.Board(board), **options)
 

@@ -85,10 +85,7 @@ def check_destination(file: File, board: Board | None = None, *, sheets: int = 0
     """
     look = make_style(**style)
     format = _checked_destination(file, board, look, sheets)
-    if sheets and board is not None and format == "pdf":
-        from knightstour.drawing.pages import check_fit
-
-        check_fit(board, sheets, look)
+    pictures.check_style(board, format, look, sheets)
     return format
 
 

@@ -26,7 +26,9 @@ def draw_command(
         str,
         Argument(metavar="FILE", help="A tour (- for stdin), a gallery name, or a board for its move graph."),
     ],
-    output: Annotated[Path, Option("-o", "--output", metavar="PICTURE", help="A .svg, .png or .gif file.")],
+    output: Annotated[
+        Path, Option("-o", "--output", metavar="PICTURE", help="An .svg, .pdf, .png or .gif file.")
+    ],
     board: TourBoardOption = None,
     piece: TourPieceOption = None,
     topology: TopologyOption = None,
@@ -46,7 +48,8 @@ def draw_command(
     \b
     Examples:
       knightstour draw tour.txt -o tour.png
-      knightstour draw tour.json --plotter -o pen.svg
+      knightstour draw tour.json --plotter --width 120mm -o pen.svg
+      knightstour draw tour.json --tone photo.jpg --paper a4 -o portrait.pdf
       knightstour draw beverley -o beverley.gif
       knightstour draw 8x8 --piece zebra -o moves.svg
     """

@@ -20,6 +20,7 @@ from knightstour.drawing.words import LINE_SPACING, paragraph, wrapped
 from knightstour.model.board import Board
 from knightstour.model.clock import report
 from knightstour.model.errors import InputError
+from knightstour.model.words import plural
 
 # The side of a square on paper, in millimetres.
 _LARGEST_SQUARE = 20
@@ -90,7 +91,7 @@ def book_pages(book: Book, style: Style) -> Iterator[Scene]:
     front = _Section(title, rules, leftwards, style, puzzles)
     sections = [(front, front.arrange((6, 4, 2, 1), _WRITING_SQUARE, style.per_page, style.width))]
     if style.answers:
-        heading = "Answers" if style.answers_title is None else style.answers_title
+        heading = plural("Answer", len(answers)) if style.answers_title is None else style.answers_title
         back = _Section(heading, "", leftwards, style, answers)
         has_text = bool(answers[0].figure.labels)  # Its step numbers are small, in the corners.
         sections.append(
@@ -186,7 +187,7 @@ class _Section:
         note = Text(left + width, room.y + 11, entry.note, _SMALL_SIZE, colours.soft_text, "end")
         if self.leftwards:
             number, note = replace(number, x=note.x, anchor="end"), replace(note, x=number.x, anchor="start")
-        yield from (number, note)
+        yield from (number, note) if len(self.entries) > 1 else (note,)
         corner = (left - (layout.left - layout.seam) * scale, top - entry.top * scale)
         yield Inset(*corner, scale, on_the_board(entry.figure, layout))
         look = Text(left + width / 2, top + entry.height * scale + 5, "", _SMALL_SIZE, colours.text)

@@ -15,7 +15,7 @@ from knightstour.drawing import unused
 from knightstour.drawing.bars import BarChart
 from knightstour.drawing.book import Book
 from knightstour.drawing.figure import Figure
-from knightstour.drawing.layout import MAX_NUMBERED_SQUARES
+from knightstour.drawing.layout import MAX_NUMBERED_SQUARES, Layout
 from knightstour.drawing.paper import mounted
 from knightstour.drawing.scene import Scene
 from knightstour.drawing.style import Style
@@ -71,6 +71,25 @@ def check_picture(board: Board, format: str, style: Style) -> None:
             raise LimitError(f"the {board} is too large to draw: the limit is {limit:,} {what}")
     cost = _PDF_BYTES_A_SQUARE if format == "pdf" else _BYTES_A_SQUARE
     require_memory(cost * squares, f"a picture of the {board}")
+
+
+def check_style(board: Board | None, format: str, style: Style, sheets: int) -> None:
+    """Refuse letters that no font has, and sizes that cannot fit the paper, before a long search."""
+    texts = [text for text in (style.title, style.rules, style.answers_title) if text and not text.isascii()]
+    if format in ("png", "gif", "pdf") and texts:
+        from knightstour.drawing.fonts import typeset
+
+        for text in texts:
+            typeset(text, False, "cp1252" if format == "pdf" else "ascii")
+    if board is None or format not in STILL_FORMATS:
+        return
+    if sheets and format == "pdf":
+        from knightstour.drawing.pages import check_fit
+
+        check_fit(board, sheets, style)
+    elif style.width and style.paper:
+        layout = Layout(Figure(board, title="A title"), style)
+        mounted(Scene(layout.width, layout.height, (), ""), style)
 
 
 def fits_notebook(board: Board) -> bool:
