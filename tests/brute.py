@@ -80,3 +80,54 @@ def is_tour(graph, path, closed=False):
     path = [tuple(square) for square in path]
     steps = itertools.pairwise(path + path[:1] * closed)
     return sorted(path) == sorted(graph) and all(goal in graph[origin] for origin, goal in steps)
+
+
+def moves_of(path, closed):
+    return frozenset(map(frozenset, itertools.pairwise([*path, *path[:closed]])))
+
+
+def moved(drawing, image):
+    return frozenset(frozenset(image(*square) for square in move) for move in drawing)
+
+
+def motions(shape, name):
+    """The turns or reflections with this name, as functions of a row and a column."""
+    m, n = shape[0] - 1, shape[1] - 1
+    if name == "mirror":
+        diagonals = [lambda r, c: (c, r), lambda r, c: (n - c, m - r)]
+        return [lambda r, c: (m - r, c), lambda r, c: (r, n - c), *(diagonals if m == n else [])]
+    if name == "quarter-turn":
+        return [lambda r, c: (c, n - r), lambda r, c: (n - c, r)] if m == n else []
+    return [lambda r, c: (m - r, n - c)]
+
+
+def has_symmetry(graph, board, path, closed, name):
+    """Whether a motion that keeps the board's moves keeps the path's. With no name, anything will do."""
+    if name is None:
+        return True
+    drawing = moves_of(path, closed)
+    lines = {frozenset((square, other)) for square in graph for other in graph[square]}
+    for image in motions(board.shape, name):
+        keeps_board = {image(*square) for square in graph} == set(graph) and moved(lines, image) == lines
+        if keeps_board and moved(drawing, image) == drawing:
+            shifts = (
+                image(*path[0]) == path[len(path) // 2]
+                and image(*path[1 % len(path)]) == path[(len(path) // 2 + 1) % len(path)]
+            )
+            if {"eulerian": shifts, "bergholtian": not shifts}.get(name, True):
+                return True
+    return False
+
+
+def ruled_tours(graph, board, closed, require, forbid, halves, **_):
+    """The numberings that obey the board's clues and every rule but a symmetry."""
+    banned, wanted = set(map(frozenset, forbid)), set(map(frozenset, require))
+    allowed = {a: [b for b in graph[a] if frozenset((a, b)) not in banned] for a in graph}
+    paths = [path for path in tours(allowed, closed, board.clues) if wanted <= moves_of(path, closed)]
+    if not halves:
+        return paths
+    axis = 0 if board.shape[0] % 2 == 0 else 1
+    top = {square for square in graph if square[axis] < board.shape[axis] // 2}
+    top_first = all((square in top) == (step <= len(top)) for step, square in board.clues.items())
+    first = top if top_first else set(graph) - top
+    return [path for path in paths if set(path[: len(first)]) == first]

@@ -10,7 +10,7 @@ from puzzles import random_puzzle
 
 import knightstour as kt
 from benchmarks.published import computed, published_rows
-from knightstour.counting import exact, forms, stages
+from knightstour.counting import exact, forms, stages, sweep
 
 
 def is_quick(row):
@@ -50,8 +50,9 @@ def brute_classes(tours, graph, shape, closed, clues):
 @pytest.mark.parametrize("threads", [1, 2, 3])
 def test_random_boards_equal_brute_force(threads, monkeypatch):
     # Tiny blocks and buckets make even these boards go through every kind of splitting.
-    monkeypatch.setattr(stages, "BLOCK_STATES", 60)
-    monkeypatch.setattr(stages, "_SHARED_STATES", 3)
+    monkeypatch.setattr(stages, "PART_WORDS", 200)
+    monkeypatch.setattr(stages, "_SHARED_BYTES", 50)
+    monkeypatch.setattr(sweep, "_FOLDED_STATES", 0)
     rng = random.Random(threads)
     nonzero = 0
     for _ in range(300):
@@ -183,9 +184,9 @@ def test_late_starts_give_the_same_counts(monkeypatch):
     late, reduced = [], forms.reduced
 
     def watched(*arguments):
-        form, sweep = reduced(*arguments)
-        late.append("late" in sweep.name)
-        return form, sweep
+        form, prepared = reduced(*arguments)
+        late.append("late" in prepared.name)
+        return form, prepared
 
     monkeypatch.setattr(exact, "reduced", watched)
     for row in [row for row in published_rows() if row["kind"] == "all" and is_quick(row)][::3]:

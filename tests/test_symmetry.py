@@ -8,17 +8,6 @@ from puzzles import random_puzzle
 import knightstour as kt
 
 
-def maps(shape, name):
-    m, n = shape[0] - 1, shape[1] - 1
-    square = m == n
-    return {
-        "half-turn": [lambda r, c: (m - r, n - c)],
-        "quarter-turn": [lambda r, c: (c, n - r)] * square,
-        "mirror": [lambda r, c: (m - r, c), lambda r, c: (r, n - c)]
-        + [lambda r, c: (c, r), lambda r, c: (n - c, m - r)] * square,
-    }[name]
-
-
 def is_symmetric(path, image, loop):
     moves = {frozenset(move) for move in itertools.pairwise([*path, *path[:loop]])}
     return moves == {frozenset(image(*square) for square in move) for move in moves}
@@ -30,7 +19,7 @@ def is_symmetric(path, image, loop):
 def test_symmetric_closed_tours(side, name):
     tour = kt.solve(side, closed=True, symmetry=name, start="c3")
     assert brute.is_tour(brute.moves((side, side)), list(tour), closed=True)
-    assert is_symmetric(list(tour), maps((side, side), name)[0], True)
+    assert is_symmetric(list(tour), brute.motions((side, side), name)[0], True)
     assert tour[0] == (side - 3, 2)
 
 
@@ -51,7 +40,7 @@ def test_symmetry_equals_brute_force():
         name, start = rng.choice(["half-turn", "quarter-turn", "mirror"]), rng.choice(list(graph))
         images = [
             image
-            for image in maps(board.shape, name)
+            for image in brute.motions(board.shape, name)
             if all(sorted(image(*u) for u in near) == graph.get(image(*v)) for v, near in graph.items())
         ]
 
@@ -99,10 +88,6 @@ def test_counts_by_halves_equal_brute_force():
     for _ in range(300):
         board, piece, closed, graph = random_puzzle(rng, most=8, clues=False)
         if board.shape[0] % 2 or board.holes is not None or board.size < 4 or piece == "pawn":
-            continue
-        if piece in ("rook", "queen", "bishop") and board.topology != "flat":
-            with pytest.raises(kt.InputError, match="rider"):
-                kt.count(board, piece=piece, halves=True)
             continue
         rows = [max(square[0] for square in tour[: board.size // 2]) for tour in brute.tours(graph, closed)]
         truth = sum(row < board.shape[0] // 2 for row in rows)

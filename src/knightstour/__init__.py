@@ -17,17 +17,21 @@ _HOMES = {
     "model.board": ["Board"],
     "model.piece": ["Piece"],
     "model.tour": ["Tour"],
+    "model.parts": ["TourSet"],
     "model.reason": ["Reason"],
     "model.errors": ["InputError", "LimitError", "NoTour", "Undecided"],
     "model.clock": ["progress"],
     "api.inputs": ["read_board"],
-    "api.solving": ["solve", "locate", "starts"],
+    "api.graphs": ["graph"],
+    "api.solving": ["solve", "locate", "starts", "Place"],
     "api.checking": ["verify"],
     "api.verdict": ["Verdict"],
     "api.output": ["save"],
     "api.drawables": ["draw"],
     "api.classic": ["compare", "watch"],
-    "api.counting": ["count", "series", "estimate", "bounds", "forecast", "tours", "Count"],
+    "api.counting": ["count", "series", "estimate", "bounds", "forecast"],
+    "api.counts": ["Count"],
+    "api.listing": ["tours"],
     "api.uncrossed": ["uncrossed"],
     "api.magic": ["magic"],
     "api.verse": ["write_verse", "read_verse"],
@@ -40,20 +44,21 @@ if TYPE_CHECKING:
     from knightstour.api.checking import verify as verify
     from knightstour.api.classic import compare as compare, watch as watch
     from knightstour.api.counting import (
-        Count as Count,
         bounds as bounds,
         count as count,
         estimate as estimate,
         forecast as forecast,
         series as series,
-        tours as tours,
     )
+    from knightstour.api.counts import Count as Count
     from knightstour.api.drawables import draw as draw
     from knightstour.api.gallery import gallery as gallery
+    from knightstour.api.graphs import graph as graph
     from knightstour.api.inputs import read_board as read_board
+    from knightstour.api.listing import tours as tours
     from knightstour.api.magic import magic as magic
     from knightstour.api.output import save as save
-    from knightstour.api.solving import locate as locate, solve as solve, starts as starts
+    from knightstour.api.solving import Place as Place, locate as locate, solve as solve, starts as starts
     from knightstour.api.uncrossed import uncrossed as uncrossed
     from knightstour.api.verdict import Verdict as Verdict
     from knightstour.api.verse import read_verse as read_verse, write_verse as write_verse
@@ -65,6 +70,7 @@ if TYPE_CHECKING:
         NoTour as NoTour,
         Undecided as Undecided,
     )
+    from knightstour.model.parts import TourSet as TourSet
     from knightstour.model.piece import Piece as Piece
     from knightstour.model.reason import Reason as Reason
     from knightstour.model.tour import Tour as Tour

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
-from typing import Any
+from typing import IO, Any, Protocol
 
 import numpy as np
 
@@ -15,10 +16,40 @@ from knightstour.model.errors import InputError, quoted
 from knightstour.model.limits import MAX_GRAPH_SQUARES
 from knightstour.model.piece import KNIGHT, TRAVELLER, Piece
 from knightstour.model.request import Request
-from knightstour.model.rules import LOOP_SYMMETRIES, SYMMETRIES, check_moves
+from knightstour.model.rules import LOOP_SYMMETRIES, SYMMETRIES, check_moves, check_shape_rules
 from knightstour.model.squares import MoveLike, SquareLike, parse_moves
 
-BoardLike = Board | str | int | Sequence[int] | os.PathLike[str] | np.ndarray[Any, Any]
+
+class PillowImage(Protocol):
+    """A PIL image, named without loading Pillow."""
+
+    def getbands(self) -> tuple[str, ...]: ...
+
+
+class _Graph(Protocol):
+    """As NetworkX has them."""
+
+    def is_directed(self) -> bool: ...
+
+
+class _Image(Protocol):
+    """As Pillow has them."""
+
+    def getbands(self) -> tuple[str, ...]: ...
+
+
+BoardLike = (
+    Board
+    | str
+    | int
+    | Sequence[int]
+    | os.PathLike[str]
+    | np.ndarray[Any, Any]
+    | IO[Any]
+    | Mapping[Any, Any]
+    | _Graph
+    | _Image
+) | PillowImage
 PieceLike = Piece | str
 SizeLike = int | str | Sequence[int]
 
@@ -29,9 +60,9 @@ _MAX_NAME_LENGTH = 1024
 def read_board(
     board: BoardLike, *, topology: str | None = None, size: SizeLike | None = None, hole: str | None = None
 ) -> Board:
-    """A Board from a size (`8`, `"5x6"`, `(4, 4, 4)`), a file, the text of a board, or a mask.
+    """A Board from a size (`8`, `"5x6"`, `(4, 4, 4)`), a file, the text of a board, a mask or a PIL image.
 
-    `size` scales a PNG picture: to that many squares on its longer side, or to that shape. `hole` names
+    `size` scales a picture: to that many squares on its longer side, or to that shape. `hole` names
     the symbols that are holes, split by spaces, or is "blank" or "none"; for a picture, "light" or "dark".
 
     >>> read_board("#..\\n...\\n..#")
@@ -45,10 +76,16 @@ def describe_board(
 ) -> tuple[Board, str]:
     """The board, and how it was read. That is "" where there was nothing to interpret, as for a size."""
     reading = ""
-    if (plain := _plain_board(board)) is None:
+    plain: Board | None
+    board = _contents(board)
+    if (graph := _graph_board(board)) is not None:
+        if size is not None or hole is not None:
+            raise InputError("a graph has no picture to scale and no holes to mark")
+        plain, reading = graph
+    elif (plain := _plain_board(board)) is None:
         plain, reading = _drawn_board(board, size, hole)
     elif size is not None:
-        raise InputError("a size scales a PNG picture, and this board is not one")
+        raise InputError("a size scales a picture, and this board is not one")
     return plain if topology is None else plain.replace(topology=topology), reading
 
 
@@ -59,11 +96,11 @@ def board_from_text(text: str, *, topology: str | None = None, hole: str | None 
     return read_board(text if _SIZE_LIKE.fullmatch(text) else f"{text}\n", topology=topology, hole=hole)
 
 
-def board_from_image(png: bytes, size: SizeLike | None = None, *, hole: str | None = None) -> Board:
-    """The shape in a PNG picture."""
+def board_from_image(picture: bytes, size: SizeLike | None = None, *, hole: str | None = None) -> Board:
+    """The shape in a picture file."""
     from knightstour.formats.reading.images import read_image
 
-    return read_image(png, _picture_size(size), hole).board
+    return read_image(picture, _picture_size(size), hole).board
 
 
 def names_file(text: str) -> bool:
@@ -91,6 +128,37 @@ def load_source(source: Any) -> Any:
     return (None if os.path.isfile(name) else find_historic(name)) or read_bytes(name)
 
 
+def _contents(board: Any) -> Any:
+    """An open file gives way to what it holds, and the fields of a saved board or tour to their JSON."""
+    if isinstance(board, Mapping) and {"shape", "piece"} <= board.keys():
+        return json.dumps(board).encode()
+    if hasattr(board, "read"):
+        contents = board.read()
+        return f"{contents}\n" if isinstance(contents, str) else contents
+    return board
+
+
+def graph_format(file: object) -> str | None:
+    """The kind of graph file that this name stands for, if any."""
+    if not isinstance(file, str | os.PathLike):
+        return None
+    format = os.path.splitext(file)[1][1:].lower()
+    return format if format in ("hcp", "col", "edges") else None
+
+
+def _graph_board(board: Any) -> tuple[Board, str] | None:
+    """A graph file, a NetworkX graph, or a mapping from each node to its neighbours."""
+    neighbours = board.adj if hasattr(board, "is_directed") else board
+    if (format := graph_format(board)) is None and not isinstance(neighbours, Mapping):
+        return None
+    from knightstour.formats.graphs import graph_from_neighbours, read_graph
+    from knightstour.formats.reading.decoding import decode, read_bytes
+
+    return (
+        read_graph(decode(read_bytes(board)), format) if format else (graph_from_neighbours(neighbours), "")
+    )
+
+
 def _plain_board(board: BoardLike) -> Board | None:
     if isinstance(board, Board):
         return board
@@ -106,23 +174,24 @@ def _plain_board(board: BoardLike) -> Board | None:
         return None
     if isinstance(board, Sequence) and board and isinstance(board[0], Sequence | np.ndarray):
         return None
+    if hasattr(board, "getbands"):  # A PIL image.
+        return None
     return Board(board)  # type: ignore[arg-type]
 
 
 def _drawn_board(board: Any, size: SizeLike | None, hole: str | None) -> tuple[Board, str]:
     # The readers load only here, so that a plain size starts fast.
-    from knightstour.formats.reading.boards import read_board_array, read_board_file
+    from knightstour.formats.reading.boards import BoardReading, read_board_array, read_board_file
     from knightstour.formats.reading.decoding import read_bytes
     from knightstour.formats.reading.hints import Hints
+    from knightstour.formats.reading.images import is_picture, read_image
 
     if isinstance(board, os.PathLike) or (isinstance(board, str) and names_file(board)):
         board = read_bytes(board)
-    if isinstance(board, bytes) and board.startswith(b"\x89PNG"):
-        from knightstour.formats.reading.images import read_image
-
-        reading = read_image(board, _picture_size(size), hole)
+    if is_picture(board):
+        reading: BoardReading = read_image(board, _picture_size(size), hole)
     elif size is not None:
-        raise InputError("a size scales a PNG picture, and this board is not one")
+        raise InputError("a size scales a picture, and this board is not one")
     elif isinstance(board, str | bytes):
         reading = read_board_file(board, Hints(hole=hole))
     elif all(isinstance(row, str) for row in board):
@@ -154,30 +223,37 @@ def make_request(
     closed: bool = False,
     start: SquareLike | None = None,
     end: SquareLike | None = None,
+    path: Any = None,
     played: Sequence[SquareLike] = (),
     require: Iterable[MoveLike] = (),
     forbid: Iterable[MoveLike] = (),
     symmetry: str | None = None,
     halves: bool = False,
 ) -> Request:
-    """The request, with the ends, the squares played so far and the moves added to the board's own rules."""
+    """The request, with the ends, the squares played so far and the moves added to the board's own rules.
+
+    Those squares are `played`, or are read from `path`, which may be text or a file.
+    """
     board = read_board(board, topology=topology)
+    if path is not None and not (isinstance(path, tuple | str) and len(path) == 0):
+        from knightstour.api.checking import played_squares
+
+        played = played_squares(path, board, piece)
     if len(played) > board.size:
         raise InputError(f"the path has {len(played):,} steps, and the board has {board.size:,} squares")
     clues = dict(board.clues)
     for step, given in [(1, start), (board.size, end), *enumerate(played, 1)]:
         if given is not None and clues.setdefault(step, square := board.square(given)) != square:
             raise InputError(f"step {step} cannot be both {board.name(clues[step])} and {board.name(square)}")
-    required = board.required + parse_moves(require or (), board.square)
-    forbidden = board.forbidden + parse_moves(forbid or (), board.square)
+    required = board.required + parse_moves(() if require is None else require, board.square)
+    forbidden = board.forbidden + parse_moves(() if forbid is None else forbid, board.square)
     board = board.replace(clues=clues, required=required, forbidden=forbidden)
     mover = piece_on(board, piece)
     check_moves(board, mover)
     if symmetry is not None:
         symmetry = one_of(symmetry, "symmetry", SYMMETRIES)
     request = Request(board, mover, bool(closed) or symmetry in LOOP_SYMMETRIES, symmetry, bool(halves))
-    if not board.drawable:
-        request.refuse("a graph has no shape, so it", "symmetry", "halves")
+    check_shape_rules(request)
     return request
 
 

@@ -1,11 +1,14 @@
 """The one mapping from a way of failing to its status, exit code and JSON."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from knightstour.model.advice import Naming, as_keyword
 from knightstour.model.errors import InputError, NoTour, Undecided
-from knightstour.model.reason import Reason
+from knightstour.model.reason import GraphReason, Reason
+from knightstour.model.request import Request
 
 EXIT_IMPOSSIBLE, EXIT_BAD_INPUT, EXIT_UNDECIDED, EXIT_FAULT, EXIT_INTERRUPTED = 1, 2, 3, 70, 130
 
@@ -36,6 +39,8 @@ def failure(error: BaseException, naming: Naming = as_keyword) -> Failure:
             if error.work:
                 facts["work"] = error.work
             return Failure("undecided", EXIT_UNDECIDED, error.reason, facts)
+        case KeyboardInterrupt():
+            return Failure("undecided", EXIT_INTERRUPTED, Reason("interrupted", "the work was interrupted"))
         case MemoryError():
             return Failure("undecided", EXIT_UNDECIDED, Reason("memory", "memory ran out"))
         case InputError():
@@ -44,3 +49,15 @@ def failure(error: BaseException, naming: Naming = as_keyword) -> Failure:
             return Failure("error", EXIT_BAD_INPUT, Reason("input", str(error)))
     text = f"a fault in knightstour itself, and not in your input: {type(error).__name__}: {error}"
     return Failure("error", EXIT_FAULT, Reason("internal", text))
+
+
+@contextmanager
+def public_reasons(request: Request) -> Iterator[None]:
+    """Within the block, the reason why a user's graph has no tour points at its nodes."""
+    try:
+        yield
+    except NoTour as proof:
+        if not request.board.drawable:
+            nodes = tuple(map(request.board.public, proof.reason.squares))
+            proof.reason = GraphReason(proof.reason.kind, proof.reason.text, nodes, proof.reason.weights)
+        raise

@@ -2,114 +2,185 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args, overload
 
 import numpy as np
 
-from knightstour.api.inputs import BoardLike, PieceLike, make_request, read_board, several, whole_number
-from knightstour.model.board import Board
+from knightstour.api.inputs import BoardLike, PieceLike, make_request, one_of, several, whole_number
+from knightstour.api.outcomes import public_reasons
+from knightstour.model.board import TopologyName
 from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, NoTour, quoted
+from knightstour.model.errors import InputError, NoTour
+from knightstour.model.parts import TourSet
 from knightstour.model.request import Request
-from knightstour.model.squares import Square, SquareLike, is_square_name
+from knightstour.model.rules import SymmetryName
+from knightstour.model.squares import MoveLike, Square, SquareLike
 from knightstour.model.tour import Tour
 from knightstour.solving.auto import construct, find_tour
 from knightstour.solving.tiles.building import no_blocks
 
-METHODS = ("auto", "blocks", "backtracking", "warnsdorff", "neural")
+if TYPE_CHECKING:
+    from knightstour.solving.best.scoring import Goal
+
+MethodName = Literal["auto", "blocks", "backtracking", "warnsdorff", "neural"]
+MeasureName = Literal["turns", "crossings", "acute-angles", "right-angles", "obtuse-angles"]
+METHODS: tuple[str, ...] = get_args(MethodName)
 
 
-def solve(
+@dataclass(frozen=True)
+class Search:
+    """How to look for a tour: the keywords of `solve` that are not rules."""
+
+    method: str = "auto"
+    trim: bool = False
+    parts: bool = False
+    fewest: str | None = None
+    most: str | None = None
+    prove: bool = False
+    certificate: str | os.PathLike[str] | None = None
+    seed: int | None = None
+    time_limit: float | None = None
+    tie_break: Any = None
+    attempts: int | None = None
+    merge_loops: bool = False
+
+    def check(self, request: Request) -> None:
+        """Raise InputError for a choice that makes no sense, or does not go with another."""
+        one_of(self.method, "method", METHODS)
+        if self.seed is not None:
+            whole_number(self.seed, "the seed")
+        if self.method != "auto":
+            request.refuse(f"the method {self.method}, which is shown as it is known,", "symmetry", "halves")
+            if self.trim or self.parts or self.goal:
+                job = "trimming" if self.trim else "touring parts" if self.parts else "the best tour"
+                raise InputError(
+                    f"{job} and the method {self.method} each need their own search, so choose one"
+                )
+        tuned = self.tie_break is not None or self.attempts is not None or self.merge_loops
+        if tuned and self.method in ("auto", "blocks"):
+            raise InputError(
+                "tie-breaks, attempts and merging loops belong to the methods warnsdorff and neural"
+            )
+        if self.certificate is not None and self.parts:
+            raise InputError("a certificate is for one tour of the whole board, so it does not go with parts")
+        if self.prove and not self.goal:
+            raise InputError(
+                "a proof is sought only for a best tour: say which measure is to be fewest or most"
+            )
+
+    @property
+    def goal(self) -> Goal | None:
+        if self.fewest is None and self.most is None:
+            return None
+        from knightstour.solving.best.scoring import Goal
+
+        if self.fewest is not None and self.most is not None:
+            raise InputError("a tour can be best by one measure only: ask for the fewest or the most")
+        return Goal(str(self.most if self.fewest is None else self.fewest), self.most is not None)
+
+
+# These tell type checkers which of the two results to expect.
+@overload
+def solve(board: BoardLike, *, parts: Literal[False] = False, **keywords: Any) -> Tour: ...
+@overload
+def solve(board: BoardLike, *, parts: Literal[True], **keywords: Any) -> TourSet: ...
+@overload
+def solve(board: BoardLike, *, parts: bool, **keywords: Any) -> Tour | TourSet: ...
+def solve(  # type: ignore[misc]
     board: BoardLike,
     *,
     piece: PieceLike = "knight",
-    topology: str | None = None,
+    topology: TopologyName | None = None,
     closed: bool = False,
     start: SquareLike | None = None,
     end: SquareLike | None = None,
     path: str | Sequence[SquareLike] = (),
-    method: str = "auto",
-    symmetry: str | None = None,
+    require: Iterable[MoveLike] = (),
+    forbid: Iterable[MoveLike] = (),
+    method: MethodName = "auto",
+    symmetry: SymmetryName | None = None,
     halves: bool = False,
     trim: bool = False,
+    parts: bool = False,
+    fewest: MeasureName | None = None,
+    most: MeasureName | None = None,
+    prove: bool = False,
+    certificate: str | os.PathLike[str] | None = None,
     seed: int | None = None,
     time_limit: float | None = None,
-    tie_break: str | None = None,
+    tie_break: Any = None,
     attempts: int | None = None,
     merge_loops: bool = False,
-) -> Tour:
+) -> Tour | TourSet:
     """A checked tour. Raises NoTour, with its reason, if there is none, and Undecided if time runs out.
 
-    `path` holds the squares played so far: a list, or anything that `verify` reads.
-    A plain rectangle takes constant time and memory; most other
-    boards take time about linear in their size.
+    `path` holds the squares played so far: a list, or anything that `verify` reads. `require` and `forbid`
+    list moves, as `"a1-b3"` or as pairs of squares. `fewest` and `most` seek the best tour by a measure.
+    `parts` gives a TourSet, with a tour of each separate part.
+    If there is no tour, a proof is saved in the folder `certificate`.
+
+    A plain rectangle takes constant time and memory; most other boards take time about linear in their size.
 
     >>> solve("5x6", closed=True, start="a1").grid().shape
     (5, 6)
     """
-    board = read_board(board, topology=topology)
-    played = played_squares(path, board)
-    request = make_request(board, piece=piece, closed=closed, start=start, end=end, played=played)
-    clock = Clock(time_limit)
-    seed = None if seed is None else whole_number(seed, "the seed")
-    _check_choices(
-        method, symmetry, halves, trim, tie_break is not None or attempts is not None or merge_loops
-    )
-    if symmetry is not None:
-        from knightstour.solving.symmetric import symmetric_tour
+    request = make_request(
+        board, piece=piece, topology=topology, closed=closed, start=start, end=end, path=path,
+        require=require, forbid=forbid, symmetry=symmetry, halves=halves,
+    )  # fmt: skip
+    search = Search(
+        method=method, trim=trim, parts=parts, fewest=fewest, most=most, prove=prove,
+        certificate=certificate, seed=seed, time_limit=time_limit,
+        tie_break=tie_break, attempts=attempts, merge_loops=merge_loops,
+    )  # fmt: skip
+    return solve_request(request, search)
 
-        return symmetric_tour(request, symmetry, clock, seed)
-    if halves:
-        from knightstour.solving.halves import halves_tour
 
-        return halves_tour(request, clock, seed)
-    if trim:
+def solve_request(request: Request, search: Search) -> Tour | TourSet:
+    clock = Clock(search.time_limit)
+    search.check(request)
+    with public_reasons(request), _certifying(request, search, clock):
+        if search.parts:
+            from knightstour.solving.parts import tour_parts
+
+            return tour_parts(
+                request, clock, search.seed, trim=search.trim, goal=search.goal, prove=search.prove
+            )
+        if search.goal:
+            from knightstour.solving.best.search import best_tour
+
+            return best_tour(request, search.goal, clock, search.seed, prove=search.prove, trim=search.trim)
+        return _any_tour(request, search, clock)
+
+
+def _certifying(request: Request, search: Search, clock: Clock) -> AbstractContextManager[None]:
+    if search.certificate is None:
+        return nullcontext()
+    from knightstour.api.certificates import certified
+
+    return certified(request, search.certificate, clock)
+
+
+def _any_tour(request: Request, search: Search, clock: Clock) -> Tour:
+    if search.trim:
         from knightstour.solving.trimming import trimmed_tour
 
-        return trimmed_tour(request, clock, seed)
-    if method == "auto":
-        return find_tour(request, clock, seed)
-    if method == "blocks":
-        return _blocks(request, seed)
+        return trimmed_tour(request, clock, search.seed)
+    if search.method == "auto":
+        return find_tour(request, clock, search.seed)
+    if search.method == "blocks":
+        if tour := construct(request, search.seed):
+            return tour
+        raise no_blocks(request)
     from knightstour.solving.classic import run_classic
 
-    return run_classic(request, method, clock, seed, tie_break, attempts, merge_loops)
-
-
-def played_squares(path: str | Sequence[SquareLike], board: Board) -> Sequence[SquareLike]:
-    if not isinstance(path, str):
-        return several(path, "the path")
-    if all(map(is_square_name, path.split())):
-        return path.split()
-    from knightstour.api.checking import verify
-
-    verdict = verify(path, board=board, time_limit=1e-9)  # Only its reading is wanted, not its search.
-    if faults := [
-        fault for fault in verdict.errors if fault.kind not in ("unvisited", "illegal-move", "clue")
-    ]:
-        raise InputError(f"the played path is not a path: {faults[0].text}")
-    return list(verdict.path.tolist())
-
-
-def _check_choices(method: str, symmetry: str | None, halves: bool, trim: bool, tuned: bool) -> None:
-    from knightstour.theory.symmetries import NAMES
-
-    if method not in METHODS:
-        raise InputError(f"unknown method {quoted(method)}: choose from {', '.join(METHODS)}")
-    if symmetry is not None and symmetry not in NAMES:
-        raise InputError(f"unknown symmetry {quoted(symmetry)}: choose from {', '.join(NAMES)}")
-    chosen = {"symmetry": symmetry, "halves": halves, "trim": trim, f"the method {method}": method != "auto"}
-    if len(wanted := [name for name, value in chosen.items() if value]) > 1:
-        raise InputError(f"{wanted[0]} and {wanted[1]} each need their own search, so choose one")
-    if tuned and method in ("auto", "blocks"):
-        raise InputError("tie-breaks, attempts and merging loops belong to the methods warnsdorff and neural")
-
-
-def _blocks(request: Request, seed: int | None) -> Tour:
-    if tour := construct(request, seed):
-        return tour
-    raise no_blocks(request)
+    request.refuse(f"the method {search.method}, which is shown as it is known,", "required", "graph")
+    tuning = search.tie_break, search.attempts, search.merge_loops
+    return run_classic(request, search.method, clock, search.seed, *tuning)
 
 
 class Place(NamedTuple):
@@ -123,7 +194,7 @@ def locate(
     steps: Iterable[int] = (),
     squares: Iterable[SquareLike] = (),
     piece: PieceLike = "knight",
-    topology: str | None = None,
+    topology: TopologyName | None = None,
     closed: bool = False,
     start: SquareLike | None = None,
     end: SquareLike | None = None,
@@ -136,21 +207,30 @@ def locate(
     [Place(step=1, square=(0, 0))]
     """
     request = make_request(board, piece=piece, topology=topology, closed=closed, start=start, end=end)
-    wanted_steps = [whole_number(step, "a step", 1, request.board.size) for step in several(steps, "steps")]
-    wanted_squares = [request.board.square(square) for square in several(squares, "squares")]
-    tour = solve(request.board, piece=piece, closed=closed, seed=seed, time_limit=time_limit)
-    return [Place(step, tour[step - 1]) for step in wanted_steps] + [
-        Place(tour.index(square) + 1, square) for square in wanted_squares
-    ]
+    return locate_in(request, steps, squares, Search(seed=seed, time_limit=time_limit))
+
+
+def locate_in(
+    request: Request, steps: Iterable[int], squares: Iterable[SquareLike], search: Search
+) -> list[Place]:
+    board = request.board
+    wanted_steps = [whole_number(step, "a step", 1, board.size) for step in several(steps, "steps")]
+    wanted_squares = [board.public(board.square(square)) for square in several(squares, "squares")]
+    tour = solve_request(request, search)
+    assert isinstance(tour, Tour)
+    places = [Place(step, tour[step - 1]) for step in wanted_steps]
+    return places + [Place(tour.index(square) + 1, square) for square in wanted_squares]
 
 
 def starts(
     board: BoardLike,
     *,
     piece: PieceLike = "knight",
-    topology: str | None = None,
+    topology: TopologyName | None = None,
     closed: bool = False,
     end: SquareLike | None = None,
+    require: Iterable[MoveLike] = (),
+    forbid: Iterable[MoveLike] = (),
     time_limit: float | None = None,
 ) -> list[Square]:
     """The squares that a tour can start from, in reading order. Empty if there is no tour.
@@ -158,10 +238,16 @@ def starts(
     >>> len(starts("5x5"))
     13
     """
+    request = make_request(
+        board, piece=piece, topology=topology, closed=closed, end=end, require=require, forbid=forbid
+    )
+    return list(map(request.board.public, starts_of(request, Clock(time_limit))))
+
+
+def starts_of(request: Request, clock: Clock) -> list[Square]:
     from knightstour.solving.starts import working_starts
 
-    request = make_request(board, piece=piece, topology=topology, closed=closed, end=end)
     try:
-        return list(map(tuple, np.argwhere(working_starts(request, Clock(time_limit))).tolist()))
+        return list(map(tuple, np.argwhere(working_starts(request, clock)).tolist()))
     except NoTour:
         return []

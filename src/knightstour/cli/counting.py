@@ -1,62 +1,49 @@
-"""count and list."""
+"""count."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from decimal import Decimal
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
 from knightstour.api import output
-from knightstour.api.inputs import make_request
-from knightstour.cli.options import (
-    BoardArgument,
-    ClosedOption,
-    EndOption,
-    JsonOption,
-    PieceOption,
-    SeedOption,
-    StartOption,
-    TimeLimitOption,
-    TopologyOption,
-)
-from knightstour.cli.reading import HoleOption, SizeOption, board_argument
+from knightstour.api.counts import CONVENTIONS, Count, digits, totals
+from knightstour.api.outcomes import failure
+from knightstour.cli.options import JsonOption, SeedOption, TimeLimitOption
+from knightstour.cli.pictures import StyleKeywords, picture_flags
+from knightstour.cli.requests import request_flags
 from knightstour.cli.streams import note, print_json, use_colour
-from knightstour.model.board import Board
-from knightstour.model.errors import InputError, NoTour, Undecided
+from knightstour.drawing.pictures import STILL_FORMATS
+from knightstour.model.clock import Clock
+from knightstour.model.errors import InputError, Undecided
 from knightstour.model.limits import format_bytes
+from knightstour.model.request import Request
 from knightstour.model.squares import shape_name
 
 if TYPE_CHECKING:
-    from knightstour.api.counting import Count
+    from knightstour.counting.engine import Forecast
+    from knightstour.counting.estimate import Estimate
+    from knightstour.theory.bounds import Bound
 
-_MACHINES = {"threads", "memory", "checkpoint", "scheduler", "time_limit"}
-# The options that each kind of answer takes, beyond the board, the piece and --closed.
+_MACHINES = {"threads", "memory", "checkpoint", "scheduler"}
+# The options that each kind of answer takes, beyond the rules.
 _TAKES = {
-    "count": {"start", "end", "halves", "up_to_symmetry", "by_start", *_MACHINES},
+    "count": {"up_to_symmetry", "by_start", *_MACHINES},
     "--series": {"up_to_symmetry", *_MACHINES},
-    "--estimate": {"start", "end", "seed", "threads", "time_limit"},
-    "--plan": {"start", "end", "threads", "memory", "time_limit"},
+    "--estimate": {"threads"},
+    "--plan": {"threads", "memory"},
     "--bounds": set(),
 }
-_CONVENTIONS = {
-    "directed": "a tour and its reverse are two",
-    "undirected": "a tour and its reverse are one",
-    "classes": "undirected, and the same under the board's rotations and reflections",
-}
 
 
+@picture_flags
+@request_flags("closed", "start", "end", "require", "forbid", "symmetry", "halves")
 def count_command(
-    board: BoardArgument,
-    closed: ClosedOption = False,
-    start: StartOption = None,
-    end: EndOption = None,
-    piece: PieceOption = "knight",
-    topology: TopologyOption = None,
-    halves: Annotated[bool, Option("--halves", help="Only tours that fill the top half first.")] = False,
+    request: Request,
     up_to_symmetry: Annotated[bool, Option("--up-to-symmetry", help="Also count classes of tours.")] = False,
     by_start: Annotated[bool, Option("--by-start", help="Also count from each square.")] = False,
     series: Annotated[bool, Option("--series", help="Count every length of the longest side.")] = False,
@@ -82,10 +69,10 @@ def count_command(
     as_json: JsonOption = False,
     file: Annotated[
         Path | None,
-        Option("-o", "--output", metavar="FILE", help="Save --by-start as .svg, .png, .txt or .csv."),
+        Option("-o", "--output", metavar="FILE", help="Save --by-start as a picture, .txt or .csv."),
     ] = None,
-    size: SizeOption = None,
-    hole: HoleOption = None,
+    *,
+    style: StyleKeywords,
 ) -> None:
     """Count tours exactly, or estimate them.
 
@@ -97,113 +84,128 @@ def count_command(
       knightstour count 8x8 --closed --memory 2GB --checkpoint run8
       knightstour count 10x10 --estimate --time-limit 10
     """
+    from knightstour.api import counting
+    from knightstour.api.machine import make_resources
+    from knightstour.counting.exact import forecast_count
+    from knightstour.theory.bounds import known_bounds
+
+    up_to_symmetry = up_to_symmetry or b_file == "classes"
     modes = {
         "--series": series or b_file is not None,
         "--estimate": estimate,
         "--plan": plan,
         "--bounds": bounds,
     }
-    given: dict[str, Any] = {"start": start, "end": end, "halves": halves, "by_start": by_start, "seed": seed}
-    given |= {"up_to_symmetry": up_to_symmetry or b_file == "classes", "threads": threads, "memory": memory}
-    given |= {"checkpoint": checkpoint, "scheduler": scheduler, "time_limit": time_limit}
-    mode, options = _mode_and_options(modes, given)
-    if b_file is not None and (b_file not in _CONVENTIONS or as_json):
-        raise InputError(f"--b-file takes one of {', '.join(_CONVENTIONS)}, and does not go with --json")
-    chosen = board_argument(board, topology, size, hole)
-    if file and not (by_start and output.check_destination(file, chosen) in ("svg", "png", "txt", "csv")):
-        raise InputError("-o saves the grid of --by-start, as .svg, .png, .txt or .csv")
-    options |= {"piece": piece, "closed": closed}
-    if mode == "count":
-        _print_count(chosen, options, as_json, file)
-    elif mode == "--series":
-        _print_series(chosen, options, as_json, b_file)
+    machines: dict[str, Any] = {
+        "threads": threads,
+        "memory": memory,
+        "checkpoint": checkpoint,
+        "scheduler": scheduler,
+    }
+    mode = _mode(modes, {"up_to_symmetry": up_to_symmetry, "by_start": by_start, **machines})
+    if b_file is not None and (b_file not in CONVENTIONS or as_json):
+        raise InputError(f"--b-file takes one of {', '.join(CONVENTIONS)}, and does not go with --json")
+    if file and not (
+        by_start and output.check_destination(file, request.board, **style) in (*STILL_FORMATS, "txt", "csv")
+    ):
+        raise InputError("-o saves the grid of --by-start, as .svg, .png, .pdf, .txt or .csv")
+    resources, clock = make_resources(**machines), Clock(time_limit)
+    if mode == "--series":
+        _print_series(request, counting.series_of(request, resources, clock, up_to_symmetry), as_json, b_file)
+    elif mode == "--estimate":
+        _print_estimate(request, counting.estimate_request(request, resources, clock, seed), as_json)
+    elif mode == "--plan":
+        _print_plan(forecast_count(request, resources, clock), as_json)
+    elif mode == "--bounds":
+        _print_bounds(known_bounds(request), as_json)
     else:
-        {"--estimate": _print_estimate, "--plan": _print_plan, "--bounds": _print_bounds}[mode](
-            chosen, options, as_json
-        )
+        result = counting.count_request(request, resources, clock, up_to_symmetry, by_start)
+        if as_json:
+            print_json(result.as_json())
+        else:
+            _print_count(request, result, show_grid=not file)
+        if file:
+            output.save(result, file, **style)
+            note(f"Saved {file}.")
 
 
-def _mode_and_options(modes: dict[str, bool], given: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+def _mode(modes: dict[str, bool], options: dict[str, Any]) -> str:
     mode, *others = [name for name, wanted in modes.items() if wanted] or ["count"]
-    options = {name: value for name, value in given.items() if value is not None and value is not False}
-    harmless = {"seed", "time_limit"}  # Where there is no chance or no search, these have nothing to do.
-    others += [f"--{name.replace('_', '-')}" for name in options if name not in _TAKES[mode] | harmless]
+    given = [name for name, value in options.items() if value is not None and value is not False]
+    others += [f"--{name.replace('_', '-')}" for name in given if name not in _TAKES[mode]]
     if others:
         raise InputError(f"{mode} does not go with {others[0]}")
-    return mode, {name: value for name, value in options.items() if name in _TAKES[mode]}
+    return mode
 
 
-def _figures(result: Count) -> dict[str, int]:
-    return {name: getattr(result, name) for name in _CONVENTIONS if getattr(result, name) is not None}
-
-
-def _print_count(board: Board, options: dict[str, Any], as_json: bool, file: Path | None) -> None:
-    from knightstour.api.counting import count, digits
-
-    result = count(board, **options)
-    if as_json:
-        print_json(result.as_json())
-    else:
-        asked: dict[str, Any] = {name: options.get(name) for name in ("start", "end")}
-        heading = make_request(board, piece=options["piece"], closed=options["closed"], **asked).describe(
-            plural=True
-        )
-        heading += ", one half first" * ("halves" in options) + ", open or closed" * (not options["closed"])
-        print(f"{heading[0].upper()}{heading[1:]}:")
-        figures = {name: digits(value, grouped=True) for name, value in _figures(result).items()}
-        for name, figure in figures.items():
-            meaning = _CONVENTIONS[name]
-            if result.undirected is None:
-                meaning = (
-                    "numberings that fit what was asked" if name == "directed" else meaning.removeprefix("un")
-                )
-            print(f"  {name:<10} {figure:>{len(figures['directed'])}}  ({meaning})")
-        if result.by_start is not None and not file:
-            print("Directed tours from each square:")
+def _print_count(request: Request, result: Count, show_grid: bool) -> None:
+    heading = request.describe(plural=True) + ("" if request.closed else ", open or closed")
+    print(f"{heading[0].upper()}{heading[1:]}:")
+    figures = {name: digits(value, grouped=True) for name, value in totals(result).items()}
+    width = len(figures["directed"])
+    for name, figure in figures.items():
+        meaning = CONVENTIONS[name]
+        if result.undirected is None:
+            meaning = (
+                "numberings that fit what was asked" if name == "directed" else meaning.removeprefix("un")
+            )
+        print(f"  {name:<10} {figure:>{width}}  ({meaning})")
+    for kind, classes in (result.by_symmetry or {}).items():
+        print(f"  {'':<10} {digits(classes, grouped=True):>{width}}  with symmetry: {kind}")
+    if result.by_start is not None and show_grid:
+        print("Directed tours from each square:")
+        if request.board.drawable:
             print(output.terminal_text(result, use_colour()) or "(too large to show here: use --json or -o)")
-    if file:
-        output.save(result, file)
-        note(f"Saved {file}.")
+        else:
+            print("\n".join(f"  {name} {tours}" for name, tours in result.as_json()["by_start"].items()))
 
 
-def _print_series(board: Board, options: dict[str, Any], as_json: bool, b_file: str | None) -> None:
-    from knightstour.api.counting import digits, series
-
-    results = series(board, **options)
+def _print_series(request: Request, terms: Iterator[Count], as_json: bool, b_file: str | None) -> None:
+    """However the series ends, the terms that were finished are printed."""
+    results: list[Count] = []
+    stop = None
+    try:
+        for result in terms:
+            results.append(result)
+    except (Undecided, KeyboardInterrupt) as caught:
+        stop = caught
     if as_json:
-        print_json({"series": [result.as_json() for result in results]})
+        print_json(
+            {"series": [result.as_json() for result in results]} | (failure(stop).as_json() if stop else {})
+        )
     elif b_file:
-        kind = "closed tours" if options["closed"] else "tours, open or closed"
-        print(f"# {options['piece']}: {kind}, by length up to the {board}; {b_file}: {_CONVENTIONS[b_file]}")
+        kind = "closed tours" if request.closed else "tours, open or closed"
+        kind += f" with {request.symmetry} symmetry" if request.symmetry else ""
+        convention = f"{b_file}: {CONVENTIONS[b_file]}"
+        print(f"# {request.piece.name}: {kind}, by length up to the {request.board}; {convention}")
         for length, result in enumerate(results, 1):
             print(length, digits(getattr(result, b_file)))
-    else:
-        rows = [["board", *_figures(results[0])]]
+    elif results:
+        rows = [["board", *totals(results[0])]]
         rows += [
-            [shape_name(r.shape), *(digits(n, grouped=True) for n in _figures(r).values())] for r in results
+            [shape_name(r.shape), *(digits(n, grouped=True) for n in totals(r).values())] for r in results
         ]
         widths = [min(40, max(map(len, column))) for column in zip(*rows, strict=True)]
         for row in rows:
             print("  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)))
+    if stop:
+        if not as_json:
+            print(f"# {failure(stop)}" if b_file else failure(stop))
+        raise Exit(failure(stop).exit_code)
 
 
-def _print_estimate(board: Board, options: dict[str, Any], as_json: bool) -> None:
-    from knightstour.api.counting import estimate
-
-    result = estimate(board, **options)
+def _print_estimate(request: Request, result: Estimate, as_json: bool) -> None:
     if as_json:
         print_json(asdict(result))
     elif result.populations == 0:
         print(f"Exactly {result.estimate:,} (directed).")
     else:
         middle, low, high = (f"{Decimal(value):.3e}" for value in (result.estimate, result.low, result.high))
-        print(f"About {middle} directed{' closed' * options['closed']} tours; 95% interval {low} to {high}.")
+        kind = "directed closed tours" if request.closed else "directed tours"
+        print(f"About {middle} {kind}; 95% interval {low} to {high}.")
 
 
-def _print_plan(board: Board, options: dict[str, Any], as_json: bool) -> None:
-    from knightstour.api.counting import forecast
-
-    result = forecast(board, **options)
+def _print_plan(result: Forecast, as_json: bool) -> None:
     if as_json:
         print_json(asdict(result))
         return
@@ -215,10 +217,7 @@ def _print_plan(board: Board, options: dict[str, Any], as_json: bool) -> None:
     print(f"  time         {result.seconds / scale:,.1f} {unit}")
 
 
-def _print_bounds(board: Board, options: dict[str, Any], as_json: bool) -> None:
-    from knightstour.api.counting import bounds, digits
-
-    found = bounds(board, **options)
+def _print_bounds(found: list[Bound], as_json: bool) -> None:
     if as_json:
         print_json(
             {"bounds": [asdict(b) | {"value": None if b.value is None else digits(b.value)} for b in found]}
@@ -228,41 +227,3 @@ def _print_bounds(board: Board, options: dict[str, Any], as_json: bool) -> None:
         size = "" if bound.value is None else digits(bound.value, grouped=True)
         size = f"{Decimal(bound.value or 0):.3e}" if len(size) > 80 else size
         print(f"{bound.source}: {f'at most {size} undirected tours: ' if size else ''}{bound.text}.")
-
-
-def list_command(
-    board: BoardArgument,
-    closed: ClosedOption = False,
-    start: StartOption = None,
-    end: EndOption = None,
-    piece: PieceOption = "knight",
-    topology: TopologyOption = None,
-    limit: Annotated[int | None, Option(metavar="N", help="Stop after this many tours.")] = None,
-    sample: Annotated[int | None, Option(metavar="N", help="Draw this many uniformly at random.")] = None,
-    seed: SeedOption = None,
-    time_limit: TimeLimitOption = None,
-    as_json: Annotated[bool, Option("--json", help="Print one JSON object a line.")] = False,
-    size: SizeOption = None,
-    hole: HoleOption = None,
-) -> None:
-    """List the tours, one a line, in lexicographic order of ROW,COL.
-
-    \b
-    Examples:
-      knightstour list 5x5 --start a1 --limit 3
-      knightstour list 6x6 --closed --sample 10 --json
-    """
-    from knightstour.api.counting import tours
-
-    chosen = board_argument(board, topology, size, hole)
-    options: dict[str, Any] = {"piece": piece, "closed": closed, "start": start, "end": end, "seed": seed}
-    name = cache(chosen.name)
-    try:
-        for tour in tours(chosen, limit=limit, sample=sample, time_limit=time_limit, **options):
-            if as_json:
-                print_json(tour.as_json())
-            else:
-                print(" ".join(map(name, tour)))
-    except (NoTour, Undecided) as stop:  # Every line of stdout is a tour, so the reason goes to stderr.
-        note(f"{'Impossible' if isinstance(stop, NoTour) else 'Stopped'}: {stop.reason.text}")
-        raise Exit(1 if isinstance(stop, NoTour) else 3) from None

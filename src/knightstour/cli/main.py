@@ -3,14 +3,16 @@
 import os
 import sys
 from importlib import import_module
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
 
 from knightstour import __version__
+from knightstour.api.outcomes import EXIT_BAD_INPUT, EXIT_FAULT, EXIT_INTERRUPTED, failure
 from knightstour.cli.process import prepare_process
 from knightstour.cli.streams import note, print_json, progress_bar
-from knightstour.model.errors import InputError, NoTour, Undecided
+from knightstour.model.advice import as_flag
+from knightstour.model.errors import InputError
 
 # Each command is the function, or Typer group, `<name>_command` in its module.
 COMMANDS = {
@@ -20,7 +22,8 @@ COMMANDS = {
     "verify": "checking",
     "draw": "drawing",
     "count": "counting",
-    "list": "counting",
+    "list": "listing",
+    "graph": "graphs",
     "compare": "classic",
     "uncrossed": "uncrossed",
     "magic": "magic",
@@ -50,7 +53,8 @@ def _overview(
       knightstour count 6x6 --closed
       knightstour serve
 
-    Exit codes: 0 found or valid, 1 impossible or invalid, 2 bad input, 3 undecided, 130 interrupted.
+    Exit codes: 0 found or valid, 1 impossible or invalid, 2 bad input, 3 undecided,
+    70 a fault of our own, 130 interrupted.
     """
 
 
@@ -77,31 +81,51 @@ def run(arguments: list[str]) -> int:
     try:
         # Loading only the command that is asked for keeps start-up short.
         app = build_app(arguments[:1] if arguments and arguments[0] in COMMANDS else list(COMMANDS))
-        with progress_bar():
-            app(arguments, prog_name="knightstour")
+        command = typer.main.get_command(app)
+        # Typer's own runner would give some failures the exit code 1, which here means "impossible".
+        with progress_bar(), command.make_context("knightstour", list(arguments)) as context:
+            command.invoke(context)
+    except typer.Exit as finished:
+        return finished.exit_code
     except SystemExit as finished:
         return int(finished.code or 0)
     except KeyboardInterrupt:
-        return 130
-    except NoTour as proof:
-        return _fail(arguments, 1, "impossible", proof.reason.as_json())
-    except Undecided as stop:
-        return _fail(arguments, 3, "undecided", stop.reason.as_json())
-    except MemoryError:
-        return _fail(arguments, 3, "undecided", {"kind": "memory", "text": "memory ran out", "squares": []})
-    except (InputError, OSError) as error:
-        return _fail(arguments, 2, "error", {"kind": "input", "text": str(error), "squares": []})
+        return EXIT_INTERRUPTED
+    except BrokenPipeError:
+        return 0  # The reader has all that it wants.
+    except typer.TyperException as misuse:
+        return _report_misuse(misuse, "--json" in arguments)
+    except Exception as error:
+        return _report(error, "--json" in arguments)
     return 0
 
 
-def _fail(arguments: list[str], code: int, status: str, reason: dict[str, object]) -> int:
-    if "--json" in arguments:
-        print_json({"status": status, "reason": reason})
-    if status == "error":
-        note(f"knightstour: error: {reason['text']}")
-    elif "--json" not in arguments:
-        print(f"{status.capitalize()}: {reason['text']}")
-    return code
+def _report_misuse(misuse: Any, as_json: bool) -> int:
+    """An unknown flag, a missing argument or the like."""
+    if as_json:
+        print_json(failure(InputError(misuse.format_message())).as_json())
+    misuse.show()
+    return EXIT_BAD_INPUT
+
+
+def _report(error: Exception, as_json: bool) -> int:
+    ending = failure(error, as_flag)
+    if as_json:
+        print_json(ending.as_json())
+    if ending.status == "error":
+        note(f"knightstour: error: {ending.reason.text}")
+    elif not as_json:
+        print(ending)
+    if ending.exit_code == EXIT_FAULT:
+        if os.environ.get("KNIGHTSTOUR_TRACEBACK"):
+            import traceback
+
+            traceback.print_exception(error)
+        else:
+            note(
+                "Please report this. To see where it happened, set KNIGHTSTOUR_TRACEBACK=1 and run it again."
+            )
+    return ending.exit_code
 
 
 def main() -> NoReturn:
@@ -113,5 +137,5 @@ def main() -> NoReturn:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Else Python tries again on its way out.
         if not isinstance(error, BrokenPipeError):
             note(f"knightstour: error: cannot write the result: {error.strerror}")
-            code = 2
+            code = EXIT_BAD_INPUT
     sys.exit(code)

@@ -7,7 +7,10 @@ from typer import Argument, Option
 
 BoardArgument = Annotated[
     str,
-    Argument(metavar="BOARD", help="8, 5x6 (rows x columns), 4x4x4, a text or PNG file, or - for stdin."),
+    Argument(
+        metavar="BOARD",
+        help="8, 5x6 (rows x columns), 4x4x4, a text file, a picture, a graph file, or - for stdin.",
+    ),
 ]
 PieceOption = Annotated[
     str,
@@ -27,6 +30,9 @@ StartOption = Annotated[
     str | None, Option("--start", metavar="SQ", help="The first square: a1, or ROW,COL from 0 at top left.")
 ]
 EndOption = Annotated[str | None, Option("--end", metavar="SQ", help="The last square.")]
+PathOption = Annotated[
+    str | None, Option("--path", metavar="SQUARES", help='Complete a game begun so: "a1 c2 e3", or a file.')
+]
 SeedOption = Annotated[
     int | None,
     Option("--seed", metavar="N", help="The same seed gives the same result, another seed another."),
@@ -37,7 +43,9 @@ TimeLimitOption = Annotated[
 JsonOption = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 OutputOption = Annotated[
     Path | None,
-    Option("-o", "--output", metavar="FILE", help="Save as .txt, .csv, .json, .npy, .svg, .png or .gif."),
+    Option(
+        "-o", "--output", metavar="FILE", help="Save as .txt, .csv, .json, .npy, .svg, .png, .pdf or .gif."
+    ),
 ]
 RequireOption = Annotated[
     list[str] | None,

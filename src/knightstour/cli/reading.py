@@ -10,16 +10,15 @@ from knightstour.model.board import Board
 
 SizeOption = Annotated[
     str | None,
-    Option(
-        "--size", metavar="SIZE", help="Scale a PNG board to this many squares: 40 (longer side) or 30x40."
-    ),
+    Option("--size", metavar="SIZE", help="Scale a picture to this many squares: 40 (longer side) or 30x40."),
 ]
 HoleOption = Annotated[
     str | None,
     Option(
         "--hole",
         metavar="SYMBOLS",
-        help="What marks a hole: symbols split by spaces, blank, or none. In a PNG: light or dark.",
+        help="What marks a hole: symbols split by spaces, blank, or none. "
+        "In a picture: light, dark, transparent or opaque.",
     ),
 ]
 TourBoardOption = Annotated[

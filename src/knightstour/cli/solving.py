@@ -3,49 +3,44 @@
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 from typer import Exit, Option
 
 from knightstour.api import output, solving
-from knightstour.api.inputs import make_request
-from knightstour.cli.options import (
-    BoardArgument,
-    ClosedOption,
-    EndOption,
-    JsonOption,
-    OutputOption,
-    PieceOption,
-    SeedOption,
-    StartOption,
-    TimeLimitOption,
-    TopologyOption,
-)
-from knightstour.cli.pictures import GradientOption, NumbersOption, PixelsOption, PlotterOption, TitleOption
-from knightstour.cli.reading import HoleOption, SizeOption, board_argument
+from knightstour.api.outcomes import EXIT_IMPOSSIBLE, EXIT_INTERRUPTED, failure
+from knightstour.cli.options import JsonOption, OutputOption, SeedOption, TimeLimitOption
+from knightstour.cli.pictures import StyleKeywords, picture_flags
+from knightstour.cli.requests import ALL_RULES, request_flags
 from knightstour.cli.streams import note, print_json, use_colour
 from knightstour.drawing.figure import Figure
-from knightstour.model.board import Board
+from knightstour.drawing.pictures import STILL_FORMATS
+from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, NoTour, Undecided
-from knightstour.model.piece import Piece
-from knightstour.model.squares import square_names
+from knightstour.model.parts import TourSet
+from knightstour.model.request import Request
 from knightstour.model.tour import Tour
+from knightstour.model.words import counted
+
+Found = Tour | TourSet
+_LARGE_LOSS = 0.2  # Of the squares.
+_MEASURES = "turns, crossings, acute-angles, right-angles or obtuse-angles"
 
 
+@picture_flags
+@request_flags(*ALL_RULES)
 def solve_command(
-    board: BoardArgument,
-    closed: ClosedOption = False,
-    start: StartOption = None,
-    end: EndOption = None,
-    path: Annotated[
-        str | None, Option(metavar="SQUARES", help='Complete a game begun so: "a1 c2 e3", or a file.')
-    ] = None,
-    piece: PieceOption = "knight",
-    topology: TopologyOption = None,
-    method: Annotated[str, Option(metavar="NAME", help=f"{', '.join(solving.METHODS)}.")] = "auto",
-    symmetry: Annotated[str | None, Option(metavar="NAME", help="half-turn, quarter-turn or mirror.")] = None,
-    halves: Annotated[bool, Option("--halves", help="Fill one half of the board, then the other.")] = False,
+    request: Request,
     trim: Annotated[
         bool, Option("--trim", help="If the shape has no tour, drop squares until it has.")
     ] = False,
+    parts: Annotated[bool, Option("--parts", help="Tour each separate part of the shape.")] = False,
+    fewest: Annotated[str | None, Option(metavar="MEASURE", help=f"Seek the fewest {_MEASURES}.")] = None,
+    most: Annotated[str | None, Option(metavar="MEASURE", help="Seek the most.")] = None,
+    prove: Annotated[bool, Option("--prove", help="Also try to prove that no tour is better.")] = False,
+    certificate: Annotated[
+        Path | None, Option(metavar="DIR", help="If there is no tour, save a proof there.")
+    ] = None,
+    method: Annotated[str, Option(metavar="NAME", help=f"{', '.join(solving.METHODS)}.")] = "auto",
     tie_break: Annotated[
         str | None, Option(metavar="RULE", help="For warnsdorff: random, order, pohl or centre.")
     ] = None,
@@ -57,13 +52,8 @@ def solve_command(
     time_limit: TimeLimitOption = None,
     as_json: JsonOption = False,
     file: OutputOption = None,
-    numbers: NumbersOption = None,
-    gradient: GradientOption = True,
-    plotter: PlotterOption = False,
-    pixels: PixelsOption = None,
-    title: TitleOption = None,
-    size: SizeOption = None,
-    hole: HoleOption = None,
+    *,
+    style: StyleKeywords,
 ) -> None:
     """Find a tour, or the reason that there is none.
 
@@ -75,77 +65,81 @@ def solve_command(
       knightstour solve 10x10 --piece zebra --topology torus
       knightstour solve 8x8 --method warnsdorff -o watch.gif
     """
-    chosen = board_argument(board, topology, size, hole)
-    played = solving.played_squares(path or (), chosen)
-    request = make_request(chosen, piece=piece, closed=closed, start=start, end=end, played=played)
-    style: dict[str, Any] = {
-        "numbers": numbers,
-        "gradient": gradient,
-        "plotter": plotter,
-        "pixels": pixels,
-        "title": title,
-    }
     tuning: dict[str, Any] = {"seed": seed, "time_limit": time_limit, "tie_break": tie_break}
     tuning |= {"attempts": attempts, "merge_loops": merge_loops}
-    format = output.check_destination(file, chosen, **style) if file else None
-    watched = format == "gif" and method != "auto" and not (symmetry or halves or trim)
-    result: Tour | NoTour | Undecided
+    search = solving.Search(
+        method,
+        trim=trim,
+        parts=parts,
+        fewest=fewest,
+        most=most,
+        prove=prove,
+        certificate=certificate,
+        **tuning,
+    )
+    search.check(request)
+    format = output.check_destination(file, request.board, **style) if file else None
+    watched = format == "gif" and method != "auto"
+    result: Found | NoTour | Undecided
     try:
-        kind: dict[str, Any] = {"method": method, "symmetry": symmetry, "halves": halves, "trim": trim}
         if file and watched:
             from knightstour.api.classic import save_animation
 
             result = save_animation(request, method, file, **tuning, **style)
         else:
-            result = solving.solve(request.board, piece=piece, closed=closed, **kind, **tuning)
-    except (NoTour, Undecided) as failure:
-        result = failure
-    shown = _picture_of(result, request.board, request.piece)
+            result = solving.solve_request(request, search)
+    except (NoTour, Undecided) as stop:
+        result = stop
+    shown = _picture_of(result, request)
     if file and not watched:
-        if shown is not None and (isinstance(result, Tour) or format in ("svg", "png")):
+        if shown is not None and (isinstance(result, Found) or format in STILL_FORMATS):
             output.save(shown, file, **style)
         else:
             note(f"There is no tour to save, so {file} is untouched.")
             file = None
     if as_json:
-        print_json(
-            result.as_json() if isinstance(result, Tour) else _failure_json(result, chosen, closed, method)
+        asked = {"shape": list(request.board.shape), "closed": request.closed, "method": method}
+        if isinstance(result, Found) and result.dropped:
+            _warn_of_loss(request, result)
+        print_json(result.as_json() if isinstance(result, Found) else failure(result).as_json() | asked)
+    else:
+        _print_result(request, result, search, None if file else shown)
+    if file:
+        note(f"Saved {file}.")
+    if certificate:
+        note(
+            f"Saved the certificate in {certificate}."
+            if isinstance(result, NoTour)
+            else "There is no certificate to save."
         )
+    if not isinstance(result, Found):
+        raise Exit(failure(result).exit_code)
+    raise Exit(EXIT_INTERRUPTED if _was_interrupted(result) else 0)
+
+
+def _picture_of(result: Found | NoTour | Undecided, request: Request) -> output.Thing | None:
+    if isinstance(result, Found):
+        return result
+    if not request.board.drawable:
+        return None
+    if isinstance(result, NoTour):
+        return result
+    return (
+        None
+        if result.path is None
+        else Figure(request.board, request.piece, result.path, caption=result.reason.text)
+    )
+
+
+def _print_result(
+    request: Request, result: Found | NoTour | Undecided, search: solving.Search, shown: output.Thing | None
+) -> None:
+    if isinstance(result, Found):
+        _describe(request, result, search)
     else:
-        _print_result(result, None if file else shown, file)
-    raise Exit(0 if isinstance(result, Tour) else 1 if isinstance(result, NoTour) else 3)
-
-
-def _picture_of(result: Tour | NoTour | Undecided, board: Board, piece: Piece) -> output.Thing | None:
-    if isinstance(result, Undecided):
-        return None if result.path is None else Figure(board, piece, result.path, caption=result.reason.text)
-    return result
-
-
-def _failure_json(failure: NoTour | Undecided, board: Board, closed: bool, method: str) -> dict[str, Any]:
-    status = "impossible" if isinstance(failure, NoTour) else "undecided"
-    fields = {"status": status, "shape": list(board.shape), "closed": closed, "method": method}
-    fields["reason"] = failure.reason.as_json()
-    if isinstance(failure, Undecided) and failure.path is not None:
-        fields["partial_path"] = failure.path.tolist()
-    if work := getattr(failure, "work", None):
-        fields["work"] = work
-    return fields
-
-
-def _print_result(result: Tour | NoTour | Undecided, shown: output.Thing | None, file: Path | None) -> None:
-    if isinstance(result, Tour):
-        note(f"Found {'a' if result.closed else 'an'} {result}.")
-        if result.dropped:
-            count = len(result.dropped)
-            note(
-                f"Dropped {count:,} square{'s' * (count > 1)}: "
-                f"{square_names(result.dropped, result.shape, 40)}."
-            )
-            if count > len(result):
-                note("That is most of the shape. Thin lines suit a leaper badly: try a filled or larger one.")
-    else:
-        print(f"{'Impossible' if isinstance(result, NoTour) else 'Undecided'}: {result.reason.text}")
+        print(failure(result))
+        if isinstance(result, NoTour) and search.parts and not search.trim:
+            note("With --trim, each part loses a few squares until it has a tour.")
     if work := getattr(result, "work", None):
         note(
             "Work: " + ", ".join(f"{name.replace('_', ' ')} {value:,}" for name, value in work.items()) + "."
@@ -155,8 +149,38 @@ def _print_result(result: Tour | NoTour | Undecided, shown: output.Thing | None,
             note("The marked squares show it.")
     elif shown is not None:
         _print_grid(shown)
-    if file:
-        note(f"Saved {file}.")
+
+
+def _describe(request: Request, found: Found, search: solving.Search) -> None:
+    article = "an" if isinstance(found, Tour) and not found.closed else "a"
+    note(f"Found {article} {found}.")
+    if found.dropped:
+        note(f"Dropped {counted(len(found.dropped), 'square')}: {found.board.names(found.dropped, 40)}.")
+        _warn_of_loss(request, found)
+    if search.goal and found.score is not None:
+        best, measure = str(search.goal).split(" ", 1)
+        note(f"It has {found.score:,} {measure}: {'proved' if found.optimal else 'not proved'} the {best}.")
+        if not found.optimal and isinstance(found, Tour) and "bound" in found.work:
+            note(f"No tour has {'more' if search.goal.most else 'fewer'} than {found.work['bound']:,}.")
+
+
+def _warn_of_loss(request: Request, found: Found) -> None:
+    from knightstour.solving.parts import part_labels
+
+    if (loss := len(found.dropped) / request.board.size) < _LARGE_LOSS:
+        return
+    if (
+        isinstance(found, Tour)
+        and len(np.unique(part_labels(request.board, Clock())[request.board.mask()])) > 1
+    ):
+        note(f"That is {loss:.0%} of the shape, which has separate parts. To keep them all, add --parts.")
+    else:
+        note(f"That is {loss:.0%} of the shape. Thin lines suit a leaper badly: try a filled or larger one.")
+
+
+def _was_interrupted(found: Found) -> bool:
+    """A search for the best tour answers Ctrl-C with the best so far."""
+    return any("interrupted" in tour.work for tour in ([found] if isinstance(found, Tour) else found))
 
 
 def _print_grid(thing: output.Thing) -> bool:
@@ -165,24 +189,18 @@ def _print_grid(thing: output.Thing) -> bool:
     return bool(text)
 
 
+@request_flags("closed", "start", "end")
 def locate_command(
-    board: BoardArgument,
+    request: Request,
     steps: Annotated[
         list[int] | None, Option("--step", metavar="K", help="A step, from 1. Repeatable.")
     ] = None,
     squares: Annotated[
         list[str] | None, Option("--square", metavar="SQ", help="A square. Repeatable.")
     ] = None,
-    closed: ClosedOption = False,
-    start: StartOption = None,
-    end: EndOption = None,
-    piece: PieceOption = "knight",
-    topology: TopologyOption = None,
     seed: SeedOption = None,
     time_limit: TimeLimitOption = None,
     as_json: JsonOption = False,
-    size: SizeOption = None,
-    hole: HoleOption = None,
 ) -> None:
     """Find steps and squares in the tour that solve gives, without building it.
 
@@ -192,27 +210,25 @@ def locate_command(
     """
     if not steps and not squares:
         raise InputError("say what to locate, with --step K or --square SQ")
-    chosen = board_argument(board, topology, size, hole)
-    tour: dict[str, Any] = {"piece": piece, "closed": closed, "start": start, "end": end, "seed": seed}
-    places = solving.locate(chosen, steps=steps or (), squares=squares or (), time_limit=time_limit, **tour)
+    places = solving.locate_in(
+        request, steps or (), squares or (), solving.Search(seed=seed, time_limit=time_limit)
+    )
     if as_json:
         print_json({"places": [place._asdict() for place in places]})
     else:
         for step, square in places:
-            print(f"step {step} is on {chosen.name(square)}")
+            print(f"step {step} is on {request.board.name(request.board.square(square))}")
 
 
+@picture_flags
+@request_flags("closed", "end", "require", "forbid")
 def starts_command(
-    board: BoardArgument,
-    closed: ClosedOption = False,
-    end: EndOption = None,
-    piece: PieceOption = "knight",
-    topology: TopologyOption = None,
+    request: Request,
     time_limit: TimeLimitOption = None,
     as_json: JsonOption = False,
     file: OutputOption = None,
-    size: SizeOption = None,
-    hole: HoleOption = None,
+    *,
+    style: StyleKeywords,
 ) -> None:
     """Map the squares that a tour can start from.
 
@@ -221,18 +237,20 @@ def starts_command(
       knightstour starts 5x5
       knightstour starts 4x9 -o starts.svg
     """
-    chosen = board_argument(board, topology, size, hole)
-    if file and output.check_destination(file, chosen) not in ("svg", "png"):
-        raise InputError("the map of starts is saved as .svg or .png")
-    found = solving.starts(chosen, piece=piece, closed=closed, end=end, time_limit=time_limit)
-    summary = f"A tour can start from {len(found):,} of the {chosen.size:,} squares."
-    figure = Figure(chosen, Piece.parse(piece), chosen=found, title=summary)
+    board = request.board
+    if file and output.check_destination(file, board, **style) not in STILL_FORMATS:
+        raise InputError("the map of starts is saved as .svg, .png or .pdf")
+    found = solving.starts_of(request, Clock(time_limit))
+    summary = f"A tour can start from {len(found):,} of the {board.size:,} squares."
+    figure = Figure(board, request.piece, chosen=found, title=summary)
     if file:
-        output.save(figure, file)
+        output.save(figure, file, **style)
     if as_json:
-        print_json({"starts": found})
+        print_json({"starts": board.json_squares(found)})
     else:
         print(summary)
-        if found and not _print_grid(figure):
+        if found and not board.drawable:
+            print(" ".join(map(board.name, found)))
+        elif found and not _print_grid(figure):
             note("The map is too large to show here: use --json, or -o FILE.")
-    raise Exit(0 if found else 1)
+    raise Exit(0 if found else EXIT_IMPOSSIBLE)

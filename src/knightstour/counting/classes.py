@@ -1,98 +1,116 @@
-"""Counts that use the board's symmetries: classes of tours by Burnside's lemma, and counts by start."""
+"""Counts that use the board's symmetries: classes of tours, and counts by start."""
 
-import itertools
-from dataclasses import replace
+from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 
+from knightstour.counting.choice import OutOfReach
 from knightstour.counting.engine import Engine
-from knightstour.counting.enumeration import enumerate_tours
-from knightstour.counting.exact import count_directed, counted_graph
-from knightstour.counting.forms import SMALLEST_SWEEP
-from knightstour.counting.loops import closed_loops, path_loops
+from knightstour.counting.exact import count_directed, counted_graph, hopeless
+from knightstour.counting.invariant import InvariantCounter, meets
 from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock
-from knightstour.model.errors import LimitError
+from knightstour.model.errors import InputError
 from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
-from knightstour.solving.survey import survey
-from knightstour.theory.symmetries import Quotient, Symmetry, quotient, shift_is_possible, symmetries
+from knightstour.solving.conditions import conditions_of
+from knightstour.theory.actions import NO_SYMMETRY, Action
+from knightstour.theory.symmetries import Symmetry, bare_graph, named_symmetries, symmetries
 
-MAX_COMPARED_TOURS = 2_000_000
+KINDS = (
+    "none",
+    "half-turn",
+    "eulerian",
+    "bergholtian",
+    "mirror",
+    "quarter-turn",
+    "two-mirrors",
+    "four-mirrors",
+)
+
+
+class Classes(NamedTuple):
+    total: int
+    by_symmetry: dict[str, int] | None = None  # For undirected tours of a board with two sides.
+
+
+def check_classes_wanted(request: Request) -> None:
+    """Raise InputError, before any counting, if this request's tours do not fall into classes."""
+    if not request.board.drawable:
+        raise InputError("a graph has no shape, so it has no rotations and reflections to count up to")
+    if request.halves:
+        raise InputError("tours by halves cannot be counted up to symmetry: turning a board swaps its halves")
+    if request.symmetry and len(request.board.shape) > 2:
+        raise InputError("symmetric tours are sorted into classes only on boards with two sides")
 
 
 def request_symmetries(request: Request, graph: MoveGraph) -> list[Symmetry]:
-    """The board's symmetries that leave every clue where it is."""
+    """The board's symmetries that keep its rules, and leave every clue where it is."""
     clues = [graph.vertex(square) for square in request.board.clues.values()]
     return [symmetry for symmetry in symmetries(graph) if (symmetry.image[clues] == clues).all()]
 
 
-def count_classes(request: Request, directed: int, engine: Engine, name: str) -> int:
-    """The mean, over the symmetries, of the tours that each maps to themselves."""
+def count_classes(request: Request, directed: int, engine: Engine, name: str) -> Classes:
+    splits = len(request.board.shape) == 2 and not request.board.clues
     if directed == 0:
-        return 0
+        return Classes(0, {} if splits else None)
     graph = counted_graph(request, engine.clock)
-    group = request_symmetries(request, graph)
-    if request.board.clues or request.piece.forward_only or len(graph) == 1:
-        return directed // len(group)  # A tour with a direction is moved by every symmetry but the identity.
-    fixed = directed // 2
-    alike: dict[bytes, int] = {}
-    for number, symmetry in enumerate(group[1:]):
-        engine.clock.check()
-        # Conjugate symmetries keep as many tours, and so do a symmetry and its inverse.
-        images = (symmetry.image, np.argsort(symmetry.image))
-        kind = min(
-            other.image[image[np.argsort(other.image)]].tobytes() for other in group for image in images
+    if request.board.clues or graph.one_way or len(graph) == 1:
+        # A tour with a direction is moved by every symmetry but the identity.
+        return Classes(directed // len(request_symmetries(request, graph)))
+    counter = InvariantCounter(request, graph, engine, name)
+    try:
+        return (
+            _split(request, counter, directed // 2)
+            if splits
+            else _by_burnside(request, counter, directed // 2)
         )
-        if kind not in alike:
-            alike[kind] = _kept_by(symmetry, request, graph, directed, engine, f"{name}, symmetry {number}")
-        fixed += alike[kind]
-    classes, rest = divmod(fixed, len(group))
-    if rest:
-        raise AssertionError(f"Burnside's lemma gives a fraction for a {request}. Please report this.")
+    except OutOfReach as limit:
+        raise hopeless(request, limit.text) from None
+
+
+def _by_burnside(request: Request, counter: InvariantCounter, tours: int) -> Classes:
+    """The mean, over the symmetries, of the tours that each maps to themselves."""
+    others = sorted(counter.keepers - NO_SYMMETRY.members)
+    actions = (action for number in others for action in counter.group.simple_actions(number, request.closed))
+    return Classes(_whole_share(tours + sum(map(counter.kept, actions)), len(counter.keepers)))
+
+
+def _split(request: Request, counter: InvariantCounter, tours: int) -> Classes:
+    """The more symmetries a tour has, the fewer tours share its class."""
+    group, conditions = counter.group, conditions_of(request, counter.engine.clock)
+    actions = group.actions(range(len(group)), request.closed)
+    if conditions.symmetries is not None:
+        actions = [
+            action for action in actions if meets(action, group.numbers(conditions.symmetries), conditions)
+        ]
+    exact = counter.exactly(actions)
+    exact[NO_SYMMETRY] = tours - sum(exact.values())
+    half_turns = group.numbers(named_symmetries(bare_graph(request), "half-turn"))
+    shares = Counter[str]()
+    for action, count in exact.items():
+        shares[_kind(action, half_turns, request.closed)] += count * len(action.members & counter.keepers)
+    split = {kind: _whole_share(shares[kind], len(counter.keepers)) for kind in KINDS if shares[kind]}
+    return Classes(sum(split.values()), split)
+
+
+def _kind(action: Action, half_turns: frozenset[int], closed: bool) -> str:
+    if len(action.members) > 2:
+        return {0: "quarter-turn", 2: "two-mirrors", 4: "four-mirrors"}[len(action.reversals)]
+    if action == NO_SYMMETRY:
+        return "none"
+    if max(action.members) not in half_turns:
+        return "mirror"
+    if not closed:
+        return "half-turn"
+    return "bergholtian" if action.reversals else "eulerian"
+
+
+def _whole_share(total: int, symmetries: int) -> int:
+    classes, rest = divmod(total, symmetries)
+    if rest or classes < 0:
+        raise AssertionError("the tours do not fall into whole classes. Please report this.")
     return classes
-
-
-def _kept_by(
-    symmetry: Symmetry, request: Request, graph: MoveGraph, directed: int, engine: Engine, name: str
-) -> int:
-    """Undirected tours that the symmetry maps to themselves, counted on the board folded by it."""
-    folded = quotient(graph, symmetry)
-    shifts = request.closed and shift_is_possible(folded, symmetry, survey(graph)[1])
-    # The sweep keeps one parity, which tells a loop that unfolds whole only if the period is a power of 2.
-    if (shifts and folded.period.bit_count() > 1) or (
-        folded.size < SMALLEST_SWEEP and (shifts or folded.period == 2)
-    ):
-        return _compared(symmetry, request, graph, directed, engine.clock)
-    places, moves = _places(graph, symmetry, folded), folded.orbit[folded.moves]
-    starts, stops = folded.pivot_pairs if request.closed else (list(range(folded.size)), folded.pivots)
-    total = 0
-    if shifts:
-        loops = closed_loops(places, moves, folded.sheet[folded.moves[:, 1]] % 2, parity=1)
-        total += engine.count(loops, f"{name} shifts")
-    if starts and stops:
-        halves = engine.count(path_loops(places, moves, starts, stops), name)
-        # Where either end of a half could be the middle of an open tour, each half gives two.
-        total += halves * (2 if starts == stops and not request.closed else 1)
-    return total
-
-
-def _places(graph: MoveGraph, symmetry: Symmetry, folded: Quotient) -> Ints:
-    return graph.squares(symmetry.powers()[:, np.unique(folded.orbit, return_index=True)[1]].T)
-
-
-def _compared(symmetry: Symmetry, request: Request, graph: MoveGraph, directed: int, clock: Clock) -> int:
-    if directed > MAX_COMPARED_TOURS:
-        raise LimitError(
-            "this board's symmetries have to be tried tour by tour, and the limit is "
-            f"{MAX_COMPARED_TOURS:,} tours"
-        )
-
-    def moves(order: Ints) -> set[frozenset[int]]:
-        return set(map(frozenset, itertools.pairwise([*order, *order[: request.closed]])))
-
-    orders = (graph.number[tuple(path.T)] for path in enumerate_tours(request, clock))
-    return sum(moves(order) == moves(symmetry.image[order]) for order in orders) // 2
 
 
 def count_by_start(request: Request, directed: int, engine: Engine) -> Ints:
@@ -109,6 +127,6 @@ def count_by_start(request: Request, directed: int, engine: Engine) -> Ints:
         for vertex in np.unique(leader).tolist():
             square = tuple(graph.squares([vertex])[0].tolist())
             if square not in board.clues.values():
-                begun = replace(request, board=board.replace(clues=board.clues | {1: square}))
+                begun = request.with_clues({1: square})
                 grid.flat[graph.cells[leader == vertex]] = count_directed(begun, engine, f"start {vertex}")
     return grid

@@ -1,30 +1,41 @@
 """Tours one at a time, in lexicographic order."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
+from knightstour.counting.choice import OutOfReach
+from knightstour.counting.forecast import log_covers
 from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock, report
-from knightstour.model.errors import NoTour
-from knightstour.model.graph import MoveGraph, move_graph
+from knightstour.model.errors import LimitError
 from knightstour.model.request import Request
-from knightstour.solving.clues import clue_places
+from knightstour.solving.auto import find_tour
+from knightstour.solving.conditions import NO_CONDITIONS, Conditions, conditions_of
+from knightstour.solving.deduction.orders import can_deduce, count_orders, order_batches
 from knightstour.solving.depth_first import DepthFirst
-from knightstour.solving.general import solve_on_graph
-from knightstour.solving.pawn import pawn_tours
+from knightstour.solving.task import Task, remainder
+from knightstour.solving.viability import last_viable_step
 
-SLICE = 1_000_000
+MAX_COUNT_SQUARES = 100_000
+MAX_LOG_SEARCH = 30  # A search is tried only where the board has fewer than about e^30 covers by loops.
+_SLICE = 1_000_000
 _PATIENCE = 200_000  # Nodes with no tour before the solver is asked whether the branch is lost.
 _BATCH_SQUARES = 1 << 16
 
 
-def searched_request(request: Request, graph: MoveGraph) -> DepthFirst:
-    """A loop has no first square of its own, so with no clue it is read from the first of the board."""
-    clues = clue_places(request, graph)
-    return DepthFirst(graph, request.closed, clues or ({0: 0} if request.closed else {}))
+def ordered_search(task: Task, conditions: Conditions = NO_CONDITIONS) -> DepthFirst:
+    """A loop has no first square of its own, so unless a rule gives one it is read from the board's first."""
+    unanchored = task.closed and not task.clues and conditions.half is None
+    return DepthFirst(replace(task, clues={0: 0}) if unanchored else task, conditions)
+
+
+def require_listable(request: Request, clock: Clock) -> None:
+    """Raise NoTour, with the solver's reason, if there is no tour to list."""
+    if request.board.size > MAX_COUNT_SQUARES:
+        raise LimitError(f"tours are listed on boards of up to {MAX_COUNT_SQUARES:,} squares")
+    find_tour(request, clock, loops_too=False)
 
 
 def enumerate_tours(request: Request, clock: Clock) -> Iterator[Ints]:
@@ -34,45 +45,54 @@ def enumerate_tours(request: Request, clock: Clock) -> Iterator[Ints]:
 
 def tour_batches(request: Request, clock: Clock) -> Iterator[Ints]:
     """The same tours, a stack of them at a time."""
-    if request.piece.forward_only:
-        tours = pawn_tours(request)
-        yield from (path[None] for path in itertools.islice(tours, 1 if request.closed else None))
+    graph = request.graph(clock)
+    task, conditions = Task.of(request, graph), conditions_of(request, clock)
+    if _suits_deduction(task, conditions):
+        yield from map(graph.squares, order_batches(graph, task.closed, task.clues, clock))
         return
-    graph = move_graph(request.board, request.piece, clock)
-    search = searched_request(request, graph)
+    search = ordered_search(task, conditions)
     while not search.finished:
         clock.check()
         found = search.tours(_PATIENCE, max(1, _BATCH_SQUARES // len(graph)))
         if len(found):
             yield graph.squares(found)
-        elif not request.inner_clues and not search.finished:
+        elif not (search.finished or _has_loose_clues(task)):
             report("searching")
-            search.abandon(_first_lost_step(request, graph, search.path, clock))
+            search.abandon(last_viable_step(request, graph.squares(search.path), clock, loops_too=False) + 1)
 
 
-def _first_lost_step(request: Request, graph: MoveGraph, path: Ints, clock: Clock) -> int:
-    """The length of the shortest beginning of the path that no tour has, or one more than its length."""
-    steps = list(enumerate(map(tuple, graph.squares(path).tolist()), 1))
-    low, high = 0, len(path) + 1
-    while high - low > 1:
-        middle = (low + high) // 2
-        begun = replace(
-            request, board=request.board.replace(clues=request.board.clues | dict(steps[:middle]))
+def _has_loose_clues(task: Task) -> bool:
+    """Whether there are clues beyond the runs that are played from the ends."""
+    return len(task.clues) > remainder(task).clues_used
+
+
+def _suits_deduction(task: Task, conditions: Conditions) -> bool:
+    no_conditions = conditions.half is None and conditions.symmetries is None
+    return no_conditions and _has_loose_clues(task) and can_deduce(task.graph)
+
+
+def require_searchable(task: Task, conditions: Conditions = NO_CONDITIONS) -> None:
+    """Raise OutOfReach if there seem to be too many tours to go through."""
+    # A symmetry leaves only part of a tour free. A clue keeps about one tour in as many as there are squares.
+    period = min((len(symmetry.powers()) for symmetry in conditions.symmetries or ()), default=1)
+    graph = task.graph
+    if (
+        log_covers(graph.degrees.astype(float)) / period - len(task.clues) * math.log(len(graph))
+        >= MAX_LOG_SEARCH
+    ):
+        raise OutOfReach(
+            "these rules call for a search, and there are too many tours to go through one by one"
         )
-        try:
-            solve_on_graph(begun, graph, clock, np.random.default_rng(0), explain=False)
-            low = middle
-        except NoTour:
-            high = middle
-    return high
 
 
-def count_by_search(search: DepthFirst, clock: Clock, nodes: float = np.inf) -> int:
-    """The tours in the next `nodes` nodes of the search."""
-    tours = done = 0
-    while not search.finished and done < nodes:
+def count_by_search(task: Task, clock: Clock, conditions: Conditions = NO_CONDITIONS) -> int:
+    require_searchable(task, conditions)
+    if _suits_deduction(task, conditions):
+        return count_orders(task.graph, task.closed, task.clues, clock)
+    search, tours, nodes = ordered_search(task, conditions), 0, 0
+    while not search.finished:
         clock.check()
-        report(f"searching: {tours:,} tours in {done:,} moves")
-        tours += search.count(SLICE)
-        done += SLICE
+        report(f"searching: {tours:,} tours in {nodes:,} moves")
+        tours += search.count(_SLICE)
+        nodes += _SLICE
     return tours

@@ -23,8 +23,8 @@ from knightstour.model.errors import Undecided
 from knightstour.model.graph import MoveGraph
 from knightstour.model.jit import bare_kernel
 from knightstour.model.request import Request
-from knightstour.solving.clues import clue_places
-from knightstour.solving.depth_first import Rules, allowed, make_rules
+from knightstour.solving.conditions import Rules, allowed, make_rules
+from knightstour.solving.task import Task
 
 MAX_ESTIMATE_SQUARES = 2500
 _POPULATIONS = 100
@@ -53,11 +53,11 @@ class _Walks(NamedTuple):
 
 def estimate_tours(request: Request, graph: MoveGraph, clock: Clock, seed: int, threads: int) -> Estimate:
     """With no time limit, a fixed amount of work; with one, as much as fits."""
-    clues = clue_places(request, graph)
+    clues = Task.of(request, graph).clues
     if request.closed:  # A loop can be read from any square: from a clue, or else from the tightest corner.
         turn = min(clues, default=0)
         clues = {place - turn: vertex for place, vertex in clues.items()} or {0: int(graph.degrees.argmin())}
-    rules = make_rules(graph, request.closed, clues)
+    rules = make_rules(Task(graph, request.closed, clues))
     logs: list[float] = []
     stop, wanted = threading.Event(), _POPULATIONS if clock.limit == math.inf else 2**62
     runs = (np.random.default_rng([seed, run]) for run in range(wanted))

@@ -1,41 +1,40 @@
-"""Exact counts: which loops to count for a request, and by which engine."""
+"""Exact counts: which loops to count for a request."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
-from knightstour.counting.engine import Engine, Prepared, prepare
-from knightstour.counting.enumeration import count_by_search, searched_request
+from knightstour.counting.choice import OutOfReach, count_weighted, planned
+from knightstour.counting.engine import Engine, Forecast, Prepared, Resources, forecast_sweep, prepare
+from knightstour.counting.enumeration import MAX_COUNT_SQUARES, count_by_search
 from knightstour.counting.estimate import MAX_ESTIMATE_SQUARES
-from knightstour.counting.forecast import log_covers
 from knightstour.counting.forms import Sweepable, reduced, sweepable
-from knightstour.counting.loops import closed_loops, path_loops
-from knightstour.counting.ordering import best_order
-from knightstour.counting.plan import WHOLE
+from knightstour.counting.invariant import count_symmetric
+from knightstour.model.advice import Advice
+from knightstour.model.arrays import Mask
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, LimitError, NoTour, Undecided
-from knightstour.model.graph import MoveGraph, move_graph
+from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
 from knightstour.solving.auto import construct
-from knightstour.solving.general import solve_on_graph
-from knightstour.solving.halves import first_half, junctions
+from knightstour.solving.conditions import conditions_of
+from knightstour.solving.general import solve_on_graph, solve_task
+from knightstour.solving.halves import Ends, half_task, junctions
 from knightstour.solving.pawn import pawn_tours
-
-MAX_COUNT_SQUARES = 100_000
-MAX_LOG_SEARCH = 30  # A search is tried only where the board has fewer than about e^30 covers by loops.
-_SEARCH_FIRST_STATES = 10**8
-_SEARCH_FIRST_NODES = 10**7
+from knightstour.solving.task import Task
+from knightstour.theory.problem import Refuted
 
 
 def plainly_impossible(request: Request, clock: Clock) -> bool:
     """Whether the solver's quick methods show that there is no tour."""
+    simpler = replace(request, symmetry=None, halves=False)
     try:
-        if construct(request) is None and request.board.size <= MAX_COUNT_SQUARES:
-            graph = move_graph(request.board, request.piece, clock)
-            solve_on_graph(request, graph, clock, np.random.default_rng(0), complete=False, explain=False)
+        if construct(simpler) is None and request.board.size <= MAX_COUNT_SQUARES:
+            rng = np.random.default_rng(0)
+            solve_on_graph(simpler, request.graph(clock), clock, rng, complete=False, explain=False)
     except NoTour:
         return True
     except Undecided:
@@ -43,41 +42,12 @@ def plainly_impossible(request: Request, clock: Clock) -> bool:
     return False
 
 
-def choose_sweep(
-    request: Request, graph: MoveGraph, engine: Engine, name: str, reduce: bool = True
-) -> tuple[Sweepable, Prepared] | None:
-    """The sweep for this request, or None if a search suits it. Raises LimitError if neither does."""
-    obstacle = "clues in the middle of a tour call for a search"
-    if form := sweepable(request, graph):
-        try:
-            sweep = prepare(form.loops, name, engine.clock, engine.saved_order(name))
-            if reduce:
-                form, sweep = reduced(form, sweep, graph, engine.clock, engine.saved_order)
-            return form, engine.feasible(sweep)
-        except LimitError as limit:
-            obstacle = str(limit)
-    _require_searchable(request, graph, obstacle)
-    return None
-
-
-def _is_searchable(request: Request, graph: MoveGraph) -> bool:
-    # Each clue leaves about one tour in as many as there are squares.
-    return (
-        log_covers(graph.degrees.astype(float)) - len(request.board.clues) * math.log(len(graph))
-        < MAX_LOG_SEARCH
-    )
-
-
-def _require_searchable(request: Request, graph: MoveGraph, obstacle: str) -> None:
-    if not _is_searchable(request, graph):
-        raise hopeless(request, f"{obstacle}, and there are too many tours to go through one by one")
-
-
 def hopeless(request: Request, why: str) -> LimitError:
     reach = (
         "" if request.board.size <= MAX_ESTIMATE_SQUARES else f", on up to {MAX_ESTIMATE_SQUARES:,} squares"
     )
-    return LimitError(f"no exact count is in reach for a {request}: {why}. Try --estimate{reach}")
+    advice = [] if request.symmetry else [Advice(f"Try {{}}{reach}", "estimate")]
+    return LimitError(f"no exact count is in reach for a {request}: {why}", *advice)
 
 
 def require_countable(request: Request) -> None:
@@ -87,70 +57,104 @@ def require_countable(request: Request) -> None:
 
 def counted_graph(request: Request, clock: Clock) -> MoveGraph:
     require_countable(request)
-    return move_graph(request.board, request.piece, clock)
+    return request.graph(clock)
 
 
 def count_directed(request: Request, engine: Engine, name: str = "all") -> int:
-    clock = engine.clock
-    if plainly_impossible(request, clock):
+    """Numberings that obey the rules. A loop with no clue counts once in each direction."""
+    if plainly_impossible(request, engine.clock):
         return 0
-    if request.piece.forward_only:
-        return 1 if request.closed else sum(1 for _ in pawn_tours(request))
-    graph = counted_graph(request, clock)
-    if chosen := choose_sweep(request, graph, engine, name):
-        form, sweep = chosen
-        if sweep.states.sum() > _SEARCH_FIRST_STATES and _is_searchable(request, graph):
-            search = searched_request(request, graph)  # A wide but sparse board may have few paths at all.
-            tours = count_by_search(search, clock, _SEARCH_FIRST_NODES)
-            if search.finished:
-                return tours
-        try:
-            return form.weight * engine.run(sweep)[WHOLE]
-        except LimitError as limit:  # Too many loose ends shows only on the way.
-            _require_searchable(request, graph, str(limit))
-    return count_by_search(searched_request(request, graph), clock)
-
-
-def count_halves(request: Request, engine: Engine) -> int:
-    """Directed tours that fill the first half and then the second. A loop counts once in each direction."""
-    graph = counted_graph(request, engine.clock)
-    half = first_half(request, graph)
-    if request.piece.rides and request.board.topology != "flat":
-        raise InputError(
-            "halves are counted one at a time, which fails for a rider that can wrap through the other"
-        )
-    counts: dict[tuple[bool, frozenset[int]], int] = {}
-
-    def paths(second: bool, ends: Sequence[int | None]) -> int:
-        known = sorted(end for end in ends if end is not None)
-        if (key := (second, frozenset(known))) not in counts:
-            holes = ~request.board.mask()
-            holes.flat[graph.cells[half == second]] = True
-            steps = (1, int((half != second).sum()))
-            clues = dict(zip(steps, map(tuple, graph.squares(known).tolist()), strict=False))
-            part = Request(request.board.replace(holes=holes, clues=clues), request.piece)
-            counts[key] = count_directed(part, engine, f"half {int(second)} {known}")
-        return counts[key]
-
-    return sum((one := paths(False, a)) and one * paths(True, b) for a, b in junctions(request, graph, half))
-
-
-def count_prefixes(request: Request, axis: int, engine: Engine) -> list[int]:
-    """Directed tours of the board cut to each length along the axis, from 1 up, in one sweep."""
-    board = request.board
-    line = board.size // board.shape[axis]
-    graph, places = counted_graph(request, engine.clock), board.squares()[:, None]
-    # Which colours the ends may have depends on the length, so every square is allowed.
-    anywhere = range(board.size)
-    loops = (
-        closed_loops(places, graph.edges())
-        if request.closed
-        else path_loops(places, graph.edges(), anywhere, anywhere)
+    if request.piece.forward_only and request.rules <= {"clues"}:
+        return pawn_tours(request)[1]
+    task, conditions = (
+        Task.of(request, counted_graph(request, engine.clock)),
+        conditions_of(request, engine.clock),
     )
-    sizes = range(line, board.size + 1, line)
     try:
-        order = engine.saved_order("series") or best_order(loops, engine.clock, axis)
-        totals = engine.run(engine.feasible(prepare(loops, "series", engine.clock, order, sizes)))
+        if conditions.symmetries is not None:
+            return count_symmetric(request, task, conditions, engine, name)
+        if conditions.half is not None:
+            return _count_halves(task, conditions.half, engine)
+        return _count_task(task, engine, name)
+    except OutOfReach as limit:
+        raise hopeless(request, limit.text) from None
+
+
+def count_undirected(request: Request, directed: int, engine: Engine) -> int | None:
+    """The tours when a tour and its reverse are one. None if the rules fix the direction."""
+    if request.board.clues or (request.halves and not request.closed):
+        return None
+    if directed == 0 or request.board.size == 1:
+        return directed
+    if not request.has_one_way_moves:
+        return directed // 2
+    graph = request.graph(engine.clock)
+    both_ways = replace(graph.keeping(graph.has(graph.targets, graph.sources)), one_way=False)
+    if not both_ways.has(*both_ways.required.T).all():
+        return directed
+    return directed - _count_if_any(Task(both_ways, request.closed, {}), engine, "both ways") // 2
+
+
+def forecast_count(request: Request, resources: Resources, clock: Clock) -> Forecast:
+    """What the sweep for this request would need."""
+    request.refuse("a forecast, which is made for one sweep,", "symmetry", "halves")
+    if plainly_impossible(request, clock) or request.piece.forward_only:
+        return Forecast(0, 0, 0, 0, 0.0)
+    if (form := sweepable(Task.of(request, counted_graph(request, clock)))) is None:
+        raise InputError(f"a {request} is counted by a search, whose time cannot be forecast")
+    try:
+        return forecast_sweep(
+            reduced(form, prepare(form.loops, "all", clock), clock)[1], resources, clock.elapsed
+        )
     except LimitError as limit:
-        raise hopeless(request, str(limit)) from None
-    return [int(not request.closed) if size == 1 else 2 * totals[size] for size in sizes]
+        raise hopeless(request, limit.text) from None
+
+
+def require_in_reach(request: Request, engine: Engine, name: str) -> None:
+    """Raise LimitError now if counting this request later would be refused."""
+    if request.symmetry or plainly_impossible(request, engine.clock):
+        return
+    if form := sweepable(Task.of(request, counted_graph(request, engine.clock))):
+        try:
+            engine.feasible(_cheapest_sweep(form, engine, name)[1])
+        except LimitError:
+            count_directed(request, engine, name)  # Only a search could do it, and that knows at once.
+
+
+def _count_task(task: Task, engine: Engine, name: str) -> int:
+    if (form := sweepable(task)) is None:
+        return count_by_search(task, engine.clock)
+    return count_weighted(form.loops, form.weight, engine, lambda: _cheapest_sweep(form, engine, name))
+
+
+def _cheapest_sweep(form: Sweepable, engine: Engine, name: str) -> tuple[int, Prepared]:
+    form, sweep = reduced(form, planned(form.loops, engine, name), engine.clock, engine.saved_order)
+    return form.weight, sweep
+
+
+def _count_if_any(task: Task, engine: Engine, name: str) -> int:
+    try:
+        solve_task(task, engine.clock, np.random.default_rng(0), complete=False, explain=False)
+    except Refuted:
+        return 0
+    except Undecided:
+        engine.clock.check()
+    return _count_task(task, engine, name)
+
+
+def _count_halves(task: Task, half: Mask, engine: Engine) -> int:
+    """For each way to join the halves, the paths through the first times those through the second."""
+    counts: dict[str, int] = {}
+
+    @cache
+    def paths(second: bool, ends: Ends) -> int:
+        part = half_task(task, half, second, ends)
+        tips = (0, len(part.graph) - 1)
+        if part.clues.keys() <= set(tips) and not part.graph.one_way:  # Either direction has as many.
+            part = replace(part, clues=dict(zip(tips, sorted(part.clues.values()), strict=False)))
+        name = f"half {int(second)} {np.flatnonzero(half ^ second)[list(part.clues.values())].tolist()}"
+        if name not in counts:
+            counts[name] = _count_if_any(part, engine, name)
+        return counts[name]
+
+    return sum((first := paths(False, a)) and first * paths(True, b) for a, b in junctions(task, half))

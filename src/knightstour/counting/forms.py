@@ -1,19 +1,19 @@
-"""A request as loops to sweep."""
+"""A task as loops to sweep."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from knightstour.counting.coordinates import coordinates
 from knightstour.counting.engine import Prepared, prepare
 from knightstour.counting.loops import Loops, closed_loops, path_loops
+from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock
-from knightstour.model.graph import MoveGraph
-from knightstour.model.request import Request
-from knightstour.solving.closing import possible_ends
-from knightstour.solving.clues import clue_places
-from knightstour.solving.general import Remainder, remainder
+from knightstour.solving.closing import facing_away, possible_ends, turned
+from knightstour.solving.reductions import Reduction, plain
 from knightstour.solving.survey import survey
+from knightstour.solving.task import Remainder, Task, remainder
 from knightstour.theory.symmetries import symmetries
 
 SMALLEST_SWEEP = 4  # On fewer squares a loop could use one edge twice.
@@ -22,30 +22,47 @@ _WORTH_REDUCING = 10**7  # States.
 
 @dataclass(frozen=True)
 class Sweepable:
-    loops: Loops
+    task: Task
     left: Remainder
+    reduction: Reduction
+    loops: Loops
     weight: int  # The directed tours that each loop stands for.
 
+    def tour(self, loop: Ints, backwards: bool = False) -> Ints:
+        """A loop as a tour of the task: cut open between its ends, and turned to fit the clues.
 
-def sweepable(request: Request, graph: MoveGraph) -> Sweepable | None:
+        A loop that stands for two tours gives the other if `backwards`.
+        """
+        squares = len(self.loops.places)
+        if self.loops.tied:
+            loop = facing_away(loop, *self.loops.tied)
+        elif not self.left.problem.closed:
+            loop = turned(loop, squares)
+        order = self.reduction.restored(loop[loop < squares])
+        order = self.left.whole(order[::-1] if backwards and self.weight == 2 else order)
+        place, vertex = min(self.task.clues.items(), default=(0, 0))
+        return turned(order, vertex, place) if self.task.closed else order
+
+
+def sweepable(task: Task) -> Sweepable | None:
     """None if clues in the middle of the tour, or the board's smallness, call for a search."""
-    clues = clue_places(request, graph)
-    left = remainder(graph, request.closed, clues)
-    problem, places = left.problem, graph.squares(left.vertices)[:, None]
-    settled = len(left.before) + len(left.after) + len(problem.fixed_ends) + problem.closed
-    if len(places) < SMALLEST_SWEEP or len(clues) > settled:
+    left = remainder(task)
+    if len(left.vertices) < SMALLEST_SWEEP or len(task.clues) > left.clues_used:
         return None
+    reduction = plain(left.problem)
+    problem = reduction.problem
+    places = coordinates(task.graph)[left.vertices[reduction.origin]][:, None]
     if problem.closed:
-        return Sweepable(closed_loops(places, problem.graph.edges()), left, 2)
-    starts, stops = possible_ends(problem, survey(problem.graph)[1])
-    loops = path_loops(places, problem.graph.edges(), starts.tolist(), stops.tolist())
-    return Sweepable(loops, left, 1 if problem.fixed_ends else 2)
+        loops = closed_loops(places, problem.graph.edges())
+    else:
+        starts, stops = reduction.ends or possible_ends(problem, survey(problem.graph)[1])
+        loops = path_loops(places, problem.graph.edges(), starts.tolist(), stops.tolist())
+    return Sweepable(task, left, reduction, loops, 1 if problem.fixed_ends or task.graph.one_way else 2)
 
 
 def reduced(
     form: Sweepable,
     sweep: Prepared,
-    graph: MoveGraph,
     clock: Clock,
     saved_order: Callable[[str], list[int] | None] = lambda _: None,
 ) -> tuple[Sweepable, Prepared]:
@@ -54,10 +71,12 @@ def reduced(
     Squares that a symmetry exchanges start equally many tours, so the one that is swept last stands for all,
     by as many edges to the hub. Until the sweep gets there, a state has only one free end to place.
     """
-    name = f"{sweep.name}, late starts"
-    saved = saved_order(name)
+    graph, mirror = form.task.graph, sweep.plan.mirror
+    single, paired = f"{sweep.name}, late starts", f"{sweep.name}, late pairs of starts"
+    saved = saved_order(single) or saved_order(paired)
+    suits = form.left.problem.free_ends == 2 and len(form.loops.places) == len(graph)
     small = sweep.states.sum() < _WORTH_REDUCING or graph.number.ndim > 3
-    if form.left.problem.free_ends < 2 or saved_order(sweep.name) or (small and not saved):
+    if not suits or saved_order(sweep.name) or (small and not saved):
         return form, sweep
     order = saved or sweep.plan.order
     starts, stops = possible_ends(form.left.problem, survey(graph)[1])
@@ -66,8 +85,14 @@ def reduced(
     latest, weights = np.unique(when.max(axis=0), return_counts=True)
     if len(latest) == len(starts):
         return form, sweep
-    common = int(np.gcd.reduce(weights))
-    late_starts = np.repeat(np.array(order)[latest], weights // common)
+    name, shares = single, np.zeros(len(graph), np.int64)
+    shares[np.array(order)[latest]] = weights
+    can_pair = not saved and mirror and np.isin(np.array(mirror)[starts], starts).all()
+    if mirror and (can_pair or saved_order(paired)):
+        # Each shares its weight with its mirror image, so that the sweep can still fold.
+        name, shares = paired, (shares + shares[mirror[: len(graph)]]) // 2
+    common = int(np.gcd.reduce(shares))
+    late_starts = np.repeat(np.arange(len(graph)), shares // common)
     loops = path_loops(form.loops.places, graph.edges(), late_starts.tolist(), stops.tolist())
     cheaper = prepare(loops, name, clock, order)
     if not saved and cheaper.states.sum() >= sweep.states.sum():

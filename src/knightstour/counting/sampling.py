@@ -8,10 +8,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from knightstour.counting.blocks import block_of, unpacked
+from knightstour.counting.choice import planned
 from knightstour.counting.engine import Engine, Prepared
 from knightstour.counting.enumeration import enumerate_tours
-from knightstour.counting.exact import choose_sweep, count_directed
-from knightstour.counting.forms import Sweepable
+from knightstour.counting.exact import count_directed
+from knightstour.counting.forms import Sweepable, sweepable
 from knightstour.counting.pairings import LOOP, TABLES, relinked
 from knightstour.counting.plan import WHOLE, Plan, Step
 from knightstour.counting.states import LIMB_BITS, SLOT_MASK, Block, Workspace, first_record
@@ -19,13 +20,11 @@ from knightstour.counting.transitions import choice_range, next_pattern, take_st
 from knightstour.model.arrays import Floats, Ints
 from knightstour.model.clock import Clock, report
 from knightstour.model.errors import LimitError
-from knightstour.model.graph import MoveGraph, move_graph
 from knightstour.model.jit import kernel, wide
 from knightstour.model.limits import require_memory
 from knightstour.model.request import Request
-from knightstour.solving.closing import facing_away, turned
-from knightstour.solving.clues import clue_places
 from knightstour.solving.merging import walk
+from knightstour.solving.task import Task
 
 MAX_SAMPLED_LAYER = 50_000_000  # States. A step of that size takes about a second.
 _BATCH_SQUARES = 1_000_000
@@ -34,21 +33,23 @@ _WORKING_BYTES = 60  # For each state of the layer in hand.
 
 def sample_tours(request: Request, how_many: int, seed: int, engine: Engine) -> Iterator[Ints]:
     """Independent draws from the directed tours, of which there must be some."""
-    graph, rng = move_graph(request.board, request.piece, engine.clock), random.Random(seed)
-    chosen = (
-        None if request.piece.forward_only else choose_sweep(request, graph, engine, "sample", reduce=False)
-    )
-    if chosen is None:
+    graph, rng = request.graph(engine.clock), random.Random(seed)
+    form = None if request.symmetry or request.halves else sweepable(Task.of(request, graph))
+    try:
+        sweep = engine.feasible(planned(form.loops, engine, "sample")) if form else None
+    except LimitError:
+        sweep = None
+    if form is None or sweep is None:
         yield from _from_search(request, how_many, rng, engine)
         return
-    form, sweep = chosen[0], chosen[1].with_mirror(None, engine.clock)
+    sweep = sweep.with_mirror(None, engine.clock)
     layers, finishes = _keep_layers(sweep, engine.clock)
     batch = max(1, _BATCH_SQUARES // len(graph))
     for done in range(0, how_many, batch):
         choices = _walk_back(sweep.plan, layers, finishes, min(batch, how_many - done), rng, engine.clock)
         for column in choices.T.tolist():
             engine.clock.check()
-            yield graph.squares(_tour(request, graph, form, _loop(form, sweep.plan, column), rng))
+            yield graph.squares(form.tour(_loop(form, sweep.plan, column), rng.random() < 0.5))
 
 
 def _from_search(request: Request, how_many: int, rng: random.Random, engine: Engine) -> list[Ints]:
@@ -155,15 +156,3 @@ def _loop(form: Sweepable, plan: Plan, choices: list[int]) -> Ints:
         links[one].append(other)
         links[other].append(one)
     return walk(np.array(links, np.int32))
-
-
-def _tour(request: Request, graph: MoveGraph, form: Sweepable, loop: Ints, rng: random.Random) -> Ints:
-    """The loop as a tour of the whole board: cut open between its ends, and turned to fit the clues."""
-    if form.loops.tied:
-        loop = facing_away(loop, *form.loops.tied)
-    elif not form.left.problem.closed:
-        loop = turned(loop, len(form.loops.places))
-    order = loop[loop < len(form.loops.places)]
-    order = form.left.whole(order[::-1] if form.weight == 2 and rng.random() < 0.5 else order)
-    place, vertex = min(clue_places(request, graph).items(), default=(0, 0))
-    return turned(order, vertex, place) if request.closed else order

@@ -6,7 +6,8 @@ import math
 import operator
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from importlib import import_module
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -26,7 +27,8 @@ from knightstour.model.squares import (
 )
 from knightstour.model.words import counted, listed
 
-TOPOLOGIES = ("flat", "cylinder", "torus", "mobius", "klein")
+TopologyName = Literal["flat", "cylinder", "torus", "mobius", "klein"]
+TOPOLOGIES: tuple[str, ...] = get_args(TopologyName)
 _SHAPE = re.compile(r"\s*[0-9]{1,40}(\s*[xX×]\s*[0-9]{1,40})*\s*")
 
 
@@ -176,6 +178,15 @@ class Board:
 
     def __repr__(self) -> str:
         return f"<Board: {self}>"
+
+    def _repr_svg_(self) -> str | None:
+        return notebook_picture(self)
+
+
+def notebook_picture(thing: object) -> str | None:
+    """The one look up the layers: a notebook asks an object itself for its picture."""
+    picture: str | None = import_module("knightstour.api.output").notebook_svg(thing)
+    return picture
 
 
 def parse_shape(text: str) -> Shape | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from knightstour.model.advice import Advice, Naming, as_keyword, with_advice
 from knightstour.model.reason import Reason
@@ -43,7 +43,8 @@ class NoTour(Exception):
 class Undecided(Exception):
     """The search stopped with the question open: time or memory ran out, or a heuristic failed.
 
-    `path` holds the partial path of a method that has one, and `work` its effort so far.
+    `path` holds the partial path of a method that has one, and `work` its effort so far. A job with
+    several results, such as a series, leaves those that it completed in `finished`.
     """
 
     def __init__(
@@ -57,6 +58,7 @@ class Undecided(Exception):
         self.reason = Reason(kind, text)
         self.path = path
         self.work = work or {}
+        self.finished: list[Any] = []
 
 
 def quoted(value: object) -> str:

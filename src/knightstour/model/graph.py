@@ -108,6 +108,7 @@ class MoveGraph(Graph):
     number: Ints
     cells: Ints  # For each vertex, its index into the flattened grid.
     isotropic: bool  # Whether every rotation or reflection that keeps the shape and holes keeps the moves.
+    has_shape: bool = field(default=True, kw_only=True)  # A user's own graph has none.
 
     def vertex(self, square: tuple[int, ...]) -> int:
         return int(self.number[square])
@@ -119,17 +120,20 @@ class MoveGraph(Graph):
         """The vertex of each square, in an array whose last axis holds the squares' indices."""
         return np.asarray(self.number[tuple(np.moveaxis(np.asarray(squares), -1, 0))], np.int64)
 
+    def keeping(self, kept: Mask) -> Self:
+        return replace(super().keeping(kept), isotropic=False)
+
     def restricted(self, keep: Mask) -> Self:
         cells = self.cells[keep]
         number = _numbered(self.number.shape, cells)
-        return replace(super().restricted(keep), number=number, cells=cells)
+        return replace(super().restricted(keep), number=number, cells=cells, isotropic=False)
 
 
 def move_graph(board: Board, piece: Piece, clock: Clock | None = None, reach: int | None = None) -> MoveGraph:
     """Build the graph in time linear in its size. `reach` cuts a rider's moves to that many leaps."""
     graph = _listed_graph(board) if isinstance(board, Network) else _leap_graph(board, piece, clock, reach)
     if board.forbidden:
-        graph = replace(graph.keeping(~graph.among(graph.vertices(board.forbidden))), isotropic=False)
+        graph = graph.keeping(~graph.among(graph.vertices(board.forbidden)))
     if board.required:
         graph = replace(graph, required=graph.vertices(board.required))
     if isinstance(board, Network) or piece.forward_only:
@@ -146,7 +150,9 @@ def _numbered(shape: tuple[int, ...], cells: Ints) -> Ints:
 def _listed_graph(board: Network) -> MoveGraph:
     cells = np.arange(len(board.nodes))
     arcs = Graph.from_arcs(len(cells), *board.arcs.T)
-    whole = MoveGraph(arcs.offsets, arcs.targets, _numbered(board.shape, cells), cells, False)
+    whole = MoveGraph(
+        arcs.offsets, arcs.targets, _numbered(board.shape, cells), cells, False, has_shape=False
+    )
     return whole.restricted(board.mask().ravel())
 
 

@@ -71,6 +71,10 @@ class Request:
         """Whether this is a whole rectangle with no rule but a start, as theorems and tiles need."""
         return self.board.is_rectangle and self.end is None and not self.rules
 
+    @property
+    def has_one_way_moves(self) -> bool:
+        return (self.piece.forward_only or not self.board.drawable) and self.graph().one_way
+
     def refuse(self, job: str, *rules: str) -> None:
         """Raise InputError if the request has one of these rules, which the job cannot honour."""
         if found := [_RULE_NAMES[rule] for rule in rules if rule in self.rules]:

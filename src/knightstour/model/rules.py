@@ -33,6 +33,21 @@ def check_moves(board: Board, piece: Piece) -> None:
             raise InputError(f"the {kind} move {name} is not {what}")
 
 
+def motion_of(symmetry: str | None) -> str:
+    """The turn or reflection that a symmetry is about."""
+    return "half-turn" if symmetry in LOOP_SYMMETRIES else str(symmetry)
+
+
+def check_shape_rules(request: Request) -> None:
+    """Raise InputError if the board is of a kind for which the symmetry or the halves mean nothing."""
+    if not request.board.drawable and (request.symmetry or request.halves):
+        raise InputError("a graph has no shape, so it has no symmetry or halves to ask for")
+    if request.symmetry == "quarter-turn" and len(request.board.shape) > 2:
+        raise InputError("a quarter-turn is for boards with two sides; in a box, choose half-turn or mirror")
+    if request.halves:
+        first_half(request)
+
+
 def first_half(request: Request) -> Mask:
     """For each square in reading order, whether a tour by halves takes it first.
 

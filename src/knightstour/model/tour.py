@@ -6,13 +6,12 @@ import math
 import operator
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from importlib import import_module
 from typing import Any, Protocol, overload
 
 import numpy as np
 
 from knightstour.model.arrays import Ints
-from knightstour.model.board import Board
+from knightstour.model.board import Board, notebook_picture
 from knightstour.model.errors import InputError
 from knightstour.model.legality import closes, legal_moves
 from knightstour.model.limits import MAX_JSON_PATH, require_memory
@@ -194,9 +193,7 @@ class Tour(Sequence[Square]):
         return f"<Tour: {self}>"
 
     def _repr_svg_(self) -> str | None:
-        # The one look up the layers: a notebook asks the object itself for its picture.
-        picture: str | None = import_module("knightstour.api.output").notebook_svg(self)
-        return picture
+        return notebook_picture(self)
 
 
 def checked_tour(request: Request, path: Ints, method: str) -> Tour:

@@ -1,6 +1,7 @@
 """The choice of method."""
 
 import contextlib
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,19 +19,27 @@ _RIDER_SHORTCUT_SQUARES = 400
 _RIDER_SHORTCUT_REACH = 3
 
 
-def find_tour(request: Request, clock: Clock, seed: int | None = None) -> Tour:
-    """A checked tour. Raises NoTour with a proof, or Undecided when the clock runs out."""
-    if tour := construct(request, seed):
-        return tour
-    from knightstour.solving.general import solve_on_graph
+def find_tour(request: Request, clock: Clock, seed: int | None = None, loops_too: bool = True) -> Tour:
+    """A checked tour that obeys every rule. Raises NoTour with a proof, or Undecided.
 
-    board, rng = request.board, np.random.default_rng(seed or 0)
-    if request.piece.rides and board.size > _RIDER_SHORTCUT_SQUARES:
-        # A rider's whole graph is huge, and its short moves nearly always suffice.
-        graph = move_graph(board, request.piece, clock, reach=_RIDER_SHORTCUT_REACH)
-        with contextlib.suppress(NoTour, Undecided):
-            return solve_on_graph(request, graph, clock, rng, complete=False)
-    return solve_on_graph(request, move_graph(board, request.piece, clock), clock, rng)
+    With `loops_too`, a request for a symmetric tour that need not be closed is also met by a loop that is
+    symmetric only once its closing move is drawn.
+    """
+    if not (request.symmetry or request.halves):
+        return construct(request, seed) or _search(request, clock, seed)
+    from knightstour.solving.halves import halves_tour
+    from knightstour.solving.symmetric import require_symmetric_board, symmetric_tour
+
+    if request.symmetry:
+        require_symmetric_board(request, clock)
+    # A board with no tour at all has a better reason than these rules could give.
+    simpler = replace(request, symmetry=None) if request.symmetry else replace(request, halves=False)
+    tour = find_tour(simpler, clock, seed)
+    return (
+        symmetric_tour(request, tour, clock, seed, loops_too)
+        if request.symmetry
+        else halves_tour(request, clock, seed)
+    )
 
 
 def construct(request: Request, seed: int | None = None) -> Tour | None:
@@ -38,11 +47,31 @@ def construct(request: Request, seed: int | None = None) -> Tour | None:
     board = request.board
     if request.closed and board.size < 3:
         raise NoTour(Reason("too-small", "A closed tour has at least 3 squares."), request)
-    if board.size == 1:
+    if board.size == 1 and not request.symmetry:
         return checked_tour(request, board.squares(), "blocks")
-    if request.piece.forward_only:
-        return checked_tour(request, next(pawn_tours(request)), "blocks")
-    if board.is_rectangle and set(board.clues) <= {1}:
+    if request.piece.forward_only and request.rules <= {"clues"}:
+        return checked_tour(request, pawn_tours(request)[0], "blocks")
+    if request.is_plain:
         refute_rectangle(request)
         return tiled_tour(request, seed)
     return None
+
+
+def _search(request: Request, clock: Clock, seed: int | None) -> Tour:
+    from knightstour.solving.general import solve_on_graph
+
+    board, rng = request.board, np.random.default_rng(seed or 0)
+    if board.is_rectangle and (board.required or board.forbidden):
+        _refute_without_moves(request)
+    if request.piece.rides and board.size > _RIDER_SHORTCUT_SQUARES and not board.required:
+        # A rider's whole graph is huge, and its short moves nearly always suffice.
+        graph = move_graph(board, request.piece, clock, reach=_RIDER_SHORTCUT_REACH)
+        with contextlib.suppress(NoTour, Undecided):
+            return solve_on_graph(request, graph, clock, rng, complete=False)
+    return solve_on_graph(request, request.graph(clock), clock, rng)
+
+
+def _refute_without_moves(request: Request) -> None:
+    """What a theorem rules out on the bare rectangle, no further rule allows."""
+    start = {1: request.start} if request.start else {}
+    refute_rectangle(replace(request, board=request.board.replace(clues=start, required=(), forbidden=())))

@@ -18,6 +18,7 @@ def possible_ends(problem: Problem, colour: Mask | None) -> tuple[Ints, Ints]:
             start_colour = colour[first] if first is not None else last is not None and not colour[last]
         starts = np.flatnonzero(colour == start_colour)
         stops = starts if size % 2 else np.flatnonzero(colour != start_colour)
+    starts, stops = (ends[ends < size - problem.inner] for ends in (starts, stops))
     return starts if first is None else np.array([first]), stops if last is None else np.array([last])
 
 

@@ -1,32 +1,32 @@
-"""A pruned depth-first search that can be paused: it finds tours that fit clues, and lists all tours.
+"""The pruned depth-first search. It can be paused, obeys every rule, and lists tours in order.
 
 `ways[v]` counts the neighbours that could still be next to v in the tour. A vertex with one way left has
-to be the last, so two such vertices, or one with none, end the branch. So does a clue that is out of reach.
+to be the last, so two such vertices, or one with none, end the branch. The rules are conditions on each
+step: see `conditions.py`.
 """
 
+import itertools
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from knightstour.model.arrays import Ints, Mask
-from knightstour.model.errors import LimitError
-from knightstour.model.graph import Graph
+from knightstour.model.clock import Clock, report
 from knightstour.model.jit import bare_kernel
-from knightstour.solving.survey import distances
+from knightstour.solving.conditions import (
+    NO_CONDITIONS,
+    Conditions,
+    Rules,
+    allowed,
+    keeps_required,
+    keeps_symmetry,
+    make_rules,
+)
+from knightstour.solving.task import Task
 
-MAX_CLUE_TABLE = 50_000_000  # Clues times squares.
 _DEPTH, _LAST_RESORTS = 0, 1
-
-
-class Rules(NamedTuple):
-    offsets: Ints
-    targets: Ints
-    closed: bool
-    place_of: Ints  # For each vertex, its place in the tour if a clue fixes it, else -1.
-    goal_place: Ints  # For each place, that of the next clue,
-    goal_row: Ints  # and that clue's row of `distance`.
-    distance: Ints
-    luck: Ints  # Empty to take moves in vertex order, else the tie-breaks for Warnsdorff's order.
+_SLICE = 500_000
 
 
 class _State(NamedTuple):
@@ -37,42 +37,36 @@ class _State(NamedTuple):
     floor: Ints
     top: Ints
     counters: Ints
-
-
-def make_rules(graph: Graph, closed: bool, clues: dict[int, int], luck: Ints | None = None) -> Rules:
-    size = len(graph)
-    places = sorted(clues)
-    goals = [place for place in places if place and place - 1 not in clues]
-    if len(goals) * size > MAX_CLUE_TABLE:
-        raise LimitError(f"clues times squares is past the limit of {MAX_CLUE_TABLE:,}")
-    place_of = np.full(size, -1)
-    place_of[[clues[place] for place in places]] = places
-    # The last row stands for "no clue ahead", or in a closed tour for the way home.
-    home = distances(graph, clues[0]) if closed and 0 in clues else np.zeros(size, np.int32)
-    distance = np.array([*(distances(graph, clues[place]) for place in goals), home])
-    goal_row = np.searchsorted(goals, np.arange(size))
-    goal_place = np.array([*goals, size])[goal_row]
-    goal_place[places] = -1  # On a clue's own place, only that clue will do.
-    luck = np.zeros(0, np.int64) if luck is None else luck
-    return Rules(graph.offsets, graph.targets, closed, place_of, goal_place, goal_row, distance, luck)
+    tie_breaks: Ints  # Empty to take moves in vertex order, else for Warnsdorff's order.
+    broken_at: Ints  # For each way to be symmetric, the place at which the path ruled it out.
 
 
 class DepthFirst:
-    """A search for the tours that fit the clues, which map places (from 0) to vertices."""
+    """A search for the tours of a task that meet further conditions."""
 
-    def __init__(self, graph: Graph, closed: bool, clues: dict[int, int], luck: Ints | None = None) -> None:
-        size = len(graph)
-        self._rules = make_rules(graph, closed, clues, luck)
-        first = np.arange(size) if luck is None else np.argsort(luck)
-        first = np.array([clues[0]]) if 0 in clues else first[self._rules.place_of[first] < 0]
-        moves = np.zeros(size + len(graph.targets), np.int64)
+    def __init__(
+        self, task: Task, conditions: Conditions = NO_CONDITIONS, tie_breaks: Ints | None = None
+    ) -> None:
+        size, clues = len(task.graph), task.clues
+        self._rules = rules = make_rules(task, conditions)
+        first = np.arange(size) if tie_breaks is None else np.argsort(tie_breaks)
+        first = np.array([clues[0]]) if 0 in clues else first[rules.place_of[first] < 0]
+        first = first if conditions.half is None else first[conditions.half[first]]
+        moves = np.zeros(size + len(rules.targets), np.int64)
         moves[: len(first)] = first[::-1]
         floor, top = np.zeros((2, size + 1), np.int64)
         top[0] = len(first)
-        ways = graph.degrees.astype(np.int64)
-        counters = np.array([0, (ways < 2).sum()])
+        ways = np.diff(rules.offsets).astype(np.int64)
         self._state = _State(
-            np.zeros(size, np.int64), np.zeros(size, bool), ways, moves, floor, top, counters
+            path=np.zeros(size, np.int64),
+            visited=np.zeros(size, bool),
+            ways=ways,
+            moves=moves,
+            floor=floor,
+            top=top,
+            counters=np.array([0, (ways < 2).sum()]),
+            tie_breaks=np.zeros(0, np.int64) if tie_breaks is None else tie_breaks,
+            broken_at=np.full(len(rules.echoes), size),
         )
 
     @property
@@ -98,17 +92,21 @@ class DepthFirst:
         self._state.top[length:] = self._state.floor[length:]
 
 
-def possible_places(graph: Graph, closed: bool, clues: dict[int, int], colour: Mask | None) -> Mask:
-    """Whether each place could hold each vertex, going by the distances and colours of the clues."""
-    size = len(graph)
-    possible = np.ones((size, size), bool)
-    for place, vertex in clues.items():
-        apart = np.abs(np.arange(size) - place)[:, None]
-        possible &= distances(graph, vertex) <= (np.minimum(apart, size - apart) if closed else apart)
-        possible[apart[:, 0] > 0, vertex] = False
-        if colour is not None:
-            possible &= (colour != colour[vertex]) == apart % 2
-    return possible
+def shuffled_orders(
+    task: Task, clock: Clock, rng: np.random.Generator, conditions: Conditions = NO_CONDITIONS
+) -> Iterator[Ints]:
+    """Tours from searches begun afresh with ever more patience. It ends when one of them is complete."""
+    size, spent = len(task.graph), 0
+    for attempt in itertools.count(1):
+        search = DepthFirst(task, conditions, rng.permutation(size))
+        budget = 40 * size * (attempt & -attempt)  # Mostly short tries, and now and then a far longer one.
+        for done in range(0, budget, _SLICE):
+            clock.check()
+            report(f"searching: {spent + done:,} moves tried")
+            yield from search.tours(min(budget, _SLICE), 1)
+            if search.finished:
+                return
+        spent += budget
 
 
 @bare_kernel
@@ -126,13 +124,6 @@ def _shift_ways(rules: Rules, state: _State, place: int, change: int) -> None:
 
 
 @bare_kernel
-def allowed(rules: Rules, place: int, vertex: int) -> bool:
-    if rules.goal_place[place] < 0 or rules.place_of[vertex] >= 0:
-        return bool(rules.place_of[vertex] == place)
-    return bool(rules.distance[rules.goal_row[place], vertex] <= rules.goal_place[place] - place)
-
-
-@bare_kernel
 def _offer_moves(rules: Rules, state: _State, place: int) -> None:
     """Stack the moves to this place, the one to try first on top."""
     size, head = len(state.path), state.path[place - 1]
@@ -140,13 +131,13 @@ def _offer_moves(rules: Rules, state: _State, place: int) -> None:
     hopeful = state.counters[_LAST_RESORTS] <= (0 if rules.closed else 1)
     for edge in range(rules.offsets[head], rules.offsets[head + 1] if hopeful else 0):
         vertex = rules.targets[edge]
-        if state.visited[vertex]:
+        if state.visited[vertex] or not rules.outward[edge]:
             continue
         if state.ways[vertex] < 2 and place < size - 1:
             continue  # Its only way in is from here, and it has no way out.
         if allowed(rules, place, vertex):
             slot = top
-            while slot > floor and _rank(rules, state, state.moves[slot - 1]) < _rank(rules, state, vertex):
+            while slot > floor and _rank(state, state.moves[slot - 1]) < _rank(state, vertex):
                 state.moves[slot] = state.moves[slot - 1]
                 slot -= 1
             state.moves[slot] = vertex
@@ -155,8 +146,10 @@ def _offer_moves(rules: Rules, state: _State, place: int) -> None:
 
 
 @bare_kernel
-def _rank(rules: Rules, state: _State, vertex: int) -> int:
-    return int(state.ways[vertex] * len(rules.luck) + rules.luck[vertex]) if len(rules.luck) else int(vertex)
+def _rank(state: _State, vertex: int) -> int:
+    if len(state.tie_breaks) == 0:
+        return int(vertex)
+    return int(state.ways[vertex] * len(state.tie_breaks) + state.tie_breaks[vertex])
 
 
 @bare_kernel
@@ -164,7 +157,7 @@ def _can_close(rules: Rules, state: _State) -> bool:
     """Whether the first vertex still has a neighbour to come home by."""
     first = state.path[0]
     for edge in range(rules.offsets[first], rules.offsets[first + 1]):
-        if not state.visited[rules.targets[edge]]:
+        if rules.inward[edge] and not state.visited[rules.targets[edge]]:
             return True
     return False
 
@@ -184,6 +177,10 @@ def _search(rules: Rules, state: _State, nodes: int, found: Ints) -> int:
         nodes -= 1
         state.top[place] -= 1
         vertex = state.path[place] = state.moves[state.top[place]]
+        if rules.has_required and not keeps_required(rules, state.path, state.visited, place):
+            continue
+        if rules.symmetric and not keeps_symmetry(rules, state.path, state.visited, state.broken_at, place):
+            continue
         if place == size - 1:
             if not rules.closed or (size > 2 and _can_close(rules, state)):
                 for step in range(size if len(found) else 0):

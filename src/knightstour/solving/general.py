@@ -1,76 +1,72 @@
-"""Any board, piece and clues: from a request to a graph problem, and its answer back again."""
+"""Any board, piece, moves and clues: from a request to a graph problem, and its answer back again."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
 from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock
 from knightstour.model.errors import NoTour, Undecided
-from knightstour.model.graph import Graph, MoveGraph
+from knightstour.model.graph import MoveGraph
+from knightstour.model.reason import Reason
 from knightstour.model.request import Request
 from knightstour.model.tour import Tour, checked_tour
 from knightstour.solving.closing import turned
-from knightstour.solving.clues import clue_places, fit_clues, refute_clue_gaps
+from knightstour.solving.gaps import refute_clue_gaps
 from knightstour.solving.hamilton import find_order
+from knightstour.solving.reductions import relaxed
 from knightstour.solving.survey import survey
+from knightstour.solving.task import Task, remainder
 from knightstour.theory.explanations import explain
-from knightstour.theory.problem import Problem, Refuted
-
-
-@dataclass(frozen=True)
-class Remainder:
-    """What is left to solve once the clues that run on from each end are taken as played."""
-
-    problem: Problem
-    vertices: Ints  # The whole graph's vertex for each of the problem's.
-    before: list[int]
-    after: list[int]
-
-    def whole(self, order: Ints) -> Ints:
-        return np.concatenate([self.before, self.vertices[order], self.after]).astype(np.int64)
-
-
-def remainder(graph: Graph, closed: bool, clues: dict[int, int]) -> Remainder:
-    """Clues away from the ends are ignored. In a closed tour the two runs are one, round the seam."""
-    size = len(graph)
-    head = next(place for place in range(size + 1) if place not in clues)
-    tail = next(
-        place for place in range(size - head + 1) if size - 1 - place not in clues or head + place == size
-    )
-    opening = [clues[place] for place in range(head)]
-    closing = [clues[place] for place in range(size - tail, size)]
-    if closed:
-        run = closing + opening
-        if len(run) < 2:
-            return Remainder(Problem(graph, True), np.arange(size), [], [])
-        opening, closing = run[1:], run[:1]
-    keep = np.ones(size, bool)
-    keep[opening[:-1] + closing[1:]] = False
-    vertices = np.flatnonzero(keep)
-    first, last = (int(np.searchsorted(vertices, run[0])) if run else None for run in (opening[-1:], closing))
-    problem = Problem(graph if keep.all() else graph.restricted(keep), False, first, last)
-    return Remainder(problem, vertices, opening[:-1], closing[1:])
+from knightstour.theory.moves import refute_moves
+from knightstour.theory.problem import EXHAUSTED, Refuted, Witness
 
 
 def solve_on_graph(
     request: Request, graph: MoveGraph, clock: Clock, rng: np.random.Generator, **effort: bool
 ) -> Tour:
-    """`effort` holds the keywords `complete` and `explain` of `find_order`."""
-    clues = clue_places(request, graph)
-    if len(clues) > 1 and (request.closed or request.inner_clues or len(graph) == 2):
-        refute_clue_gaps(request, graph, survey(graph)[1], clock)
-    left = remainder(graph, request.closed, clues)
+    """For a request with no symmetry and no halves. `effort` is as in `find_order`."""
+    refute_moves(request, graph)
+    task = Task.of(request, graph)
+    if len(task.clues) > 1 and (request.closed or request.inner_clues or len(graph) == 2):
+        refute_clue_gaps(request, graph, survey(graph.undirected())[1], clock)
     try:
-        order, method = find_order(left.problem, clock, rng, None, **effort)
-        order = left.whole(order)
-        if request.closed and clues:
-            order = turned(order, clues[min(clues)], min(clues))
-        if any(order[place] != vertex for place, vertex in clues.items()):
-            if not effort.get("complete", True):
-                raise Undecided("the tour that merging loops gives does not fit the clues", "heuristic")
-            order, method = fit_clues(request, graph, survey(graph)[1], clock, rng)
+        order, method = solve_task(task, clock, rng, **effort)
     except Refuted as refuted:
-        reason = explain(request, left.problem, refuted.witness, graph.squares(left.vertices))
-        raise NoTour(reason, request) from None
+        raise NoTour(_reason(request, task, refuted.witness), request) from None
     return checked_tour(request, graph.squares(order), method)
+
+
+def solve_task(task: Task, clock: Clock, rng: np.random.Generator, **effort: bool) -> tuple[Ints, str]:
+    """The vertices in order, and the method that found them. Raises Refuted if there is no such order."""
+    left = remainder(task)
+    order, method = find_order(left.problem, clock, rng, None, **effort)
+    order = left.whole(order)
+    if task.closed and task.clues:
+        order = turned(order, task.clues[min(task.clues)], min(task.clues))
+    if task.fits(order):
+        return order, method
+    if not effort.get("complete", True):
+        raise Undecided("the tour that merging loops gives does not fit the clues", "heuristic")
+    from knightstour.solving.deduction.orders import can_deduce, one_order
+    from knightstour.solving.depth_first import shuffled_orders
+
+    if can_deduce(task.graph):
+        return one_order(task.graph, task.closed, task.clues, clock, rng), "search"
+    for order in shuffled_orders(task, clock, rng):
+        return order, "search"
+    raise Refuted(EXHAUSTED)
+
+
+def _reason(request: Request, task: Task, witness: Witness) -> Reason:
+    if witness.kind == "exhaustive":
+        return Reason("exhaustive", f"An exhaustive search found no {request}.")
+    left = remainder(task)
+    problem = relaxed(left.problem)
+    reason = explain(request, problem, witness, task.graph.squares(left.vertices))
+    provisos = ["Leave out the forbidden moves."] if request.board.forbidden else []
+    if len(problem.graph.targets) < len(left.problem.graph.undirected().targets):
+        provisos.append("Where a square's required moves are all that it can make, leave out its others.")
+    if task.graph.one_way:
+        provisos.append("Even if every move could be made both ways, there would be no tour.")
+    return replace(reason, text=" ".join([*provisos, reason.text]))

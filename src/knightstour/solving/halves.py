@@ -8,78 +8,84 @@ import numpy as np
 
 from knightstour.model.arrays import Ints, Mask
 from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, NoTour
-from knightstour.model.graph import MoveGraph, move_graph
+from knightstour.model.errors import NoTour
+from knightstour.model.graph import MoveGraph
 from knightstour.model.reason import Reason
 from knightstour.model.request import Request
+from knightstour.model.rules import first_half
 from knightstour.model.tour import Tour, checked_tour
-from knightstour.solving.auto import find_tour
-from knightstour.solving.hamilton import find_order
-from knightstour.theory.problem import Problem, Refuted
+from knightstour.solving.general import solve_task
+from knightstour.solving.task import Task
+from knightstour.theory.problem import Refuted
+
+Ends = tuple[int | None, int | None]  # The first and last vertex of the path in one half, where known.
 
 
-def first_half(request: Request, graph: MoveGraph) -> Mask:
-    """The top half, or the left if the rows are odd in number; but the other one if the ends say so."""
-    board = request.board
-    axes = [axis for axis, side in enumerate(board.shape) if side % 2 == 0]
-    if not axes:
-        raise InputError(f"the {board} cannot be cut into halves, since every side is odd")
-    if request.inner_clues or request.piece.forward_only:
-        raise InputError(
-            "a tour by halves takes a start and an end, but no clues or played path, and no pawn"
-        )
-    half: Mask = board.squares()[:, axes[0]] < board.shape[axes[0]] // 2
-    if min(half.sum(), (~half).sum()) < 2:
-        raise InputError(f"each half of the {board} needs at least two squares")
-    if request.start is not None:
-        return half if half[graph.vertex(request.start)] else ~half
-    return ~half if request.end is not None and half[graph.vertex(request.end)] else half
-
-
-Ends = tuple[int | None, int | None]
-
-
-def junctions(request: Request, graph: MoveGraph, half: Mask) -> Iterator[tuple[Ends, Ends]]:
-    """Every way to join the halves: the two ends of the path in the first, and those in the second."""
-    start, end = (None if square is None else graph.vertex(square) for square in (request.start, request.end))
+def crossings(graph: MoveGraph, half: Mask) -> list[list[int]]:
+    """The moves out of the half, each as [from, to]."""
     sources = graph.sources
-    crossings = np.column_stack([sources, graph.targets])[half[sources] & ~half[graph.targets]].tolist()
-    if end is not None and half[end]:
+    return list(np.column_stack([sources, graph.targets])[half[sources] & ~half[graph.targets]].tolist())
+
+
+def junctions(task: Task, half: Mask) -> Iterator[tuple[Ends, Ends]]:
+    """Every way to join the halves that the rules allow: the ends in the first, and those in the second."""
+    graph, middle = task.graph, int(half.sum())
+    if any(half[vertex] != (place < middle) for place, vertex in task.clues.items()):
         return
-    tips = [(start, end)]
-    if request.closed:
-        tips = [(first, last) for first, last in crossings if start in (None, first) and end in (None, last)]
-    for (first, last), (leave, enter) in itertools.product(tips, crossings):
-        if first != leave and enter != last:
+    place_of = {vertex: place for place, vertex in task.clues.items()}
+
+    def may_be(vertex: int, place: int) -> bool:
+        return task.clues.get(place, vertex) == vertex and place_of.get(vertex, place) == place
+
+    outward = [(a, b) for a, b in crossings(graph, half) if may_be(a, middle - 1) and may_be(b, middle)]
+    tips: list[Ends] = [(None, None)]
+    if task.closed:
+        homeward = crossings(graph, ~half)
+        tips = sorted(
+            (first, last) for last, first in homeward if may_be(first, 0) and may_be(last, len(half) - 1)
+        )
+    required = {frozenset(move) for move in graph.required.tolist() if half[move[0]] != half[move[1]]}
+    for (first, last), (leave, enter) in itertools.product(tips, outward):
+        if (
+            first != leave
+            and enter != last
+            and required <= {frozenset((leave, enter)), frozenset((first, last))}
+        ):
             yield (first, leave), (enter, last)
 
 
-def half_problem(graph: MoveGraph, half: Mask, ends: Ends) -> Problem:
-    first, last = (None if end is None else int(half[:end].sum()) for end in ends)
-    return Problem(graph.restricted(half), False, first, last)
+def half_task(task: Task, half: Mask, second: bool, ends: Ends) -> Task:
+    """The open tour of one half, with these ends and the clues that fall in it."""
+    part = half ^ second
+    skipped = int(half.sum()) if second else 0
+    clues = {place - skipped: vertex for place, vertex in task.clues.items() if part[vertex]}
+    clues |= {
+        place: end for place, end in zip((0, int(part.sum()) - 1), ends, strict=True) if end is not None
+    }
+    number = np.cumsum(part) - 1
+    return Task(
+        task.graph.restricted(part), False, {place: int(number[clues[place]]) for place in sorted(clues)}
+    )
 
 
 def halves_tour(request: Request, clock: Clock, seed: int | None) -> Tour:
-    graph = move_graph(request.board, request.piece, clock)
-    half, rng = first_half(request, graph), np.random.default_rng(seed or 0)
-    find_tour(request, clock, seed)  # A board with no tour at all has a better reason than the one below.
+    task = Task.of(request, request.graph(clock))
+    half, rng = first_half(request), np.random.default_rng(seed or 0)
 
     @cache
     def path(second: bool, ends: Ends) -> Ints | None:
         clock.check()
-        part = half ^ second
         try:
-            return np.flatnonzero(part)[
-                find_order(half_problem(graph, part, ends), clock, rng, explain=False)[0]
-            ]
+            order = solve_task(half_task(task, half, second, ends), clock, rng, explain=False)[0]
         except Refuted:
             return None
+        return np.flatnonzero(half ^ second)[order]
 
-    if path(False, (None, None)) is not None and path(True, (None, None)) is not None:
-        for ends, other_ends in junctions(request, graph, half):
-            if (one := path(False, ends)) is not None and (two := path(True, other_ends)) is not None:
-                return checked_tour(request, graph.squares(np.concatenate([one, two])), "halves")
-    text = f"An exhaustive search found no {request} that fills the marked half before the other."
-    raise NoTour(
-        Reason("exhaustive", text, tuple(map(tuple, graph.squares(np.flatnonzero(half)).tolist()))), request
-    )
+    for ends, other_ends in junctions(task, half):
+        if path(False, (None, None)) is None or path(True, (None, None)) is None:
+            break
+        if (one := path(False, ends)) is not None and (two := path(True, other_ends)) is not None:
+            return checked_tour(request, task.graph.squares(np.concatenate([one, two])), "halves")
+    marked = tuple(map(tuple, request.board.squares()[half].tolist()))
+    text = f"An exhaustive search found no {request}. That half is marked."
+    raise NoTour(Reason("exhaustive", text, marked), request)

@@ -1,5 +1,6 @@
 """The complete solver for any graph: obstructions, then cover and merge, then exhaustive search."""
 
+import contextlib
 from collections.abc import Iterator
 from itertools import chain
 
@@ -12,6 +13,7 @@ from knightstour.model.graph import Graph
 from knightstour.solving.closing import closed_graph, opened, possible_ends
 from knightstour.solving.cover import alternating_reach, largest_cover, short_vertices
 from knightstour.solving.merging import label_loops, merge_cover
+from knightstour.solving.reductions import Ends, plain, relaxed
 from knightstour.solving.survey import survey
 from knightstour.theory.obstructions import dead_ends, forced_moves, refute_by, small_cuts
 from knightstour.theory.problem import EXHAUSTED, Problem, Refuted, Witness
@@ -23,7 +25,7 @@ def find_order(
     problem: Problem,
     clock: Clock,
     rng: np.random.Generator,
-    ends: tuple[Ints, Ints] | None = None,
+    ends: Ends | None = None,
     *,
     complete: bool = True,
     explain: bool = True,
@@ -36,6 +38,8 @@ def find_order(
     size = len(problem.graph)
     if problem.closed and size < 3:
         raise Refuted(EXHAUSTED)
+    if problem.graph.one_way or len(problem.graph.required):
+        return _find_by_reduction(problem, clock, rng, ends, complete, explain)
     clock.check()
     colour = refute_cheaply(problem)
     clock.check()
@@ -51,6 +55,24 @@ def find_order(
             refute_by(problem, small_cuts(problem, clock))
         raise
     return loop if problem.closed else opened(loop, size), method
+
+
+def _find_by_reduction(
+    problem: Problem, clock: Clock, rng: np.random.Generator, ends: Ends | None, complete: bool, explain: bool
+) -> tuple[Ints, str]:
+    """Any witness is one for the relaxed problem, as the extra vertices would mean nothing to a reader."""
+    refute_cheaply(relaxed(problem))
+    reduction = plain(problem, ends)
+    try:
+        order, method = find_order(
+            reduction.problem, clock, rng, reduction.ends, complete=complete, explain=False
+        )
+    except Refuted:
+        if explain:
+            with contextlib.suppress(Undecided):
+                find_order(relaxed(problem), clock, rng, ends, complete=False)
+        raise Refuted(EXHAUSTED) from None
+    return reduction.restored(order), method
 
 
 def refute_cheaply(problem: Problem) -> Mask | None:

@@ -1,18 +1,15 @@
 """The pawn goes only forward, so its tours can be written down."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from knightstour.model.arrays import Ints
 from knightstour.model.errors import NoTour
-from knightstour.model.graph import move_graph
 from knightstour.model.reason import Reason
 from knightstour.model.request import Request
 
 
-def pawn_tours(request: Request) -> Iterator[Ints]:
-    """Every tour, as squares. If there is none, the first step of the iteration raises NoTour."""
+def pawn_tours(request: Request) -> tuple[Ints, int]:
+    """A tour that fits the clues, as squares, and how many there are. Raises NoTour if there is none."""
     board = request.board
     files = np.delete(np.array(board.shape), -2)
     if board.holes is None and files.max() > 1:
@@ -24,15 +21,12 @@ def pawn_tours(request: Request) -> Iterator[Ints]:
     if here != there:
         text = f"A pawn keeps its file, so it cannot visit both {board.name(here)} and {board.name(there)}."
         raise NoTour(Reason("unreachable", text, (here, there)), request)
-    graph = move_graph(board, request.piece)
+    graph = request.graph()
     size, stuck = len(graph), np.flatnonzero(graph.degrees == 0)
-    found = False
     if len(stuck) == 0 or (len(stuck) == 1 and not request.closed):
         firsts = range(size) if len(stuck) == 0 else [(stuck[0] - 1) % size]
         for step, square in board.clues.items():
             firsts = [first for first in [(graph.vertex(square) + step - 1) % size] if first in firsts]
-        for first in firsts:
-            found = True
-            yield graph.squares((first - np.arange(size)) % size)
-    if not found:
-        raise NoTour(Reason("pawn", f"A pawn only steps up its file, and that gives no {request}."), request)
+        if firsts:
+            return graph.squares((firsts[0] - np.arange(size)) % size), 1 if request.closed else len(firsts)
+    raise NoTour(Reason("pawn", f"A pawn only steps up its file, and that gives no {request}."), request)

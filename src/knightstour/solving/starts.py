@@ -7,7 +7,7 @@ import numpy as np
 from knightstour.model.arrays import Ints, Mask
 from knightstour.model.clock import Clock, report
 from knightstour.model.errors import NoTour, Undecided
-from knightstour.model.graph import MoveGraph, move_graph
+from knightstour.model.graph import MoveGraph
 from knightstour.model.piece import KNIGHT
 from knightstour.model.request import Request
 from knightstour.solving.auto import find_tour
@@ -21,15 +21,17 @@ def working_starts(request: Request, clock: Clock) -> Mask:
     board = request.board
     works = np.zeros_like(board.mask())
     tour = find_tour(request, clock)
-    if request.piece == KNIGHT and board.is_rectangle and not board.clues:
+    if request.piece == KNIGHT and request.is_plain and not board.clues:
         return knight_starts(board.shape, request.closed, *np.indices(board.shape))
-    if tour.closed and not board.clues:
+    # A loop can be begun anywhere, unless the cut would lose a required move or break up the halves.
+    any_cut = not board.clues and not request.halves and (request.closed or not board.required)
+    if tour.closed and any_cut:
         return board.mask()
-    works[tour[0]] = True
+    works[tuple(tour.path(0, 1)[0])] = True
     if request.start is not None:
         return works
-    graph = move_graph(board, request.piece, clock)
-    if not board.clues and not request.piece.forward_only and _has_loop(request, graph, clock):
+    graph = request.graph(clock)
+    if any_cut and not request.symmetry and _has_loop(request, graph, clock):
         return board.mask()
     rng = np.random.default_rng(0)
     for done, square in enumerate(map(tuple, board.squares().tolist())):
@@ -38,11 +40,11 @@ def working_starts(request: Request, clock: Clock) -> Mask:
         clock.check()
         report("trying each start", done / board.size)
         try:
-            tour = find_tour(replace(request, board=board.replace(clues=board.clues | {1: square})), clock)
+            tour = find_tour(request.with_clues({1: square}), clock)
         except NoTour:
             continue
         works[square] = True
-        if not (request.inner_clues or request.closed or request.piece.forward_only):
+        if not (request.closed or graph.one_way) and request.rules <= {"forbidden", "graph"}:
             _mark_rotations(graph, graph.number[tuple(tour.path().T)], works, clock, rng)
     return works
 

@@ -1,145 +1,211 @@
 """Symmetric tours: tour the board folded by the symmetry, and unfold the result."""
 
 import contextlib
+import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from knightstour.model.arrays import Ints, Mask
 from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, NoTour, Undecided
-from knightstour.model.graph import Graph, MoveGraph, move_graph
+from knightstour.model.errors import NoTour, Undecided
+from knightstour.model.graph import Graph, MoveGraph
 from knightstour.model.reason import Reason
 from knightstour.model.request import Request
+from knightstour.model.rules import first_half, motion_of
 from knightstour.model.tour import Tour, checked_tour
-from knightstour.solving.auto import find_tour
 from knightstour.solving.closing import turned
+from knightstour.solving.conditions import conditions_of
+from knightstour.solving.depth_first import shuffled_orders
+from knightstour.solving.halves import junctions
 from knightstour.solving.hamilton import find_order
+from knightstour.solving.reductions import plain
 from knightstour.solving.sat.loops import find_loop
 from knightstour.solving.survey import survey
+from knightstour.solving.task import Task
+from knightstour.theory.asymmetry import no_symmetric_tour
+from knightstour.theory.folding import SMALLEST_QUOTIENT, quotient, shift_is_possible, symmetrised
 from knightstour.theory.problem import Problem, Refuted
-from knightstour.theory.symmetries import Quotient, Symmetry, named_symmetries, quotient, shift_is_possible
+from knightstour.theory.symmetries import Symmetry, asked_symmetries, bare_graph, may_reverse, may_shift
 
 _UNFOLDINGS = 30  # A loop on the folded board unfolds into one loop about every other time.
 
 
-def symmetric_tour(request: Request, name: str, clock: Clock, seed: int | None) -> Tour:
-    """A tour whose drawing the symmetry maps to itself: a loop, or an open tour if the request allows."""
-    if set(request.board.clues) - {1} or request.piece.forward_only:
-        raise InputError("a symmetric tour takes a start, but no end, clues or played path, and no pawn")
-    if name == "quarter-turn" and len(request.board.shape) > 2:
-        raise InputError("a quarter-turn is for boards with two sides; in a box, choose half-turn or mirror")
-    graph = move_graph(request.board, request.piece, clock)
-    candidates = named_symmetries(graph, name)
-    if not candidates:
-        text = f"The {request.board} itself has no {name} symmetry, so no tour of it has."
+def require_symmetric_board(request: Request, clock: Clock) -> None:
+    if not asked_symmetries(request, clock):
+        text = (
+            f"The {request.board} itself has no {motion_of(request.symmetry)} symmetry, so no tour of it has."
+        )
         raise NoTour(Reason("symmetry", text), request)
-    tour = find_tour(request, clock, seed)  # With no tour at all, there is a better reason than any below.
-    if any(len(symmetry.powers()) == 1 for symmetry in candidates):
-        return tour  # The symmetry moves no square.
-    rng, colour = np.random.default_rng(seed or 0), survey(graph)[1]
-    start = None if request.start is None else graph.vertex(request.start)
-    searches = [_Search(graph, symmetry, colour, clock, rng) for symmetry in candidates]
-    for complete in (False, True):
-        for search in searches:
-            for order in search.tours(request.closed, start, complete):
-                return checked_tour(request, graph.squares(order), "symmetry")
+
+
+def symmetric_tour(request: Request, any_tour: Tour, clock: Clock, seed: int | None, loops_too: bool) -> Tour:
+    """A tour whose drawing the symmetry maps to itself. `any_tour` obeys the other rules."""
+    candidates = asked_symmetries(request, clock)
+    if any(symmetry.is_identity for symmetry in candidates):
+        return any_tour
+    task, rng = Task.of(request, request.graph(clock)), np.random.default_rng(seed or 0)
+    half = first_half(request) if request.halves else None
+    shapes = [True] if request.closed else [True, False] if loops_too else [False]  # Loop, or path.
+    can_fold = len(task.graph) >= 4 * SMALLEST_QUOTIENT and not task.graph.one_way
+    drawings = _drawings(request, task, half, shapes, clock, rng)
+    refuted = can_fold
+    for drawing, is_loop in itertools.islice(drawings, _UNFOLDINGS if can_fold else 0):
+        if (order := _numbered(task, half, drawing, is_loop)) is not None:
+            return checked_tour(request, task.graph.squares(order), "symmetry")
+        refuted = False  # Folding knows nothing of a clue that stands alone, so a search has to decide.
+    for is_loop in () if refuted else shapes:
+        conditions = conditions_of(replace(request, closed=is_loop), clock)
+        for drawing in shuffled_orders(replace(task, closed=is_loop), clock, rng, conditions):
+            if (order := _numbered(task, half, drawing, is_loop)) is not None:
+                return checked_tour(request, task.graph.squares(order), "symmetry")
     raise NoTour(
-        _reason(request, name, sorted(searches, key=lambda search: len(search.folded.fixed))), request
+        no_symmetric_tour(request, candidates, True in shapes, survey(bare_graph(request).undirected())[1]),
+        request,
     )
 
 
-class _Search:
+def _drawings(
+    request: Request,
+    task: Task,
+    half: Mask | None,
+    shapes: list[bool],
+    clock: Clock,
+    rng: np.random.Generator,
+) -> Iterator[tuple[Ints, bool]]:
+    """Symmetric loops (True) and paths (False) that make the played moves. Some, if there are any."""
+    name, candidates = request.symmetry, asked_symmetries(request, clock)
+    for complete, symmetry, is_loop in itertools.product((False, True), candidates, shapes):
+        for graph in _graphs(replace(task, closed=is_loop), half, symmetry):
+            clock.check()
+            search = _FoldedSearch(graph, symmetry, clock, rng, complete)
+            if not is_loop:
+                yield from zip(search.paths(task.clues), itertools.repeat(False))
+            if is_loop and may_reverse(name):
+                yield from zip(search.reversed_loops(), itertools.repeat(True))
+            if is_loop and may_shift(name):
+                yield from zip(search.shifted_loops(), itertools.repeat(True))
+
+
+def _graphs(task: Task, half: Mask | None, symmetry: Symmetry) -> Iterator[MoveGraph]:
+    """Graphs that the symmetry keeps, in which played moves, and those between the halves, are required."""
+
+    def requiring(graph: MoveGraph, moves: list[tuple[int, int]]) -> list[MoveGraph]:
+        required = np.concatenate([graph.required, np.array(moves, np.int64).reshape(-1, 2)])
+        kept = symmetrised(replace(graph, required=required), symmetry.powers())
+        return [] if kept is None else [kept]
+
+    graph, played = task.graph, task.played_moves()
+    if half is None:
+        yield from requiring(graph, played)
+        return
+    within = half[graph.sources] == half[graph.targets]
+    for (first, leave), (enter, last) in junctions(task, half):
+        bridges = [(a, b) for a, b in ((leave, enter), (last, first)) if a is not None and b is not None]
+        if {frozenset(symmetry.image[list(move)].tolist()) for move in bridges} == set(
+            map(frozenset, bridges)
+        ):
+            yield from requiring(graph.keeping(within | graph.among(np.array(bridges))), played + bridges)
+
+
+def _numbered(task: Task, half: Mask | None, drawing: Ints, is_loop: bool) -> Ints | None:
+    """The drawing in a direction, and if it is a loop from a start, that the rules allow."""
+    required = set(map(frozenset, task.graph.required.tolist()))
+    for order in (drawing,) if task.graph.one_way else (drawing, drawing[::-1]):
+        orders: Iterator[Ints] = iter([order])
+        if is_loop and task.clues:
+            orders = iter([turned(order, task.clues[min(task.clues)], min(task.clues))])
+        elif is_loop:
+            cuts = (
+                range(len(order)) if half is None else np.flatnonzero(half[order] > np.roll(half[order], 1))
+            )
+            orders = (np.roll(order, -cut) for cut in cuts)
+        for tour in orders:
+            skips_required = is_loop and not task.closed and frozenset(tour[[0, -1]].tolist()) in required
+            if task.fits(tour) and not skips_required and (half is None or half[tour[: half.sum()]].all()):
+                return tour
+    return None
+
+
+class _FoldedSearch:
+    """Unless `complete`, only the quick methods are tried, and they may miss a tour."""
+
     def __init__(
-        self,
-        graph: MoveGraph,
-        symmetry: Symmetry,
-        colour: Mask | None,
-        clock: Clock,
-        rng: np.random.Generator,
+        self, graph: MoveGraph, symmetry: Symmetry, clock: Clock, rng: np.random.Generator, complete: bool
     ) -> None:
-        self.graph, self.symmetry, self.clock, self.rng = graph, symmetry, clock, rng
-        self.folded: Quotient = quotient(graph, symmetry)
-        self.can_shift = shift_is_possible(self.folded, symmetry, colour)
-        pairs = np.unique(self.folded.orbit[self.folded.moves], axis=0)
-        self.small = Graph.from_arcs(self.folded.size, pairs.ravel(), pairs[:, ::-1].ravel())
+        self.graph, self.symmetry, self.clock, self.rng, self.complete = graph, symmetry, clock, rng, complete
+        self.folded = folded = quotient(graph, symmetry.powers())
+        pairs = np.unique(folded.orbit[folded.moves], axis=0)
+        required = folded.orbit[folded.moves[folded.required]]
+        self.small = replace(
+            Graph.from_arcs(folded.size, pairs.ravel(), pairs[:, ::-1].ravel()), required=required
+        )
+        # Two required moves between the same two orbits close a loop too soon.
+        self.hopeless = len(np.unique(required, axis=0)) < len(required)
 
-    def tours(self, closed: bool, start: int | None, complete: bool) -> Iterator[Ints]:
-        for loop in self._loops(complete):
-            yield loop if start is None else turned(loop, start)
-        folded = self.folded
-        tips = list(range(folded.size)) if start is None else [int(folded.orbit[start])]
-        for half in self._halves([] if closed else tips, folded.pivots, complete):
-            path = np.concatenate([half, self.symmetry.image[half[::-1]][len(folded.fixed) :]])
-            yield path if start in (None, path[0]) else path[::-1]
-
-    def _loops(self, complete: bool) -> Iterator[Ints]:
+    def paths(self, clues: dict[int, int]) -> Iterator[Ints]:
         image = self.symmetry.image
-        for half in self._halves(*self.folded.pivot_pairs, complete):
+        given = [clues[place] for place in (0, len(image) - 1) if place in clues]
+        tips = self.folded.orbit[given[:1]].tolist() or list(range(self.folded.size))
+        for half in self._halves(tips, self.folded.middles({1})):
             yield np.concatenate([half, image[half[image[half] != half][::-1]]])
-        with contextlib.suppress(Refuted, Undecided):
-            for _ in range(_UNFOLDINGS if self.can_shift and not complete else 0):
-                orbits = find_order(
-                    Problem(self.small, True), self.clock, self.rng, complete=False, explain=False
-                )[0]
-                lap = self._unfolded(np.append(orbits, orbits[0]))
-                turns = self.folded.sheet[lap[-1]] * np.arange(self.folded.period) % self.folded.period
-                if len(set(turns)) == len(turns):
-                    yield self.symmetry.powers()[turns][:, lap[:-1]].ravel()
-        self.clock.check()
-        with contextlib.suppress(Refuted):
-            if self.can_shift and complete and len(image) > 2:
-                yield find_loop(self.graph, self.clock, self.rng, symmetry=image)
 
-    def _halves(self, starts: list[int], stops: list[int], complete: bool) -> Iterator[Ints]:
+    def reversed_loops(self) -> Iterator[Ints]:
+        image = self.symmetry.image
+        for half in self._halves(*self.folded.pivot_pairs({1}, {1})):
+            yield np.concatenate([half, image[half[image[half] != half][::-1]]])
+
+    def shifted_loops(self) -> Iterator[Ints]:
+        folded = self.folded
+        if self.hopeless or not shift_is_possible(folded, self.symmetry, survey(self.graph)[1]):
+            return
+        if self.complete:
+            with contextlib.suppress(Refuted):
+                yield self._shifted_by_sat()
+            return
+        for _ in range(_UNFOLDINGS):
+            if (orbits := self._order(Problem(self.small, True))) is None:
+                return
+            lap = self._unfolded(np.append(orbits, orbits[0]))
+            turns = folded.sheet[lap[-1]] * np.arange(folded.period) % folded.period
+            if len(set(turns)) == len(turns):
+                yield self.symmetry.powers()[turns][:, lap[:-1]].ravel()
+
+    def _shifted_by_sat(self) -> Ints:
+        """Without the moves inside an orbit, a loop that the symmetry keeps cannot be reversed by it."""
+        orbit, powers = self.folded.orbit, self.symmetry.powers()
+        required = powers[:, self.folded.moves[self.folded.required]]
+        graph = self.graph.keeping(orbit[self.graph.sources] != orbit[self.graph.targets])
+        reduction = plain(Problem(replace(graph, required=required.reshape(-1, 2)), True))
+        extras = len(graph) + np.arange(required.size).reshape(required.shape)
+        image = np.concatenate([self.symmetry.image, np.roll(extras, -1, axis=0).ravel()])
+        return reduction.restored(find_loop(reduction.problem.graph, self.clock, self.rng, symmetry=image))
+
+    def _halves(self, starts: list[int], stops: list[int]) -> Iterator[Ints]:
         """Half of a tour that the symmetry reverses, between two sets of orbits."""
-        if starts and stops and (self.folded.size > 1 or starts == stops):
-            ends = (np.array(starts), np.array(stops))
-            try:
-                orbits = find_order(
-                    Problem(self.small), self.clock, self.rng, ends=ends, complete=complete, explain=False
-                )
-            except Refuted:
-                return
-            except Undecided as stop:
-                if stop.reason.kind != "heuristic":
-                    raise
-                return
-            yield self._unfolded(orbits[0])
+        if starts and stops and self.folded.period == 2 and not self.hopeless:
+            orbits = self._order(Problem(self.small), (np.array(starts), np.array(stops)))
+            if orbits is not None:
+                yield self._unfolded(orbits)
+
+    def _order(self, problem: Problem, ends: tuple[Ints, Ints] | None = None) -> Ints | None:
+        try:
+            return find_order(problem, self.clock, self.rng, ends, complete=self.complete, explain=False)[0]
+        except Refuted:
+            return None
+        except Undecided as stop:
+            if stop.reason.kind != "heuristic":
+                raise
+            return None
 
     def _unfolded(self, orbits: Ints) -> Ints:
         """A path on the board through these orbits. Where two moves would do, chance picks."""
         orbit, near = self.folded.orbit.tolist(), self.graph.lists()
+        required = set(map(frozenset, self.graph.required.tolist()))
         path = [orbit.index(orbits[0])]
-        for wanted, luck in zip(
-            orbits[1:].tolist(), self.rng.integers(0, 24, len(orbits)).tolist(), strict=False
-        ):
+        for wanted, draw in zip(orbits[1:].tolist(), self.rng.random(len(orbits) - 1).tolist(), strict=True):
             choices = [vertex for vertex in near[path[-1]] if orbit[vertex] == wanted]
-            path.append(choices[luck % len(choices)])
+            choices = [vertex for vertex in choices if frozenset((path[-1], vertex)) in required] or choices
+            path.append(choices[int(draw * len(choices))])
         return np.array(path)
-
-
-def _reason(request: Request, name: str, searches: list[_Search]) -> Reason:
-    def can_reverse(folded: Quotient) -> bool:
-        return all(folded.pivot_pairs) or (bool(folded.pivots) and not request.closed)
-
-    if any(search.can_shift or can_reverse(search.folded) for search in searches):
-        return Reason("exhaustive", f"An exhaustive search found no {request} with {name} symmetry.")
-    folded = searches[0].folded
-    text = f"A {name} that maps a tour to itself either shifts a loop along or reverses the tour. "
-    if folded.fixed:
-        text += "A shift moves every square, and this symmetry keeps some in place. "
-    else:
-        changes = ("keep", "swaps") if folded.size % 2 == 0 else ("swap", "keeps")
-        text += (
-            f"A shift by {folded.size:,} steps would {changes[0]} the colours, but the {name} "
-            f"{changes[1]} them. "
-        )
-    if folded.period > 2:
-        text += "A reversal done twice changes nothing, but two quarter-turns do."
-    elif folded.fixed:
-        text += "A reversal keeps in place just the squares where it turns round, and these do not fit."
-    else:
-        text += "A reversal needs a move between a square and its image, and there is none."
-    fixed = searches[0].graph.squares(np.flatnonzero(np.isin(folded.orbit, folded.fixed)))
-    return Reason("symmetry", text, tuple(map(tuple, fixed.tolist())))

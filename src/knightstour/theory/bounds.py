@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 from knightstour.model.errors import LimitError
-from knightstour.model.graph import move_graph
 from knightstour.model.piece import KNIGHT
 from knightstour.model.request import Request
 
@@ -25,8 +24,7 @@ def known_bounds(request: Request) -> list[Bound]:
     board = request.board
     if board.size > MAX_BOUND_SQUARES:
         raise LimitError(f"bounds are worked out for boards of up to {MAX_BOUND_SQUARES:,} squares")
-    graph = move_graph(board, request.piece)
-    moves = len(graph.targets) // (1 if request.piece.forward_only else 2)
+    moves = len(request.graph().edges())
     used = board.size - (not request.closed)
     bounds = [
         Bound(
@@ -37,11 +35,17 @@ def known_bounds(request: Request) -> list[Bound]:
         )
     ]
     side = board.shape[0]
-    if request.closed and request.piece == KNIGHT and board.is_rectangle and board.shape == (side, side):
+    if (
+        request.closed
+        and request.piece == KNIGHT
+        and not board.forbidden
+        and board.is_rectangle
+        and board.shape == (side, side)
+    ):
         source = "Kyek, Parberry and Wegener (1997)"
         if side == 8:
             bounds.append(Bound(source, "upper", 3019 * 10**19, "their published bound for this board"))
-        if side % 2 == 0 and side >= 6 and not board.clues:
+        if side % 2 == 0 and side >= 6 and not board.clues and not request.rules:
             text = (
                 "on even n x n boards the number grows at least as fast as 1.3535^(n^2), up to a "
                 "constant factor"

@@ -15,6 +15,7 @@ class Problem:
     closed: bool = False
     first: int | None = None
     last: int | None = None
+    inner: int = 0  # So many vertices, the last ones, lie on required moves and cannot be ends.
 
     @property
     def fixed_ends(self) -> list[int]:
@@ -31,6 +32,7 @@ class Witness:
 
     kind: str
     vertices: tuple[int, ...] = ()
+    weights: tuple[int, ...] = ()  # For the kind `weights`, one for each vertex.
 
 
 EXHAUSTED = Witness("exhaustive")

@@ -170,8 +170,7 @@ def tile_layout(request: Request, seed: int | None = None) -> Layout:
     remains of the tour is a tour of the earlier ones."""
     if request.board.size > MAX_LAYOUT_SQUARES:
         raise LimitError(f"blocks are shown on boards of up to {MAX_LAYOUT_SQUARES:,} squares")
-    plain = request.board.is_rectangle and set(request.board.clues) <= {1}
-    design = find_design(request, stored_table(), seed) if plain else None
+    design = find_design(request, stored_table(), seed) if request.is_plain else None
     if design is None or (tour := tiled_tour(request, seed)) is None:
         raise no_blocks(request)
 
@@ -194,6 +193,6 @@ def tile_layout(request: Request, seed: int | None = None) -> Layout:
 
 def no_blocks(request: Request) -> InputError:
     return InputError(
-        f"the blocks method cannot build a {request}: it tours plain rectangles, from any start, with the "
-        "knight, king, queen, rook or wazir. Use the method auto"
+        f"the blocks method cannot build a {request}: it tours plain rectangles with the knight, king, "
+        "queen, rook or wazir, from any start but with no other rule. Use the method auto"
     )

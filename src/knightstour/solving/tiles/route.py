@@ -28,6 +28,9 @@ class Cells:
         self._places = np.full(self.high - self.low, -1)
         self._places[tuple((squares - self.low).T)] = np.arange(self.size)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Cells) and np.array_equal(self.squares, other.squares)
+
     def squares_at(self, places: Ints) -> Ints:
         return self.squares.take(places, axis=0)
 
@@ -45,6 +48,9 @@ class Chain:
         self.size: int = self._firsts[-1]
         self.low: Ints = np.min([term.low for term in terms], axis=0)
         self.high: Ints = np.max([term.high for term in terms], axis=0)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Chain) and list(self.terms) == list(other.terms)
 
     def squares_at(self, places: Ints) -> Ints:
         squares = np.empty((len(places), 2), np.int64)
@@ -74,6 +80,12 @@ class Repeat:
         self.size: int = term.size * count
         self.low: Ints = term.low + np.minimum(self._shift * (count - 1), 0)
         self.high: Ints = term.high + np.maximum(self._shift * (count - 1), 0)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Repeat) and self._definition() == other._definition()
+
+    def _definition(self) -> tuple[object, ...]:
+        return self._term, self._count, self._shift.tolist(), self._backwards
 
     def _turn(self, copies: Ints) -> Ints:
         return self._count - 1 - copies if self._backwards else copies

@@ -1,0 +1,48 @@
+"""A board's move graph, for other programs."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from knightstour.api.inputs import BoardLike, PieceLike, graph_format, make_request
+from knightstour.formats.destination import whole_file
+from knightstour.formats.graphs import graph_lines
+from knightstour.model.board import TopologyName
+from knightstour.model.errors import InputError
+from knightstour.model.limits import require_memory
+from knightstour.model.request import Request
+from knightstour.model.squares import MoveLike
+
+
+def graph(
+    board: BoardLike,
+    *,
+    piece: PieceLike = "knight",
+    topology: TopologyName | None = None,
+    forbid: Iterable[MoveLike] = (),
+) -> dict[Any, list[Any]]:
+    """For each square, the squares that are one move from it. `networkx.Graph` accepts this.
+
+    >>> graph("3x4")[0, 0]
+    [(1, 2), (2, 1)]
+    """
+    request = make_request(board, piece=piece, topology=topology, forbid=forbid)
+    moves = request.graph()
+    require_memory(300 * len(moves) + 50 * len(moves.targets), f"the graph of the {request.board}")
+    squares = list(map(request.board.public, request.board.squares().tolist()))
+    return {
+        squares[vertex]: [squares[other] for other in sorted(near)]
+        for vertex, near in enumerate(moves.lists())
+    }
+
+
+def lines_of(request: Request, format: str) -> Iterable[str]:
+    title = f"The {request.piece}'s moves on the {request.board}" if request.board.drawable else "A graph"
+    return graph_lines(request.board, request.graph(), title, format)
+
+
+def save_graph(request: Request, file: Path) -> None:
+    if (format := graph_format(file)) is None:
+        raise InputError(f"cannot write a graph to {file}: its extension is .hcp, .col or .edges")
+    with whole_file(file) as stream:
+        stream.writelines(f"{line}\n".encode() for line in lines_of(request, format))

@@ -1,0 +1,74 @@
+"""The tours themselves: all of them in order, or uniform draws."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+
+from knightstour.api.inputs import BoardLike, PieceLike, make_request, whole_number
+from knightstour.api.machine import make_resources
+from knightstour.api.outcomes import public_reasons
+from knightstour.counting.engine import Engine
+from knightstour.counting.enumeration import require_listable, tour_batches
+from knightstour.counting.sampling import sample_tours
+from knightstour.model.arrays import Ints
+from knightstour.model.board import TopologyName
+from knightstour.model.clock import Clock
+from knightstour.model.request import Request
+from knightstour.model.rules import SymmetryName
+from knightstour.model.squares import MoveLike, SquareLike
+from knightstour.model.tour import Tour, checked_tours
+
+MAX_SAMPLES = 10_000_000
+
+
+def tours(
+    board: BoardLike,
+    *,
+    piece: PieceLike = "knight",
+    topology: TopologyName | None = None,
+    closed: bool = False,
+    start: SquareLike | None = None,
+    end: SquareLike | None = None,
+    require: Iterable[MoveLike] = (),
+    forbid: Iterable[MoveLike] = (),
+    symmetry: SymmetryName | None = None,
+    halves: bool = False,
+    limit: int | None = None,
+    sample: int | None = None,
+    seed: int | None = None,
+    time_limit: float | None = None,
+) -> Iterator[Tour]:
+    """The directed tours in lexicographic order of their index tuples, or `sample` uniform draws from them.
+
+    Raises NoTour if there are none. With no start, a closed tour is read from the board's first square.
+
+    >>> next(tours("5x5"))[:3]
+    [(0, 0), (1, 2), (0, 4)]
+    """
+    request = make_request(
+        board, piece=piece, topology=topology, closed=closed, start=start, end=end,
+        require=require, forbid=forbid, symmetry=symmetry, halves=halves,
+    )  # fmt: skip
+    return tours_of(request, Clock(time_limit), limit, sample, seed)
+
+
+def tours_of(
+    request: Request, clock: Clock, limit: int | None, sample: int | None, seed: int | None
+) -> Iterator[Tour]:
+    seed = whole_number(seed or 0, "the seed")
+    limit = None if limit is None else whole_number(limit, "the limit", 1, 2**62)
+    sample = None if sample is None else whole_number(sample, "the sample size", 1, MAX_SAMPLES)
+    with public_reasons(request):
+        require_listable(request, clock)
+    stacks = tour_batches(request, clock) if sample is None else _samples(request, sample, seed, clock)
+    method = "search" if sample is None else "sample"
+    return itertools.islice(
+        (tour for paths in stacks for tour in checked_tours(request, paths, method)), limit
+    )
+
+
+def _samples(request: Request, how_many: int, seed: int, clock: Clock) -> Iterator[Ints]:
+    with closing(Engine(make_resources(1), clock)) as engine:
+        yield from (path[None] for path in sample_tours(request, how_many, seed, engine))

@@ -1,0 +1,143 @@
+"""Counts of the tours that symmetries keep, made on the board folded by them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from knightstour.counting.choice import count_all
+from knightstour.counting.engine import Engine
+from knightstour.counting.enumeration import count_by_search, ordered_search, require_searchable
+from knightstour.counting.loops import closed_loops, path_loops
+from knightstour.model.arrays import Ints
+from knightstour.model.graph import MoveGraph
+from knightstour.model.request import Request
+from knightstour.solving.conditions import Conditions
+from knightstour.solving.survey import survey
+from knightstour.solving.task import Task
+from knightstour.theory.actions import NO_SYMMETRY, Action, Group
+from knightstour.theory.folding import SMALLEST_QUOTIENT, Quotient, quotient, shift_is_possible, symmetrised
+from knightstour.theory.symmetries import bare_graph, symmetries
+
+_BATCH = 10_000
+
+
+def count_symmetric(request: Request, task: Task, conditions: Conditions, engine: Engine, name: str) -> int:
+    """Directed tours that have one of the symmetries of the conditions."""
+    played = task.played_moves()
+    runs = len(task.clues) - len(played)
+    if task.graph.one_way or request.halves or (task.clues and (runs > 1 or not task.closed)):
+        return count_by_search(task, engine.clock, conditions)
+    # One run of clues only requires its moves, and says which way round a loop goes.
+    required = np.concatenate([task.graph.required, np.array(played, np.int64).reshape(-1, 2)])
+    counter = InvariantCounter(request, replace(task.graph, required=required), engine, name)
+    asked = counter.group.numbers(conditions.symmetries or ())
+    # Of two mirrors one may shift a loop, and then it is their product that reverses it.
+    products = {counter.group.product(one, other) for one in asked for other in asked}
+    actions = counter.group.actions(asked | products, task.closed)
+    actions = [action for action in actions if meets(action, asked, conditions)]
+    return sum(counter.exactly(actions).values()) * (1 if played else 2)
+
+
+def meets(action: Action, asked: frozenset[int], conditions: Conditions) -> bool:
+    """Whether a tour with this action has one of the asked symmetries, in a way that counts."""
+    return bool(
+        (conditions.shifts and action.shifts & asked) or (conditions.reverses and action.reversals & asked)
+    )
+
+
+class InvariantCounter:
+    """Counts undirected tours of the graph. `group` has the bare board's symmetries."""
+
+    def __init__(self, request: Request, graph: MoveGraph, engine: Engine, name: str) -> None:
+        self.graph, self.closed, self.engine, self.name = graph, request.closed, engine, name
+        self.group = Group(symmetries(bare_graph(request, engine.clock)))
+        self.keepers = self.group.numbers(symmetries(graph))  # Those that keep the rules too.
+        self._known: dict[Action, int] = {}
+
+    def exactly(self, actions: Iterable[Action]) -> dict[Action, int]:
+        """For each action, the tours that have it and none of the larger ones among these."""
+        at_least = {action: self.kept(action) for action in actions}
+        exact: dict[Action, int] = {}
+        for action in sorted(at_least, key=lambda action: -len(action.members)):
+            exact[action] = at_least[action] - sum(
+                tours for other, tours in exact.items() if other.extends(action)
+            )
+        return exact
+
+    def kept(self, action: Action) -> int:
+        """The tours that have the action, and perhaps more symmetry."""
+        if action not in self._known:
+            self.engine.clock.check()
+            tours = self._count(action)
+            self._known |= {self.group.turned(action, keeper): tours for keeper in self.keepers}
+        return self._known[action]
+
+    def _count(self, action: Action) -> int:
+        group = self.group
+        generator = min(action.shifts, key=lambda number: (-len(group.powers(number)), number))
+        shift = group.symmetries[generator]
+        members = group.images(action.members) if action.reversals else shift.powers()
+        if (graph := symmetrised(self.graph, members)) is None:
+            return 0
+        part, colour = survey(graph)
+        shifted = action.shifts != NO_SYMMETRY.shifts
+        if part.any() or (shifted and not shift_is_possible(quotient(graph, shift.powers()), shift, colour)):
+            return 0
+        folded = quotient(graph, members)
+        # One parity tells the sweep that a tour unfolds whole, but only if the period is a power of 2.
+        if folded.period.bit_count() > 1 or folded.size < SMALLEST_QUOTIENT:
+            return self._compared(graph, action, generator if shifted else min(action.reversals))
+        places = graph.squares(members[:, np.unique(folded.orbit, return_index=True)[1]].T)
+        places, moves, parities = _with_required(places, folded)
+        # Checkpoints store these names.
+        numbers = sorted(action.reversals) or [generator]
+        name = f"{self.name}, symmetry {' '.join(str(number - 1) for number in numbers)}"
+        if not action.reversals:
+            return count_all(closed_loops(places, moves, parities, parity=1), self.engine, f"{name} shifts")
+        starts, stops, twice = self._ends(folded, action)
+        if not (starts and stops):
+            return 0
+        return count_all(path_loops(places, moves, starts, stops), self.engine, name) * (2 if twice else 1)
+
+    def _ends(self, folded: Quotient, action: Action) -> tuple[list[int], list[int], bool]:
+        """Where a folded tour may start and stop, and whether each path gives a tour in both directions.
+
+        Two reversals generate the whole group just when they are not conjugate, or it has no others.
+        """
+        rows = {number: row for row, number in enumerate(sorted(action.members))}
+        first = {rows[self.group.conjugate(min(action.reversals), by)] for by in action.members}
+        second = {rows[number] for number in action.reversals} - first
+        if not self.closed:
+            starts, stops = list(range(folded.size)), folded.middles(first)
+        else:
+            starts, stops = folded.pivot_pairs(first, second or first)
+        return starts, stops, starts == stops and (bool(second) or not self.closed)
+
+    def _compared(self, graph: MoveGraph, action: Action, generator: int) -> int:
+        """Go through the tours that one of the symmetries keeps, and try a reversal on each."""
+        reverses = generator in action.reversals
+        conditions = Conditions(None, [self.group.symmetries[generator]], not reverses, reverses)
+        task, size = Task(graph, self.closed, {}), len(graph)
+        require_searchable(task, conditions)
+        search, tours = ordered_search(task, conditions), 0
+        while not search.finished:
+            self.engine.clock.check()
+            orders = search.tours(100 * _BATCH, _BATCH)
+            for image in self.group.images(action.reversals)[:1]:
+                places = np.take_along_axis(np.argsort(orders), image[orders], axis=1)
+                orders = orders[(np.diff(places) % size == size - 1).all(axis=1)]
+            tours += len(orders)
+        return tours // 2
+
+
+def _with_required(places: Ints, folded: Quotient) -> tuple[Ints, Ints, Ints]:
+    """The folded board's places, edges and their parities, with a further vertex on each required edge."""
+    moves, parities = folded.orbit[folded.moves], folded.sheet[folded.moves[:, 1]] % 2
+    middles, far_ends = len(places) + np.arange(folded.required.sum()), moves[folded.required, 1]
+    moves[folded.required, 1] = middles
+    return (
+        np.concatenate([places, places[far_ends]]),
+        np.concatenate([moves, np.column_stack([middles, far_ends])]),
+        np.concatenate([parities, np.zeros_like(middles)]),
+    )

@@ -1,0 +1,91 @@
+"""A request in the terms of its graph, and what is left of it once the played moves are taken out."""
+
+from __future__ import annotations
+
+import itertools
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from knightstour.model.arrays import Ints
+from knightstour.model.graph import Graph, MoveGraph
+from knightstour.model.request import Request
+from knightstour.theory.problem import EXHAUSTED, Problem, Refuted
+
+
+@dataclass(frozen=True)
+class Task:
+    """Put the vertices in the order of a tour. `clues` maps places, which count from 0, to vertices."""
+
+    graph: MoveGraph
+    closed: bool
+    clues: dict[int, int]
+
+    @staticmethod
+    def of(request: Request, graph: MoveGraph) -> Task:
+        clues = {step - 1: graph.vertex(square) for step, square in request.board.clues.items()}
+        return Task(graph, request.closed, clues)
+
+    def played_moves(self) -> list[tuple[int, int]]:
+        """The moves between clues that follow one another."""
+        size, clues = len(self.graph), self.clues
+        places = ((place, (place + 1) % size if self.closed else place + 1) for place in clues)
+        return [(clues[place], clues[after]) for place, after in places if after in clues]
+
+    def fits(self, order: Ints) -> bool:
+        return all(order[place] == vertex for place, vertex in self.clues.items())
+
+
+@dataclass(frozen=True)
+class Remainder:
+    """What is left to solve once the clues that run on from each end are taken as played."""
+
+    problem: Problem
+    vertices: Ints  # The whole graph's vertex for each of the problem's.
+    before: list[int]
+    after: list[int]
+
+    def whole(self, order: Ints) -> Ints:
+        return np.concatenate([self.before, self.vertices[order], self.after]).astype(np.int64)
+
+    @property
+    def clues_used(self) -> int:
+        """How many clues the problem honours. A loop can be turned to fit any one."""
+        return len(self.before) + len(self.after) + len(self.problem.fixed_ends) + self.problem.closed
+
+
+def remainder(task: Task) -> Remainder:
+    """Clues away from the ends are left out. In a closed tour the two runs are one, round the seam.
+
+    Raises Refuted if the runs are no paths, or leave no room for a required move.
+    """
+    graph, clues, size = task.graph, task.clues, len(task.graph)
+    head = next(place for place in range(size + 1) if place not in clues)
+    tail = next(run for run in range(size + 1) if size - 1 - run not in clues or head + run == size)
+    opening = [clues[place] for place in range(head)]
+    closing = [clues[place] for place in range(size - tail, size)]
+    runs = [opening, closing]
+    if task.closed:
+        runs = [closing + opening]
+        if len(runs[0]) < 2:
+            return Remainder(Problem(graph, True), np.arange(size), [], [])
+        opening, closing = runs[0][1:], runs[0][:1]
+    keep = np.ones(size, bool)
+    keep[opening[:-1] + closing[1:]] = False
+    rest = _after_playing(graph, [move for run in runs for move in itertools.pairwise(run)])
+    if not keep[rest.required].all():
+        raise Refuted(EXHAUSTED)
+    vertices = np.flatnonzero(keep)
+    first, last = (int(np.searchsorted(vertices, run[0])) if run else None for run in (opening[-1:], closing))
+    problem = Problem(rest if keep.all() else rest.restricted(keep), False, first, last)
+    return Remainder(problem, vertices, opening[:-1], closing[1:])
+
+
+def _after_playing(graph: Graph, played: list[tuple[int, int]]) -> Graph:
+    """The graph in which only the moves that are still to be made are required."""
+    if not all(goal in graph[origin] for origin, goal in played):
+        raise Refuted(EXHAUSTED)
+    if not len(graph.required):
+        return graph
+    made = set(map(frozenset, played))
+    return replace(graph, required=graph.required[[frozenset(move) not in made for move in graph.required]])

@@ -1,0 +1,46 @@
+"""How far a partly played path could still become a tour."""
+
+from collections.abc import Sequence
+
+from knightstour.model.arrays import Ints
+from knightstour.model.clock import Clock, report
+from knightstour.model.errors import NoTour
+from knightstour.model.request import Request
+from knightstour.model.squares import Square
+from knightstour.solving.auto import find_tour
+
+
+def last_viable_step(
+    request: Request, path: Sequence[Square] | Ints, clock: Clock, loops_too: bool = True
+) -> int:
+    """The length of the longest beginning of a legal path that some tour shares. Raises Undecided.
+
+    `loops_too` is as in `find_tour`.
+    """
+    played = {step: tuple(map(int, square)) for step, square in enumerate(path, 1)}
+    viable, lost = 0, _first_clash(request, played)
+    # The start alone is often settled by a theorem, and the whole path is often merely unfinished.
+    first_tries = [lost - 1, 1]
+    while lost - viable > 1:
+        report("looking for the last step that could be saved")
+        steps = first_tries.pop() if first_tries else (viable + lost) // 2
+        try:
+            find_tour(
+                request.with_clues({step: played[step] for step in range(1, steps + 1)}),
+                clock,
+                loops_too=loops_too,
+            )
+            viable = steps
+        except NoTour:
+            lost = steps
+    return viable
+
+
+def _first_clash(request: Request, played: dict[int, Square]) -> int:
+    """The first step that goes against a clue, or else the one after the last."""
+    clues = request.board.clues
+    step_of = {square: step for step, square in clues.items()}
+    for step, square in played.items():
+        if clues.get(step, square) != square or step_of.get(square, step) != step:
+            return step
+    return len(played) + 1
