@@ -6,34 +6,14 @@ import shutil
 import sys
 import threading
 import time
-import traceback
 from typing import BinaryIO, NoReturn
 
 from knightstour.model.clock import progress
-from knightstour.model.errors import InputError, LimitError, NoTour, Undecided
-from knightstour.web.fields import Fields
-from knightstour.web.jobs import find_job
-from knightstour.web.replies import PROGRESS, Reply, frame, json_reply, refusal, undecided
-from knightstour.web.views import impossible
+from knightstour.web.answers import answer
+from knightstour.web.previews import latest_preview
+from knightstour.web.replies import PROGRESS, Reply, frame, json_reply
 
 _REPORT_SECONDS = 0.2
-
-
-def answer(name: str, body: bytes) -> Reply:
-    """Run one job, and turn every way of ending into a reply."""
-    try:
-        return json_reply(find_job(name)(Fields.parse(body)))
-    except NoTour as proof:
-        return json_reply(impossible(proof))
-    except Undecided as stop:
-        return undecided(stop.reason.kind, stop.reason.text)
-    except MemoryError:
-        return undecided("memory", "memory ran out")
-    except InputError as error:
-        return refusal(400, "limit" if isinstance(error, LimitError) else "input", str(error))
-    except Exception:
-        traceback.print_exc()
-        return refusal(500, "bug", "this is a bug in knightstour: the terminal has the details")
 
 
 class _Outbox:
@@ -52,7 +32,7 @@ class _Outbox:
         compiling = text.startswith("compiling")
         if compiling or time.monotonic() >= self._next_report:
             self._next_report = 0.0 if compiling else time.monotonic() + _REPORT_SECONDS
-            self.send(json_reply({"text": text, "fraction": fraction}, PROGRESS))
+            self.send(json_reply({"text": text, "fraction": fraction} | latest_preview(), PROGRESS))
 
 
 def _listen(pipe: BinaryIO, jobs: queue.SimpleQueue[tuple[str, bytes]]) -> None:
