@@ -70,7 +70,9 @@ def is_quick(row):
     return sides[0] <= 6 or sides == [7, 10] or sides[0] == sides[1]
 
 
-@pytest.mark.parametrize("row", filter(is_quick, SYMMETRIC), ids=lambda row: "-".join(list(row.values())[:5]))
+@pytest.mark.parametrize(
+    "row", list(filter(is_quick, SYMMETRIC)), ids=lambda row: "-".join(list(row.values())[:5])
+)
 def test_published_symmetric_counts(row):
     keywords = {"piece": row["piece"], "closed": row["kind"] == "closed", "symmetry": row["symmetry"]}
     count = kt.count(row["board"], up_to_symmetry=row["convention"] == "classes", **keywords)
@@ -158,7 +160,7 @@ def test_moves_may_be_repeated_split_by_spaces_or_paired(cli):
     "rules",
     [
         {"halves": True},
-        {"path": "e4 f6 d5 c3"},
+        {"path": "e4 f6 h7 g5"},
         {"require": "d4-e6 b1-c3", "forbid": "c1-d3"},
         {"halves": True, "require": "b1-c3", "start": "e4"},
     ],
