@@ -57,6 +57,17 @@ def test_redirected_output_is_utf_8_with_lf():
     assert subprocess.check_output([sys.executable, "-c", script], env=environment) == "♞ 1\n".encode()
 
 
+def test_integers_that_json_readers_round_get_exact_twins(capsys):
+    huge = 2**53 + 1
+    streams.print_json({"size": huge, "small": 2**53 - 1, "places": [{"square": (0, huge), "step": 1}]})
+    assert json.loads(capsys.readouterr().out) == {
+        "size": huge,
+        "size_exact": "9007199254740993",
+        "small": 2**53 - 1,
+        "places": [{"square": [0, huge], "square_exact": ["0", "9007199254740993"], "step": 1}],
+    }
+
+
 def logged(monkeypatch, capsys, reports):
     clock = SimpleNamespace(elapsed=0)
     monkeypatch.setattr(streams, "Clock", lambda: clock)

@@ -1,6 +1,7 @@
 """Sets the process up, so that the command behaves alike on every system."""
 
 import atexit
+import errno
 import gc
 import glob
 import io
@@ -8,13 +9,16 @@ import os
 import signal
 import sys
 import threading
-from typing import NoReturn
+from typing import Any, NoReturn
 
 _TIDYING_SECONDS = 10
+_READER_LEFT = 141  # The exit code that a POSIX shell reports for SIGPIPE.
 
 
 def prepare_process() -> None:
     """Call this once, before `sys.argv` is read."""
+    if sys.platform == "win32":
+        _make_up_for_windows()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             _prepare_stream(stream)
@@ -29,8 +33,25 @@ def prepare_process() -> None:
     atexit.register(gc.freeze)
     if sys.argv[1:2] == ["solve"]:
         gc.set_threshold(100_000)
-    if sys.platform == "win32":  # Its shells leave wildcards to the program.
-        sys.argv[1:] = [word for argument in sys.argv[1:] for word in _expanded(argument)]
+
+
+def _make_up_for_windows() -> None:
+    """Its shells leave wildcards to the program, and it has no signal for a pipe whose reader has left."""
+    sys.argv[1:] = [word for argument in sys.argv[1:] for word in _expanded(argument)]
+    if sys.stdout and not sys.stdout.isatty():
+        pipe = io.BufferedWriter(_Pipe(sys.stdout.fileno(), "w", closefd=False))
+        sys.stdout = io.TextIOWrapper(pipe, sys.stdout.encoding)
+
+
+class _Pipe(io.FileIO):
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno not in (errno.EINVAL, errno.EPIPE):
+                raise
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())  # Else Python tries again as it ends.
+            raise SystemExit(_READER_LEFT) from None
 
 
 def _prepare_stream(stream: io.TextIOWrapper) -> None:

@@ -23,7 +23,33 @@ def note(text: str) -> None:
 
 
 def print_json(fields: Mapping[str, object]) -> None:
-    print(json.dumps(fields))
+    print(json.dumps(_with_exact_twins(fields)))
+
+
+def _with_exact_twins(value: object) -> object:
+    """Beside each field NAME with an integer that JavaScript would round, NAME_exact has decimal strings."""
+    if isinstance(value, list | tuple) and value and isinstance(value[0], Mapping):
+        return [_with_exact_twins(entry) for entry in value]
+    if not isinstance(value, Mapping):
+        return value
+    fields = {}
+    for name, field in value.items():
+        fields[name] = _with_exact_twins(field)
+        if name != "path" and _would_be_rounded(field):  # A path is long, and only a small board's is shown.
+            fields[f"{name}_exact"] = _as_strings(field)
+    return fields
+
+
+def _would_be_rounded(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return any(map(_would_be_rounded, value))
+    return isinstance(value, int) and abs(value) >= 2**53
+
+
+def _as_strings(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return [_as_strings(entry) for entry in value]
+    return str(value) if isinstance(value, int) else value
 
 
 def use_colour() -> bool:

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from knightstour.api.inputs import whole_number
+from knightstour.model.advice import Advice
 from knightstour.model.errors import InputError
 
 HOST = "127.0.0.1"
@@ -77,6 +78,5 @@ def _listen(port: int) -> socket.socket:
         return socket.create_server((HOST, port), backlog=256)
     except OSError as error:
         cause = "it is in use" if error.errno == errno.EADDRINUSE else os.strerror(error.errno or 0).lower()
-        raise InputError(
-            f"cannot listen on port {port}: {cause}. Choose another with --port, or --port 0 for any free one"
-        ) from None
+        advice = Advice("Choose another with {}; 0 picks a free one", "port")
+        raise InputError(f"cannot listen on port {port}: {cause}", advice) from None
