@@ -22,7 +22,6 @@ _ROUND_ENDS = (1 / 64, 1 / 8)  # Two quick rounds give a good tour early, and sh
 _ROUND_STEPS_A_VERTEX = 100_000  # A longer round gains less than a new one.
 _SLICE_STEPS = 200_000
 _AGREEING_CHAINS = 24
-_UNBEARABLE = 1e6
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,8 @@ class Recipe:
     penalty: float
     last_penalty: float
     calm_share: float = 0.03
-    merge_share: float = 1.0
+    first_calm: float = 0.03
+    stray_share: float = 0.05
     firm_from: float = 0.8
 
 
@@ -53,7 +53,8 @@ class Chain:
         tables, size = folded.tables, folded.size
         widest = 2 * int(np.diff(tables.offsets[: tables.first_hub + 1]).max())
         self.folded = folded
-        self.penalty = 0.0
+        self.urgency = 0.0
+        self.region = np.arange(size, dtype=np.uint32)
         self.cover = worms.Cover(
             links=np.full((size, 2), len(tables.target) - 1, np.uint32),
             bent=np.zeros(size, np.int8),
@@ -82,20 +83,15 @@ class Chain:
         temperature = unit * recipe.hot * (recipe.cold / recipe.hot) ** progress
         # Late in a round, the penalty rises for as long as the cover has flaws.
         stubborn = progress > recipe.firm_from and tally[worms.TOURS] == 0
-        self.penalty = max(unit * recipe.penalty * (recipe.last_penalty / recipe.penalty) ** progress, self.penalty * (1.1 if stubborn else 0.95))
+        self.urgency = min(self.urgency + 0.5, 100) if stubborn else 0.7 * self.urgency
+        penalty = unit * (recipe.penalty * (recipe.last_penalty / recipe.penalty) ** progress + self.urgency)
+        calm_share = recipe.first_calm * (recipe.calm_share / recipe.first_calm) ** min(1, 2 * progress)
         # Where moves earn, cutting one loses, and a worm needs room for that.
         earnings = max(0.0, -2 * float(tally[worms.COST]) / self.folded.size)
         changes = np.arange(-worms.WIDEST_CHANGE, worms.WIDEST_CHANGE + 1)
         odds = np.exp(np.clip(-recipe.greed * changes / temperature, -300, 300))
-        slack = unit * recipe.slack + earnings
-        climate = worms.Climate(
-            temperature,
-            odds,
-            slack,
-            float(min(self.penalty, _UNBEARABLE)),
-            recipe.calm_share,
-            recipe.merge_share,
-        )
+        slack = unit * (recipe.slack + self.urgency / 2) + earnings
+        climate = worms.Climate(temperature, odds, slack, penalty, calm_share, recipe.stray_share, self.region)
         worms.anneal(self.folded.tables, self.cover, climate, steps)
 
 

@@ -25,12 +25,14 @@ class Snapshot(NamedTuple):
     bits: Ints  # A bit for each marked place: counted from the front in one row, from the back in the other.
     marked: Ints  # The marked vertices, in the order of marking.
     seen: Mask
+    loops: Ints  # Their number, and then the place at which each ends.
 
 
 def empty_snapshot(size: int) -> Snapshot:
     order, place, onward, shifted, marked = (np.zeros(size, np.uint32) for _ in range(5))
     bits = np.zeros((2, size // 64 + 1), np.int64)
-    return Snapshot(order, place, onward, shifted, np.zeros(size, bool), bits, marked, np.zeros(size, bool))
+    is_marked, seen, loops = np.zeros(size, bool), np.zeros(size, bool), np.zeros(size + 1, np.uint32)
+    return Snapshot(order, place, onward, shifted, is_marked, bits, marked, seen, loops)
 
 
 @inner_kernel
@@ -71,7 +73,7 @@ def take_snapshot(snapshot: Snapshot, links: Ints, target: Ints, shift: Ints) ->
         snapshot.seen[vertex] = snapshot.is_marked[vertex] = False
     for word in range(snapshot.bits.shape[1]):
         snapshot.bits[FORWARDS, word] = snapshot.bits[BACKWARDS, word] = 0
-    place = marks = shifted = 0
+    place = marks = shifted = loops = 0
     for first in range(size):
         if snapshot.seen[first]:
             continue
@@ -84,7 +86,18 @@ def take_snapshot(snapshot: Snapshot, links: Ints, target: Ints, shift: Ints) ->
             vertex = wide(target[arc])
             arc = other_link(links, vertex, arc ^ 1)
         marks = mark(snapshot, mark(snapshot, marks, first), wide(snapshot.order[place - 1]))
+        loops += 1
+        snapshot.loops[loops] = place
+    snapshot.loops[0] = loops
     return marks
+
+
+@inner_kernel
+def vertex_on_loop(snapshot: Snapshot, which: float, where: float) -> int:
+    """A vertex on a loop of the snapshot. Both are chosen by a number between 0 and 1."""
+    loop = wide(which * snapshot.loops[0])
+    first = wide(snapshot.loops[loop]) if loop else 0
+    return wide(snapshot.order[first + wide(where * (snapshot.loops[loop + 1] - first))])
 
 
 @inner_kernel

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from knightstour.model.arrays import Floats, Ints
 from knightstour.model.jit import bare_kernel, inner_kernel, wide
-from knightstour.solving.best.loops import Snapshot, count_loops, mark, other_link, take_snapshot, unmark
+from knightstour.solving.best.loops import Snapshot, count_loops, mark, other_link, take_snapshot, unmark, vertex_on_loop
 from knightstour.solving.best.tables import Tables
 
 LONGEST_WORM = 1000
@@ -44,7 +44,8 @@ class Climate(NamedTuple):
     slack: float  # How far a worm's cost may rise on the way.
     penalty: float
     calm_share: float  # The chance of starting at an edge that costs nothing.
-    merge_share: float
+    stray_share: float  # The chance of starting on a random loop, which finds the small ones.
+    region: Ints  # The vertices at which the other worms start.
 
 
 @inner_kernel
@@ -158,8 +159,7 @@ def _worm(tables: Tables, cover: Cover, climate: Climate, first_cut: int) -> int
     change = _cut(tables, cover, first_cut)
     trail[0], length, work = first_cut, 1, 0
     allowed = -climate.temperature * math.log(_chance(cover.random))
-    # A worm that removes a flaw may cost more, but few do, so only a share of worms hope for that.
-    hoped = climate.penalty if cover.tally[FLAWS] and _chance(cover.random) < climate.merge_share else 0.0
+    hoped = climate.penalty if cover.tally[FLAWS] else 0.0  # A worm that removes a flaw may cost more.
     while length < 2 * LONGEST_WORM:
         work += 1
         count, closing = _list_steps(
@@ -196,6 +196,23 @@ def _worm(tables: Tables, cover: Cover, climate: Climate, first_cut: int) -> int
 
 
 @inner_kernel
+def _first_cut(tables: Tables, cover: Cover, climate: Climate) -> int:
+    """A random arc for a worm to start from, or -1 if this try gave none."""
+    is_stray = cover.tally[FLAWS] > 0 and _chance(cover.random) < climate.stray_share
+    drawn = wide(_chance(cover.random) * 2 * len(climate.region))
+    if is_stray:
+        tail = vertex_on_loop(cover.snapshot, _chance(cover.random), _chance(cover.random))
+    else:
+        tail = wide(climate.region[drawn >> 1])
+    arc = wide(cover.links[tail, drawn & 1])
+    head = tables.target[arc]
+    if tables.is_required[arc >> 1] or head >= tables.first_hub:
+        return -1
+    is_calm = cover.price[arc >> 1] + cover.bent[tail] + cover.bent[head] == 0
+    return -1 if is_calm and _chance(cover.random) > climate.calm_share else arc
+
+
+@inner_kernel
 def _keep_as_best(cover: Cover) -> None:
     cover.tally[BEST] = cover.tally[COST]
     for vertex in range(len(cover.links)):
@@ -219,16 +236,12 @@ def anneal(tables: Tables, cover: Cover, climate: Climate, steps: int) -> None:
     """Run worms from random edges for about this many steps."""
     size, tally = len(cover.links), cover.tally
     tally[TOURS] = 0
+    tally[MARKS] = take_snapshot(cover.snapshot, cover.links, tables.target, tables.shift)
     work = next_copy = 0
     while work < 8 * steps:
         work += 1
-        drawn = wide(_chance(cover.random) * 2 * size)
-        arc = wide(cover.links[drawn >> 1, drawn & 1])
-        head = tables.target[arc]
-        if tables.is_required[arc >> 1] or head >= tables.first_hub:
-            continue
-        saving = cover.price[arc >> 1] + cover.bent[drawn >> 1] + cover.bent[head]
-        if saving == 0 and _chance(cover.random) > climate.calm_share:
+        arc = _first_cut(tables, cover, climate)
+        if arc < 0:
             continue
         work += 8 * _worm(tables, cover, climate, arc)
         if tally[FLAWS] == 0:
