@@ -66,7 +66,9 @@ class CertificateVerdict:
         """What a sceptic still has to take on trust, or read in the manual."""
         if not self.valid:
             return []
-        step = "that every tour satisfies such a formula" if self.kind == "formula" else "the reasoning itself"
+        step = (
+            "that every tour satisfies such a formula" if self.kind == "formula" else "the reasoning itself"
+        )
         return [f"{step}, which the manual sets out"]
 
     def as_json(self) -> dict[str, Any]:

@@ -49,7 +49,11 @@ def write_certificate(certificate: Certificate, folder: Path) -> None:
     fields = {"format": FORMAT, "version": VERSION, "claim": f"There is no {certificate.request}."}
     fields |= {"request": _request_fields(certificate.request), "argument": certificate.argument}
     lines = ",\n".join(f' "{name}": {json.dumps(value)}' for name, value in fields.items())
-    wanted = {STATEMENT: f"{{\n{lines}\n}}\n".encode(), FORMULA: certificate.formula, PROOF: certificate.proof}
+    wanted = {
+        STATEMENT: f"{{\n{lines}\n}}\n".encode(),
+        FORMULA: certificate.formula,
+        PROOF: certificate.proof,
+    }
     files = {name: content for name, content in wanted.items() if content is not None}
     for name, content in files.items():
         _require_size(name, len(content))
@@ -138,8 +142,13 @@ def _read_request(fields: dict[str, Any]) -> Request:
         board: Board = Network(names, arcs, **rules)
         piece = TRAVELLER
     else:
-        board, piece = Board(fields["shape"], topology=fields["topology"], **rules), Piece.parse(fields["piece"])
-    if fields["symmetry"] not in (None, *SYMMETRIES) or {type(fields["closed"]), type(fields["halves"])} != {bool}:
+        board, piece = (
+            Board(fields["shape"], topology=fields["topology"], **rules),
+            Piece.parse(fields["piece"]),
+        )
+    if fields["symmetry"] not in (None, *SYMMETRIES) or {type(fields["closed"]), type(fields["halves"])} != {
+        bool
+    }:
         raise ValueError("an unknown rule")
     return Request(board, piece, fields["closed"], fields["symmetry"], fields["halves"])
 

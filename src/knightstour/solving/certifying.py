@@ -1,4 +1,4 @@
-"""From the solver's reason to a certificate: a theorem or a witness if one holds, else a formula and a proof."""
+"""From the solver's reason to a certificate: a theorem or witness if one holds, else a formula and proof."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -35,7 +35,11 @@ def _witnesses(question: Question, reason: Reason) -> Iterator[dict[str, Any]]:
     everywhere = np.arange(question.size)
     marked = question.numbers(reason.squares)
     if reason.weights:
-        yield {"kind": "weights", "squares": question.squares[marked].tolist(), "weights": list(reason.weights)}
+        yield {
+            "kind": "weights",
+            "squares": question.squares[marked].tolist(),
+            "weights": list(reason.weights),
+        }
     # The solver leaves out the squares that are already played. To the checker they are part of a cut.
     played = np.intersect1d(question.played, np.flatnonzero(question.needs == 0))
     own_terms = {

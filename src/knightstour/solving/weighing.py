@@ -22,7 +22,7 @@ _MOST_VERTICES = 100_000
 
 
 def weights(graph: Graph, clock: Clock, rng: np.random.Generator) -> Iterator[Witness]:
-    """A candidate witness, for a loop or a path, if the graph has two colours and a cover that stays apart."""
+    """A candidate witness, for a loop or a path, if the graph has two colours and loops that stay apart."""
     if len(graph) > _MOST_VERTICES or (colour := survey(graph)[1]) is None:
         return
     links = largest_cover(graph, True, clock, rng)

@@ -1,12 +1,19 @@
 """Witnesses in words that a student can follow."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
 from knightstour.model.arrays import Ints
 from knightstour.model.limits import MAX_WITNESS_SQUARES
 from knightstour.model.reason import Reason
 from knightstour.model.request import Request
-from knightstour.model.squares import square_names
+from knightstour.model.words import counted, listed
 from knightstour.theory.problem import Problem, Witness
-from knightstour.theory.witnesses import confirm
+from knightstour.theory.witnesses import SHORT_CIRCUIT, confirm, offers
+
+_NAMED_IN_FULL = 16  # A longer list of squares is cut short.
 
 
 def explain(request: Request, problem: Problem, witness: Witness, squares: Ints) -> Reason:
@@ -16,37 +23,122 @@ def explain(request: Request, problem: Problem, witness: Witness, squares: Ints)
     figures = confirm(problem, witness)
     if figures is None:
         raise AssertionError(f"the checker rejects the {witness.kind} witness for a {request}")
-    marked = tuple(map(tuple, squares[list(witness.vertices[:MAX_WITNESS_SQUARES])].tolist()))
-    names = square_names(marked, request.board.shape)
-    ends = [request.board.name(squares[end]) for end in problem.fixed_ends]
-    match witness.kind, figures:
-        case "unreachable", _:
-            text = f"No {request.piece} move joins {names} to the rest of the board."
-        case "colours", (inside, outside):
-            wrong = [request.board.name(squares[e]) for e in problem.fixed_ends if e not in witness.vertices]
-            text = colour_argument(request, inside, outside, wrong, problem.closed)
-        case "dead-ends", (count,):
-            has = "has only one move, so it" if count == 1 else "have only one move each, so each"
-            spare = ["the ends are " + " and ".join(ends), f"one end is {''.join(ends)}", "a tour has two"]
-            but = "a closed tour has none" if problem.closed else spare[problem.free_ends]
-            text = f"Square{'s' * (count > 1)} {names} {has} must be an end of the tour, but {but}."
-        case "crowded", (count, needed, offered):
-            text = (
-                f"The {count:,} marked squares ({names}) need at least {needed:,} moves in and out. A square "
-                "gives two moves at most, and one if it is an end, so their neighbours can give "
-                f"only {offered:,}."
-            )
-        case "cut", (count, pieces, allowed):
-            these = "that square" if count == 1 else f"those {count:,} squares"
-            text = (
-                f"Take away {names}, and the board falls into {pieces:,} parts with no move between them. "
-                f"Taking {these} out of such a tour would leave at most {allowed:,}."
-            )
-        case _:
-            text = _forced_argument(request, names, figures, squares, problem.closed)
+    words = _Wording(request, problem, witness, squares)
+    sentences = {
+        "unreachable": words.unreachable,
+        "colours": words.colours,
+        "dead-ends": words.dead_ends,
+        "crowded": words.crowded,
+        "cut": words.cut,
+        "forced": words.forced,
+        "weights": words.weights,
+    }
+    text = sentences[witness.kind](figures)
     if len(problem.graph) < request.board.size:
         text = f"Leave out the squares whose moves are already fixed. {text}"
-    return Reason(witness.kind, text, marked)
+    marked = tuple(map(tuple, squares[list(witness.vertices[:MAX_WITNESS_SQUARES])].tolist()))
+    return Reason(witness.kind, text, marked, weights=witness.weights)
+
+
+@dataclass(frozen=True)
+class _Wording:
+    """A method for each kind of witness, which takes the figures that the checker gives for it."""
+
+    request: Request
+    problem: Problem
+    witness: Witness
+    squares: Ints
+
+    def names(self, vertices: Sequence[int] | Ints) -> str:
+        most = len(vertices) if len(vertices) <= _NAMED_IN_FULL else 6
+        return listed([self.name(vertex) for vertex in vertices[:most]], len(vertices))
+
+    def name(self, vertex: int) -> str:
+        return self.request.board.name(self.squares[vertex])
+
+    @property
+    def marked(self) -> str:
+        return self.names(self.witness.vertices)
+
+    def unreachable(self, _figures: tuple[int, ...]) -> str:
+        if not self.request.board.drawable:
+            return f"No edge joins {self.marked} to the rest of the graph."
+        return f"No {self.request.piece} move joins {self.marked} to the rest of the board."
+
+    def colours(self, figures: tuple[int, ...]) -> str:
+        inside, outside = figures
+        wrong = [self.name(end) for end in self.problem.fixed_ends if end not in self.witness.vertices]
+        return colour_argument(self.request, inside, outside, wrong, self.problem.closed)
+
+    def dead_ends(self, figures: tuple[int, ...]) -> str:
+        ends = " and ".join(map(self.name, self.problem.fixed_ends))
+        spare = [f"the ends are {ends}", f"one end is {ends}", "a tour has two"][self.problem.free_ends]
+        but = "a closed tour has none" if self.problem.closed else spare
+        if figures[0] == 1:
+            return f"Square {self.marked} has only one move, so it must be an end of the tour, but {but}."
+        return f"Squares {self.marked} have only one move each, so each must be an end of the tour, but {but}."
+
+    def crowded(self, figures: tuple[int, ...]) -> str:
+        count, needed, offered = figures
+        text = f"The {counted(count, 'marked square')} ({self.marked}) must have a move in and a move out"
+        if spared := 2 * count - needed:
+            ends = "an end of the tour" if spared == 1 else "each end of the tour"
+            text += f", less one for {ends}"
+        text += f": at least {counted(needed, 'move')}. "
+        chosen = np.bincount(self.witness.vertices, minlength=len(self.squares)) > 0
+        given = offers(self.problem, chosen)
+        ends_given = [end for end in self.problem.fixed_ends if given[end]]
+        groups = (
+            (np.flatnonzero(given == 2), "two at most, like any square"),
+            (np.setdiff1d(np.flatnonzero(given == 1), ends_given), "one, with only one marked neighbour"),
+            (np.array(ends_given), "one, as an end of the tour"),
+        )
+        shares = [
+            f"{self.names(givers)} can {'give' if len(givers) == 1 else 'each give'} {share}"
+            for givers, share in groups
+            if len(givers)
+        ]
+        if not shares:
+            return f"{text}They have no neighbours to give any."
+        return f"{text}Their neighbours can give only {offered:,}: {'; '.join(shares)}."
+
+    def cut(self, figures: tuple[int, ...]) -> str:
+        count, pieces, allowed = figures
+        these = "that square" if count == 1 else f"those {count:,} squares"
+        return (
+            f"Take away {self.marked}, and the board falls into {pieces:,} parts with no move between them. "
+            f"Without {these}, such a tour would fall into at most {counted(allowed, 'stretch', 'stretches')}, "
+            "and a stretch stays within one part."
+        )
+
+    def forced(self, figures: tuple[int, ...]) -> str:
+        text = (
+            "A square with no moves to spare must use them all, and one that has its moves is closed to its "
+            f"other neighbours. Follow that rule on {self.marked}: "
+        )
+        if figures[0] == SHORT_CIRCUIT:
+            circuit = figures[1:]
+            is_path = not self.problem.closed and any(
+                vertex in self.problem.fixed_ends or len(self.problem.graph[vertex]) == 1 for vertex in circuit
+            )
+            outcome = "join the two ends" if is_path else "close a loop"
+            return f"{text}their moves {outcome} after only {len(circuit):,} squares ({self.names(circuit)})."
+        _, vertex, needed, *left = figures
+        lost = np.setdiff1d(self.problem.graph[vertex], left)
+        text += f"{self.name(vertex)} needs {counted(needed, 'move')}, but "
+        if len(lost):
+            text += f"it loses {self.names(lost)} and "
+        return f"{text}has {f'only {self.names(left)}' if left else 'none'} left."
+
+    def weights(self, figures: tuple[int, ...]) -> str:
+        most, least = figures
+        joining = "moves that join all the squares up" + (" in a loop" if self.problem.closed else "")
+        return (
+            f"Give the marked squares the weights from 1 to {max(self.witness.weights):,} that come with this "
+            "reason, and let a move weigh as much as its two squares. A tour has at most two moves at a "
+            f"square, so its moves weigh {most:,} at most. But {joining} weigh at least {least:,}, as taking "
+            "the lightest first shows."
+        )
 
 
 def colour_argument(request: Request, inside: int, outside: int, wrong_ends: list[str], closed: bool) -> str:
@@ -63,17 +155,3 @@ def colour_argument(request: Request, inside: int, outside: int, wrong_ends: lis
     if inside > outside + 1:
         return f"{text}, but along a tour the two numbers differ by 1 at most."
     return f"{text}, so a tour starts and ends on the commoner colour, and {wrong_ends[0]} has the other."
-
-
-def _forced_argument(
-    request: Request, names: str, figures: tuple[int, ...], squares: Ints, closed: bool
-) -> str:
-    text = f"A square with no moves to spare must use them all. Follow that rule on {names}: "
-    if len(figures) == 1:
-        shape = "close a loop" if closed else "close a loop, or join the two ends,"
-        return f"{text}their moves {shape} after only {figures[0]:,} squares."
-    vertex, has, needs = figures
-    return (
-        f"{text}it leaves {request.board.name(squares[vertex])} with {has} of the {needs} moves that "
-        "it needs."
-    )

@@ -8,13 +8,19 @@ from collections.abc import Callable
 
 import numpy as np
 
-from knightstour.model.arrays import Mask
+from knightstour.model.arrays import Ints, Mask
+from knightstour.model.graph import Graph
 from knightstour.theory.problem import Problem, Witness
 
 Figures = tuple[int, ...] | None
+STARVED, SHORT_CIRCUIT = 0, 1  # The first figure of a `forced` witness.
 
 
 def confirm(problem: Problem, witness: Witness) -> Figures:
+    if witness.kind == "weights":
+        weight = np.zeros(len(problem.graph), np.int64)
+        weight[list(witness.vertices)] = witness.weights
+        return _weights(problem, weight)
     chosen = np.zeros(len(problem.graph), bool)
     chosen[list(witness.vertices)] = True
     return _CHECKS[witness.kind](problem, chosen) if chosen.any() else None
@@ -46,33 +52,60 @@ def _dead_ends(problem: Problem, chosen: Mask) -> Figures:
 
 def _crowded(problem: Problem, chosen: Mask) -> Figures:
     """The chosen vertices need more moves than their neighbours can give."""
-    graph = problem.graph
-    moves = np.full(len(graph), 2)
-    moves[problem.fixed_ends] = 1
-    needed = int(moves[chosen].sum()) - problem.free_ends
-    offered = int(
-        np.minimum(moves, np.bincount(graph.targets[chosen[graph.sources]], minlength=len(graph))).sum()
-    )
+    needed = int(_moves_at(problem)[chosen].sum()) - problem.free_ends
+    offered = int(offers(problem, chosen).sum())
     return (int(chosen.sum()), needed, offered) if needed > offered else None
+
+
+def _moves_at(problem: Problem) -> Ints:
+    moves = np.full(len(problem.graph), 2)
+    moves[problem.fixed_ends] = 1
+    return moves
+
+
+def offers(problem: Problem, chosen: Mask) -> Ints:
+    """For each vertex, the most moves of a tour that can join it to the chosen ones."""
+    graph = problem.graph
+    touching = np.bincount(graph.targets[chosen[graph.sources]], minlength=len(graph))
+    return np.asarray(np.minimum(_moves_at(problem), touching))
 
 
 def _cut(problem: Problem, chosen: Mask) -> Figures:
     """Without the chosen vertices, the graph falls into more pieces than a tour would."""
-    rest = problem.graph.restricted(~chosen)
-    sources, piece = rest.sources, np.arange(len(rest))
-    while (apart := piece[sources] > piece[rest.targets]).any():  # Join each piece to a lower neighbour.
-        piece[piece[sources[apart]]] = piece[rest.targets[apart]]
-        while (piece[piece] != piece).any():
-            piece = piece[piece]
-    pieces = int((piece == np.arange(len(rest))).sum())
+    pieces = _pieces(problem.graph.restricted(~chosen))
     allowed = int(chosen.sum()) + (not problem.closed) - int(chosen[problem.fixed_ends].sum())
     return (int(chosen.sum()), pieces, allowed) if pieces > allowed else None
+
+
+def _pieces(graph: Graph) -> int:
+    sources, piece = graph.sources, np.arange(len(graph))
+    while (apart := piece[sources] > piece[graph.targets]).any():  # Join each piece to a lower neighbour.
+        piece[piece[sources[apart]]] = piece[graph.targets[apart]]
+        while (piece[piece] != piece).any():
+            piece = piece[piece]
+    return int((piece == np.arange(len(graph))).sum())
+
+
+def _weights(problem: Problem, weight: Ints) -> Figures:
+    """A move weighs as much as its two vertices. A tour joins up the graph, yet weighs too little for that."""
+    if weight.min() < 0:
+        return None
+    graph = problem.graph
+    heft = weight[graph.sources] + weight[graph.targets]
+    most, least, lighter = int(weight @ _moves_at(problem)), 0, 0
+    for level in np.unique(heft).tolist():
+        # Lighter moves leave this many pieces, and only moves of this weight or more can join them.
+        pieces = _pieces(graph.keeping(heft < level))
+        joins = pieces if problem.closed and pieces > 1 else pieces - 1
+        least, lighter = least + joins * (level - lighter), level
+    return (most, least) if least > most else None
 
 
 def _forced(problem: Problem, chosen: Mask) -> Figures:
     """Making the moves that the chosen vertices cannot do without leads to a contradiction.
 
-    The figures are (vertex, moves it has, moves it needs), or (length of the short loop or path,).
+    The figures are STARVED, a vertex, the moves it needs and the neighbours it has left; or SHORT_CIRCUIT and
+    the vertices of the loop or path.
     """
     graph = problem.graph
     ends = set(problem.fixed_ends) | set(np.flatnonzero(graph.degrees == 1).tolist())
@@ -88,7 +121,7 @@ def _forced(problem: Problem, chosen: Mask) -> Figures:
                 u for u in graph[vertex].tolist() if u in mine or len(made.get(u, ())) < 2 - (u in ends)
             }
             if len(usable) < needed:
-                return (vertex, len(usable), needed)
+                return (STARVED, vertex, needed, *sorted(usable))
             for other in usable - mine if len(usable) == needed else ():
                 mine.add(other)
                 made.setdefault(other, set()).add(vertex)
@@ -104,7 +137,7 @@ def _short_circuit(made: dict[int, set[int]], ends: set[int], size: int) -> Figu
             piece += made[vertex] & unseen
             unseen -= made[vertex]
         if len(piece) < size and all(len(made[vertex]) == 2 - (vertex in ends) for vertex in piece):
-            return (len(piece),)
+            return (SHORT_CIRCUIT, *sorted(piece))
     return None
 
 

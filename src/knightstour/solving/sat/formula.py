@@ -39,7 +39,13 @@ class Formula:
         self._room = available_memory() // _BYTES_A_CLAUSE
         self._messenger = ThreadPoolExecutor(1)
         self._solver = subprocess.Popen(
-            [sys.executable, "-P", str(Path(__file__).with_name("worker.py")), str(os.getpid()), str(proof_limit)],
+            [
+                sys.executable,
+                "-P",
+                str(Path(__file__).with_name("worker.py")),
+                str(os.getpid()),
+                str(proof_limit),
+            ],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

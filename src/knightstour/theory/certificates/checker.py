@@ -53,7 +53,7 @@ def _check_search(certificate: Certificate, question: Question) -> list[str]:
         raise Rejected("the formula is not the one that this board and these cuts give")
     steps = check_proof(encoding.clauses, encoding.variables, certificate.proof or b"", question.clock)
     return [
-        f"the formula's {counted(len(encoding.clauses), 'clause')} are just those that the board, its rules and "
-        f"{counted(len(cuts), 'loop cut')} give",
+        f"the formula's {counted(len(encoding.clauses), 'clause')} are just those that the board, "
+        f"its rules and {counted(len(cuts), 'loop cut')} give",
         f"the proof leads from the formula to a contradiction in {counted(steps, 'step')}",
     ]

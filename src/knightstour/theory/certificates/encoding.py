@@ -116,7 +116,7 @@ class Encoding:
             self._add(self._using((origin, goal)))
 
     def _say_halves(self) -> None:
-        """A path crosses between the halves once, and a loop twice, the second time from its end to its start."""
+        """A path crosses between the halves once, and a loop once more, from its end to its start."""
         question, request = self.question, self.question.request
         origins, goals = first_half(request)[self.links].T
         crossing = origins != goals
@@ -174,7 +174,9 @@ class Encoding:
             half = first_half(question.request)
             possible &= half == (np.arange(size) < half.sum())[:, None]
         for step, square in question.clues.items():
-            possible[step - 1, np.arange(size) != square] = possible[np.arange(size) != step - 1, square] = False
+            possible[step - 1, np.arange(size) != square] = possible[np.arange(size) != step - 1, square] = (
+                False
+            )
         laps = [*range(size)] * (2 if question.closed else 1)
         for places, (origins, goals) in ((laps, question.arcs.T), (laps[::-1], question.arcs.T[::-1])):
             for place, following in itertools.pairwise(places):

@@ -37,7 +37,7 @@ class _Clauses(NamedTuple):
 
 
 def check_proof(clauses: list[list[int]], variables: int, proof: bytes, clock: Clock) -> int:
-    """The number of steps in the proof. Raises Rejected unless it shows that nothing satisfies the clauses."""
+    """The number of steps in the proof. Raises Rejected unless it refutes the clauses."""
     formula = np.fromiter(itertools.chain.from_iterable([*clause, 0] for clause in clauses), np.int32)
     state = _read_lines(np.concatenate([formula, _numbers(proof)]), len(clauses), variables)
     lines = len(state.starts)

@@ -22,7 +22,7 @@ class Rejected(Exception):
 
 
 class Question:
-    """Squares are numbered in reading order. An *arc* is a row (from, to); a *move* is a row (lower, higher)."""
+    """Squares are numbered in reading order. An *arc* is a row (from, to), and a *move* (lower, higher)."""
 
     def __init__(self, request: Request, clock: Clock) -> None:
         board = request.board
@@ -102,7 +102,9 @@ class Question:
     @cached_property
     def free(self) -> Ints:
         """The moves that a tour could make besides the fixed ones."""
-        return np.asarray(self.moves[(self.needs[self.moves] > 0).all(axis=1) & ~self.among(self.moves, self.fixed)])
+        return np.asarray(
+            self.moves[(self.needs[self.moves] > 0).all(axis=1) & ~self.among(self.moves, self.fixed)]
+        )
 
     @property
     def unknown_ends(self) -> int:

@@ -1,4 +1,4 @@
-"""The ways in which a tour could have the symmetry that is asked for. It shifts a loop, or reverses a tour."""
+"""How a tour could have the symmetry that is asked for: that shifts a loop, or reverses a tour."""
 
 from typing import NamedTuple
 

@@ -38,7 +38,9 @@ def _crowded(question: Question, squares: Ints) -> str | None:
     offered = int(np.minimum(np.maximum(needs, 0), touching).sum())
     if needed <= offered:
         return None
-    return f"the squares listed need {counted(needed, 'more move')}, and their neighbours can give {offered:,}"
+    return (
+        f"the squares listed need {counted(needed, 'more move')}, and their neighbours can give {offered:,}"
+    )
 
 
 def _forced(question: Question, squares: Ints) -> str | None:
