@@ -1,8 +1,9 @@
 """Weights that show why the loops of a cover can never be merged.
 
-On a two-coloured graph, any cover comes from any other by flipping alternating cycles. Give each vertex a
-*level* that never falls along an alternating path, and rises wherever the path goes from one loop to another.
-If that can be done, no alternating cycle joins two loops, and a path joins no more than there are levels.
+On a two-coloured graph, any other cover comes from this one by flipping alternating cycles, and a path by
+flipping one alternating path as well. Those flips must enter every loop. Choose some loops, and give each
+vertex a *level*: the most times that an alternating path can enter them on its way there. If the levels are
+finite, no cycle enters a chosen loop; if they stay below the number chosen, no path enters them all.
 """
 
 from collections.abc import Iterator
@@ -17,33 +18,37 @@ from knightstour.solving.merging import label_loops, merge_cover
 from knightstour.solving.survey import survey
 from knightstour.theory.problem import Witness
 
-_MOST_WORK = 30_000_000  # Rounds times edges.
 _MOST_VERTICES = 100_000
+_MOST_WORK = 20_000_000  # Rounds times edges, for one choice of loops.
+_SIZES_TRIED = 6
 
 
 def weights(graph: Graph, clock: Clock, rng: np.random.Generator) -> Iterator[Witness]:
-    """A candidate witness, for a loop or a path, if the graph has two colours and loops that stay apart."""
+    """Candidate witnesses, for a loop or a path, if the graph has two colours and loops that stay apart."""
     if len(graph) > _MOST_VERTICES or (colour := survey(graph)[1]) is None:
         return
     links = largest_cover(graph, True, clock, rng)
     if len(short_vertices(links)) or merge_cover(graph, links, clock, rng) is not None:
         return
-    if (level := _levels(graph, colour, links, clock)) is not None:
-        # Now a move weighs the top level plus its rise, so the moves between loops are the heavy ones.
-        weight = np.where(colour, level.max() - level, level)
-        heavy = np.flatnonzero(weight)
-        yield Witness("weights", tuple(heavy.tolist()), tuple(weight[heavy].tolist()))
+    loop, sizes = label_loops(links)
+    # An alternating path leaves one colour by unused edges, and the other by used ones.
+    onward = graph.keeping(colour[graph.sources] != (links[graph.sources] == graph.targets[:, None]).any(axis=1))
+    # Loops of one size tend to be images of each other, in corners that no one path can reach.
+    for chosen in [sizes > 0, *(sizes == size for size in np.unique(sizes)[:_SIZES_TRIED])]:
+        entrances = chosen[loop] & ~colour
+        if (level := _levels(onward, loop, entrances, clock)) is not None:
+            # No unused move weighs less than the top level, or one less than that within a chosen loop.
+            weight = np.where(colour, level.max() - level, level - entrances)
+            heavy = np.flatnonzero(weight)
+            yield Witness("weights", tuple(heavy.tolist()), tuple(weight[heavy].tolist()))
 
 
-def _levels(graph: Graph, colour: Mask, links: Ints, clock: Clock) -> Ints | None:
-    """Longest paths, by Bellman and Ford. A path leaves one colour by unused edges, and the other by used."""
-    sources, targets = graph.sources, graph.targets
-    onward = colour[sources] != (links[sources] == targets[:, None]).any(axis=1)
-    sources, targets = sources[onward], targets[onward]
-    loop = label_loops(links)[0]
-    rise = loop[sources] != loop[targets]
-    level = np.zeros(len(graph), np.int64)
-    for _ in range(min(len(graph), _MOST_WORK // len(sources))):
+def _levels(onward: Graph, loop: Ints, entrances: Mask, clock: Clock) -> Ints | None:
+    """Longest paths, by the method of Bellman and Ford. To start in a chosen loop is to enter it."""
+    sources, targets = onward.sources, onward.targets
+    rise = entrances[targets] & (loop[sources] != loop[targets])
+    level = entrances.astype(np.int64)
+    for _ in range(min(len(onward), _MOST_WORK // len(sources))):
         clock.check()
         reached = level[sources] + rise
         if (reached <= level[targets]).all():
