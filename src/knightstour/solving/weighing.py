@@ -18,6 +18,7 @@ from knightstour.solving.merging import label_loops, merge_cover
 from knightstour.solving.survey import survey
 from knightstour.theory.problem import Witness
 
+_FEWEST_VERTICES = 150  # A smaller board is left to SAT, whose proof other people's programs can check.
 _MOST_VERTICES = 100_000
 _MOST_WORK = 20_000_000  # Rounds times edges, for one choice of loops.
 _SIZES_TRIED = 6
@@ -25,7 +26,7 @@ _SIZES_TRIED = 6
 
 def weights(graph: Graph, clock: Clock, rng: np.random.Generator) -> Iterator[Witness]:
     """Candidate witnesses, for a loop or a path, if the graph has two colours and loops that stay apart."""
-    if len(graph) > _MOST_VERTICES or (colour := survey(graph)[1]) is None:
+    if not _FEWEST_VERTICES <= len(graph) <= _MOST_VERTICES or (colour := survey(graph)[1]) is None:
         return
     links = largest_cover(graph, True, clock, rng)
     if len(short_vertices(links)) or merge_cover(graph, links, clock, rng) is not None:
