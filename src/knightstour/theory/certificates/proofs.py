@@ -14,11 +14,11 @@ import numpy as np
 
 from knightstour.model.arrays import Ints, Mask
 from knightstour.model.clock import Clock, report
-from knightstour.model.jit import bare_kernel, inner_kernel
+from knightstour.model.jit import bare_kernel, inner_kernel, thrifty_kernel
 from knightstour.theory.certificates.question import Rejected
 
 _DELETE = 2**31 - 1  # Stands for the letter d.
-_LINES_A_SLICE = 2000
+_LINES_A_SLICE = 200
 _GOING, _REFUTED, _UNFOUNDED = 0, 1, 2
 
 
@@ -164,7 +164,7 @@ def _contradicts(state: _Clauses, line: int) -> bool:
     return hopes == 0
 
 
-@bare_kernel
+@thrifty_kernel
 def _follow(state: _Clauses, first: int, stop: int) -> tuple[int, int]:
     for line in range(first, stop):
         if state.deletes[line] >= 0:
