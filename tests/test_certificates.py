@@ -19,10 +19,13 @@ import knightstour as kt
 from knightstour.model.clock import Clock
 from knightstour.model.network import Network
 from knightstour.model.piece import TRAVELLER
+from knightstour.model.reason import Reason
 from knightstour.model.request import Request
 from knightstour.model.rules import LOOP_SYMMETRIES, SYMMETRIES, broken_rule
 from knightstour.solving import certifying
+from knightstour.solving.sat import refuting
 from knightstour.theory import certificates
+from knightstour.theory.certificates.checker import check
 from knightstour.theory.certificates.encoding import LOOP, Encoding
 from knightstour.theory.certificates.proofs import check_proof
 from knightstour.theory.certificates.question import Question, Rejected, parts
@@ -139,3 +142,142 @@ def test_the_checker_imports_nothing_of_the_solver():
                 assert node.module.startswith(("knightstour.model.", certificates.__name__)), path
                 assert node.module != "knightstour.model.graph", path
         assert "request.graph(" not in path.read_text(encoding="utf-8"), path
+
+
+def certified(folder, board, **options):
+    with pytest.raises(kt.NoTour):
+        kt.solve(board, certificate=folder, **options)
+    return kt.verify(folder)
+
+
+def test_every_request_with_no_tour_gets_a_certificate(requests):
+    """Those that need a formula are a sample, since each starts a SAT solver."""
+    formulas = 0
+    for request in (request for request, _, has_tour in requests if not has_tour):
+        with pytest.MonkeyPatch.context() as patch:
+            if formulas >= 8:
+                patch.setattr(refuting, "refute", lambda *_: refuting.Refutation(False, [], b"", b""))
+            certificate = certifying.certify(request, Reason("exhaustive", ""), Clock())
+        if certificate.proof != b"":
+            formulas += certificate.proof is not None
+            assert check(certificate, Clock())
+
+
+@pytest.mark.parametrize(
+    ("board", "options", "kind"),
+    [
+        ("1000000001x999999999", {"closed": True}, "odd-area"),
+        ("4x1000000000", {"start": (1, 5)}, "four-lines"),
+        ("2x1000000000", {}, "keeps-lines"),
+        ("100000x100000", {"piece": "camel"}, "keeps-colour"),
+        ("100000x100000", {"piece": "pawn", "topology": "torus"}, "keeps-lines"),
+        ("1x2", {"piece": "king", "closed": True}, "too-small"),
+        ("4x4", {}, "cut"),
+        ("8x8", {"start": "a1", "end": "h8"}, "cut"),
+        ("8x8", {"piece": "zebra"}, "crowded"),
+        ("8x9", {"piece": "giraffe", "closed": True}, "forced"),
+        ("8x8", {"path": "c2 d4 b3 c5", "closed": True}, "crowded"),
+        ("8x8", {"require": "d4-b3 d4-c2 d4-e2"}, "forced"),
+        ("8x8", {"forbid": "a1-b3", "closed": True}, "crowded"),
+        (kt.Board("8x8", clues={10: "a1", 12: "h8"}), {}, "clues"),
+        ("8x8", {"symmetry": "quarter-turn"}, "symmetry"),
+        ("12x20", {"piece": "zebra", "closed": True}, "weights"),
+        ("24x24", {"piece": "2,7"}, "weights"),
+        ("3x8", {"closed": True, "method": "backtracking"}, "formula"),
+        ("6x6", {"halves": True}, "formula"),
+    ],
+)
+def test_each_kind_of_reason(tmp_path, board, options, kind):
+    verdict = certified(tmp_path / "proof", board, **options)
+    assert (verdict.valid, verdict.kind) == (True, kind)
+
+
+@pytest.fixture(scope="module")
+def zebra(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("zebra")
+    assert certified(folder, "12x12", piece="zebra", closed=True).kind == "formula"
+    return folder
+
+
+def changed(folder, copy, name, change, reseal):
+    shutil.copytree(folder, copy, dirs_exist_ok=True)
+    before = (copy / name).read_bytes()
+    assert change(before) != before
+    (copy / name).write_bytes(change(before))
+    if reseal:
+        names = (copy / "SHA256SUMS").read_text().split()[1::2]
+        sums = [f"{hashlib.sha256((copy / one).read_bytes()).hexdigest()}  {one}\n" for one in names]
+        (copy / "SHA256SUMS").write_bytes("".join(sums).encode())
+    return kt.verify(copy)
+
+
+def test_any_change_to_any_file_is_rejected(zebra, tmp_path):
+    for file in zebra.iterdir():
+        assert not changed(zebra, tmp_path, file.name, lambda text: text + b"\n", reseal=False).valid
+        (tmp_path / file.name).unlink()
+        assert "missing" in kt.verify(tmp_path).fault
+
+
+def with_fields(part, **fields):
+    def change(text):
+        statement = json.loads(text)
+        return json.dumps(statement | {part: statement[part] | fields}).encode()
+
+    return change
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "fault"),
+    [
+        ("certificate.json", with_fields("request", piece="knight"), "not the one"),
+        ("certificate.json", with_fields("request", shape=[12, 13]), "not the one"),
+        ("certificate.json", with_fields("request", closed=False), "not the one"),
+        ("certificate.json", with_fields("request", shape=[0, 1]), "no sense"),
+        ("certificate.json", with_fields("argument", cuts=[]), "not the one"),
+        ("certificate.json", with_fields("argument", cuts=[[]]), "a cut must"),
+        ("certificate.json", with_fields("argument", cuts=[[[0, 12]]]), "not on the board"),
+        ("certificate.json", with_fields("argument", cuts=[[[0, 1, 2]]]), "not on the board"),
+        ("certificate.json", with_fields("argument", kind="odd-area"), "its files"),
+        ("certificate.json", lambda text: text[:-9], "not laid out"),
+        ("formula.cnf", lambda text: text + b"2 0\n", "not the one"),
+        ("proof.drat", lambda text: text[: text.index(b"\n", len(text) // 2)], "without a contradiction"),
+        ("proof.drat", lambda text: b"200 0\n" + text, "line 1 "),
+    ],
+)
+def test_a_forgery_with_fresh_checksums_is_rejected(zebra, tmp_path, name, change, fault):
+    assert fault in changed(zebra, tmp_path, name, change, reseal=True).fault
+
+
+def test_a_witness_is_rejected_beside_another_board(tmp_path):
+    folder = tmp_path / "proof"
+    assert certified(folder, "8x8", piece="zebra")
+    moved = with_fields("request", shape=[10, 10])
+    assert "does not hold" in changed(folder, tmp_path / "copy", "certificate.json", moved, reseal=True).fault
+    assert kt.verify(folder, board="8x8", piece="zebra")
+    for other in ({"board": "8x9"}, {"piece": "knight"}, {"topology": "torus"}, {"start": "a1"}):
+        assert "for another" in kt.verify(folder, **other).fault
+
+
+@pytest.mark.parametrize("folder", sorted(STORED.glob("*")), ids=lambda folder: folder.name)
+def test_certificates_of_version_1_stay_valid(folder):
+    assert kt.verify(folder).valid
+
+
+def test_a_proof_past_the_limit_ends_in_a_message(tmp_path, monkeypatch):
+    monkeypatch.setattr(certifying, "MAX_PROOF_BYTES", 10)
+    with pytest.raises(kt.InputError, match=r"there is no closed .* past the limit of 10 B"):
+        kt.solve("3x8", closed=True, certificate=tmp_path / "proof")
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_command_keeps_other_files_and_replaces_its_own(cli, zebra, tmp_path):
+    (tmp_path / "formula.cnf").write_text("mine")
+    assert cli("solve", "4x4", "--certificate", tmp_path).code == 2
+    assert cli("verify", tmp_path).code == 2
+    assert (tmp_path / "formula.cnf").read_text() == "mine"
+    shutil.copytree(zebra, tmp_path, dirs_exist_ok=True)
+    assert cli("solve", "4x4", "--certificate", tmp_path).code == 1
+    assert cli("verify", tmp_path, "--json").json["claim"] == "there is no knight's tour of the 4x4 board"
+    assert cli("verify", tmp_path, "--board", "3x6").code == 1
+    assert cli("solve", "5x5", "--certificate", tmp_path / "none").code == 0
+    assert not (tmp_path / "none").exists()

@@ -62,10 +62,13 @@ class Question:
 
     def numbers(self, squares: object) -> Ints:
         """The number of each square in a list."""
-        rows = np.array(squares, np.int64).reshape(-1, self.grid.ndim)
-        if ((rows < 0) | (rows >= self.grid.shape)).any() or (self.grid[tuple(rows.T)] < 0).any():
+        rows = np.array(squares, np.int64)
+        if rows.size == 0:
+            return np.zeros(0, np.int64)
+        inside = rows.shape[-1] == self.grid.ndim and ((rows >= 0) & (rows < self.grid.shape)).all()
+        if not inside or (self.grid[tuple(rows.T)] < 0).any():
             raise Rejected("it names a square that is not on the board")
-        return np.asarray(self.grid[tuple(rows.T)])
+        return np.asarray(self.grid[tuple(rows.T)].T)
 
     def distinct(self, pairs: Ints) -> Ints:
         """Each row once, in order."""
