@@ -28,7 +28,12 @@ from knightstour.cli.main import run
 
 run({arguments!r}.split())
 """
-LOOPS = [("zebra", 10, 10, 80320), ("giraffe", 9, 10, 8), ("knight", 6, 7, 1067638), ("knight", 6, 8, 55488142)]
+LOOPS = [
+    ("zebra", 10, 10, 80320),
+    ("giraffe", 9, 10, 8),
+    ("knight", 6, 7, 1067638),
+    ("knight", 6, 8, 55488142),
+]
 HARD_BOARDS = [
     "24x24 --piece 2,7",
     "28x28 --piece 4,7",

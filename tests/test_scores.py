@@ -25,12 +25,15 @@ def measured(board, tour, closed, measure):
 
 def test_distributions_match_the_brute_force():
     rng, with_tours = random.Random(3), 0
-    while with_tours < 60:
+    while with_tours < 100:
         board, piece, closed, graph = random_puzzle(rng, 10)
         if board.topology != "flat" or len(board.shape) > 2:
             continue
         moves = [(one, other) for one in graph for other in graph[one]]
-        if moves and not board.clues.keys() - {1, board.size} and piece != "pawn":
+        if rng.random() < 0.4 and (tour := next(brute.tours(graph, closed), None)):
+            steps = [*range(1, rng.randint(1, 4)), *range(board.size - rng.randint(-1, 1), board.size + 1)]
+            board = board.replace(clues={step: tour[step - 1] for step in steps if 1 <= step <= board.size})
+        if len(moves) > 1:
             required, forbidden = (rng.sample(moves, rng.choice([0, 0, 1, 2])) for _ in range(2))
             board = board.replace(required=required, forbidden=forbidden)
         tours = []

@@ -140,7 +140,7 @@ def _same_board(given: Board, own: Board) -> bool:
     """The given board may leave out rules, as a size on the command line does, but not add any."""
     if isinstance(given, Network):
         given = Network([str(node) for node in given.nodes], given.arcs, **_rules(given))
-    bare = {"clues": {}, "required": (), "forbidden": ()}
+    bare: dict[str, Any] = {"clues": {}, "required": (), "forbidden": ()}
     rules_fit = all(getattr(given, name) in (none, getattr(own, name)) for name, none in bare.items())
     return rules_fit and given.replace(**bare) == own.replace(**bare)
 

@@ -33,7 +33,9 @@ def weights(graph: Graph, clock: Clock, rng: np.random.Generator) -> Iterator[Wi
         return
     loop, sizes = label_loops(links)
     # An alternating path leaves one colour by unused edges, and the other by used ones.
-    onward = graph.keeping(colour[graph.sources] != (links[graph.sources] == graph.targets[:, None]).any(axis=1))
+    onward = graph.keeping(
+        colour[graph.sources] != (links[graph.sources] == graph.targets[:, None]).any(axis=1)
+    )
     # Loops of one size tend to be images of each other, in corners that no one path can reach.
     for chosen in [sizes > 0, *(sizes == size for size in np.unique(sizes)[:_SIZES_TRIED])]:
         entrances = chosen[loop] & ~colour

@@ -76,7 +76,9 @@ class _Wording:
         but = "a closed tour has none" if self.problem.closed else spare
         if figures[0] == 1:
             return f"Square {self.marked} has only one move, so it must be an end of the tour, but {but}."
-        return f"Squares {self.marked} have only one move each, so each must be an end of the tour, but {but}."
+        return (
+            f"Squares {self.marked} have only one move each, so each must be an end of the tour, but {but}."
+        )
 
     def crowded(self, figures: tuple[int, ...]) -> str:
         count, needed, offered = figures
@@ -105,9 +107,10 @@ class _Wording:
     def cut(self, figures: tuple[int, ...]) -> str:
         count, pieces, allowed = figures
         these = "that square" if count == 1 else f"those {count:,} squares"
+        stretches = counted(allowed, "stretch", "stretches")
         return (
             f"Take away {self.marked}, and the board falls into {pieces:,} parts with no move between them. "
-            f"Without {these}, such a tour would fall into at most {counted(allowed, 'stretch', 'stretches')}, "
+            f"Without {these}, such a tour would fall into at most {stretches}, "
             "and a stretch stays within one part."
         )
 
@@ -119,7 +122,8 @@ class _Wording:
         if figures[0] == SHORT_CIRCUIT:
             circuit = figures[1:]
             is_path = not self.problem.closed and any(
-                vertex in self.problem.fixed_ends or len(self.problem.graph[vertex]) == 1 for vertex in circuit
+                vertex in self.problem.fixed_ends or len(self.problem.graph[vertex]) == 1
+                for vertex in circuit
             )
             outcome = "join the two ends" if is_path else "close a loop"
             return f"{text}their moves {outcome} after only {len(circuit):,} squares ({self.names(circuit)})."
@@ -134,10 +138,10 @@ class _Wording:
         most, least = figures
         joining = "moves that join all the squares up" + (" in a loop" if self.problem.closed else "")
         return (
-            f"Give the marked squares the weights from 1 to {max(self.witness.weights):,} that come with this "
-            "reason, and let a move weigh as much as its two squares. A tour has at most two moves at a "
-            f"square, so its moves weigh {most:,} at most. But {joining} weigh at least {least:,}, as taking "
-            "the lightest first shows."
+            f"Give the marked squares the weights from 1 to {max(self.witness.weights):,} that come with "
+            "this reason, and let a move weigh as much as its two squares. A tour has at most two moves at "
+            f"a square, so its moves weigh {most:,} at most. But {joining} weigh at least {least:,}, as "
+            "taking the lightest first shows."
         )
 
 

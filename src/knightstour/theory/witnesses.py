@@ -87,7 +87,7 @@ def _pieces(graph: Graph) -> int:
 
 
 def _weights(problem: Problem, weight: Ints) -> Figures:
-    """A move weighs as much as its two vertices. A tour joins up the graph, yet weighs too little for that."""
+    """A move weighs as much as its two vertices. A tour weighs too little to join up the graph."""
     if weight.min() < 0:
         return None
     graph = problem.graph

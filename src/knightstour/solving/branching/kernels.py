@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knightstour.model.arrays import Floats, Ints
-from knightstour.model.jit import bare_kernel, inner_kernel
+from knightstour.model.jit import bare_kernel, inner_kernel, wide
 
 
 def _record(kind: type, fields: str) -> np.dtype[np.void]:
@@ -155,7 +155,7 @@ def _tightest(at: Position) -> int:
     best, least = 0, 1 << 62
     for place in range(at.counts[0]["unfinished"]):
         vertex = at.vertices[at.unfinished[place]]
-        freedom = 2 * np.int64(vertex["end"] - vertex["first"]) + vertex["needs"]
+        freedom = 2 * wide(vertex["end"] - vertex["first"]) + vertex["needs"]
         if freedom < least:
             best, least = at.unfinished[place], freedom
             if freedom == 5:  # An end with two edges: none has less.
@@ -195,7 +195,7 @@ def advance(at: Position, tally: Tally, nodes: int, stop_at_loop: bool) -> None:
 def probe(at: Position, tally: Tally, dice: Floats) -> tuple[float, float]:
     """One random way down the tree. Returns Knuth's unbiased guesses at its nodes and at its loops."""
     counts = at.counts[0]
-    if not _settle(at, tally, np.int64(-1)):
+    if not _settle(at, tally, wide(-1)):
         return 1.0, 0.0
     steps, removed = counts["steps"], counts["removed"]
     nodes, weight = 1.0, 1.0
@@ -203,7 +203,7 @@ def probe(at: Position, tally: Tally, dice: Floats) -> tuple[float, float]:
         if counts["steps"] == len(at.vertices):
             break
         vertex = at.vertices[_tightest(at)]
-        arc = np.int64(at.slots[vertex["first"]])
+        arc = wide(at.slots[vertex["first"]])
         chance = vertex["needs"] / (vertex["end"] - vertex["first"])
         nodes += 2 * weight
         if die < chance:

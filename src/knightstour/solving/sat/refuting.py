@@ -33,7 +33,8 @@ def refute(question: Question, proof_limit: int) -> Refutation:
 
 def _add_cuts(encoding: Encoding) -> list[Ints] | None:
     """Forbid stray loops until nothing satisfies the formula. None if a single loop or path does."""
-    question, cuts, sent = encoding.question, [], 0
+    question, sent = encoding.question, 0
+    cuts: list[Ints] = []
     with Formula(encoding.variables, question.clock) as formula:
         while True:
             report(f"writing the certificate: {len(cuts):,} loops ruled out")
