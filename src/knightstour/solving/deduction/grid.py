@@ -74,10 +74,14 @@ def blank_grid(moves: Moves) -> Grid:
     return grid
 
 
-def candidates(grid: Grid) -> Ints:
-    """A table with a row for each square and a column for each step: 1 where the square can hold the step."""
-    octets = grid.steps.astype("<u8").view(np.uint8)
-    return np.unpackbits(octets, axis=1, count=len(grid.steps), bitorder="little")
+def unpacked(steps: Ints) -> Ints:
+    """Sets of steps with a byte for each step, which is 1 for a member."""
+    return np.unpackbits(steps.astype("<u8").view(np.uint8), axis=-1, bitorder="little")
+
+
+def members(steps: Ints) -> list[int]:
+    listed: list[int] = np.flatnonzero(unpacked(steps)).tolist()
+    return listed
 
 
 @inner_kernel

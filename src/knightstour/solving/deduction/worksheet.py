@@ -72,6 +72,9 @@ class Worksheet:
     def squares_for(self, step: int) -> Ints:
         return np.flatnonzero(self.grid.steps[:, step // 64] & np.uint64(1 << step % 64))
 
+    def steps_for(self, square: int) -> list[int]:
+        return grids.members(self.grid.steps[square])
+
     def step_sets(self, squares: list[int]) -> dict[int, int]:
         """For each of these squares, the steps that it can hold, as the bits of one number."""
         rows = self.grid.steps[squares].astype("<u8")
