@@ -18,7 +18,8 @@ from knightstour.web.limits import MAX_EVENT_MOVES, MAX_EVENTS, MAX_EXHIBIT_SECO
 from knightstour.web.views import Json
 
 _SEEDS_TO_TRY = 100
-_SECONDS_FOR_SEEDS = 4.0
+_MOST_SQUARES_TO_TRY = 36  # On a larger board, next to no run of backtracking is short.
+_SECONDS_FOR_A_LOOP = 4.0
 
 
 def watch_job(fields: Fields) -> Json:
@@ -28,7 +29,7 @@ def watch_job(fields: Fields) -> Json:
     elif method == "neural" and (obstacle := _no_loop(request)):
         events = [obstacle]
     else:
-        if fields.flag("ending") and seed is not None:
+        if fields.flag("ending") and seed is not None and request.board.size <= _MOST_SQUARES_TO_TRY:
             seed = _seed_that_ends(request, method, seed)
         events = list(_first_part(_run(request, method, seed)))
     return {
@@ -52,7 +53,7 @@ def _run(request: Request, method: str, seed: int | None) -> Iterator[Event]:
 
 def _seed_that_ends(request: Request, method: str, first: int) -> int:
     """The next seed whose run is short enough to be shown to its end, or `first` if none is found soon."""
-    clock = Clock(_SECONDS_FOR_SEEDS)
+    clock = Clock(MAX_EXHIBIT_SECONDS)
     for seed in range(first, first + _SEEDS_TO_TRY):
         if next(islice(_run(request, method, seed), MAX_EVENTS, None), None) is None:
             return seed
@@ -65,7 +66,7 @@ def _no_loop(request: Request) -> Event | None:
     """The network makes only closed tours, so where there is none it has nothing to find."""
     _run(request, "neural", None)  # Refuses what the network cannot take.
     try:
-        find_tour(replace(request, closed=True), Clock(_SECONDS_FOR_SEEDS))
+        find_tour(replace(request, closed=True), Clock(_SECONDS_FOR_A_LOOP))
     except NoTour as proof:
         if request.closed:
             return Event("impossible", proof.reason.squares, text=proof.reason.text)
