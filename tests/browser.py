@@ -4,6 +4,8 @@ import os
 import shutil
 from contextlib import contextmanager
 
+import pytest
+
 # Without these, Chromium calls its maker's servers at every start.
 QUIET = [
     "--disable-background-networking",
@@ -18,6 +20,11 @@ QUIET = [
 def find_chromium():
     """The program that KNIGHTSTOUR_CHROMIUM names, else `chromium` on the PATH, else None."""
     return shutil.which(os.environ.get("KNIGHTSTOUR_CHROMIUM") or "chromium")
+
+
+def missing(text):
+    """Skip a test that has no browser, or fail it where one is required."""
+    (pytest.fail if os.environ.get("KNIGHTSTOUR_REQUIRE_BROWSER") == "1" else pytest.skip)(text)
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from browser import chromium, find_chromium
+from browser import chromium, find_chromium, missing
 from playwright.sync_api import expect
 
 from knightstour.web.server import running
@@ -14,8 +14,7 @@ PATIENCE = int(os.environ.get("WEBP", 300_000))  # Milliseconds. Only compiling 
 @pytest.fixture(scope="module")
 def browser():
     if not find_chromium():
-        missing = "the page's tests need Chromium: put `chromium` on the PATH or set KNIGHTSTOUR_CHROMIUM"
-        (pytest.fail if os.environ.get("KNIGHTSTOUR_REQUIRE_BROWSER") == "1" else pytest.skip)(missing)
+        missing("the page's tests need Chromium: put `chromium` on the PATH or set KNIGHTSTOUR_CHROMIUM")
     expect.set_options(timeout=PATIENCE)
     with chromium() as started:
         yield started

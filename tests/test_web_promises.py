@@ -1,4 +1,4 @@
-"""What holds in every section: no work is lost, downloads and links match the screen, and failures can be retried."""
+"""In every section no work is lost, downloads and links match the screen, and failures can be retried."""
 
 import io
 import re
@@ -29,7 +29,12 @@ SCENES = [
     ("#watch?board=8x8&method=warnsdorff&at=26", "choice", "knight-8x8-warnsdorff-at-26", True),
     ("#watch?board=6x6&method=neural&at=5", "Sweep 5", "knight-6x6-neural-at-5", False),
     (f"#check?text={quote(SLIP)}", "mistake", "knight-5x5-checked", False),
-    ("#explore?board=1000x1000&step=500500", "Step 500,500", r"knight-1000x1000-from-row-\d+-column-\d+", True),
+    (
+        "#explore?board=1000x1000&step=500500",
+        "Step 500,500",
+        r"knight-1000x1000-from-row-\d+-column-\d+",
+        True,
+    ),
     ("#gallery?name=al_adli", "Adli", "knight-8x8-al-adli", True),
 ]
 
@@ -144,7 +149,7 @@ def test_a_board_with_a_bad_clue_stays_to_be_mended(visit):
 
 def test_a_game_outlives_settings_and_other_sections(visit):
     blocked = """for (const kind of ["localStorage", "sessionStorage"])
-        Object.defineProperty(window, kind, { get() { throw new DOMException("blocked", "SecurityError") } })"""
+        Object.defineProperty(window, kind, { get() { throw new Error("blocked") } })"""
     page, game = visit("#play?board=6x6&path=a1.b3", script=blocked), [(5, 0), (3, 1)]
     page.get_by_role("switch", name="Warn me").uncheck()
     page.get_by_role("switch", name="Closed").check()
@@ -190,7 +195,12 @@ def test_a_failure_leaves_the_board_asked_for_and_can_be_retried(visit):
     page = visit("#gallery?room=uncrossed&board=5x5")
     says(page, "10 moves")
     busy = {"status": "error", "reason": {"kind": "busy", "text": "too many requests are waiting"}}
-    for section, words in [("Gallery", "moves"), ("Design", "All 30"), ("Play", "all 30"), ("Watch", "to go")]:
+    for section, words in [
+        ("Gallery", "moves"),
+        ("Design", "All 30"),
+        ("Play", "all 30"),
+        ("Watch", "to go"),
+    ]:
         go_to(page, section)
         page.route(re.compile("ticket="), lambda route: route.fulfill(json=busy))
         enter(page, "Size", "6x5" if section in ("Gallery", "Play") else "5x6")

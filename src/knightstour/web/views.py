@@ -56,7 +56,3 @@ def tour_view(tour: Tour) -> Json:
 
 def file_view(content: bytes) -> Json:
     return {"status": "found", "file": base64.b64encode(content).decode()}
-
-
-def impossible(proof: NoTour) -> Json:
-    return {"status": "impossible", "reason": proof.reason.as_json()} | witness(proof)

@@ -1,6 +1,9 @@
 """The job that counts a puzzle's tours, if that fits the page's time and memory."""
 
-from knightstour.api.counting import count, forecast
+from knightstour.api.counting import count_request
+from knightstour.api.machine import make_resources
+from knightstour.counting.exact import forecast_count
+from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, LimitError, Undecided
 from knightstour.model.request import Request
 from knightstour.web.fields import Fields
@@ -16,13 +19,7 @@ def count_job(fields: Fields) -> Json:
     if _is_too_large(request):
         raise _declined("the count needs more time or memory than the page allows")
     try:
-        total = count(
-            request.board,
-            piece=request.piece,
-            closed=request.closed,
-            time_limit=MAX_SEARCH_SECONDS,
-            memory=_MEMORY,
-        )
+        total = count_request(request, make_resources(memory=_MEMORY), Clock(MAX_SEARCH_SECONDS))
     except LimitError as limit:
         raise _declined(limit.worded(as_control).removesuffix(".")) from None
     return {"status": "found"} | total.as_json()
@@ -30,9 +27,9 @@ def count_job(fields: Fields) -> Json:
 
 def _is_too_large(request: Request) -> bool:
     try:
-        needs = forecast(request.board, piece=request.piece, closed=request.closed, memory=_MEMORY)
+        needs = forecast_count(request, make_resources(memory=_MEMORY), Clock(MAX_SEARCH_SECONDS))
     except InputError:
-        return False  # No sweep fits, but a search may: `count` decides.
+        return False  # No one sweep fits, but a search may: counting decides.
     return needs.disk > 0 or needs.seconds > MAX_SEARCH_SECONDS
 
 

@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from knightstour.api.solving import solve, starts
+from knightstour.api.solving import starts_of
 from knightstour.formats.layouts import cells
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, NoTour
@@ -15,6 +15,7 @@ from knightstour.model.request import Request
 from knightstour.model.tour import Tour, checked_tour
 from knightstour.model.words import counted
 from knightstour.solving.auto import find_tour
+from knightstour.solving.trimming import trimmed_tour
 from knightstour.web.fields import Fields
 from knightstour.web.limits import MAX_EXHIBIT_SECONDS, MAX_SEARCH_SECONDS
 from knightstour.web.previews import previews
@@ -26,16 +27,8 @@ def solve_job(fields: Fields) -> Json:
     request = fields.request()
     if fields.numbers("path"):
         return tour_view(_given_tour(fields, request))
-    tour = solve(
-        request.board,
-        piece=request.piece,
-        closed=request.closed,
-        symmetry=request.symmetry,
-        trim=fields.flag("trim"),
-        seed=fields.number("seed"),
-        time_limit=MAX_SEARCH_SECONDS,
-    )
-    return tour_view(tour)
+    search = trimmed_tour if fields.flag("trim") else find_tour
+    return tour_view(search(request, Clock(MAX_SEARCH_SECONDS), fields.number("seed")))
 
 
 def _given_tour(fields: Fields, request: Request) -> Tour:
@@ -95,7 +88,6 @@ def parts_job(fields: Fields) -> Json:
 def starts_job(fields: Fields) -> Json:
     """The map is for choosing a start, so it sets aside any that is chosen already."""
     request = fields.request()
-    request.refuse("the map of working starts", "symmetry")
     board = request.board.replace(clues={step: at for step, at in request.board.clues.items() if step > 1})
-    squares = starts(board, piece=request.piece, closed=request.closed, time_limit=MAX_SEARCH_SECONDS)
+    squares = starts_of(replace(request, board=board), Clock(MAX_SEARCH_SECONDS))
     return {"status": "found", "scene": {"chosen": cells(squares, board)}}

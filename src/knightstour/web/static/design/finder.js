@@ -45,7 +45,7 @@ export class Finder {
 
   #tellReason({ kind, text }) {
     const { puzzle, view } = this.design.wish;
-    const canTrim = view === "tour" && !hasInnerClues(puzzle) && puzzle.piece !== "pawn";
+    const canTrim = view === "tour" && !hasInnerClues(puzzle);
     const inParts = view === "tour" && kind === "disconnected";
     this.status.show(
       "bad",
