@@ -33,13 +33,13 @@ def framed(text, shape, rng):
     return rng.choice(SAVINGS)(text + "\n")
 
 
-def grid_text(grid, first, rng):
-    """`grid` holds steps from 1, and 0 on holes."""
+def grid_text(grid, first, rng, gap=None):
+    """`grid` holds steps from 1, and 0 on holes, or on unvisited squares if `gap` is their mark."""
     style = rng.choice(["spaced", "spaced", "delimited", "ruled", "markdown", "latex", "html", "code"])
     if style == "code" and grid.all():
         return _as_code(grid - 1 + first, rng)
     number = rng.choice(["{}", "{}", "{:02}", "{:03}", "{}.0"])
-    hole = rng.choice(["#", "*", "X", "##", ""] if style != "latex" else ["*", ""])
+    hole = rng.choice(["#", "*", "X", "##", ""] if style != "latex" else ["*", ""]) if gap is None else gap
     cells = [[number.format(step - 1 + first) if step else hole for step in row] for row in grid.tolist()]
     if rng.random() < 0.3 and style in ("spaced", "delimited", "ruled", "markdown"):
         for step, forms in ((1, ["[{}]", "({})", "*{}*", "{}*", "S"]), (grid.max(), ["<{}>", "{}!"])):

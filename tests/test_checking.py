@@ -54,7 +54,7 @@ def test_verdicts_equal_the_brute_force_for_any_piece_and_surface():
 @pytest.mark.parametrize(
     ("source", "options", "kind", "step", "words"),
     [
-        ("a1 b3 h4", {"board": 8}, "illegal-move", 3, "--topology cylinder"),
+        ("a1 b3 h4", {"board": 8}, "illegal-move", 3, "topology='cylinder'"),
         ("a1 b3 f3", {"board": 8}, "illegal-move", 3, "rook's move"),
         ("g3 a1", {"board": 8}, "illegal-move", 2, "flat array"),
         ("a1 b4", {"board": 8}, "illegal-move", 2, "camel's move"),
@@ -81,7 +81,7 @@ def test_the_first_fault_is_named(source, options, kind, step, words):
 def test_another_pieces_tour_is_invalid_and_names_the_piece():
     verdict = kt.verify(kt.gallery("marlow").grid)
     assert not verdict.valid
-    assert "--piece fiveleaper" in verdict.reading
+    assert "piece='fiveleaper'" in verdict.reading
 
 
 def test_all_faults_are_counted_but_only_the_first_are_listed():
@@ -195,7 +195,7 @@ def test_a_valid_tour_is_converted_and_a_wrong_one_only_drawn(cli, tmp_path):
     assert np.loadtxt(tmp_path / "tour.csv", delimiter=",").shape == (8, 8)
     assert cli("verify", wrong, "-o", tmp_path / "wrong.svg").code == 1
     assert "repeated" in (tmp_path / "wrong.svg").read_text("utf-8")
-    assert sorted(kt.verify(wrong).figure().marked) == [(2, 0), (3, 4)]
+    assert sorted(kt.verify(wrong).figure().marked) == [(2, 0)]
 
 
 def test_stdin_is_read_and_nothing_heavy_is_loaded():

@@ -1,7 +1,6 @@
 """Layouts that people use, each with what it must be read as."""
 
 import csv
-import io
 import itertools
 import json
 import re
@@ -9,11 +8,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
 
 import knightstour as kt
 from knightstour.api.checking import verify_text
-from knightstour.api.inputs import board_from_image, board_from_text, describe_board
+from knightstour.api.inputs import board_from_text, describe_board
 
 SAMPLES = Path(__file__).parent / "data" / "samples"
 INDEX = list(csv.DictReader((SAMPLES / "INDEX.tsv").read_text("utf-8").splitlines(), delimiter="\t"))
@@ -153,7 +151,7 @@ def test_a_doubtful_mark_gives_both_readings():
     verdict = kt.verify(file)
     assert "48 of 49" in str(verdict)
     assert [(other.flag, other.valid) for other in verdict.alternatives] == [("--hole=-", True)]
-    assert "--hole=-" in verdict.reading
+    assert "hole='-'" in verdict.reading
     assert kt.verify(file, hole="-").valid
     settled = kt.verify(file, board="7x7")
     assert "48 of 49" in str(settled)
@@ -161,11 +159,14 @@ def test_a_doubtful_mark_gives_both_readings():
 
 
 @pytest.mark.parametrize("hole", [".", "-", "--", "0", "-1", "_", "None"])
-def test_a_symmetric_pattern_of_doubtful_marks_is_holes(hole):
-    verdict = kt.verify(f"1 4 7\n6 {hole} 2\n3 8 5")
-    assert verdict.valid
-    assert verdict.board.size == 8
-    assert [other.valid for other in verdict.alternatives].count(False) >= 1
+def test_doubtful_marks_are_unvisited_until_they_are_named(hole):
+    text = f"1 4 7\n6 {hole} 2\n3 8 5"
+    verdict = kt.verify(text)
+    assert [error.kind for error in verdict.errors] == ["unvisited"]
+    assert ("hole", hole, True) in [
+        (other.option, other.value, other.valid) for other in verdict.alternatives
+    ]
+    assert kt.verify(text, hole=hole).board.size == 8
 
 
 def test_a_zero_used_twice_does_not_become_holes():
@@ -180,7 +181,7 @@ def test_a_zero_used_twice_does_not_become_holes():
 @pytest.mark.parametrize("listed", [" ".join(NAMES), str([tuple(square) for square in PATH])])
 def test_a_grid_that_disagrees_with_the_list_beside_it_is_reported(listed):
     text = f"1 4 7 10\n12 9 5 2\n3 6 11 8\n\n{listed}"
-    assert "--layout grid" in kt.verify(text).reading
+    assert "layout='grid'" in kt.verify(text).reading
     assert kt.verify(text, layout="grid").errors[0].step == 2
 
 
@@ -354,40 +355,3 @@ def test_text_entry_points_never_open_a_file(monkeypatch):
         verify_text("tour_plain.txt")
     with pytest.raises(kt.InputError):
         board_from_text("board_x_dash.txt")
-
-
-def png(image):
-    image.save(stream := io.BytesIO(), "PNG")
-    return stream.getvalue()
-
-
-@pytest.mark.parametrize(
-    ("mode", "paper", "ink"),
-    [
-        ("L", 255, 0),
-        ("1", 0, 1),
-        ("RGB", "white", "pink"),
-        ("RGBA", (0, 0, 0, 0), "white"),
-        ("I;16", 60000, 900),
-    ],
-)
-def test_the_shape_in_a_picture_becomes_the_board(mode, paper, ink):
-    image = Image.new(mode, (300, 200), paper)
-    ImageDraw.Draw(image).rectangle((50, 50, 249, 149), ink)
-    ImageDraw.Draw(image).rectangle((50, 50, 99, 99), paper)
-    assert board_from_image(png(image)).size == 200 * 100 - 50 * 50
-    assert board_from_image(png(image), 4).mask().tolist() == [[False, True, True, True], [True] * 4]
-    assert board_from_image(png(image), "8x8").size == 56
-
-
-def test_a_small_mask_is_one_square_a_pixel(tmp_path, cli):
-    Image.fromarray(~np.array(CROSS)).save(file := tmp_path / "mask.png")
-    assert kt.read_board(file).mask().tolist() == CROSS
-    assert kt.read_board(file, hole="dark").size == 3
-    assert "light is a hole" in cli("starts", file).err
-
-
-def test_dark_specks_on_a_light_picture_are_holes():
-    light = np.ones((10, 10), bool)
-    light[[2, 5, 7], [3, 8, 1]] = False
-    assert board_from_image(png(Image.fromarray(light))).mask().tolist() == light.tolist()

@@ -44,7 +44,7 @@ def check_grid(rng):
     if expected == 2:
         first = 1  # A 0 that leads nowhere may as well be a square with no step.
     data = layouts.framed(layouts.grid_text(grid, first, rng), shape, rng)
-    verdict = kt.verify(data)
+    verdict = kt.verify(data, hole="# * X blank")
     assert (verdict.errors[0].step if verdict.errors else None) == expected, (data, verdict, verdict.reading)
     assert verdict.shape == shape, data
     if mistake != "repeat":

@@ -3,30 +3,40 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, cast
 
-import numpy as np
-
-from knightstour.api.inputs import BoardLike, PieceLike, board_from_text, names_file, read_board, several
+from knightstour.api.attempts import TourLike, gallery_tour, read_attempt
+from knightstour.api.inputs import (
+    BoardLike,
+    PieceLike,
+    SizeLike,
+    board_from_text,
+    names_file,
+    piece_on,
+    read_board,
+    several,
+)
+from knightstour.api.marking import mark_folder
 from knightstour.api.verdict import Alternative, Verdict
-from knightstour.formats.reading.decoding import MAX_CELLS, read_bytes, require_cells
+from knightstour.formats.reading.choosing import other_rules
+from knightstour.formats.reading.decoding import require_cells
 from knightstour.formats.reading.hints import Hints, Reading
-from knightstour.formats.reading.paths import path_reading
-from knightstour.formats.reading.tours import read_tour, read_tour_array
-from knightstour.model.board import Board
+from knightstour.model.advice import Advice
+from knightstour.model.board import Board, parse_shape
 from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, LimitError, quoted
+from knightstour.model.errors import InputError, quoted
 from knightstour.model.faults import Fault, find_faults
-from knightstour.model.piece import KNIGHT, PIECES, Piece
-from knightstour.model.squares import SquareLike, is_square_name, parse_square
+from knightstour.model.piece import KNIGHT, Piece
+from knightstour.model.rules import check_moves
+from knightstour.model.squares import MoveLike, SquareLike, is_square_name, parse_moves, parse_square
 from knightstour.model.tour import Tour
-from knightstour.special.gallery import HistoricTour, find_historic
 
 __all__ = ["TourLike", "Verdict", "load_tour", "verify", "verify_text"]
 
-TourLike = str | bytes | os.PathLike[str] | Tour | HistoricTour | Sequence[Any] | np.ndarray[Any, Any]
+_CERTIFICATE_FILES = ("certificate.json", "formula.cnf", "proof.drat")
 
 
 def verify(
@@ -38,75 +48,175 @@ def verify(
     closed: bool = False,
     start: SquareLike | None = None,
     end: SquareLike | None = None,
+    require: Iterable[MoveLike] = (),
+    forbid: Iterable[MoveLike] = (),
     layout: str | None = None,
     count_from: int | None = None,
     hole: str | None = None,
     labels: bool | None = None,
+    size: SizeLike | None = None,
     time_limit: float | None = None,
 ) -> Verdict:
-    """Check a tour given as text, a file, a gallery name, a Tour, a grid of steps or a list of squares.
+    """Check a tour given as text, a file, a gallery name, a Tour or its `as_json()`, a grid or a list.
 
-    `closed`, `start` and `end` are further demands. The board and the piece are taken from the source
-    unless given; the piece is the knight if the source names none. `layout` (grid, squares, pairs, xy,
-    indices), `count_from` (0 or 1), `hole` and `labels` override how the source is read. `time_limit`
-    bounds the search for `last_viable_step`. Everything else takes linear time.
+    `closed`, `start`, `end`, `require` and `forbid` are further demands. The board and the piece are taken
+    from the source unless given; the piece is the knight if the source names none. `layout`, `count_from`
+    (0 or 1), `hole` and `labels` override how the source is read; `size` and `hole` also say how to read
+    the board. `time_limit` bounds the search for `last_viable_step`. Everything else takes linear time.
+
+    A folder of tours gives `Marks`, and a certificate's folder a `CertificateVerdict`. Both have `valid`.
 
     >>> verify("1 4 7 10\\n12 9 2 5\\n3 6 11 8")
     <Verdict: valid: an open knight's tour of the 3x4 board from a3 to a2>
     >>> verify("a1 b3 c2").errors[0].step
     3
     """
+    demands = {"closed": closed, "start": start, "end": end, "require": require, "forbid": forbid}
+    layouts = {"layout": layout, "count_from": count_from, "hole": hole, "labels": labels, "size": size}
+    examiner = make_examiner(
+        board=board, piece=piece, topology=topology, time_limit=time_limit, **demands, **layouts
+    )
+    if (folder := folder_named(source)) is None:
+        return examiner.check(source)
+    if holds_certificate(folder):
+        return cast(Verdict, examiner.check_certificate(folder))
+    return cast(Verdict, mark_folder(folder, examiner.check))
+
+
+def folder_named(source: object) -> Path | None:
+    """The folder, if the source names one. A gallery name comes before a folder of that name."""
+    if isinstance(source, str) and not (
+        names_file(source) and os.path.isdir(source) and not gallery_tour(source)
+    ):
+        return None
+    return Path(source) if isinstance(source, str | os.PathLike) and os.path.isdir(source) else None
+
+
+def holds_certificate(folder: Path) -> bool:
+    return any(os.path.exists(folder / name) for name in _CERTIFICATE_FILES)
+
+
+def make_examiner(
+    *,
+    board: BoardLike | None = None,
+    piece: PieceLike | None = None,
+    topology: str | None = None,
+    closed: bool = False,
+    end: SquareLike | None = None,
+    require: Iterable[MoveLike] | None = (),
+    forbid: Iterable[MoveLike] | None = (),
+    size: SizeLike | None = None,
+    time_limit: float | None = None,
+    **hinted: Any,
+) -> Examiner:
+    """Check the keywords of `verify` once, however many tours there are."""
     Clock(time_limit)
-    given = None if board is None else read_board(board, topology=topology)
-    wanted = None if piece is None else Piece.parse(piece)
-    if given is not None:
-        require_cells(given.shape)
-        topology = topology or (None if given.topology == "flat" else given.topology)
-    hints = Hints(given, wanted, topology, layout, count_from, hole, labels)
-    reading = _read(source, hints)
-    mover = wanted or reading.piece or KNIGHT
+    mover = None if piece is None else Piece.parse(piece)
+    hints = Hints(piece=mover, topology=topology, **hinted)
+    rules = [
+        [moves] if isinstance(moves, str) else several(moves or (), "moves") for moves in (require, forbid)
+    ]
+    if board is None:
+        if size is not None:
+            raise InputError("a size scales the picture of a board", Advice("Give that with {}", "board"))
+        hints.plain_board((1, 1))  # An unknown topology is refused here.
+        return Examiner(hints, bool(closed), end, *rules, time_limit)
+    is_plain = isinstance(board, Board | int | tuple) or (isinstance(board, str) and parse_shape(board))
+    given = read_board(board, topology=topology, size=size, hole=None if is_plain else hints.hole)
+    require_cells(given.shape)
+    topology = topology or (None if given.topology == "flat" else given.topology)
+    hints = replace(hints, board=given, topology=topology)
+    if not given.drawable:
+        if any(option is not None for option in (hints.layout, hints.count_from, hints.hole, hints.labels)):
+            raise InputError("a tour of a graph is a list of names, so it has no layout to choose")
+        hints = replace(hints, piece=piece_on(given, mover or KNIGHT))
+    unused = hints.hole not in (None, "0") and is_plain and given.holes is None
+    advice = (Advice("The given board has no holes, so {} had no effect", "hole"),) if unused else ()
+    examiner = Examiner(hints, bool(closed), end, *rules, time_limit, advice)
+    examiner.demands_on(given)
+    return examiner
 
-    def judge(reading: Reading, mover: Piece = mover) -> Verdict:
-        attempt, shape = reading.attempt, reading.attempt.board.shape
-        if given is not None and given.shape != shape:
+
+@dataclass(frozen=True)
+class Examiner:
+    """What is asked of a tour. Squares and moves stay as typed, since each tour has its own board."""
+
+    hints: Hints
+    closed: bool
+    end: SquareLike | None
+    require: list[MoveLike]
+    forbid: list[MoveLike]
+    time_limit: float | None
+    advice: tuple[Advice, ...] = ()
+
+    def check(self, source: TourLike) -> Verdict:
+        reading = read_attempt(source, self.hints)
+        verdict = self._judge(reading)
+        alternatives = list(self._alternatives(reading, verdict))
+        offered = {alternative.option for alternative in alternatives}
+        advice = [advice for advice in reading.advice if advice.option not in offered]
+        return replace(verdict, alternatives=alternatives, advice=(*self.advice, *advice))
+
+    def check_certificate(self, folder: Path) -> Any:
+        from knightstour.api.certificates import verify_certificate
+
+        hints = self.hints
+        if any(option is not None for option in (hints.layout, hints.count_from, hints.labels)):
+            raise InputError("a certificate has no layout to choose")
+        return verify_certificate(
+            folder,
+            board=hints.board,
+            piece=hints.piece,
+            topology=hints.topology,
+            closed=self.closed,
+            start=hints.start,
+            end=self.end,
+            require=self.require,
+            forbid=self.forbid,
+            time_limit=self.time_limit,
+        )
+
+    def demands_on(self, board: Board) -> tuple[Board, list[Any]]:
+        """The board with the required and forbidden moves added, and the start and the end on it."""
+        ends = [
+            None if end is None else parse_square(end, board.shape) if board.drawable else board.square(end)
+            for end in (self.hints.start, self.end)
+        ]
+        if self.require or self.forbid:
+            required, forbidden = (parse_moves(moves, board.square) for moves in (self.require, self.forbid))
+            board = board.replace(required=board.required + required, forbidden=board.forbidden + forbidden)
+        return board, ends
+
+    def _judge(self, reading: Reading) -> Verdict:
+        attempt, given = reading.attempt, self.hints.board
+        piece = self.hints.piece or reading.piece or KNIGHT
+        if given is not None and given.shape != attempt.board.shape:
             text = f"the tour is on a {attempt.board}, not on the {given}"
-            return Verdict(attempt, mover, [Fault("wrong-board", None, text)], 1, reading.text)
-        ends = [None if square is None else parse_square(square, shape) for square in (start, end)]
-        errors, count = find_faults(attempt, mover, bool(closed), *ends)
-        return Verdict(attempt, mover, errors, count, reading.text, [], bool(closed), time_limit)
+            return Verdict(attempt, piece, [Fault("wrong-board", None, text)], 1, reading.text)
+        board, ends = self.demands_on(attempt.board)
+        check_moves(board, piece)
+        attempt = replace(attempt, board=board)
+        errors, count = find_faults(attempt, piece, self.closed, *ends)
+        return Verdict(attempt, piece, errors, count, reading.text, [], (), self.closed, self.time_limit)
 
-    verdict = judge(reading)
-    alternatives: list[Alternative] = []
-    for rival in reading.rivals:
-        try:
-            other = judge(rival) if rival.text != reading.text else verdict
-        except InputError:
-            continue  # The start or the end is off that reading's board.
-        if other.valid != verdict.valid:
-            changes = [part for part in rival.text.split(", ") if part not in reading.text.split(", ")]
-            outcome = str(other).partition(": ")[2]
-            alternatives.append(
-                Alternative(", ".join(changes) or rival.text, rival.flag, other.valid, outcome)
-            )
-    if wanted is None and 2 * verdict.error_count >= len(verdict.path) > 3:
-        alternatives += _other_piece(reading, hints, judge)
-    said = ". ".join([reading.text, *(str(alternative)[:-1] for alternative in alternatives)])
-    return replace(verdict, reading=said, alternatives=alternatives)
+    def _alternatives(self, reading: Reading, verdict: Verdict) -> Iterator[Alternative]:
+        """The other readings that would change the verdict."""
+        rivals = [rival for rival in reading.rivals if rival.said != reading.said]
+        if 2 * verdict.error_count >= len(verdict.path):
+            rivals += list(other_rules(reading, self.hints))[:1]
+        for rival in rivals:
+            try:
+                other = self._judge(rival)
+            except InputError:
+                continue  # The start, the end or a move is off that reading's board.
+            if other.valid != verdict.valid:
+                changes = ", ".join(phrase for phrase in rival.said if phrase not in reading.said)
+                yield Alternative(changes or rival.text, *rival.option, other.valid, other.summary)
 
 
-def _other_piece(
-    reading: Reading, hints: Hints, judge: Callable[[Reading, Piece], Verdict]
-) -> list[Alternative]:
-    """Where most moves are wrong, it may be another leaper's tour. A rider would excuse too much."""
-    for piece in sorted(PIECES.values(), key=lambda piece: len(piece.leaps)):
-        if (
-            not piece.rides
-            and reading.fit(replace(hints, piece=piece)) == 1
-            and (other := judge(reading, piece))
-        ):
-            outcome = str(other).partition(": ")[2]
-            return [Alternative(f"the {piece}'s moves", f"--piece {piece}", True, outcome)]
-    return []
+def check_tour(source: TourLike, **options: Any) -> Verdict:
+    """As `verify`, for one tour: a folder is an error."""
+    return make_examiner(**options).check(source)
 
 
 def verify_text(text: str, *, board: Board | str | None = None, **options: Any) -> Verdict:
@@ -114,66 +224,34 @@ def verify_text(text: str, *, board: Board | str | None = None, **options: Any) 
     if not isinstance(text, str):
         raise InputError(f"a tour's text is a string, not {quoted(text)}")
     board = board if board is None or isinstance(board, Board) else board_from_text(board)
-    known = find_historic(text) if len(text) < 80 else None
-    return verify(known or f"{text}\n", board=board, **options)
+    return check_tour(gallery_tour(text) or f"{text}\n", board=board, **options)
 
 
 def load_tour(source: TourLike, **options: Any) -> Tour:
     """The tour in a source that must hold a valid one."""
-    verdict = verify(source, **options)
+    verdict = check_tour(source, **options)
     if verdict.tour is None:
-        raise InputError(f"the tour is {verdict} (read as {verdict.reading})")
+        advice = (*verdict.advice, *(alternative.advice for alternative in verdict.alternatives))
+        raise InputError(f"the tour is {verdict} (read as {verdict.read_as})", *advice)
     return verdict.tour
 
 
 def played_squares(path: TourLike, board: Board, piece: PieceLike = "knight") -> Sequence[SquareLike]:
     """The squares played so far, for `make_request`. Values stand as they are. Text may have any layout."""
-    if not isinstance(path, str | bytes | os.PathLike):
+    if not (isinstance(path, str | bytes | os.PathLike) or hasattr(path, "read")):
         return several(path, "the path")
-    if isinstance(path, str) and all(map(is_square_name, path.split())):
-        return path.split()
-    attempt = _read(path, Hints(board, Piece.parse(piece), board.topology)).attempt
+    if isinstance(path, str):
+        words = path.strip().removeprefix("[]").split()
+        if not words or (board.drawable and all(map(is_square_name, words))):
+            return words
+        if not board.drawable and not os.path.isfile(path) and path != "-":
+            path = f"{path}\n"
+    mover = piece_on(board, piece)
+    attempt = read_attempt(path, Hints(board, mover, board.topology)).attempt
     if attempt.board.shape != board.shape:
         raise InputError(f"the played path is on a {attempt.board}, not on the {board}")
     # Whether the moves are legal and meet the rules is for the solver to say.
-    for fault in find_faults(attempt, Piece.parse(piece))[0]:
-        if fault.kind not in ("unvisited", "illegal-move", "clue"):
+    for fault in find_faults(attempt, mover)[0]:
+        if fault.kind not in ("unvisited", "illegal-move", "clue", "required-move", "forbidden-move"):
             raise InputError(f"the played path is not a path: {fault}")
     return [board.public(square) for square in attempt.squares.tolist()]
-
-
-def _read(source: TourLike, hints: Hints) -> Reading:
-    if isinstance(source, os.PathLike) or (isinstance(source, str) and names_file(source)):
-        name = os.fspath(source)
-        source = (None if os.path.isfile(name) else find_historic(name)) or read_bytes(source)
-    elif isinstance(source, str) and len(source) < 80:
-        source = find_historic(source) or source
-    if isinstance(source, HistoricTour):
-        return _as_given(source.tour, f"the gallery's {source.name}", hints)
-    if isinstance(source, Tour):
-        return _as_given(source, "a Tour", hints)
-    if isinstance(source, str | bytes):
-        return read_tour(source, hints)
-    if isinstance(source, np.ndarray) and source.dtype.kind in "iuf":
-        return read_tour_array(source, hints)
-    if not isinstance(source, Sequence | np.ndarray):
-        raise InputError(
-            f"cannot read {quoted(source)} as a tour: give text, a file, a grid or a list of squares"
-        )
-    if len(source) > MAX_CELLS:
-        raise LimitError(f"the list is past the limit of {MAX_CELLS:,} squares")
-    try:
-        array = np.asarray(source)
-    except ValueError:
-        raise InputError("the rows of the list differ in length, or it is nested too deeply") from None
-    if array.dtype.kind in "iuf":
-        return read_tour_array(array, hints)
-    return read_tour("\n".join(map(str, source)) if array.ndim == 1 else str(array.tolist()), hints)
-
-
-def _as_given(tour: Tour, kind: str, hints: Hints) -> Reading:
-    require_cells(tour.shape)
-    board = hints.board if hints.board is not None and hints.board.shape == tour.shape else tour.board
-    board = board.replace(topology=hints.topology or tour.board.topology)
-    reading = path_reading(tour.path(), tour.shape, kind, "pairs", replace(hints, board=board))
-    return replace(reading, piece=tour.piece)

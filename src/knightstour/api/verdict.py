@@ -2,45 +2,62 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from knightstour.drawing.figure import Figure
 from knightstour.model import measures
+from knightstour.model.advice import Advice, Naming, as_flag, as_keyword
 from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
-from knightstour.model.clock import Clock, report
-from knightstour.model.errors import InputError, NoTour, Undecided
+from knightstour.model.clock import Clock
+from knightstour.model.errors import InputError, Undecided
 from knightstour.model.faults import Attempt, Fault
-from knightstour.model.legality import is_move
+from knightstour.model.legality import closes
 from knightstour.model.piece import Piece
 from knightstour.model.request import Request
 from knightstour.model.tour import Tour, checked_tour
+from knightstour.model.words import counted
 from knightstour.special.magic.structure import QuadrantStructure, quadrant_structure
-
-if TYPE_CHECKING:
-    from knightstour.drawing.figure import Figure
 
 MAX_RESCUE_SQUARES = 10_000
 RESCUE_SECONDS = 5.0
+_DEMANDS = ("not-closed", "wrong-start", "wrong-end", "clue", "required-move", "forbidden-move")
 
 
 @dataclass(frozen=True)
 class Alternative:
-    """Another way to read the file, under which the verdict differs. `flag` asks for it.
+    """Another way to read the file, under which the verdict differs. Setting `option` to `value` asks for it.
 
-    `reading` holds only what differs from the reading that was chosen.
+    `reading` holds only what differs from the reading that was chosen, and `text` is the other verdict.
     """
 
     reading: str
-    flag: str
+    option: str
+    value: object
     valid: bool
     text: str
 
+    @property
+    def advice(self) -> Advice:
+        return Advice(f"With {{}} the verdict differs ({self.reading}): {self.text}", self.option, self.value)
+
+    @property
+    def flag(self) -> str:
+        """The option as it is typed on the command line."""
+        if self.option == "hole" and re.fullmatch(r"[-\w.]+", str(self.value)):
+            return f"--hole={self.value}"
+        return as_flag(self.advice)
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {"flag": self.flag}
+
     def __str__(self) -> str:
-        return f"With {self.flag} the verdict differs ({self.reading}): {self.text}."
+        return f"{self.advice.worded(as_keyword)}."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,17 +65,34 @@ class Verdict:
     """Whether a tour is right, where it first goes wrong, and what is notable about it.
 
     `errors` holds the first faults in the order of their steps, and `error_count` counts them all.
-    `reading` says how the input was understood, and goes on to the `alternatives` if there are any.
+    `read_as` says how the input was understood. `advice` and `alternatives` say what else it might mean.
     """
 
     _attempt: Attempt
     piece: Piece
     errors: list[Fault]
     error_count: int
-    reading: str
+    read_as: str
     alternatives: list[Alternative] = field(default_factory=list)
+    advice: tuple[Advice, ...] = ()
     _closed_wanted: bool = False
     _time_limit: float | None = None
+    _naming: Naming = field(default_factory=lambda: as_keyword)
+
+    def worded(self, naming: Naming) -> Verdict:
+        """A copy whose sentences name options as a front end does."""
+        return replace(self, errors=[error.worded(naming) for error in self.errors], _naming=naming)
+
+    @property
+    def notes(self) -> list[str]:
+        """The advice and the alternatives, a sentence each."""
+        every = [*self.advice, *(alternative.advice for alternative in self.alternatives)]
+        return [sentence for advice in every if (sentence := advice.worded(self._naming))]
+
+    @property
+    def reading(self) -> str:
+        """How the input was understood, and then the notes."""
+        return ". ".join([self.read_as, *self.notes])
 
     @property
     def valid(self) -> bool:
@@ -83,17 +117,17 @@ class Verdict:
     @cached_property
     def _is_tour(self) -> bool:
         """Whether it is a tour, though perhaps not the one that was asked for."""
-        demands = ("not-closed", "wrong-start", "wrong-end", "clue")
-        return self.error_count == len(self.errors) and all(error.kind in demands for error in self.errors)
+        return self.error_count == len(self.errors) and all(error.kind in _DEMANDS for error in self.errors)
 
     @cached_property
     def closed(self) -> bool:
-        ends = map(tuple, self.path[[-1, 0]])
-        return self._is_tour and len(self.path) >= 3 and is_move(self.board, self.piece, *ends)
+        return self._is_tour and bool(closes(self.board, self.piece, self.path[:1], self.path[-1:])[0])
 
     @cached_property
     def tour(self) -> Tour | None:
-        return checked_tour(Request(self.board, self.piece), self.path, "verified") if self.valid else None
+        if not self.valid:
+            return None
+        return checked_tour(Request(self.board, self.piece, self.closed), self.path, "verified")
 
     @cached_property
     def crossings(self) -> int | None:
@@ -117,12 +151,16 @@ class Verdict:
 
     @property
     def _is_line(self) -> bool:
-        return self._is_tour or self._stopped_short
+        return self.board.drawable and (self._is_tour or self._stopped_short)
+
+    @property
+    def _is_drawn_tour(self) -> bool:
+        return self.board.drawable and self._is_tour
 
     @cached_property
     def symmetry(self) -> list[str]:
         """Those of `half-turn`, `quarter-turn` and `mirror` that leave the drawn tour as it is."""
-        return measures.symmetries(self.board, self.path, self.closed) if self._is_tour else []
+        return measures.symmetries(self.board, self.path, self.closed) if self._is_drawn_tour else []
 
     @cached_property
     def _grid(self) -> Ints:
@@ -130,12 +168,12 @@ class Verdict:
 
     @cached_property
     def magic(self) -> str:
-        return measures.magic_kind(self._grid) if self._is_tour else "none"
+        return measures.magic_kind(self._grid) if self._is_drawn_tour else "none"
 
     @cached_property
     def sums(self) -> measures.LineSums | None:
         """The sums of the `rows`, `columns` and `diagonals`, with steps from 1."""
-        return measures.line_sums(self._grid) if self._is_tour and len(self.shape) == 2 else None
+        return measures.line_sums(self._grid) if self._is_drawn_tour and len(self.shape) == 2 else None
 
     @cached_property
     def quadrants(self) -> QuadrantStructure | None:
@@ -155,30 +193,12 @@ class Verdict:
         if not self._stopped_short or self.board.size > MAX_RESCUE_SQUARES:
             return None
         clock = Clock(RESCUE_SECONDS if self._time_limit is None else self._time_limit)
-        viable, lost = 0, len(self.path) + 1
+        from knightstour.solving.viability import last_viable_step
+
         try:
-            # The start alone is often settled by a theorem, and the whole path is often merely unfinished.
-            trials = [len(self.path), 1]
-            while lost - viable > 1:
-                steps = trials.pop() if trials else (viable + lost) // 2
-                report("looking for the last step that could be saved")
-                viable, lost = (steps, lost) if self._can_finish(steps, clock) else (viable, steps)
+            return last_viable_step(Request(self.board, self.piece, self._closed_wanted), self.path, clock)
         except (Undecided, InputError):
             return None
-        return viable
-
-    def _can_finish(self, steps: int, clock: Clock) -> bool:
-        from knightstour.solving.auto import find_tour
-
-        played = {step: tuple(square) for step, square in enumerate(self.path[:steps].tolist(), 1)}
-        if any(step > steps and square in played.values() for step, square in self.board.clues.items()):
-            return False
-        board = self.board.replace(clues=self.board.clues | played)
-        try:
-            find_tour(Request(board, self.piece, self._closed_wanted), clock)
-        except NoTour:
-            return False
-        return True
 
     def as_json(self) -> dict[str, Any]:
         """The fields that `verify --json` prints."""
@@ -190,8 +210,12 @@ class Verdict:
             "piece": self.piece.name,
             "topology": self.board.topology,
             "reading": self.reading,
-            "alternatives": [vars(alternative) for alternative in self.alternatives],
-            "errors": [error.as_json() for error in self.errors],
+            "read_as": self.read_as,
+            "notes": self.notes,
+            "alternatives": [alternative.as_json() for alternative in self.alternatives],
+            "errors": [
+                error.as_json() | {"squares": self.board.json_squares(error.squares)} for error in self.errors
+            ],
             "error_count": self.error_count,
             "last_viable_step": self.last_viable_step,
             "crossings": self.crossings,
@@ -204,29 +228,35 @@ class Verdict:
             "quadrants": self.quadrants.as_json() if self.quadrants else None,
         }
 
-    def __str__(self) -> str:
+    @property
+    def summary(self) -> str:
+        """The first fault, or what kind of tour it is."""
         if self.errors:
             more = f" (the first of {self.error_count:,} faults)" if self.error_count > 1 else ""
-            return f"invalid: {self.errors[0]}{more}"
-        ends = f"from {self.board.name(self.path[0])} to {self.board.name(self.path[-1])}"
-        kind = "a closed" if self.closed else "an open"
-        return f"valid: {kind} {self.piece}'s tour of the {self.board} {ends}"
+            return f"{self.errors[0]}{more}"
+        return f"a closed {self._tour_name}" if self.closed else f"an open {self._tour_name}"
+
+    @property
+    def _tour_name(self) -> str:
+        first, last = map(self.board.name, self.path[[0, -1]])
+        return f"{self.piece.tour_name} of the {self.board} from {first} to {last}"
+
+    def __str__(self) -> str:
+        return f"{'valid' if self.valid else 'invalid'}: {self.summary}"
 
     def __repr__(self) -> str:
         return f"<Verdict: {self}>"
 
     def figure(self) -> Figure:
         """The path with its mistakes marked, or with its sums if it is magic."""
-        from knightstour.drawing.figure import Figure
-
-        inside, title = self._attempt.inside, str(self)
+        inside = self._attempt.inside
         figure = Figure(self.board.replace(clues={}), self.piece, self.path[inside], self.closed)
         if self.valid:
-            title = title.removeprefix("valid: ").split(" ", 1)[1]
+            title = f"{'Closed' if self.closed else 'Open'} {self._tour_name}"
             blocks = self.quadrants.blocks if self.quadrants else ()
             sums = self.magic != "none" and self.sums is not None
-            return replace(figure, title=title[0].upper() + title[1:], line_sums=sums, blocks=blocks)
-        moves = [error for error in self.errors if error.kind == "illegal-move"]
+            return replace(figure, title=title, line_sums=sums, blocks=blocks)
+        moves = [error for error in self.errors if error.kind in ("illegal-move", "forbidden-move")]
         marked = [error.squares[-1:] if error in moves else error.squares for error in self.errors]
         # Most of a board in red would only bury the other mistakes.
         marked = [squares for squares in marked if len(squares) <= max(8, self.board.size // 4)]
@@ -234,16 +264,18 @@ class Verdict:
             figure,
             closed=self.closed or self._attempt.returns,
             steps=np.asarray(self._attempt.steps[inside]),
-            marked=[square for squares in marked for square in squares if _within(square, self.shape)],
+            marked=sorted(
+                {square for squares in marked for square in squares if _within(square, self.shape)}
+            ),
             wrong_steps=[error.step for error in moves if error.step],
-            title=f"Invalid: {self.error_count:,} fault{'s' * (self.error_count > 1)}",
+            title=f"Invalid: {counted(self.error_count, 'fault')}",
             caption=f"First fault: {self.errors[0]}.",
         )
 
     def _repr_svg_(self) -> str | None:
-        from knightstour.api.output import notebook_svg
+        from knightstour.drawing.pictures import notebook_svg
 
-        return notebook_svg(self)
+        return notebook_svg(self.figure()) if self.board.drawable else None
 
 
 def _within(square: tuple[int, ...], shape: tuple[int, ...]) -> bool:

@@ -1,12 +1,23 @@
 """`verify`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from knightstour.api.checking import Verdict, verify
-from knightstour.cli.options import EndOption, JsonOption, OutputOption, StartOption, TopologyOption
+from knightstour.api.checking import Examiner, folder_named, holds_certificate, make_examiner
+from knightstour.api.marking import Mark, Marks, check_marks_file, handed_in, mark_files, mark_folder
+from knightstour.api.verdict import Verdict
+from knightstour.cli.options import (
+    EndOption,
+    ForbidOption,
+    JsonOption,
+    RequireOption,
+    StartOption,
+    TopologyOption,
+)
+from knightstour.cli.pictures import StyleKeywords, picture_flags
 from knightstour.cli.reading import (
     CountFromOption,
     HoleOption,
@@ -17,16 +28,21 @@ from knightstour.cli.reading import (
     TourPieceOption,
     board_argument,
 )
-from knightstour.cli.streams import note, print_json, use_colour
+from knightstour.cli.streams import note, print_json, progress_bar, use_colour
+from knightstour.model.advice import as_flag
+from knightstour.model.board import parse_shape
 from knightstour.model.errors import InputError
 
 _SHOWN_FAULTS = 5
 
 
+@picture_flags
 def verify_command(
     files: Annotated[
         list[str],
-        typer.Argument(metavar="FILE...", help="A grid or a move list, a gallery name, or - for stdin."),
+        typer.Argument(
+            metavar="FILE...", help="A grid or a move list, a gallery name, a folder, or - for stdin."
+        ),
     ],
     board: TourBoardOption = None,
     piece: TourPieceOption = None,
@@ -34,6 +50,8 @@ def verify_command(
     closed: Annotated[bool, typer.Option("--closed", help="Demand a closed tour.")] = False,
     start: StartOption = None,
     end: EndOption = None,
+    require: RequireOption = None,
+    forbid: ForbidOption = None,
     layout: LayoutOption = None,
     count_from: CountFromOption = None,
     hole: HoleOption = None,
@@ -45,39 +63,55 @@ def verify_command(
             "--time-limit", metavar="SECONDS", help="For finding where a stuck path was lost (default 5)."
         ),
     ] = None,
-    output: OutputOption = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "-o",
+            "--output",
+            metavar="FILE",
+            help="Convert or draw one tour, or save the marks of many as .csv.",
+        ),
+    ] = None,
     json: JsonOption = False,
+    *,
+    style: StyleKeywords,
 ) -> None:
     """Check a tour, point to its first mistake, and describe it.
 
-    Reads numbered grids and move lists as people write them, and says how it read them. Several files get
-    one line each. -o converts a valid tour to another format, and draws a wrong one with its mistakes marked.
+    Reads numbered grids and move lists as people write them, and says how it read them. -o converts a valid
+    tour to another format, and draws a wrong one with its mistakes marked. A folder or several files get one
+    line each and a total, with copies flagged. A certificate's folder is checked as a proof.
 
     \b
     Examples:
       knightstour verify tour.txt
-      knightstour verify homework/*.txt --board 8x8 --closed --start a1
+      knightstour verify homework --board 8x8 --closed -o marks.csv
       knightstour verify moves.pgn -o tour.csv
       knightstour verify beverley
     """
-    if output and len(files) > 1:
-        raise InputError("-o takes one tour, and several files were given")
-    given = None if board is None else board_argument(board, topology, size)
-    demands: dict[str, Any] = {"closed": closed, "start": start, "end": end, "time_limit": time_limit}
-    layouts: dict[str, Any] = {"layout": layout, "count_from": count_from, "hole": hole, "labels": labels}
-
-    def check(file: str) -> Verdict:
-        return verify(file, board=given, piece=piece, topology=topology, **demands, **layouts)
-
-    if len(files) > 1:
-        raise typer.Exit(_verify_each(files, check, json))
+    options: dict[str, Any] = {"piece": piece, "topology": topology, "time_limit": time_limit}
+    options |= {"closed": closed, "start": start, "end": end, "require": require, "forbid": forbid}
+    options |= {"layout": layout, "count_from": count_from, "hole": hole, "labels": labels}
+    if board is None or parse_shape(board):
+        examiner = make_examiner(board=board, size=size, **options)
+    else:
+        examiner = make_examiner(
+            board=board_argument(board, topology, size, hole), **options | {"hole": None}
+        )
+    folder = folder_named(files[0]) if len(files) == 1 else None
+    if folder is not None and holds_certificate(folder):
+        raise typer.Exit(_check_certificate(folder, examiner, output, json))
+    if folder is not None or len(files) > 1:
+        if style and output:
+            raise InputError("the marks of several tours are a table, so they take no picture flags")
+        raise typer.Exit(_mark(files, folder, examiner, output, json))
     if output:
         from knightstour.api.output import check_destination
 
-        check_destination(output)
-    verdict = check(files[0])
+        check_destination(output, **style)
+    verdict = examiner.check(files[0]).worded(as_flag)
     if output:
-        _save(verdict, str(output))
+        _save(verdict, output, style)
     if json:
         print_json(verdict.as_json())
     else:
@@ -85,14 +119,26 @@ def verify_command(
     raise typer.Exit(0 if verdict.valid else 1)
 
 
-def _save(verdict: Verdict, output: str) -> None:
+def _check_certificate(folder: Path, examiner: Examiner, output: Path | None, json: bool) -> int:
+    if output:
+        raise InputError("a certificate holds no tour, so there is nothing for -o to save")
+    with progress_bar():
+        verdict = examiner.check_certificate(folder)
+    if json:
+        print_json(verdict.as_json())
+    else:
+        print(*verdict.report(), sep="\n")
+    return 0 if verdict.valid else 1
+
+
+def _save(verdict: Verdict, output: Path, style: StyleKeywords) -> None:
     from knightstour.api.output import check_destination, save
     from knightstour.drawing.pictures import PICTURE_FORMATS
 
     if check_destination(output) in PICTURE_FORMATS:
-        save(verdict, output)
+        save(verdict, output, **style)
     elif verdict.tour is not None:
-        save(verdict.tour, output)
+        save(verdict.tour, output, **style)
     else:
         # A grid has no way to hold a square visited twice, so converting could make the mistake vanish.
         note(f"{output} was not written: only a valid tour is converted. A picture shows the mistakes.")
@@ -100,29 +146,49 @@ def _save(verdict: Verdict, output: str) -> None:
     note(f"Saved {output}")
 
 
-def _verify_each(files: list[str], check: Callable[[str], Verdict], json: bool) -> int:
-    """One line a file. A file that cannot be read does not stop the rest."""
-    code, results = 0, []
-    for file in files:
-        try:
-            verdict = check(file)
-        except InputError as error:
-            code, line = 2, f"unreadable: {error}"
-            results.append({"file": file, "valid": False, "error": str(error)})
-        else:
-            code, line = max(code, not verdict.valid), f"{verdict} [read as {verdict.reading}]"
-            results += [{"file": file, **verdict.as_json()}] if json else []
-        if not json:
-            print(f"{file}: {line}")
+def _mark(files: list[str], folder: Path | None, examiner: Examiner, output: Path | None, json: bool) -> int:
+    """One line a file. The exit code is the worst of theirs."""
+    if output:
+        check_marks_file(output)
+    with progress_bar():
+        marks = mark_folder(folder, examiner.check) if folder else mark_files(_sources(files), examiner.check)
+    if output:
+        marks.save(output, as_flag)
+        note(f"Saved {output}")
     if json:
-        print_json({"valid": code == 0, "files": results})
-    return int(code)
+        print_json(marks.as_json(as_flag))
+    else:
+        _print_marks(marks, is_folder=folder is not None)
+    return 2 if marks.total["unreadable"] else int(not marks.valid)
+
+
+def _sources(files: list[str]) -> dict[str, str | Path]:
+    sources: dict[str, str | Path] = {}
+    for name in files:
+        folder = folder_named(name)
+        sources |= {str(file): file for file in handed_in(folder)} if folder else {name: name}
+    return sources
+
+
+def _print_marks(marks: Marks, is_folder: bool) -> None:
+    for mark in marks.files:
+        print(f"{mark.file}: {_line(mark, is_folder)}")
+    # Listed files get one line each and no more, for scripts that count on it.
+    (print if is_folder else note)(f"Total: {marks}.")
+
+
+def _line(mark: Mark, is_short: bool) -> str:
+    if mark.verdict is None:
+        return f"unreadable: {mark.error and mark.error.worded(as_flag)}"
+    verdict = mark.verdict.worded(as_flag)
+    line = str(verdict) if is_short else f"{verdict} [read as {verdict.reading}]"
+    return f"{line} [same tour as {mark.copies()}]" if mark.same_as else line
 
 
 def _report(verdict: Verdict) -> Iterator[str]:
-    summary = str(verdict)
-    yield f"{summary[0].upper()}{summary[1:]}."
-    yield f"Read as {verdict.reading}.".replace(". With --", ".\nWith --")
+    yield f"{'Valid' if verdict.valid else 'Invalid'}: {verdict.summary}."
+    yield f"Read as {verdict.read_as}."
+    yield from (f"{sentence}." for sentence in verdict.notes)
     if verdict.valid:
         yield from description(verdict)
         return
@@ -133,7 +199,7 @@ def _report(verdict: Verdict) -> Iterator[str]:
         yield "Whether the path could have been finished is undecided, within the limits of time and size."
     from knightstour.api.output import terminal_text
 
-    if picture := terminal_text(verdict, use_colour()):
+    if verdict.board.drawable and (picture := terminal_text(verdict, use_colour())):
         yield f"\n{picture}"
 
 
@@ -148,8 +214,13 @@ def _rescue(verdict: Verdict, step: int) -> str:
 
 def description(verdict: Verdict) -> Iterator[str]:
     """The measures of a valid tour, in words."""
+    if not verdict.board.drawable:
+        return
     crossings = "" if verdict.crossings is None else f"Crossings: {verdict.crossings:,}. "
     yield f"{crossings}Symmetry: {', '.join(verdict.symmetry) or 'none'}. Magic: {verdict.magic}."
+    if verdict.angles is not None:
+        angles = ", ".join(f"{count:,} {kind}" for kind, count in verdict.angles.items())
+        yield f"Turns: {verdict.turns:,}. Angles: {angles}."
     if sums := verdict.sums:
         lines = {"row": set(sums.rows), "column": set(sums.columns)}
         equal = [

@@ -19,6 +19,7 @@ from knightstour.model.squares import Shape, Square
 
 DATA_FORMATS = ("txt", "csv", "json", "npy")
 JSON_VERSION = 1
+JSON_VERSION_WITH_RULES = 2  # A release that would drop required and forbidden moves refuses it.
 WINDOW_SQUARES = 1 << 18
 
 Window = tuple[slice, ...]
@@ -66,8 +67,7 @@ def write_words(board: Board, words: Mapping[Square, str], format: str, stream: 
     """The same layout for cells that hold text, or numbers of any size."""
     cells = np.where(board.mask(), ".", "#").astype(object)
     for square, word in words.items():
-        # A spreadsheet would run a cell that begins like a formula.
-        cells[square] = "'" * (format == "csv" and word.startswith(tuple("=+-@\t\r"))) + word
+        cells[square] = spreadsheet_text(word) if format == "csv" else word
     width = max(map(len, cells.flat))
     rows = cells.reshape(-1, board.shape[-1])
     text = io.StringIO()
@@ -82,10 +82,25 @@ def write_words(board: Board, words: Mapping[Square, str], format: str, stream: 
     stream.write(text.getvalue().encode(errors="replace"))
 
 
+def spreadsheet_text(text: str) -> str:
+    """A spreadsheet would run a cell that begins like a formula, unless an apostrophe comes first."""
+    return f"'{text}" if text.lstrip(" ").startswith(tuple("=+-@\t\r\n")) else text
+
+
+def write_rules(board: Board, stream: IO[bytes]) -> None:
+    """The required and forbidden moves, as the lines that may follow a board's grid."""
+    for word, moves in (("require", board.required), ("forbid", board.forbidden)):
+        if moves:
+            stream.write(f"{word}: {' '.join(map(board.move_name, moves))}\n".encode())
+
+
 def write_json(board: Board, piece: Piece, closed: bool, path: Iterable[Ints], stream: IO[bytes]) -> None:
     """`path` comes in stretches."""
-    head = {"format": "knightstour-tour", "version": JSON_VERSION, "shape": board.shape}
-    stream.write(json.dumps(head | {"topology": board.topology})[:-1].encode() + b', "holes": ')
+    head: dict[str, object] = {"format": "knightstour-tour", "version": JSON_VERSION, "shape": board.shape}
+    head |= {"topology": board.topology}
+    if board.required or board.forbidden:
+        head |= {"version": JSON_VERSION_WITH_RULES, "required": board.required, "forbidden": board.forbidden}
+    stream.write(json.dumps(head)[:-1].encode() + b', "holes": ')
     _write_squares([] if board.holes is None else [np.argwhere(board.holes)], stream)
     stream.write(f', "piece": {json.dumps(piece.name)}, "closed": {json.dumps(closed)}, "path": '.encode())
     _write_squares(path, stream)

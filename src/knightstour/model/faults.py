@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from knightstour.model.advice import Advice, Naming, as_keyword
 from knightstour.model.arrays import Ints, Mask
-from knightstour.model.board import TOPOLOGIES, Board
-from knightstour.model.legality import is_move, legal_moves
-from knightstour.model.piece import PIECES, Piece
-from knightstour.model.squares import Square, square_names
+from knightstour.model.board import Board
+from knightstour.model.legality import among_moves, is_move, legal_moves
+from knightstour.model.piece import Piece
+from knightstour.model.slips import is_swap, mistyped, move_cause, wrapping
+from knightstour.model.squares import Square
+from knightstour.model.words import counted
 
 MAX_LISTED_FAULTS = 100
 MAX_FAULT_SQUARES = 10_000
@@ -29,6 +33,8 @@ class Attempt:
     first: int = 1  # The number that the file writes for step 1.
     returns: bool = False  # The file goes back to its first square at the end.
     departures: Mapping[int, Square] = field(default_factory=dict)  # Moves written from the wrong square.
+    breaks: tuple[int, ...] = ()  # Steps that no move leads to, where the moves came in no order.
+    strangers: Mapping[int, str] = field(default_factory=dict)  # By place, names that the graph lacks.
 
     @staticmethod
     def from_path(board: Board, path: Ints) -> Attempt:
@@ -50,6 +56,17 @@ class Fault:
     step: int | None
     text: str
     squares: tuple[Square, ...] = ()
+    advice: Advice | None = field(default=None, repr=False)  # The text, if it names an option.
+
+    @property
+    def square(self) -> Square | None:
+        """The one square to point at: where a wrong move arrives, or else the first."""
+        return self.squares[-1 if self.kind.endswith("-move") else 0] if self.squares else None
+
+    def worded(self, naming: Naming) -> Fault:
+        if self.advice is None:
+            return self
+        return replace(self, text=self.advice.worded(lambda advice: naming(advice) or f"a {advice.value}"))
 
     def __str__(self) -> str:
         return self.text
@@ -66,11 +83,13 @@ def find_faults(
     start: Square | None = None,
     end: Square | None = None,
 ) -> tuple[list[Fault], int]:
-    """The first MAX_LISTED_FAULTS faults, and the number of all. A clue of the board is a demand too."""
+    """The first MAX_LISTED_FAULTS faults, and the number of all. The board's own rules are demands too."""
     checker = _Checker(attempt, piece)
     checker.check_numbers()
     checker.check_squares()
+    checker.check_chain()
     checker.check_moves()
+    checker.check_rules(closed)
     checker.check_demands(closed, start, end)
     faults = sorted(checker.faults, key=lambda fault: math.inf if fault.step is None else fault.step)
     return faults[:MAX_LISTED_FAULTS], checker.count
@@ -84,9 +103,11 @@ class _Checker:
         self.faults: list[Fault] = []
         self.count = 0
 
-    def add(self, kind: str, step: int | None, text: str, squares: Any = ()) -> None:
+    def add(
+        self, kind: str, step: int | None, text: str, squares: Any = (), advice: Advice | None = None
+    ) -> None:
         shown = tuple(map(tuple, np.asarray(squares)[:MAX_FAULT_SQUARES].tolist()))
-        self.faults.append(Fault(kind, None if step is None else int(step), text, shown))
+        self.faults.append(Fault(kind, None if step is None else int(step), text, shown, advice))
         self.count += 1
 
     def add_each(self, places: Ints, add: Callable[[int], None]) -> None:
@@ -97,6 +118,8 @@ class _Checker:
 
     def name(self, place: int) -> str:
         square, shape = self.squares[place], self.board.shape
+        if place % len(self.squares) in self.attempt.strangers:
+            return self.attempt.strangers[place % len(self.squares)]
         if len(shape) == 2 and square[0] < shape[0] and 0 <= square[1] < 26 and not self.inside[place]:
             return f"{chr(ord('a') + square[1])}{shape[0] - square[0]}"
         return self.board.name(square)
@@ -108,13 +131,16 @@ class _Checker:
     def check_numbers(self) -> None:
         steps, size = self.steps, self.board.size
         numbers, firsts, uses = np.unique(steps, return_index=True, return_counts=True)
+        slips = mistyped(self.board, self.piece, self.squares, steps) if self.inside.all() else {}
 
         def repeated(at: int) -> None:
-            squares = self.squares[firsts[at] : firsts[at] + uses[at]]
-            names = square_names(list(map(tuple, squares[:MAX_FAULT_SQUARES])), self.board.shape)
-            self.add(
-                "repeated-number", numbers[at], f"{self.step(numbers[at])} is repeated: on {names}", squares
-            )
+            places = range(firsts[at], firsts[at] + uses[at])
+            where = f"on {self.board.names(self.squares[places])}"
+            if wrong := [place for place in slips if place in places]:
+                places = range(wrong[0], wrong[0] + 1)
+                where = f"{self.name(wrong[0])} holds it in place of {self.step(slips[wrong[0]])}"
+            text = f"{self.step(numbers[at])} is repeated: {where}"
+            self.add("repeated-number", numbers[at], text, self.squares[places])
 
         self.add_each(np.flatnonzero(uses > 1), repeated)
         too_high = numbers > max(size, len(steps))
@@ -130,7 +156,15 @@ class _Checker:
         def missing(at: int) -> None:
             low, high = bounds[at] + 1, bounds[at + 1] - 1
             which = f"{self.step(low)} is" if low == high else f"{self.step(low)} to {self.step(high)} are"
-            self.add("missing-number", low, f"{which} missing")
+            text, holders = (
+                f"{which} missing",
+                [place for place, step in slips.items() if step == low == high],
+            )
+            for place in holders:
+                text += (
+                    f": it belongs on {self.name(place)}, which holds {steps[place] - 1 + self.attempt.first}"
+                )
+            self.add("missing-number", low, text, self.squares[holders])
 
         self.add_each(np.flatnonzero(np.diff(bounds) > 1), missing)
 
@@ -138,7 +172,10 @@ class _Checker:
         board, steps = self.board, self.steps
 
         def outside(at: int) -> None:
-            self.add("off-board", steps[at], f"{self.step(steps[at])}, {self.name(at)}, is off the {board}")
+            where = "off" if board.drawable else "not in"
+            self.add(
+                "off-board", steps[at], f"{self.step(steps[at])}, {self.name(at)}, is {where} the {board}"
+            )
 
         self.add_each(np.flatnonzero(~self.inside), outside)
         places = np.flatnonzero(self.inside)
@@ -161,7 +198,7 @@ class _Checker:
         self.add_each(np.flatnonzero(first_visit[cells] != places), again)
         unvisited[cells] = False
         if len(left := np.argwhere(unvisited.reshape(board.shape))):
-            names = square_names(list(map(tuple, left[:6])), board.shape)
+            names = board.names(left[:6])
             names = names if len(left) <= 6 else f"{len(left):,} squares, among them {names},"
             text = f"{names} {'is' if len(left) == 1 else 'are'} never visited"
             stops = len(steps) < board.size and steps.max(initial=0) == len(steps)
@@ -169,28 +206,86 @@ class _Checker:
                 text = f"the path stops after {len(steps)} of {board.size} squares: {text}"
             self.add("unvisited", len(steps) + 1 if stops else None, text, left)
 
-    def check_moves(self) -> None:
-        steps, squares = self.steps, self.squares
-        for step, square in list(self.attempt.departures.items())[:MAX_LISTED_FAULTS]:
-            text = f"the move to step {step} is written from {self.board.name(square)}"
+    def check_chain(self) -> None:
+        departures, breaks = self.attempt.departures, self.attempt.breaks
+
+        def written_from_elsewhere(step: int) -> None:
+            text = f"the move to step {step} is written from {self.board.name(departures[step])}"
             self.add("broken-chain", step, f"{text}, but step {step - 1} is {self.name(step - 2)}")
-        self.count += max(0, len(self.attempt.departures) - MAX_LISTED_FAULTS)
+
+        def apart(step: int) -> None:
+            text = f"the moves fall into {counted(len(breaks) + 1, 'separate piece')}"
+            text += f": the one that ends on {self.name(step - 2)} does not go on to {self.name(step - 1)}"
+            self.add("broken-chain", step, text, self.squares[step - 2 : step])
+
+        self.add_each(np.array(list(departures), np.int64), written_from_elsewhere)
+        self.add_each(np.array(breaks, np.int64), apart)
+
+    @cached_property
+    def moves(self) -> Ints:
+        """The places that a move leaves from. The last place leads back to the first if the file says so."""
+        steps = self.steps
         # A repeated number leaves it open which square is meant, so its moves are not judged.
         changes = np.diff(steps, prepend=-1, append=-1) != 0
         sure = changes[:-1] & changes[1:] & self.inside
-        moves = np.flatnonzero((np.diff(steps) == 1) & sure[:-1] & sure[1:])
-        illegal = moves[~legal_moves(self.board, self.piece, squares[moves], squares[moves + 1])]
-        self.add_each(illegal, lambda at: self.add_illegal(at, at + 1, steps[at + 1]))
-        if self.attempt.returns and sure[0] and sure[-1] and not self.closes():
-            self.add_illegal(len(steps) - 1, 0, len(steps) + 1)
-
-    def add_illegal(self, origin: int, goal: int, step: int) -> None:
-        squares = self.squares[[origin, goal]]
-        text = (
-            f"{self.step(step)}, from {self.name(origin)} to {self.name(goal)}, is not a {self.piece}'s move"
+        follows = np.append(
+            (np.diff(steps) == 1) & ~np.isin(steps[1:], self.attempt.breaks), self.attempt.returns
         )
-        hint = _hint(self.board, self.piece, *map(tuple, squares.tolist()))
-        self.add("illegal-move", step, f"{text}: {hint}", squares)
+        return np.flatnonzero(follows & sure & np.roll(sure, -1))
+
+    def ends(self, moves: Ints) -> tuple[Ints, Ints]:
+        return self.squares[moves], self.squares[(moves + 1) % len(self.squares)]
+
+    def add_move(self, kind: str, place: int, fault: Advice | str) -> None:
+        goal, step = (place + 1) % len(self.squares), self.steps[place] + 1
+        text = f"{self.step(step)}, from {self.name(place)} to {self.name(goal)}, "
+        if isinstance(fault, str):
+            self.add(kind, step, text + fault, self.squares[[place, goal]])
+        else:
+            advice = replace(fault, text=text + fault.text)
+            self.add(kind, step, advice.worded(as_keyword), self.squares[[place, goal]], advice)
+
+    def check_moves(self) -> None:
+        board, piece = self.board, self.piece
+        illegal = self.moves[~legal_moves(board, piece, *self.ends(self.moves))]
+        # Where a square or a number is wrong as well, a slip is the likelier cause.
+        slipped = any(fault.kind != "unvisited" for fault in self.faults)
+        wraps = None if slipped else wrapping(board, piece, *self.ends(illegal))
+        if wraps and is_swap(board, piece, self.squares, illegal):
+            wraps = None
+        not_a_move = f"is not a {piece}'s move: " if board.drawable else "is not a move: "
+
+        def add_illegal(place: int) -> None:
+            origin, goal = (tuple(end[0].tolist()) for end in self.ends(np.array([place])))
+            cause = wraps or move_cause(board, piece, origin, goal)
+            fault = (
+                not_a_move + cause if isinstance(cause, str) else replace(cause, text=not_a_move + cause.text)
+            )
+            self.add_move("illegal-move", place, fault)
+
+        self.add_each(illegal, add_illegal)
+
+    def check_rules(self, closed: bool) -> None:
+        """A tour that closes may make a required move as its last. It is open if that move is forbidden."""
+        board = self.board
+        if not (board.required or board.forbidden):
+            return
+        finished = len(self.steps) >= board.size
+        may_return = finished and self.inside[[0, -1]].all() and self.closes()
+        looped = np.union1d(self.moves, [len(self.steps) - 1]) if may_return else self.moves
+        made = looped if closed else self.moves
+        forbidden = made[among_moves(board, board.forbidden, *self.ends(made))]
+        self.add_each(forbidden, lambda place: self.add_move("forbidden-move", place, "is a forbidden move"))
+        if not (finished and board.required):
+            return
+        used = np.stack(self.ends(looped[among_moves(board, board.required, *self.ends(looped))]), axis=1)
+        kept = {tuple(sorted(map(tuple, move))) for move in used.tolist()}
+
+        def left_out(at: int) -> None:
+            move = board.required[at]
+            self.add("required-move", None, f"the required move {board.move_name(move)} is never made", move)
+
+        self.add_each(np.flatnonzero([move not in kept for move in board.required]), left_out)
 
     def closes(self) -> bool:
         ends = self.squares[[-1, 0]]
@@ -217,28 +312,3 @@ class _Checker:
             text = f"the tour is not closed: from {self.name(-1)} back to {self.name(0)} is not a move"
             text = text if len(steps) >= 3 else "a closed tour has at least 3 squares"
             self.add("not-closed", steps[-1], text, self.squares[[-1, 0]])
-
-
-def _hint(board: Board, piece: Piece, origin: Square, goal: Square) -> str:
-    """The likely cause of an illegal move."""
-    if origin == goal:
-        return "it stays where it is"
-    plain = Board(board.shape)
-    if piece.rides and is_move(plain, piece, origin, goal):
-        return "it passes over a hole"
-    if not piece.rides and len(board.shape) == 2:
-        for topology in TOPOLOGIES[1:]:
-            if is_move(plain.replace(topology=topology), piece, origin, goal):
-                return f"it wraps round an edge, which --topology {topology} allows"
-        width = board.shape[1]
-        jump = (goal[0] - origin[0]) * width + goal[1] - origin[1]
-        if any(down * width + across == jump for down, across in piece.vectors(2)):
-            return "it wraps round an edge into another row, as an index into a flat array does"
-    distances = ",".join(
-        map(str, sorted(abs(there - here) for here, there in zip(origin, goal, strict=True)))
-    )
-    leapers_first = sorted(PIECES.values(), key=lambda other: (other.rides, other.name == "queen"))
-    for other in leapers_first:
-        if not other.forward_only and is_move(plain, other, origin, goal):
-            return f"it is a{'n' * (other.name[0] == 'a')} {other}'s move ({distances})"
-    return f"it is a leap of {distances}"

@@ -130,6 +130,8 @@ def _outermost(shape: Shape, path: Ints) -> list[int]:
 
 def _turned_digest(board: Board, path: Ints) -> str:
     """A symmetry flips axes and reorders them, so take the lesser way along each, and sort them."""
+    if not board.drawable:  # A graph's own symmetries are not sought.
+        return hashlib.sha256(path.astype("<i4").tobytes()).hexdigest()[:32]
     axes = []
     for side, wraps, along in zip(board.shape, board.wraps, path.T, strict=True):
         ways = (way.astype("<i4").tobytes() for way in (along, side - 1 - along))

@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from knightstour.formats.reading.fen import read_fen
+from knightstour.formats.reading.captions import skipped_note, split_captions
+from knightstour.formats.reading.fen import Position
 from knightstour.formats.reading.hints import Hints, Reading
-from knightstour.formats.reading.paths import SIZE, path_reading, spanned_shape, stated_shape, unchained
+from knightstour.formats.reading.orders import orders, with_named_ends
+from knightstour.formats.reading.paths import SIZE, path_reading, spanned_shape, stated_shape
+from knightstour.formats.reading.pgn import read_pgn
+from knightstour.model.arrays import Ints
 from knightstour.model.errors import InputError, quoted
-from knightstour.model.squares import HEBREW_FILES, file_index
+from knightstour.model.squares import HEBREW_FILES, Shape, file_index
 
 _SQUARE = re.compile(
     rf"(?<![A-Za-z{HEBREW_FILES}])((?!(?i:step|move|tour|case))[A-Za-z]{{1,4}}|[{HEBREW_FILES}])([0-9]{{1,7}})"
@@ -20,49 +26,63 @@ _SQUARE = re.compile(
 _SPLIT_SQUARE = re.compile(r"(?<![A-Za-z])([a-zA-Z])['\"]?(?:[,;] ?|[ \t])['\"]?(?=[0-9]{1,7}\b)")
 _MIRRORED_HEBREW = re.compile(rf"(?<![0-9{HEBREW_FILES}])([0-9]{{1,7}})([{HEBREW_FILES}])(?!\w)")
 _STRAY_FILE = re.compile(r"\b([a-z][0-9]{1,2})[ ,;]{1,3}([a-h])(?=[ ,;]{1,3}[a-z][0-9]{1,2}\b)")
-_WORD = re.compile(r"[^\W\d_]{2,}")
-_TAG = re.compile(r'\[(\w{1,40}) {1,9}"([^"\n]{0,999})"\]')
-_START = re.compile(r"(?i)\W*(start|begin)\w*( (square|position|at|on|from))*\W*")
+_MAX_NUMBERS_A_SQUARE = 4  # Its rank, and as many as in "Move 3 of 64 (5 ways on)".
 
 
-def algebraic_reading(text: str, hints: Hints) -> Reading | None:
-    """None if the text is not such a list."""
-    if not re.search(f"[A-Za-z{HEBREW_FILES}]", text[:20_000]):
-        return None
-    stated, hints, opening, text = _without_pgn(text, hints)
-    text = SIZE.sub(" ", text)
-    sample = text[:20_000]
-    if len(_MIRRORED_HEBREW.findall(sample)) > len(_SQUARE.findall(sample)):
-        text = _MIRRORED_HEBREW.sub(r"\2\1", text)
-    elif _has_split_squares(sample):
-        text = _SPLIT_SQUARE.sub(r"\1", text)
-    sample = text[:20_000]
-    squares, numbers = len(_SQUARE.findall(sample)), len(re.findall(r"[0-9]+(?:\.0+)?", sample))
-    if not squares or (2 * squares + 2 * min(squares - 1, 4) < numbers and hints.layout != "squares"):
-        return None
-    names = _body(text)
+def algebraic_readings(text: str, hints: Hints) -> Iterator[Reading]:
+    """There are none if the text is not such a list."""
+    if not hints.allows("squares", "moves") or not re.search(f"[A-Za-z{HEBREW_FILES}]", text[:20_000]):
+        return
+    game, stated = read_pgn(text), stated_shape(text)
+    text = _joined_up(SIZE.sub(" ", game.moves if game else text))
+    squares, numbers = len(_SQUARE.findall(text[:20_000])), len(re.findall("[0-9]+", text[:20_000]))
+    if not squares or (numbers > _MAX_NUMBERS_A_SQUARE * squares and hints.layout != "squares"):
+        return
+    if hints.board is not None and len(hints.board.shape) != 2:
+        raise InputError(f"chess notation cannot name the squares of the {hints.board}")
+    listing = split_captions(text, _SQUARE, few=2)
+    names = _by_move_number(_SQUARE.findall(listing.body), listing.body)
     if 0 < len(strays := _STRAY_FILE.findall(text)) < len(names) // 4:
         raise InputError(
             f"cannot read {quoted(strays[0][1])}, after {strays[0][0]}, as a square: it has no rank"
         )
-    columns = _columns([letters for letters, _ in names], bool(opening))
-    points = [
-        (int(rank) - 1, column) for (_, rank), column in zip(names, columns, strict=True) if column >= 0
-    ]
-    if not points:
-        raise InputError("the game has no knight's moves")
-    path, departures = unchained(np.array(points, np.int64))
-    if opening and opening[0] != tuple(path[0]):
-        path, departures = np.concatenate([opening, path]), {step + 1: at for step, at in departures.items()}
-    shape = spanned_shape(path, stated)
-    if hints.board is not None:
-        if len(hints.board.shape) != 2:
-            raise InputError(f"chess notation cannot name the squares of the {hints.board}")
-        shape = hints.board.shape
-    for square in [path.T, *departures.values()]:
-        square[0] = shape[0] - 1 - square[0]
-    kind = "PGN, from the knight in its FEN tag" if opening else "squares in chess notation"
-    return path_reading(path, shape, kind, "squares", hints, departures)
+    points = _points(names, knights_only=game is not None and game.position is not None)
+    if not len(points):
+        raise InputError("the input has no knight's moves")
+    before, after = (_points(_SQUARE.findall(caption)) for caption in (listing.before, listing.after))
+    kind, opening = "squares in chess notation", points[:0]
+    if game is not None and game.position is not None:
+        kind = "PGN, from the knight in its FEN tag"
+        opening, hints = _from_position(game.position, hints)
+    elif game is not None and game.tagged:
+        stated = (8, 8)
+    for order in orders(with_named_ends(points, before, after), hints):
+        if len(opening) and (opening[0] != order.path[0]).any():
+            departures = {step + 1: origin for step, origin in order.departures.items()}
+            order = replace(order, path=np.concatenate([opening, order.path]), departures=departures)
+        shape = hints.board.shape if hints.board else spanned_shape(order.path, stated)
+        reading = path_reading(order.moved(partial(_from_top, shape=shape)), shape, kind, "squares", hints)
+        yield replace(reading, evident=True).noted(skipped_note(listing.skipped))
+
+
+def _from_top(points: Ints, shape: Shape) -> Ints:
+    """Ranks count up the board, and rows down it."""
+    return np.column_stack([shape[0] - 1 - points[:, 0], points[:, 1]])
+
+
+def _points(names: list[tuple[str, str]], knights_only: bool = False) -> Ints:
+    """The rank and the file of each square, from 0."""
+    columns = _columns([letters for letters, _ in names], knights_only)
+    points = [(int(rank) - 1, column) for (_, rank), column in zip(names, columns, strict=True)]
+    return np.array([point for point in points if point[1] >= 0], np.int64).reshape(-1, 2)
+
+
+def _joined_up(text: str) -> str:
+    """Each square with its file just before its rank."""
+    sample = text[:20_000]
+    if len(_MIRRORED_HEBREW.findall(sample)) > len(_SQUARE.findall(sample)):
+        return _MIRRORED_HEBREW.sub(r"\2\1", text)
+    return _SPLIT_SQUARE.sub(r"\1", text) if _has_split_squares(sample) else text
 
 
 def _has_split_squares(text: str) -> bool:
@@ -72,58 +92,21 @@ def _has_split_squares(text: str) -> bool:
     return many and 2 * len(files) + 4 >= len(re.findall("[0-9]+", text))
 
 
-def _without_pgn(text: str, hints: Hints) -> tuple[tuple[int, ...] | None, Hints, list[tuple[int, int]], str]:
-    """The stated size, the hints, the start square as (rank, file) if a tag gives it, and the moves."""
-    tags = {name.upper(): value for name, value in _TAG.findall(text[:20_000])}
-    if not tags:
-        return stated_shape(text), hints, [], text
-    text = re.sub(r"\{[^{}]*\}|\([^()]*\)|;.*|\$[0-9]+|1/2-1/2|1-0|0-1", " ", _TAG.sub(" ", text))
-    if (position := read_fen(tags.get("FEN", ""))) is None:
-        return (8, 8), hints, [], text
+def _from_position(position: Position, hints: Hints) -> tuple[Ints, Hints]:
+    """The rank and file of the knight, and the hints with the position as their board."""
     if position.start is None:
         raise InputError("the FEN tag must have one knight, on the first square of the tour")
-    row, column = position.start
-    opening = [(len(position.others) - 1 - row, column)]
+    shape = position.others.shape
     # Kings that are there only to make the game legal do not take a square from the tour.
-    board = hints.plain_board(position.others.shape).replace(holes=position.others & ~position.kings)
-    return None, replace(hints, board=hints.board or board), opening, text
+    board = hints.plain_board(shape).replace(holes=position.others & ~position.kings)
+    return _from_top(np.array([position.start]), shape), replace(hints, board=hints.board or board)
 
 
-def _body(text: str) -> list[tuple[str, str]]:
-    """The squares, without those that a caption mentions."""
-    lines = []
-    for line in text.split("\n"):
-        title, colon, rest = line.partition(":")
-        if colon and _WORD.search(_SQUARE.sub(" ", title)) and len(_SQUARE.findall(rest[:200])) > 2:
-            line = rest
-        if squares := _SQUARE.findall(line):
-            words = _WORD.findall(_SQUARE.sub(" ", line[:200]))
-            lines.append((squares, " ".join(sorted(set(words))), line))
-    uses = Counter(words for _, words, _ in lines)
-    listed = [
-        at for at, (squares, words, _) in enumerate(lines) if len(squares) > 3 or not words or uses[words] > 2
-    ]
-    if not listed:
-        listed = [0, len(lines) - 1]
-    body = lines[listed[0] : listed[-1] + 1]
-    names = _by_move_number(
-        [name for squares, _, _ in body for name in squares], [line for _, _, line in body]
-    )
-    seen = {(letters[-1].lower(), rank) for letters, rank in names}
-    # A line such as "Start at a1" or "End: h8" is a step if the list itself lacks that square.
-    for at, (squares, _, line) in enumerate(lines):
-        new = len(squares) == 1 and (squares[0][0][-1].lower(), squares[0][1]) not in seen
-        if new and at < listed[0] and _START.match(line):
-            names = squares + names
-        elif new and at == listed[-1] + 1 and re.match(r"(?i)\W*(end|finish|last)", line):
-            names = names + squares
-    return names
-
-
-def _by_move_number(names: list[tuple[str, str]], lines: list[str]) -> list[tuple[str, str]]:
+def _by_move_number(names: list[tuple[str, str]], body: str) -> list[tuple[str, str]]:
     """Where each square has a number of its own, that gives the order: the list may be set in columns."""
-    numbers = [int(number) for number in re.findall("[0-9]{1,9}", _SQUARE.sub(" ", " ".join(lines)))]
-    if len(numbers) != len(names) or sorted(numbers) != list(range(min(numbers), min(numbers) + len(names))):
+    numbers = [int(number) for number in re.findall("[0-9]{1,9}", _SQUARE.sub(" ", body))]
+    first = min(numbers, default=0)
+    if sorted(numbers) != list(range(first, first + len(names))):
         return names
     return [name for _, name in sorted(zip(numbers, names, strict=True))]
 

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from knightstour.formats.reading.decoding import decode, require_cells, simplified
+from knightstour.formats.reading.facts import read_facts
 from knightstour.formats.reading.fen import read_fen
 from knightstour.formats.reading.grids import (
     END_WORDS,
@@ -22,13 +23,23 @@ from knightstour.formats.reading.grids import (
 )
 from knightstour.formats.reading.headers import Header, split_header
 from knightstour.formats.reading.hints import Hints, mark_text, shape_text
-from knightstour.formats.reading.markup import without_exponents, without_types
-from knightstour.formats.reading.saved import NPY_SIGNATURE, body_text, json_object, read_npy, saved_board
+from knightstour.formats.reading.markup import without_exponents, without_html, without_types
+from knightstour.formats.reading.saved import (
+    NPY_SIGNATURE,
+    body_text,
+    json_object,
+    read_npy,
+    saved_board,
+    saved_piece,
+)
 from knightstour.formats.reading.tables import Table, read_tables
+from knightstour.model.advice import Advice
 from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError
+from knightstour.model.piece import Piece
 from knightstour.model.squares import shape_name
+from knightstour.model.words import counted
 
 # Of the symbols in a file, the one of highest rank is the square. Within a rank, the commonest is.
 _RANKS = [
@@ -39,6 +50,7 @@ _RANKS = [
     ["o", "□", "⬜", "1", "true", "t", "y", "yes"],
 ]
 _TRUTH_WORDS = {"true", "false", "yes", "no"}
+_DASHED_BLOCK = re.compile(r"(?m)^(?: *[-_.#*012xoXOSNKE]{2,}+ *\n)+ *[-_.#*012xoXOSNKE]{2,}+ *$")
 _PACKED_ROW = re.compile(r"(?:[\W_0-9]|[xoXOSNKEs](?![a-np-wyz]))+")
 
 
@@ -46,6 +58,8 @@ _PACKED_ROW = re.compile(r"(?:[\W_0-9]|[xoXOSNKEs](?![a-np-wyz]))+")
 class BoardReading:
     board: Board
     text: str
+    piece: Piece | None = None  # If the file names one.
+    closed: bool = False  # The file holds a closed tour, or asks for one.
 
 
 def read_board_file(data: bytes | str, hints: Hints) -> BoardReading:
@@ -55,11 +69,20 @@ def read_board_file(data: bytes | str, hints: Hints) -> BoardReading:
     text = simplified(decode(data))
     if (fields := json_object(text)) is not None:
         if board := saved_board(fields, None):
-            return BoardReading(board, f"the {board}, from JSON")
+            return BoardReading(
+                board, f"the {board}, from JSON", saved_piece(fields), fields.get("closed") is True
+            )
         text = simplified(decode(body_text(fields)))
+    if facts := read_facts(text):
+        return BoardReading(*facts)
     if position := read_fen(text):
         board = Board(position.others.shape, holes=position.others)
-        said = ["FEN", shape_text(board.shape), *["other pieces are holes"] * (board.holes is not None)]
+        said = [
+            "FEN",
+            shape_text(board.shape),
+        ]
+        if board.holes is not None:
+            said.append("other pieces are holes")
         if position.start:
             board = board.replace(clues={1: position.start})
             said.insert(2, f"the knight on {board.name(position.start)} is the start")
@@ -68,11 +91,12 @@ def read_board_file(data: bytes | str, hints: Hints) -> BoardReading:
         r"""\s*\[\s*("[^"\n]{2,}+"|'[^'\n]{2,}+')(\s*,\s*("[^"\n]++"|'[^'\n]++'))++,?\s*\]\s*""", text
     ):
         text = "\n".join(row[1:-1] for row in re.findall(r""""[^"\n]+"|'[^'\n]+'""", text))
-    header, text = split_header(without_exponents(without_types(text)))
+    header, text = split_header(without_exponents(without_types(without_html(text))))
     if not text.strip():
         if header.shape is None:
             raise InputError("the input has no size and no rows of squares, so it is not a board")
         return _with_header(BoardReading(Board(header.shape), shape_text(header.shape)), header, hints)
+    text = _spaced_out(text)
     table = read_tables(text, _is_board_cell, sparse=True)[0]
     if table.delimited:
         # Blank rows and columns at the edges are a spreadsheet's margin, unless blank cells are squares.
@@ -83,10 +107,25 @@ def read_board_file(data: bytes | str, hints: Hints) -> BoardReading:
     return _with_header(_from_table(table, hints), header, hints)
 
 
+def _spaced_out(text: str) -> str:
+    """Lines of one length that are drawn in a few signs are rows, though some look like rules or dates."""
+
+    def spaced(block: re.Match[str]) -> str:
+        lines = [line.strip() for line in block[0].split("\n")]
+        if len(set(map(len, lines))) > 1 or len(set("".join(lines))) < 2:
+            return block[0]
+        return "\n".join(map(" ".join, lines))
+
+    blocks = _DASHED_BLOCK.findall(text) if "-" in text or "__" in text else []
+    return _DASHED_BLOCK.sub(spaced, text) if len(blocks) == 1 else text
+
+
 def _is_board_cell(cell: str) -> bool:
     if cell_value(cell) is not None or cell.lower() in _TRUTH_WORDS:
         return True
-    return bool(_PACKED_ROW.fullmatch(cell)) and not re.search("[0-9][x×][0-9]|[0-9][-/:][0-9]", cell)
+    return bool(_PACKED_ROW.fullmatch(cell)) and not re.search(
+        "[2-9][x×][0-9]|[0-9][/:][0-9]|[2-9][0-9]*-[0-9]|[0-9]-[0-9]?[2-9]", cell
+    )
 
 
 def _symbol(cell: str) -> int | str:
@@ -100,7 +139,7 @@ def _symbol(cell: str) -> int | str:
 
 
 def _symbol_counts(table: Table) -> tuple[dict[str, int | str], Counter[str], Counter[int]]:
-    uses = Counter(table.cells)
+    uses = table.uses
     meaning = {cell: _symbol(cell) for cell in uses}
     numbers = {value for value in meaning.values() if isinstance(value, int)}
     ones = sum(count for cell, count in uses.items() if meaning[cell] == 1)
@@ -170,7 +209,7 @@ def _from_table(table: Table, hints: Hints) -> BoardReading:
         raise InputError(f"the board has the clue {repeated[0]} more than once")
     squares, ends = _square_symbols(table, hints), _named_ends(symbols)
     hole_cells = {cell for cell, value in meaning.items() if value in symbols.keys() - squares - ends.keys()}
-    holes = np.array([cell in hole_cells for cell in table.cells]).reshape(table.shape)
+    holes = np.fromiter(map(hole_cells.__contains__, table.cells), bool).reshape(table.shape)
     board = Board(table.shape, holes=holes)
     if hints.hole is None and "" in hole_cells and (len(hole_cells) > 1 or "." in squares):
         _require_full_rows(table)
@@ -187,13 +226,12 @@ def _from_table(table: Table, hints: Hints) -> BoardReading:
     said += [f"{mark_text(symbol)} is a square" for symbol in symbols if symbol in squares]
     said += [f"{mark_text(symbol)} is a hole" for symbol in symbols if symbol not in squares | ends.keys()]
     said += [f"{mark_text(symbol)} is the {end}" for symbol, end in ends.items()]
-    said += (
-        ["`1` is the start"] if list(clues) == [1] else [f"{len(clues)} step numbers are clues"] * bool(clues)
-    )
+    if clues:
+        said.append("`1` is the start" if list(clues) == [1] else f"{len(clues)} step numbers are clues")
     if places and max(places) > board.size:
         raise InputError(
-            f"clue {max(places)} is past the board's {board.size} squares, read as: {', '.join(said)}. "
-            "Say which symbol is the hole with --hole"
+            f"clue {max(places)} is past the board's {board.size} squares, read as: {', '.join(said)}",
+            Advice("Say which symbol is the hole with {}", "hole"),
         )
     located = np.stack(np.unravel_index(np.array(list(places.values()), int), table.shape), axis=-1).tolist()
     return BoardReading(
@@ -209,8 +247,8 @@ def _require_full_rows(table: Table) -> None:
         usual = int(np.bincount(lengths).argmax())
         odd = int(np.flatnonzero(lengths != usual)[0])
         raise InputError(
-            f"row {odd + 1} has {lengths[odd]} cells where others have {usual}. "
-            "Write # on any hole, or name blank with --hole"
+            f"row {odd + 1} has {lengths[odd]} cells where others have {usual}. Write # on any hole",
+            Advice("If blank space is a hole, say so with {}", "hole", "blank"),
         )
 
 
@@ -235,7 +273,10 @@ def _with_header(reading: BoardReading, header: Header, hints: Hints) -> BoardRe
         said.append(f"filled out to {shape_name(board.shape)} as its size line says")
     if header.holes:
         board = board.replace(holes=[*np.argwhere(~board.mask()).tolist(), *header.holes])
-        said.append(f"{len(header.holes)} holes listed")
+        said.append(f"{counted(len(header.holes), 'hole')} listed")
+    if header.required or header.forbidden:
+        board = board.replace(required=header.required, forbidden=header.forbidden)
+        said.append(f"{len(board.required)} required and {len(board.forbidden)} forbidden moves")
     for word, step, given in (("start", 1, header.start), ("end", board.size, header.end)):
         if given is None:
             continue

@@ -10,11 +10,10 @@ import numpy as np
 
 from knightstour.formats.reading.hints import Hints, Reading, mark_text, shape_text
 from knightstour.formats.reading.tables import Table
+from knightstour.model.advice import Advice
 from knightstour.model.arrays import Ints, Mask
-from knightstour.model.board import Board
 from knightstour.model.errors import InputError, quoted
 from knightstour.model.faults import Attempt
-from knightstour.model.graph import move_graph
 from knightstour.model.legality import is_move
 from knightstour.model.piece import KNIGHT
 from knightstour.model.squares import square_name
@@ -27,12 +26,15 @@ MAX_MARKS = 12  # Kinds of symbol in one grid.
 
 _NAMED_STEPS = START_WORDS | END_WORDS | KNIGHT_SIGNS
 _NUMBER = re.compile(
-    r"[^\w-]{0,4}_{0,2}(?:[SEKN]:?)?(?P<digits>[0-9]{1,3}(?:[,'][0-9]{3}){1,2}(?![0-9])|[0-9]{1,15})"
-    r"(?:[.,]0{0,20})?(?:/[0-9]{1,15}|:?[SEKN]|\s{1,3}(?i:start|end|s|e))?_{0,2}[^\w]{0,4}"
+    r"(?P<before>[^0-9]{0,12})(?P<digits>[0-9]{1,3}(?:[,'][0-9]{3}){1,2}(?![0-9])|[0-9]{1,15})"
+    r"(?:[.,]0{0,20})?(?:/[0-9]{1,15})?(?P<after>[^0-9]{0,12})"
 )
+_DECORATING_WORDS = _NAMED_STEPS | {"st", "nd", "rd", "th"}
 _NEGATIVE = re.compile(r"-0*([0-9]{1,9})(?:[.,]0{0,20})?")
 _MARK = re.compile(r"[\W_]{1,12}|([^\W\d])\1{0,4}")
-_DOUBTFUL = re.compile(r"[-._?·0]+|-[0-9]+|" + "|".join(NULL_WORDS))
+_HOLE = re.compile(r"(?i)[#*xh×✕✖✗❌█■▓▒⬛]+|hole")
+_GAP = re.compile(r"[-._?·0]*|-[0-9]+|" + "|".join(NULL_WORDS))
+_MIN_FIGURE_GAPS = 12
 
 
 def cell_value(cell: str) -> int | str | None:
@@ -41,16 +43,22 @@ def cell_value(cell: str) -> int | str | None:
         return int(cell)
     if negative := _NEGATIVE.fullmatch(cell):
         return f"-{negative[1]}" if int(negative[1]) else 0
-    if number := _NUMBER.fullmatch(cell):
+    if (number := _NUMBER.fullmatch(cell)) and _is_decoration(number["before"], number["after"]):
         return int(re.sub("[,']", "", number["digits"]))
     word = cell.strip("*").lower()
-    if word in _NAMED_STEPS or word in NULL_WORDS:
+    if word in _NAMED_STEPS or word in NULL_WORDS or word == "hole":
         return cell.strip("*")
     return cell if not cell or _MARK.fullmatch(cell) else None
 
 
+def _is_decoration(before: str, after: str) -> bool:
+    """Signs and a word such as "start" may stand round a step number. Other letters are a slip."""
+    words = re.findall(r"[^\W_]+", f"{before} {after}".lower())
+    return set(words) <= _DECORATING_WORDS
+
+
 def _is_known_word(word: str) -> bool:
-    return word in _NAMED_STEPS or word in NULL_WORDS or set(word) <= set("xoh")
+    return word in _NAMED_STEPS or word in NULL_WORDS or word == "hole" or set(word) <= set("xoh")
 
 
 def is_grid_cell(cell: str) -> bool:
@@ -64,7 +72,7 @@ class Grid:
     values: Ints
     marks: dict[str, Mask]
     notes: tuple[str, ...] = ()
-    zero_is_hole: bool = False  # The format says so.
+    hole_marks: tuple[str, ...] = ()  # Marks that this format keeps for holes.
 
     @staticmethod
     def from_table(table: Table) -> Grid:
@@ -85,7 +93,13 @@ class Grid:
                 raise InputError(f"cannot read {quoted(cell)}, on {name}, as a step number or a hole")
         values = np.array([codes[cell] if cell in codes else int(cell) for cell in table.cells], np.int64)
         values = values.reshape(table.shape)
-        return Grid(values.clip(min=-1), {mark: values == code for mark, code in marks.items()}, table.notes)
+        masks = {mark: values == code for mark, code in marks.items()}
+        outlined = list(masks) == [""] and not table.delimited and _is_figure(masks[""])
+        return Grid(values.clip(min=-1), masks, table.notes, ("",) if outlined else ())
+
+    @staticmethod
+    def from_array(numbers: Ints, notes: tuple[str, ...] = ()) -> Grid:
+        return Grid(numbers.clip(min=-1), {"-1": numbers < 0} if numbers.min() < 0 else {}, notes)
 
     @cached_property
     def variety(self) -> float:
@@ -103,15 +117,17 @@ def grid_reading(grid: Grid, hints: Hints) -> Reading:
     reading = _read(grid, hints, first)
     rivals = []
     if hints.count_from is None and (grid.values == 0).sum() == 1 and (grid.values > 0).any():
-        rivals.append(replace(_read(grid, hints, 1 - first), flag=f"--count-from {1 - first}"))
+        rivals.append(replace(_read(grid, hints, 1 - first), option=("count_from", 1 - first)))
     marks = _marks(grid, first)
     if hints.hole is None and hints.board is None and set(marks) - set("#█■"):
         every = " ".join(mark or "blank" for mark in marks)
         sure = " ".join(mark for mark in marks if mark in set("#█■")) or "none"
         for hole in (every, sure):
-            flag = f"--hole={hole}" if re.fullmatch(r"[-\w.]+", hole) else f"--hole='{hole}'"
-            rivals.append(replace(_read(grid, replace(hints, hole=hole), first), flag=flag))
-    return replace(reading, flag="--layout grid", rivals=tuple(rivals))
+            rivals.append(replace(_read(grid, replace(hints, hole=hole), first), option=("hole", hole)))
+        if not all(_is_hole(mark, grid, hints) for mark in marks):
+            advice = Advice("If the cells with no step are holes, say so with {}", "hole", every)
+            reading = replace(reading, advice=(advice,))
+    return replace(reading, rivals=tuple(rivals))
 
 
 def _on_given_board(grid: Grid, hints: Hints) -> Grid:
@@ -136,7 +152,7 @@ def _with_named_steps(grid: Grid, hints: Hints) -> Grid:
         if mask.sum() != 1 or not len(numbers) or (hints.hole is not None and hints.calls_hole(mark)):
             continue
         lowest, zeros = int(numbers.min()), (values == 0).sum()
-        lone = mark and mark != "#" and not _DOUBTFUL.fullmatch(word) and len(grid.marks) == 1
+        lone = mark != "#" and not _GAP.fullmatch(word) and len(grid.marks) == 1
         if word not in _NAMED_STEPS and not (lone and lowest == 2):
             continue
         starts = word in START_WORDS or (word not in END_WORDS and lowest == 2)
@@ -165,7 +181,7 @@ def _first_number(grid: Grid, hints: Hints) -> int:
     if numbered == 1 or _joined(values == 0, values == 1, hints):
         return 0
     # A lone 0 that does not lead to 1 is no step, unless the rest is faulty too and the top number fits.
-    flawless = _read(grid, replace(hints, hole="none"), 1).fit(hints) == 1 and grid.variety == 1
+    flawless = _read(grid, replace(hints, hole="none"), 1).fit(hints).share == 1 and grid.variety == 1
     return 1 if flawless or values.max() == numbered else 0
 
 
@@ -181,60 +197,36 @@ def _read(grid: Grid, hints: Hints, first: int) -> Reading:
         raise InputError("the grid has no step numbers, only zeros")
     cells = cells[np.argsort(values[cells], kind="stable")]
     squares = np.stack(np.unravel_index(cells, shape), axis=-1)
-    attempt = Attempt(hints.plain_board(shape), squares, values[cells] - first + 1, first)
     said = [f"a grid of {shape_text(shape)}".replace("a grid of a ", "a "), f"steps from {first}"]
     marks = _marks(grid, first)
     if hints.board is not None and hints.board.shape == shape:
         board = hints.board
-        said += ["holes as on the given board"] * bool(marks and board.holes is not None)
-        said += [
-            f"{mark_text(mark)} is unvisited" for mark, mask in marks.items() if (mask & board.mask()).any()
-        ]
+        if marks and board.holes is not None:
+            said.append("holes as on the given board")
     else:
         holes = np.zeros(shape, bool)
-        for mark, mask in marks.items():
-            is_hole = _is_hole(mark, grid, marks, attempt, hints)
-            holes |= mask & is_hole
-            said.append(f"{mark_text(mark)} is {'a hole' if is_hole else 'unvisited'}")
-        board = attempt.board.replace(holes=holes)
-    return Reading(replace(attempt, board=board), ", ".join([*said, *grid.notes]))
+        for mark in (mark for mark in marks if _is_hole(mark, grid, hints)):
+            holes |= marks[mark]
+            said.append(f"{mark_text(mark)} is a hole")
+        board = hints.plain_board(shape).replace(holes=holes)
+    said += [f"{mark_text(mark)} is unvisited" for mark, mask in marks.items() if (mask & board.mask()).any()]
+    attempt = Attempt(board, squares, values[cells] - first + 1, first)
+    return Reading(attempt, (*said, *grid.notes), evident=True)
 
 
-def _is_hole(mark: str, grid: Grid, marks: dict[str, Mask], attempt: Attempt, hints: Hints) -> bool:
+def _is_hole(mark: str, grid: Grid, hints: Hints) -> bool:
+    """A gap that could be either is unvisited: a checker must not pass a stuck path by guessing."""
     if hints.hole is not None:
         return hints.calls_hole(mark)
-    if not _DOUBTFUL.fullmatch(mark.lower()) or (mark == "0" and grid.zero_is_hole):
-        return True
-    if any(other and not _DOUBTFUL.fullmatch(other.lower()) for other in marks):
-        return False  # Holes have a symbol of their own.
-    return looks_like_holes(marks[mark], attempt, hints, usually_unvisited=mark[1:].isdigit())
+    return bool(_HOLE.fullmatch(mark)) or mark in grid.hole_marks
 
 
-def looks_like_holes(gaps: Mask, attempt: Attempt, hints: Hints, usually_unvisited: bool = False) -> bool:
-    """Whether cells with no step look cut out on purpose, rather than left over by an unfinished walk.
-
-    The test is of their pattern, and never of whether the tour would then be valid. A mark such as -1, which
-    programs print for "unvisited", needs the strongest signs: symmetry, or a path that closes.
-    """
-    piece, count = hints.piece or KNIGHT, int(gaps.sum())
-    mirrored = any((gaps == np.flip(gaps, axis)).all() for axis, side in enumerate(gaps.shape) if side > 1)
-    if ((gaps == np.flip(gaps)).all() and count > usually_unvisited) or (mirrored and count > 2):
-        return 4 * count < 3 * gaps.size
-    if (
-        count > 3
-        and not usually_unvisited
-        and min(map(sum, piece.leaps)) > 1
-        and solidity(gaps) == solidity(~gaps) == 1
-    ):
-        return True
-    if 4 * count > gaps.size:
-        return False
-    board, (last, first) = attempt.board, attempt.squares[[-1, 0]]
-    if attempt.inside[[0, -1]].all() and is_move(board, piece, tuple(last), tuple(first)):
-        return True
-    # What a walk leaves over hangs together by the piece's moves. Scattered holes do not.
-    linked = move_graph(Board(board.shape, holes=~gaps, topology=board.topology), piece, reach=1).degrees > 0
-    return count > 2 and not usually_unvisited and 2 * int(linked.sum()) < count
+def _is_figure(blank: Mask) -> bool:
+    """Whether blank space outlines a figure, as no stuck walk does: large, symmetric, with no corners."""
+    corners = blank[np.ix_(*[[0, -1]] * blank.ndim)]
+    images = [np.flip(blank), *(np.flip(blank, axis) for axis in range(blank.ndim))]
+    symmetric = any((image == blank).all() for image in images)
+    return bool(symmetric and corners.all() and _MIN_FIGURE_GAPS <= blank.sum() < blank.size / 2)
 
 
 def solidity(cells: Mask) -> float:

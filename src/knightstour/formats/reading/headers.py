@@ -1,4 +1,4 @@
-"""The lines of a board file that give its size, its start, its end or its holes in words and numbers."""
+"""The lines of a board file that give its size, its start, its end, its holes or its rules."""
 
 from __future__ import annotations
 
@@ -13,9 +13,10 @@ _MAX_HEADER_LINES = 8
 _NAME = rf"(?<![^\W_])[a-zA-Z{HEBREW_FILES}][0-9]{{1,7}}\b"
 _KEYED = re.compile(
     r"(?i)[#\s]{0,9}(?:board[ _])?"
-    r"(size|board|dimensions?|n|rows|height|columns|cols|width|start|end|finish|holes|blocked)"
+    r"(size|board|dimensions?|n|rows|height|columns|cols|width|start|end|finish|holes|blocked|forbidden)"
     r"(?:ing)?(?:[ _](?:square|position|pos|at))?[\s:=,;]{1,9}([^\n]{1,9999})"
 )
+_RULE = re.compile(r"(?i)(require|forbid)(?:d|den)?(?: moves?)?[\s:=,;]{1,9}(\S{2,80}? ?- ?\S.*)")
 _BLANK_CELL = re.compile(r"^[,;]|[,;]{2}|\t\t")
 _NUMBERS = re.compile(r"\(?[1-9]?[0-9]{1,6}(?:[ ,;\t]{1,3}[0-9]{1,7})?\)?")
 
@@ -27,6 +28,8 @@ class Header:
     start: str | tuple[int, ...] | None = None
     end: str | tuple[int, ...] | None = None
     holes: list[str | tuple[int, ...]] = field(default_factory=list)
+    required: list[str] = field(default_factory=list)
+    forbidden: list[str] = field(default_factory=list)
 
 
 def split_header(text: str) -> tuple[Header, str]:
@@ -57,12 +60,16 @@ def _take_words(line: str, header: Header, sides: dict[str, int]) -> bool:
     if re.fullmatch(_NAME, line):
         header.start = line
         return True
+    if rule := _RULE.fullmatch(line):
+        moves = re.sub(r"[,;] |[,;](?=[a-zA-Z])", " ", rule[2])
+        (header.required if rule[1].lower() == "require" else header.forbidden).append(moves)
+        return True
     if not (keyed := _KEYED.fullmatch(line)):
         return False
     key, value = keyed[1].lower(), keyed[2]
     numbers = tuple(map(int, re.findall("[0-9]{1,7}", value)))
     names = re.findall(_NAME, value)
-    if key in ("holes", "blocked") and (names or len(numbers) % 2 == 0):
+    if key in ("holes", "blocked", "forbidden") and (names or len(numbers) % 2 == 0):
         header.holes += names or list(zip(numbers[::2], numbers[1::2], strict=True))
     elif key in ("start", "end", "finish") and (len(names) == 1 or _NUMBERS.fullmatch(value)) and numbers:
         setattr(header, "start" if key == "start" else "end", names[0] if names else numbers)

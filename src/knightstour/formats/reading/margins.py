@@ -1,4 +1,4 @@
-"""Take off what stands round a table: axis labels, size lines and captions that look like rows."""
+"""Take off what stands round a table: axis labels, totals, size lines and captions that look like rows."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from knightstour.formats.reading.rows import Row
+from knightstour.formats.reading.totals import strip_totals
 from knightstour.model.squares import HEBREW_FILES, file_index
 
 _NUMBERED_LABEL = re.compile(r"\**(?:[A-Za-z]{1,6}[ _]?)?([0-9]{1,9})(?:\.0)?[:.]?\**")
@@ -29,10 +30,17 @@ class Margins:
     is_cell: Callable[[str], bool]
     labels: bool | None
     sparse: bool
+    skipped: list[int]  # The numbers of the lines that were left out.
     notes: list[str] = field(default_factory=list)
     _headers: dict[int, list[str]] = field(default_factory=dict)
 
     def strip(self) -> None:
+        self._strip_edges()
+        if not self.sparse and strip_totals(self.rows):
+            self._note("totals left out")
+            self._strip_edges()
+
+    def _strip_edges(self) -> None:
         for _ in range(_MAX_MARGIN_LINES):
             if not any([self._strip_line(0), self._strip_line(-1)]):
                 break
@@ -54,9 +62,9 @@ class Margins:
             self._note("labels left out")
             self._headers[edge] = row.filled
         elif edge and len(rest) > 2 and _is_file_letters(rest[-1]) and not row.gap and self._headless():
-            self._note(f"line {row.number} skipped")  # Column sums, below the labels.
+            self.skipped.append(row.number)  # Column sums, below the labels.
         elif self._is_aside(row, rest):
-            self._note(f"line {row.number} skipped")
+            self.skipped.append(row.number)
         else:
             return False
         del self.rows[edge]

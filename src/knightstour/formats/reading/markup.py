@@ -9,13 +9,26 @@ GROUP = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 _WRAPPED_NUMBER = re.compile(r"\b(?:np|numpy)\.\w{1,12}\(([^()]{1,40})\)")
 _ARRAY_OPTION = re.compile(r"\b(?:dtype=[\w.'<>]{1,20}|shape=\([\d, ]{1,80}\))")
 _ASSIGNMENT = re.compile(
-    r"^[ \t]{0,40}[A-Za-z_][\w\[\] .]{0,60}(?:=|<-)[ \t]{0,9}(?=[\[{(]|[a-z.]{1,20}\()", re.M
+    r"^[ \t]{0,40}[A-Za-z_][\w\[\] .]{0,60}(?:=|<-)[ \t]{0,9}(?=[\[{(]|[a-z.0-9]{1,20}\()", re.M
 )
 _CALL = re.compile(r"\b[A-Za-z_][\w.]{0,20}(?=\([\[(0-9])")
+# Such as `Vec2` and MiniZinc's `array1d(1..36,`, whose digits are no part of the data.
+_NUMBERED_CALL = re.compile(r"\b[A-Za-z_]{1,20}[0-9]{1,2}[A-Za-z]?(?:\((?:[0-9]+\.\.[0-9]+, ?)+|(?= ?[({]))")
 _EXPONENT = re.compile(r"(?<![\w.])-?[0-9](?:\.[0-9]{0,30})?[eE][+-][0-9]{2}\b")
 _R_LABEL = re.compile(r"\[(?:\d{1,9},|,\d{1,9})\]")
 _R_INDEX = re.compile(r"^ {0,9}\[\d{1,9}\](?= +\d)", re.M)
 _CODE_COMMENT = re.compile(r"(?:(?<=[\],}]) {1,40}#|(?<![:/])//) [A-Za-z0-9].*")
+_UNSEEN_HTML = re.compile(r"(?is)<!--.*?(?:-->|$)|<(style|script|title)\b.*?(?:</\1>|$)|<[!?][^<>]{0,999}>")
+_TAG = re.compile(r"""<(/?)([A-Za-z][\w:-]{0,20})(?:[^<>"']|"[^"]{0,999}"|'[^']{0,999}'){0,999}+>""")
+_TAG_TEXT = {
+    "td": "\0",
+    "th": "\0",
+    "br": "\n",
+    "/span": " ",
+    "/div": " ",
+    "/p": " ",
+    "li": "\n",
+} | dict.fromkeys(["tr", "/tr", "table", "/table", "/caption", "/h1", "/h2", "/h3"], "\n")
 _LATEX_SETUP = re.compile(
     r"\\begin\{(?:array|tabular|longtable)\}(?:\[\w\])?\{(?:[^{}]|\{[^{}]{0,80}\}){0,9999}\}"
     r"|\\(?:begin|end|cline|label|caption|documentclass|usepackage|cellcolor|rowcolor|color|textcolor|phantom)"
@@ -25,13 +38,11 @@ _LATEX_SETUP = re.compile(
 
 def plain_rows(text: str) -> str:
     """The same table as lines of cells. Empty lines come between the layers of a box."""
-    if re.search(r"<t[dh]\b", text, re.I):
-        return _from_html(text)
     if "&" in text and ("\\\\" in text or "\\begin" in text or "\\cr" in text):
         return _from_latex(text)
     if not any(bracket in text for bracket in "[({"):
         return text
-    text = without_code(text)
+    text = _CALL.sub(_blanked, without_code(text))
     if "[,1]" in text and "[1,]" in text:
         return _from_r(text)
     return _from_nested_lists(text) or text
@@ -55,7 +66,7 @@ def without_exponents(text: str) -> str:
 
 def without_code(text: str) -> str:
     """Drop what a programming language prints round its numbers."""
-    text = _CALL.sub(_blanked, _ASSIGNMENT.sub(_blanked, _CODE_COMMENT.sub("", text)))
+    text = _NUMBERED_CALL.sub(_blanked, _ASSIGNMENT.sub(_blanked, _CODE_COMMENT.sub("", text)))
     indices = _R_INDEX.findall(text)
     if indices and indices[0].strip() == "[1]" and len(indices) == text.count("["):
         # R numbers each line of a vector. One such mark above more rows is a decorated first step.
@@ -68,11 +79,20 @@ def _blanked(match: re.Match[str]) -> str:
     return " " * len(match[0])
 
 
-def _from_html(text: str) -> str:
-    text = re.sub(r"(?i)</?(?:tr|table|caption)\b[^<>]{0,999}>", "\n", " ".join(text.split()))
-    text = re.sub(r"<[^<>]{0,999}>", "", re.sub(r"(?i)<t[dh]\b[^<>]{0,999}>", "|", text))
+def without_html(text: str) -> str:
+    """Only what a browser would show, with a line for each row of a table and bars between its cells."""
+    if not re.search(r"(?i)<t[dh][\s>]|</[a-z][a-z0-9]{0,9}>|<br ?/?>", text):
+        return text
+    text = _UNSEEN_HTML.sub(" ", text)
+    if re.search(r"(?i)<t[dh][\s>]", text):
+        text = " ".join(re.sub(r"(?i)<br ?/?>", " ", text).split())
+    text = _TAG.sub(lambda tag: _TAG_TEXT.get(f"{tag[1]}{tag[2].lower()}", ""), text)
     lines = html.unescape(re.sub(r"(&#[0-9]{8})[0-9]+", r"\1", text)).replace("\xa0", " ").split("\n")
-    return "\n".join(f"{line}|" for line in lines if "|" in line)
+    if not any("\0" in line for line in lines):
+        return "\n".join(lines)
+    return "\n".join(
+        line.replace("\0", "|").strip() + ("|" if "\0" in line else "") for line in lines if line.strip()
+    )
 
 
 def _from_latex(text: str) -> str:

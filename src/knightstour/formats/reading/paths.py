@@ -1,7 +1,8 @@
-"""What all move lists share: from-to pairs, and the size of a board that the list does not state."""
+"""What all move lists share: the board that they lie on, which the list may not state."""
 
 from __future__ import annotations
 
+import contextlib
 import math
 import re
 from dataclasses import replace
@@ -9,12 +10,12 @@ from dataclasses import replace
 import numpy as np
 
 from knightstour.formats.reading.decoding import require_cells
-from knightstour.formats.reading.grids import looks_like_holes
 from knightstour.formats.reading.hints import Hints, Reading, shape_text
+from knightstour.formats.reading.orders import Order
 from knightstour.model.arrays import Ints
-from knightstour.model.board import Board
+from knightstour.model.errors import InputError
 from knightstour.model.faults import Attempt
-from knightstour.model.squares import Shape
+from knightstour.model.squares import Shape, parse_square
 
 SIZE = re.compile(r"(?<![^\W_])([0-9]{1,7})(?:[xX×]| [xX×] | by )([0-9]{1,7})(?![^\W_])")
 
@@ -40,42 +41,52 @@ def spanned_shape(points: Ints, stated: Shape | None = None) -> Shape:
     return shape
 
 
-def unchained(points: Ints) -> tuple[Ints, dict[int, Ints]]:
-    """Turn from-to pairs into a path. Also returns, by step, each origin that is not the last goal."""
-    if len(points) < 4 or len(points) % 2:
-        return points, {}
-    follows = (points[1:-1:2] == points[2::2]).all(axis=1)
-    if 2 * follows.sum() <= len(follows):
-        return points, {}
-    breaks = {int(move) + 3: points[2 * move + 2] for move in np.flatnonzero(~follows)}
-    return np.concatenate([points[:1], points[1::2]]), breaks
-
-
-def path_reading(
-    path: Ints,
-    shape: Shape,
-    kind: str,
-    layout: str,
-    hints: Hints,
-    departures: dict[int, Ints] | None = None,
-    holes_unstated: bool = False,
-) -> Reading:
-    """Squares that a list leaves out are unvisited, unless its format is known to leave holes unstated."""
+def path_reading(order: Order, shape: Shape, kind: str, layout: str, hints: Hints) -> Reading:
+    """Squares that a list leaves out are unvisited, unless the user says that they are holes."""
     require_cells(shape)
-    given = hints.board is not None and hints.board.shape == shape
-    board = hints.board if hints.board is not None and given else hints.plain_board(shape)
-    origins = {step: tuple(square.tolist()) for step, square in (departures or {}).items()}
-    attempt = replace(Attempt.from_path(board, path), departures=origins)
-    text = f"{kind}, on {shape_text(shape)}" + ", back to the start" * attempt.returns
-    reading = Reading(attempt, text, f"--layout {layout}")
-    left = np.ones(shape, bool)
+    given = hints.board if hints.board is not None and hints.board.shape == shape else None
+    attempt = Attempt.from_path(given or hints.plain_board(shape), order.path)
+    origins = {step: tuple(square.tolist()) for step, square in order.departures.items()}
+    attempt = replace(attempt, departures=origins)
+    said = [kind, f"on {shape_text(shape)}"] if attempt.board.drawable else [kind]
+    if order.breaks is not None:
+        attempt = _from_start(attempt, hints, layout != "successors") if not order.breaks else attempt
+        attempt = replace(attempt, breaks=order.breaks, returns=attempt.returns and not order.breaks)
+        if layout != "successors":
+            said.insert(1, "as moves in no order")
+            layout = "moves"
+    elif attempt.returns:
+        said.append("back to the start")
+    reading = Reading(attempt, tuple(said), ("layout", layout))
+    return reading if given else _with_holes(reading, hints)
+
+
+def _from_start(attempt: Attempt, hints: Hints, may_reverse: bool) -> Attempt:
+    """Moves in no order do not say where the tour begins, so it begins where it was asked to."""
+    board, squares = attempt.board, attempt.squares
+    start = board.clues.get(1)
+    if hints.start is not None:
+        with contextlib.suppress(InputError):
+            start = parse_square(hints.start, board.shape) if board.drawable else board.square(hints.start)
+    places = np.flatnonzero((squares == start).all(axis=1)) if start else []
+    if len(places) and attempt.returns:
+        return replace(attempt, squares=np.roll(squares, -places[0], axis=0))
+    if len(places) and may_reverse and places[0] == len(squares) - 1:
+        return replace(attempt, squares=squares[::-1])
+    return attempt
+
+
+def _with_holes(reading: Reading, hints: Hints) -> Reading:
+    """Holes where the list does not go: as the reading if the user asks for that, and else as its rival."""
+    attempt = reading.attempt
+    left = np.ones(attempt.board.shape, bool)
     left[tuple(attempt.squares[attempt.inside].T)] = False
-    if given or left.all() or not left.any():
+    if left.all() or not left.any():
         return reading
-    holed = replace(attempt, board=Board(shape, holes=left, topology=board.topology))
-    as_holes = Reading(holed, f"{text}, with holes where it does not go", "--hole=blank")
+    holed = replace(attempt, board=attempt.board.replace(holes=left))
+    as_holes = replace(reading, attempt=holed, said=(*reading.said, "with holes where it does not go"))
     if hints.hole is not None:
         return as_holes if hints.calls_hole("") else reading
-    if holes_unstated and looks_like_holes(left, attempt, hints):
-        return replace(as_holes, rivals=(replace(reading, flag="--hole=none"),))
-    return replace(reading, rivals=(as_holes,)) if 2 * left.sum() <= left.size else reading
+    if 2 * left.sum() > left.size:
+        return reading
+    return replace(reading, rivals=(replace(as_holes, option=("hole", "blank")),))

@@ -16,7 +16,7 @@ _RULE_SIGN = re.compile(
     "[\u2500-\u2570=`]|~~|\\+-|-\\+|:-|-:|----|\\|-{2,}\\||\\| ?--- ?\\||^\\s*---\\s*$|_{5}"
 )
 _NAMED_ROW = re.compile(r"(?i)^\s{0,20}(?:row|rank|line) ?\d{1,9} ?[:=]?")
-_ROW_SUM = re.compile(r"(?<=[0-9]) {1,4}= [0-9]{1,18} {0,9}$")
+_ROW_SUM = re.compile(r"(?i)(?<=[0-9])[ |]{1,9}(?:= |(?:sum|total)[:= ]{1,3})[0-9]{1,18} {0,9}$")
 _ARROW = re.compile("[-=]>|[→⟶⇒➔]")
 _SHORT_MARKDOWN_RULE = re.compile(r"(?:\| ?- ?){2,}+\|\s*")
 _LAYER = re.compile(r"(?i)\W*(layer|level|plane|slice|floor|z)\b")
@@ -42,8 +42,8 @@ class Row:
 
 def split_rows(
     text: str, is_cell: Callable[[str], bool], sparse: bool = False, keep_empty: bool = False
-) -> tuple[list[Row], str | None]:
-    """The lines that look like rows, and their delimiter (None for spaces).
+) -> tuple[list[Row], str | None, list[int]]:
+    """The lines that look like rows, their delimiter (None for spaces), and the captions that hold digits.
 
     With `keep_empty`, a line of nothing but delimiters is a row of blank cells. In a `sparse` table no
     missing numbers would betray a row that was dropped, so words between its rows are an error.
@@ -55,6 +55,7 @@ def split_rows(
     )
     delimiter = _delimiter(lines)
     rows: list[Row] = []
+    skipped: list[int] = []
     gap, caption = 0, 0
     for number, line in enumerate(lines, 1):
         plain = _ONLY_NUMBERS.fullmatch(line)
@@ -69,11 +70,14 @@ def split_rows(
                 raise InputError(f"cannot read line {caption} as a row: {quoted(lines[caption - 1].strip())}")
             rows.append(Row(number, line, cells, max(gap, caption > 0) if rows else 0))
             gap, caption = 0, 0
-        elif keep_empty and not any(any(row.cells) for row in rows) and not any(cells[1:]):
-            rows.clear()  # Blank rows above a title are not part of the table.
-        elif rows:
-            caption = number
-    return rows, delimiter
+        else:
+            if re.search("[0-9]", line):
+                skipped.append(number)
+            if keep_empty and not any(any(row.cells) for row in rows) and not any(cells[1:]):
+                rows.clear()  # Blank rows above a title are not part of the table.
+            elif rows:
+                caption = number
+    return rows, delimiter, skipped
 
 
 def _one_row_a_line(lines: list[str]) -> list[str]:

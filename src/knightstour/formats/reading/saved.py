@@ -13,14 +13,17 @@ import numpy as np
 
 from knightstour.formats.reading.decoding import MAX_CELLS, require_cells
 from knightstour.formats.reading.hints import Hints, Reading
+from knightstour.formats.reading.orders import Order
 from knightstour.formats.reading.paths import path_reading
+from knightstour.formats.writers import JSON_VERSION, JSON_VERSION_WITH_RULES
+from knightstour.model.advice import Advice
 from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.piece import Piece
 
-FORMAT_VERSION = 1
 NPY_SIGNATURE = b"\x93NUMPY"
+_SQUARE_OR_STEP = re.compile(r"[a-z]{0,3}[0-9]{1,7}|[(\[]?[0-9]{1,7}(?:[, ]{1,2}[0-9]{1,7}){1,11}[)\]]?")
 _BODY_KEYS = ("path", "tour", "moves", "solution", "grid", "board")
 
 
@@ -50,8 +53,8 @@ def body_text(fields: dict[str, Any]) -> str:
     tours = fields.get("tours")
     if isinstance(tours, list) and len(tours) > 1:
         raise InputError(f"the JSON holds {len(tours)} tours: give one tour a file")
-    if len(fields) > 3 and all(re.fullmatch("[a-z]{0,3}[0-9]{1,7}", key) for key in fields):
-        return "\n".join(f"{key} {value}" for key, value in fields.items())  # From step to square, or back.
+    if len(fields) > 3 and all(_SQUARE_OR_STEP.fullmatch(key) for key in fields):
+        return "\n".join(f"{key}: {value}" for key, value in fields.items())  # From step to square, or back.
     for value in [*map(fields.get, _BODY_KEYS), *sorted(fields.values(), key=lambda value: -len(str(value)))]:
         if value is fields.get("shape") or not value:
             continue
@@ -70,11 +73,8 @@ def saved_board(fields: dict[str, Any], topology: str | None) -> Board | None:
     """The board of one of our own JSON objects."""
     if "shape" not in fields:
         return None
-    version = fields.get("version", FORMAT_VERSION)
-    if fields.get("format") == "knightstour-tour" and version != FORMAT_VERSION:
-        raise InputError(
-            f"the tour is in format version {quoted(version)}, and this release reads {FORMAT_VERSION}"
-        )
+    if fields.get("format") == "knightstour-tour":
+        _check_version(fields)
     board = Board(fields["shape"], topology=topology or fields.get("topology") or "flat")
     require_cells(board.shape)
     gaps = [_squares(fields[key], len(board.shape), key) for key in ("holes", "dropped") if fields.get(key)]
@@ -83,7 +83,26 @@ def saved_board(fields: dict[str, Any], topology: str | None) -> Board | None:
         if ((squares < 0) | (squares >= board.shape)).any():
             raise InputError(f"the JSON has a hole that is off the {board}")
         holes[tuple(squares.T)] = True
-    return board.replace(holes=holes)
+    try:
+        clues = {clue["step"]: clue["square"] for clue in fields.get("clues") or ()}
+    except (TypeError, KeyError):
+        raise InputError(
+            'the JSON\'s "clues" must be a list of objects, each with a step and a square'
+        ) from None
+    required, forbidden = (fields.get(key) or () for key in ("required", "forbidden"))
+    return board.replace(holes=holes, clues=clues, required=required, forbidden=forbidden)
+
+
+def _check_version(fields: dict[str, Any]) -> None:
+    version = fields.get("version", JSON_VERSION)
+    if version not in (JSON_VERSION, JSON_VERSION_WITH_RULES):
+        raise InputError(f"the tour is in format version {quoted(version)}, which needs a newer knightstour")
+    if version == JSON_VERSION_WITH_RULES and not {"required", "forbidden"} <= fields.keys():
+        raise InputError(f'a tour in format version {version} has the fields "required" and "forbidden"')
+
+
+def saved_piece(fields: dict[str, Any]) -> Piece | None:
+    return Piece.parse(fields["piece"]) if fields.get("piece") else None
 
 
 def saved_reading(fields: dict[str, Any], hints: Hints) -> Reading | None:
@@ -96,20 +115,25 @@ def saved_reading(fields: dict[str, Any], hints: Hints) -> Reading | None:
         or not (ours or "shape" in fields)
     ):
         return None
+    steps = fields["path"] if isinstance(fields["path"], list) else []
+    if ours and "piece" not in fields and steps and isinstance(steps[0], str) and "shape" in fields:
+        raise InputError("this is a tour of a graph", Advice("Give the graph with {}", "board"))
     if (board := saved_board(fields, hints.topology)) is None:
         return None
     path = _squares(fields["path"], len(board.shape), "path")
-    piece = Piece.parse(fields["piece"]) if fields.get("piece") else None
-    hints = replace(hints, piece=hints.piece or piece, topology=board.topology)
-    if hints.board is None or hints.board.shape != board.shape:
-        hints = replace(hints, board=board if "holes" in fields or board.size == len(path) else None)
-    elif hints.board.topology == "flat":
-        hints = replace(hints, board=hints.board.replace(topology=board.topology))
-    reading = path_reading(path, board.shape, "a saved path", "pairs", hints, holes_unstated=True)
+    given = hints.board
+    if given is not None and given.shape == board.shape:
+        # The given board decides the holes, and the file's own rules still hold.
+        topology = board.topology if given.topology == "flat" else given.topology
+        required, forbidden = given.required + board.required, given.forbidden + board.forbidden
+        board = given.replace(topology=topology, required=required, forbidden=forbidden)
+    open_to_holes = given is None and "holes" not in fields and board == hints.plain_board(board.shape)
+    hints = replace(hints, board=None if open_to_holes else board)
+    reading = path_reading(Order(path), board.shape, "a saved path", "pairs", hints)
     claimed = fields.get("closed") is True and len(path) > 2
     if claimed:
         reading = replace(reading, attempt=replace(reading.attempt, returns=len(path) >= board.size))
-    return replace(reading, piece=piece)
+    return replace(reading, piece=saved_piece(fields))
 
 
 def _squares(value: Any, axes: int, key: str) -> Ints:

@@ -9,7 +9,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
+from knightstour.formats.reading.captions import skipped_note
 from knightstour.formats.reading.decoding import require_cells
 from knightstour.formats.reading.margins import Margins
 from knightstour.formats.reading.markup import plain_rows
@@ -30,6 +32,10 @@ class Table:
     notes: tuple[str, ...] = ()
     delimited: bool = False
 
+    @cached_property
+    def uses(self) -> Counter[str]:
+        return Counter(self.cells)
+
 
 def read_tables(
     text: str,
@@ -43,25 +49,29 @@ def read_tables(
     A `sparse` table holds mostly symbols, which may stand side by side with no spaces. With `keep_empty`,
     blank rows and columns at the edges of a delimited table belong to it.
     """
-    rows, delimiter = split_rows(plain_rows(text), is_cell, sparse, keep_empty)
-    margins = Margins(rows, is_cell, labels, sparse)
+    rows, delimiter, skipped = split_rows(plain_rows(text), is_cell, sparse, keep_empty)
+    margins = Margins(rows, is_cell, labels, sparse, skipped)
     margins.strip()
     if not any(any(row.cells) for row in rows):
         raise InputError("the input has no rows of numbers or symbols")
     if sparse and _is_packed(rows, delimiter):
         lines = [row.line.rstrip() if delimiter is None else "".join(row.cells) for row in rows]
-        grids = [_trimmed(_padded([[cell.strip() for cell in line] for line in lines]))]
+        grids = [_trimmed(_padded(list(map(_characters, lines))))]
         delimiter = None
     elif keep_empty and delimiter:
         grids = [_padded(_unframed(rows))]
     else:
         grids = list(_rectangles(rows, delimiter))
-    gaps = [row.gap for row in rows]
+    gaps, notes = [row.gap for row in rows], (*margins.notes, *skipped_note(skipped))
     return [
-        Table(shape, list(itertools.chain.from_iterable(stacked)), tuple(margins.notes), bool(delimiter))
+        Table(shape, list(itertools.chain.from_iterable(stacked)), notes, bool(delimiter))
         for grid in grids
         for shape, stacked in stackings(grid, gaps, blank_is_hole=not keep_empty)
     ]
+
+
+def _characters(line: str) -> list[str]:
+    return [character.strip() for character in line] if re.search(r"\s", line) else list(line)
 
 
 def _is_packed(rows: list[Row], delimiter: str | None) -> bool:
@@ -84,6 +94,9 @@ def _rectangles(rows: list[Row], delimiter: str | None) -> Iterator[list[list[st
         yield filled
         if len(filled) * len(filled[0]) > _MAX_SLANTED_CELLS:
             return
+    elif not delimiter and (numbered := _without_loose_signs(filled)):
+        yield numbered
+        return
     spaced = _padded([row.cells for row in rows]) if delimiter else aligned(rows)
     if spaced is None and len(widths) > 1:
         usual = widths.most_common(1)[0][0]
@@ -94,6 +107,14 @@ def _rectangles(rows: list[Row], delimiter: str | None) -> Iterator[list[list[st
         )
     if spaced is not None and (spaced := _trimmed(spaced)) != filled:
         yield spaced
+
+
+def _without_loose_signs(rows: list[list[str]]) -> list[list[str]] | None:
+    """A first or last step may have its decoration a space away, as in `* 1 *` and `1 (start)`."""
+    numbered = [[cell for cell in row if re.search("[0-9]", cell)] for row in rows]
+    decorated = sum(len(kept) < len(row) for kept, row in zip(numbered, rows, strict=True))
+    even = len(set(map(len, numbered))) == 1 and len(numbered[0]) > 1
+    return numbered if even and decorated <= min(2, len(rows) - 1) else None
 
 
 def aligned(rows: list[Row]) -> list[list[str]] | None:
@@ -136,6 +157,8 @@ def _padded(rows: list[list[str]]) -> list[list[str]]:
 
 
 def _trimmed(grid: list[list[str]]) -> list[list[str]]:
+    if any(row[0] for row in grid) and any(row[-1] for row in grid):
+        return grid
     used = [place for place, column in enumerate(zip(*grid, strict=True)) if any(column)]
     return [row[used[0] : used[-1] + 1] for row in grid]
 

@@ -1,0 +1,100 @@
+"""From whatever a user gives as a tour to a reading of it."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import IO, Any
+
+import numpy as np
+
+from knightstour.api.inputs import load_source
+from knightstour.formats.reading.decoding import MAX_CELLS, MAX_FILE_BYTES, require_cells
+from knightstour.formats.reading.hints import Hints, Reading
+from knightstour.formats.reading.names import names_reading, read_names
+from knightstour.formats.reading.orders import Order
+from knightstour.formats.reading.paths import path_reading
+from knightstour.formats.reading.tours import read_tour
+from knightstour.formats.reading.values import read_tour_array
+from knightstour.model.errors import InputError, LimitError, quoted
+from knightstour.model.tour import Tour
+from knightstour.special.gallery import HistoricTour, find_historic
+
+TourLike = (
+    str
+    | bytes
+    | os.PathLike[str]
+    | IO[Any]
+    | Tour
+    | HistoricTour
+    | Mapping[Any, Any]
+    | Sequence[Any]
+    | np.ndarray[Any, Any]
+)
+_MAX_GALLERY_NAME = 80
+
+
+def read_attempt(source: TourLike, hints: Hints) -> Reading:
+    given: Any = _contents(source)
+    if isinstance(given, HistoricTour):
+        return _as_given(given.tour, f"the gallery's {given.name}", hints)
+    if isinstance(given, Tour):
+        return _as_given(given, "a Tour", hints)
+    graph = hints.board if hints.board is not None and not hints.board.drawable else None
+    if isinstance(given, str | bytes):
+        return read_tour(given, hints) if graph is None else read_names(given, graph)
+    if not isinstance(given, Sequence | np.ndarray):
+        raise InputError(
+            f"cannot read {quoted(given)} as a tour: give text, a file, a grid or a list of squares"
+        )
+    if isinstance(given, Sequence) and len(given) > MAX_CELLS:
+        raise LimitError(f"the list is past the limit of {MAX_CELLS:,} squares")
+    return _read_values(given, hints) if graph is None else names_reading(list(given), graph)
+
+
+def gallery_tour(text: str) -> HistoricTour | None:
+    return find_historic(text) if len(text) < _MAX_GALLERY_NAME else None
+
+
+def _contents(source: Any) -> Any:
+    """What a name, a file object or a dict stands for. What a file holds is never itself a name."""
+    if hasattr(source, "read"):
+        try:
+            return source.read(MAX_FILE_BYTES + 1)
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot read the file object: {error}") from None
+    if isinstance(source, Mapping):
+        try:
+            return json.dumps({str(key): value for key, value in source.items()}, default=_as_list)
+        except (TypeError, ValueError, RecursionError) as error:
+            raise InputError(f"cannot read the dict as a tour: {error}") from None
+    source = load_source(source)
+    return (gallery_tour(source) or source) if isinstance(source, str) else source
+
+
+def _as_list(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else list(value)
+
+
+def _read_values(values: Sequence[Any] | np.ndarray[Any, Any], hints: Hints) -> Reading:
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise InputError("the rows of the list differ in length, or it is nested too deeply") from None
+    if array.dtype.kind in "iuf":
+        return read_tour_array(array, hints)
+    return read_tour("\n".join(map(str, values)) if array.ndim == 1 else str(array.tolist()), hints)
+
+
+def _as_given(tour: Tour, kind: str, hints: Hints) -> Reading:
+    require_cells(tour.shape)
+    board, given = tour.board, hints.board
+    if given is not None and not given.drawable:
+        return names_reading(list(tour), given)
+    if given is not None and given.shape == tour.shape:
+        board = given
+    board = board.replace(topology=hints.topology or tour.board.topology)
+    reading = path_reading(Order(tour.path()), tour.shape, kind, "pairs", replace(hints, board=board))
+    return replace(reading, piece=tour.piece)

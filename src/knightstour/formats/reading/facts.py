@@ -1,0 +1,102 @@
+"""Boards given as the facts of a logic program: `size(8). forbidden(3,4).`"""
+
+from __future__ import annotations
+
+import itertools
+import math
+import re
+from collections import defaultdict
+
+import numpy as np
+
+from knightstour.formats.reading.decoding import require_cells
+from knightstour.formats.reading.hints import shape_text
+from knightstour.model.board import Board
+from knightstour.model.errors import InputError, quoted
+from knightstour.model.words import counted
+
+_FACT = re.compile(r"([a-z]\w{0,30}) ?\(([\w ,;.]{1,9999})\)\s*\.")
+_CONSTANT = re.compile(r"#const +(\w{1,30}) *= *([0-9]{1,7}) *\.")
+_RANGE = re.compile(r"([0-9]{1,7})(?:\.\.([0-9]{1,7}))?")
+_NAMES = {
+    "size": "size n dim dimension dimensions board boardsize board_size",
+    "rows": "rows row height",
+    "columns": "cols col columns column width",
+    "hole": "hole holes forbidden blocked block obstacle wall removed missing",
+    "cell": "cell square pos position",
+    "start": "start begin first",
+    "end": "end finish last goal",
+    "required": "givenmove required require",
+    "forbidden": "forbid",
+}
+_MEANINGS = {name: meaning for meaning, names in _NAMES.items() for name in names.split()}
+_ARGUMENTS = {"size": (1, 2), "rows": (1,), "columns": (1,), "required": (4,), "forbidden": (4,)}
+
+
+def read_facts(text: str) -> tuple[Board, str] | None:
+    """The board, and how it was read. None if the text is anything but facts."""
+    if "(" not in text:
+        return None
+    text = re.sub(r"(?m)%.*|^#show.*", "", text)
+    if not _FACT.search(text) or _FACT.sub("", _CONSTANT.sub("", text)).strip():
+        return None
+    facts = _facts(text)
+    squares = [fact for name in facts.keys() - {"size", "rows", "columns"} for fact in facts[name]]
+    base = int(all(min(fact) > 0 for fact in [*squares, *facts["rows"], *facts["columns"]]))
+    shape = _shape(facts, base)
+    require_cells(shape)
+    if stray := next((fact for fact in squares if (np.reshape(fact, (-1, 2)) - base >= shape).any()), None):
+        raise InputError(
+            f"the fact about {stray} is off the board of {shape_text(shape)}, counted from {base}"
+        )
+
+    def listed(name: str) -> list[tuple[int, ...]]:
+        return [tuple(index - base for index in fact) for fact in facts[name]]
+
+    holes = np.full(shape, bool(facts["cell"]))
+    for name, is_hole in (("cell", False), ("hole", True)):
+        for square in listed(name):
+            holes[square] = is_hole
+    board = Board(shape, holes=holes)
+    if len(facts["start"]) > 1 or len(facts["end"]) > 1:
+        raise InputError("the board has more than one start, or more than one end")
+    clues = {step: square for step, name in ((1, "start"), (board.size, "end")) for square in listed(name)}
+    rules = {name: [(move[:2], move[2:]) for move in listed(name)] for name in ("required", "forbidden")}
+    said = f"facts, {shape_text(shape)}, {counted(int(holes.sum()), 'hole')}, (row, column) from {base}"
+    return board.replace(clues=clues, **rules), said
+
+
+def _facts(text: str) -> defaultdict[str, list[tuple[int, ...]]]:
+    """The arguments of each kind of fact, with ranges such as `1..8` written out."""
+    constants = dict(_CONSTANT.findall(text))
+    facts: defaultdict[str, list[tuple[int, ...]]] = defaultdict(list)
+    total = 0
+    for fact in _FACT.finditer(text):
+        written = re.sub(r"[A-Za-z_]\w*", lambda word: constants.get(word[0], "?"), fact[2]).replace(" ", "")
+        for group in written.split(";"):
+            parts = [_RANGE.fullmatch(part) for part in group.split(",")]
+            meaning = _MEANINGS.get(fact[1].lower())
+            meaning = "forbidden" if fact[1] == "forbidden" and len(parts) == 4 else meaning
+            if meaning is None or None in parts or len(parts) not in _ARGUMENTS.get(meaning, (2,)):
+                raise InputError(
+                    f"cannot tell what the fact {quoted(fact[0])} means: use size, hole, cell or start"
+                )
+            ranges = [range(int(part[1]), int(part[2] or part[1]) + 1) for part in parts if part]
+            require_cells((total := total + math.prod(map(len, ranges)),))
+            facts[meaning] += itertools.product(*ranges)
+    if not facts["size"]:
+        facts["size"] = [(int(value),) for name, value in constants.items() if _MEANINGS.get(name) == "size"]
+    return facts
+
+
+def _shape(facts: dict[str, list[tuple[int, ...]]], base: int) -> tuple[int, ...]:
+    if facts["rows"] and facts["columns"]:
+        # `rows(5)` is a count, and `row(0..4)` names each.
+        return tuple(
+            len(set(side)) if len(side) > 1 else side[0][0] for side in (facts["rows"], facts["columns"])
+        )
+    if len(set(facts["size"])) == 1:
+        return (facts["size"][0] * 2)[:2]
+    if facts["cell"] and not facts["size"]:
+        return tuple(max(side) + 1 - base for side in zip(*facts["cell"], strict=True))
+    raise InputError("the facts must give one size, such as size(8)")
