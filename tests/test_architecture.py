@@ -1,18 +1,17 @@
 """The order of the layers, and the public API that every later release has to keep."""
 
 import ast
-import inspect
 import json
+import re
 from pathlib import Path
 
-import typer
+import pytest
+import surface
 
 import knightstour as kt
-from knightstour.cli.main import COMMANDS, build_app
 
 LAYERS = ["model", "theory", "solving", "counting", "special", "formats", "drawing", "api", "web", "cli"]
 PACKAGE = Path(kt.__file__).parent
-PINNED = Path(__file__).parent / "data/public-api.json"
 
 
 def imported_modules(path):
@@ -36,30 +35,33 @@ def test_the_checker_does_not_use_the_move_graph():
         assert "knightstour.model.graph" not in set(imported_modules(PACKAGE / f"model/{name}.py"))
 
 
-def public_surface():
-    """Every function with its parameters, class with its attributes, and command with its flags."""
-    surface = {}
-    for name in kt.__all__:
-        thing = getattr(kt, name)
-        if inspect.isclass(thing):
-            members = {*vars(thing), *getattr(thing, "__annotations__", ())}
-            surface[name] = sorted(member for member in members if not member.startswith("_"))
-        else:
-            parameters = inspect.signature(thing).parameters.values()
-            surface[name] = [
-                str(parameter.replace(annotation=inspect.Parameter.empty)) for parameter in parameters
-            ]
-    commands = list(typer.main.get_command(build_app(list(COMMANDS))).commands.items())
-    for name, command in commands:
-        commands += [(f"{name} {inner}", sub) for inner, sub in getattr(command, "commands", {}).items()]
-        flags = (flag for option in command.params for flag in (*option.opts, *option.secondary_opts))
-        surface[f"knightstour {name}"] = sorted(flag for flag in flags if flag.startswith("-"))
-    return surface
+@pytest.fixture(scope="module")
+def found():
+    return surface.whole_surface()
 
 
-def test_the_public_api_is_the_pinned_one():
-    """Add to the pinned file when the API grows. Taking anything out of it breaks users' programs."""
-    assert public_surface() == json.loads(PINNED.read_text())
+def test_nothing_that_was_promised_is_gone(found):
+    """Taking anything out of the pinned file would break users' programs."""
+    pinned = json.loads(surface.PINNED.read_text("utf-8"))
+    assert {name: gone for name, facts in pinned.items() if (gone := set(facts) - found[name])} == {}
+
+
+def test_all_that_the_manual_promises_is_pinned(found):
+    """When the API grows, `python tests/surface.py` adds to the pinned file."""
+    pinned = json.loads(surface.PINNED.read_text("utf-8"))
+    promised = surface.promised(found).items()
+    assert {name: new for name, facts in promised if (new := facts - set(pinned.get(name, ())))} == {}
+
+
+def test_every_type_of_result_is_exported(found):
+    assert found["result types"] <= set(kt.__all__)
+
+
+def test_every_documented_kind_of_reason_is_pinned():
+    table = (surface.DOCS / "solving.md").read_text("utf-8").split("| `kind` |")[1].split("\n\n")[0]
+    kinds = [kind for row in table.splitlines()[2:] for kind in re.findall("`(.*?)`", row.split("|")[1])]
+    assert len(kinds) > 10
+    assert [kind for kind in kinds if f'"reason.kind={kind}"' not in surface.PINNED.read_text("utf-8")] == []
 
 
 def test_type_checkers_see_every_public_name():

@@ -1,15 +1,20 @@
 """The command as users meet it: JSON fields, bad input, limits, Ctrl-C and closed pipes."""
 
+import copy
+import dataclasses
+import pickle
 import resource
 import signal
 import subprocess
 import sys
+from unittest import mock
 
 import brute
 import numpy as np
 import pytest
 
 import knightstour as kt
+from knightstour.api import solving
 from knightstour.cli.main import COMMANDS
 
 PROGRAM = [sys.executable, "-m", "knightstour"]
@@ -55,7 +60,7 @@ def test_a_saved_tour_of_a_holed_box_verifies(cli, tmp_path, extension):
 def test_help_has_examples(cli, name):
     outcome = cli(name, "--help")
     assert outcome.code == 0 and (
-        name == "verse" or f"knightstour {name}" in outcome.out.split("Usage:")[1][20:]
+        name in ("verse", "puzzle") or f"knightstour {name}" in outcome.out.split("Usage:")[1][20:]
     )
 
 
@@ -89,7 +94,9 @@ def test_bad_boards_and_pieces(cli, command, arguments, cause):
         ("solve 8 --seed -1", "seed"),
         ("solve 8 --method magic", "unknown method"),
         ("solve 8 --method blocks --piece zebra", "blocks method"),
-        ("solve 8 --symmetry half-turn --halves", "choose one"),
+        ("solve 8 --trim --method warnsdorff", "choose one"),
+        ("solve 8 --fewest turns --most crossings", "one measure"),
+        ("solve 8 --prove", "best tour"),
         ("solve 8 --tie-break pohl", "warnsdorff"),
         ("solve 8 -o tour.bmp", "extension"),
         ("solve 8 -o no/such/folder/tour.svg", "folder"),
@@ -99,7 +106,7 @@ def test_bad_boards_and_pieces(cli, command, arguments, cause):
         ("count 5 --threads 0", "threads"),
         ("count 5 --memory lots", "600MB"),
         ("count 5 --memory 1MB", "at least"),
-        ("count 5 --series --start a1", "does not go with --start"),
+        ("count 5 --series --start a1", "no clues"),
         ("count 5 --estimate --plan", "does not go with --plan"),
         ("count 5 -o heat.svg", "--by-start"),
         ("count 5 --checkpoint /dev/null/run", "checkpoint"),
@@ -209,6 +216,53 @@ def test_a_closed_pipe_is_quiet():
         child.stdout.close()
         assert child.stderr.read() == b""
     assert child.returncode == -signal.SIGPIPE
+
+
+def test_a_crash_is_not_mistaken_for_a_verdict(cli, monkeypatch):
+    for crash in (ZeroDivisionError, EOFError, AssertionError):
+        monkeypatch.setattr(solving, "find_tour", mock.Mock(side_effect=crash("oops")))
+        outcome = cli("solve", "8", "--json")
+        assert (outcome.code, outcome.json["status"], outcome.json["reason"]["kind"]) == (
+            70,
+            "error",
+            "internal",
+        )
+        assert "oops" in outcome.err and "Traceback" not in outcome.err
+
+
+@pytest.mark.parametrize("line", ["solve 8 --nonsense", "solve", "solve 8 --seed x", "nonsense"])
+def test_misuse_gives_a_json_error(cli, line):
+    outcome = cli(*line.split(), "--json")
+    assert (outcome.code, outcome.json["status"]) == (2, "error") and "Usage:" in outcome.err
+
+
+def test_advice_names_a_flag_or_a_keyword(cli):
+    assert "Try --estimate" in cli("count", "50").err
+    with pytest.raises(kt.LimitError, match=r"Try estimate\(\)"):
+        kt.count(50)
+
+
+def test_the_overview_groups_the_commands_and_cuts_no_sentence(cli):
+    overview = cli("--help").out
+    assert "..." not in overview.split("\n", 1)[1] and "Count:" in overview
+    assert all(f"\n  {name} " in overview for name in COMMANDS)
+
+
+def test_values_compare_by_what_they_hold():
+    assert kt.solve(8) == kt.solve(8) != kt.solve(8, start="b1")
+    assert kt.solve(10**9) == kt.solve(10**9) != kt.solve(10**9, seed=1)
+    assert len({kt.solve("5x6"), kt.verify(kt.solve("5x6").grid()).tour}) == 1
+    assert kt.count(5, by_start=True) == kt.count(5, by_start=True) != kt.count(5)
+    board = kt.Board("8x8", clues={1: "a1"})
+    with pytest.raises(TypeError, match="cannot be changed"):
+        board.clues[2] = (5, 1)
+    with pytest.raises(AttributeError, match="cannot be changed"):
+        board.clues = {}
+    assert pickle.loads(pickle.dumps(board)) == board == copy.deepcopy(board)
+
+
+def test_a_count_of_any_length_can_be_shown():
+    assert "1" + "0" * 5000 in repr(dataclasses.replace(kt.count(3), directed=10**5000))
 
 
 def test_version(cli):

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 from knightstour import __version__
 from knightstour.api.outcomes import EXIT_BAD_INPUT, EXIT_FAULT, EXIT_INTERRUPTED, failure
@@ -15,22 +16,24 @@ from knightstour.model.advice import as_flag
 from knightstour.model.errors import InputError
 
 # Each command is the function, or Typer group, `<name>_command` in its module.
-COMMANDS = {
-    "solve": "solving",
-    "locate": "solving",
-    "starts": "solving",
-    "verify": "checking",
-    "draw": "drawing",
-    "count": "counting",
-    "list": "listing",
-    "graph": "graphs",
-    "compare": "classic",
-    "uncrossed": "uncrossed",
-    "magic": "magic",
-    "verse": "verse",
-    "gallery": "gallery",
-    "serve": "serving",
+_SECTIONS = {
+    "Find": {"solve": "solving", "starts": "solving", "locate": "solving"},
+    "Check and show": {"verify": "checking", "draw": "drawing", "graph": "graphs", "serve": "serving"},
+    "Count": {"count": "counting", "list": "listing"},
+    "Make puzzles": {"verse": "verse"},
+    "Study": {"compare": "classic", "gallery": "gallery", "uncrossed": "uncrossed", "magic": "magic"},
 }
+COMMANDS = {name: module for section in _SECTIONS.values() for name, module in section.items()}
+
+
+class _SectionedGroup(TyperGroup):
+    """Lists the commands under headings, each with the whole of its first paragraph."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for heading, names in _SECTIONS.items():
+            with formatter.section(heading):
+                rows = [(name, (self.commands[name].help or "").split("\n\n")[0]) for name in names]
+                formatter.write_dl([(f"{name:<9}", summary) for name, summary in rows])
 
 
 def _print_version(wanted: bool) -> None:
@@ -60,6 +63,7 @@ def _overview(
 
 def build_app(names: list[str]) -> typer.Typer:
     app = typer.Typer(
+        cls=_SectionedGroup,
         add_completion=False,
         no_args_is_help=True,
         rich_markup_mode=None,
