@@ -35,6 +35,8 @@ _HOMES = {
     "api.uncrossed": ["uncrossed"],
     "api.magic": ["magic"],
     "api.verse": ["write_verse", "read_verse"],
+    "api.puzzles": ["make_puzzles", "grade_puzzle"],
+    "special.puzzles.values": ["Puzzle", "Grade"],
     "api.gallery": ["gallery"],
     "web.server": ["serve"],
 }
@@ -58,6 +60,7 @@ if TYPE_CHECKING:
     from knightstour.api.listing import tours as tours
     from knightstour.api.magic import magic as magic
     from knightstour.api.output import save as save
+    from knightstour.api.puzzles import grade_puzzle as grade_puzzle, make_puzzles as make_puzzles
     from knightstour.api.solving import Place as Place, locate as locate, solve as solve, starts as starts
     from knightstour.api.uncrossed import uncrossed as uncrossed
     from knightstour.api.verdict import Verdict as Verdict
@@ -74,6 +77,7 @@ if TYPE_CHECKING:
     from knightstour.model.piece import Piece as Piece
     from knightstour.model.reason import Reason as Reason
     from knightstour.model.tour import Tour as Tour
+    from knightstour.special.puzzles.values import Grade as Grade, Puzzle as Puzzle
     from knightstour.web.server import serve as serve
 else:
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from knightstour.api.counts import Count
-from knightstour.api.inputs import BoardLike, PieceLike, make_request, whole_number
+from knightstour.api.inputs import DEFAULT_PIECE, BoardLike, PieceLike, make_request, whole_number
 from knightstour.api.machine import Folder, make_resources
 from knightstour.counting import exact
 from knightstour.counting.classes import check_classes_wanted, count_by_start, count_classes
@@ -28,7 +28,7 @@ from knightstour.theory.bounds import Bound, known_bounds
 def count(
     board: BoardLike,
     *,
-    piece: PieceLike = "knight",
+    piece: PieceLike = DEFAULT_PIECE,
     topology: TopologyName | None = None,
     closed: bool = False,
     start: SquareLike | None = None,
@@ -83,7 +83,7 @@ def _counted(request: Request, directed: int, engine: Engine, name: str, up_to_s
 def series(
     board: BoardLike,
     *,
-    piece: PieceLike = "knight",
+    piece: PieceLike = DEFAULT_PIECE,
     topology: TopologyName | None = None,
     closed: bool = False,
     symmetry: SymmetryName | None = None,
@@ -127,7 +127,7 @@ def series_of(
 def forecast(
     board: BoardLike,
     *,
-    piece: PieceLike = "knight",
+    piece: PieceLike = DEFAULT_PIECE,
     topology: TopologyName | None = None,
     closed: bool = False,
     start: SquareLike | None = None,
@@ -155,7 +155,7 @@ def forecast(
 def estimate(
     board: BoardLike,
     *,
-    piece: PieceLike = "knight",
+    piece: PieceLike = DEFAULT_PIECE,
     topology: TopologyName | None = None,
     closed: bool = False,
     start: SquareLike | None = None,
@@ -202,7 +202,7 @@ def estimate_request(
 def bounds(
     board: BoardLike,
     *,
-    piece: PieceLike = "knight",
+    piece: PieceLike = DEFAULT_PIECE,
     topology: TopologyName | None = None,
     closed: bool = False,
 ) -> list[Bound]:

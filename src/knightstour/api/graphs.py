@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from knightstour.api.inputs import BoardLike, PieceLike, graph_format, make_request
+from knightstour.api.inputs import DEFAULT_PIECE, BoardLike, PieceLike, graph_format, make_request
 from knightstour.formats.destination import whole_file
 from knightstour.formats.graphs import graph_lines
 from knightstour.model.board import TopologyName
@@ -17,7 +17,7 @@ from knightstour.model.squares import MoveLike
 def graph(
     board: BoardLike,
     *,
-    piece: PieceLike = "knight",
+    piece: PieceLike = DEFAULT_PIECE,
     topology: TopologyName | None = None,
     forbid: Iterable[MoveLike] = (),
 ) -> dict[Any, list[Any]]:

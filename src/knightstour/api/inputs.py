@@ -53,6 +53,12 @@ BoardLike = (
 PieceLike = Piece | str
 SizeLike = int | str | Sequence[int]
 
+
+class _Unstated(str):
+    """A default that can be told from the same text given by the caller."""
+
+
+DEFAULT_PIECE = _Unstated("knight")  # Unless a saved file of puzzles names another.
 _SIZE_LIKE = re.compile(r"(?!-$)[-+0-9xX×*., ]{0,60}")
 _MAX_NAME_LENGTH = 1024
 
@@ -185,6 +191,7 @@ def _drawn_board(board: Any, size: SizeLike | None, hole: str | None) -> tuple[B
     from knightstour.formats.reading.decoding import read_bytes
     from knightstour.formats.reading.hints import Hints
     from knightstour.formats.reading.images import is_picture, read_image
+    from knightstour.formats.saved_puzzles import describe_saved, read_puzzles
 
     if isinstance(board, os.PathLike) or (isinstance(board, str) and names_file(board)):
         board = read_bytes(board)
@@ -192,6 +199,8 @@ def _drawn_board(board: Any, size: SizeLike | None, hole: str | None) -> tuple[B
         reading: BoardReading = read_image(board, _picture_size(size), hole)
     elif size is not None:
         raise InputError("a size scales a picture, and this board is not one")
+    elif isinstance(board, str | bytes) and (saved := read_puzzles(board)):
+        reading = BoardReading(saved[0].board, describe_saved(saved, 1))
     elif isinstance(board, str | bytes):
         reading = read_board_file(board, Hints(hole=hole))
     elif all(isinstance(row, str) for row in board):
@@ -218,7 +227,7 @@ def _picture_size(size: SizeLike | None) -> int | tuple[int, ...] | None:
 def make_request(
     board: BoardLike,
     *,
-    piece: PieceLike = "knight",
+    piece: PieceLike = DEFAULT_PIECE,
     topology: str | None = None,
     closed: bool = False,
     start: SquareLike | None = None,
@@ -234,6 +243,7 @@ def make_request(
 
     Those squares are `played`, or are read from `path`, which may be text or a file.
     """
+    piece, closed = with_saved_rules(board, piece, closed)
     board = read_board(board, topology=topology)
     if path is not None and not (isinstance(path, tuple | str) and len(path) == 0):
         from knightstour.api.checking import played_squares
@@ -255,6 +265,18 @@ def make_request(
     request = Request(board, mover, bool(closed) or symmetry in LOOP_SYMMETRIES, symmetry, bool(halves))
     check_shape_rules(request)
     return request
+
+
+def with_saved_rules(board: BoardLike, piece: PieceLike, closed: bool) -> tuple[PieceLike, bool]:
+    """A saved file of puzzles brings its piece, unless the user chose one, and whether the tour closes."""
+    if not (isinstance(board, str | os.PathLike) and os.path.isfile(board)):
+        return piece, closed
+    from knightstour.formats.reading.decoding import read_bytes
+    from knightstour.formats.saved_puzzles import read_puzzles
+
+    if graph_format(board) or not (saved := read_puzzles(read_bytes(board))):
+        return piece, closed
+    return saved[0].piece if piece is DEFAULT_PIECE else piece, closed or saved[0].closed
 
 
 def piece_on(board: Board, piece: PieceLike) -> Piece:

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 
-from knightstour.api.inputs import BoardLike, PieceLike, make_request, whole_number
+from knightstour.api.inputs import DEFAULT_PIECE, BoardLike, PieceLike, make_request, whole_number
 from knightstour.api.machine import make_resources
 from knightstour.api.outcomes import public_reasons
 from knightstour.counting.engine import Engine
@@ -26,7 +26,7 @@ MAX_SAMPLES = 10_000_000
 def tours(
     board: BoardLike,
     *,
-    piece: PieceLike = "knight",
+    piece: PieceLike = DEFAULT_PIECE,
     topology: TopologyName | None = None,
     closed: bool = False,
     start: SquareLike | None = None,

@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args, overload
 
 import numpy as np
 
-from knightstour.api.inputs import BoardLike, PieceLike, make_request, one_of, several, whole_number
+from knightstour.api.inputs import (
+    DEFAULT_PIECE,
+    BoardLike,
+    PieceLike,
+    make_request,
+    one_of,
+    several,
+    whole_number,
+)
 from knightstour.api.outcomes import public_reasons
 from knightstour.model.board import TopologyName
 from knightstour.model.clock import Clock
@@ -93,7 +101,7 @@ def solve(board: BoardLike, *, parts: bool, **keywords: Any) -> Tour | TourSet: 
 def solve(  # type: ignore[misc]
     board: BoardLike,
     *,
-    piece: PieceLike = "knight",
+    piece: PieceLike = DEFAULT_PIECE,
     topology: TopologyName | None = None,
     closed: bool = False,
     start: SquareLike | None = None,
@@ -193,7 +201,7 @@ def locate(
     *,
     steps: Iterable[int] = (),
     squares: Iterable[SquareLike] = (),
-    piece: PieceLike = "knight",
+    piece: PieceLike = DEFAULT_PIECE,
     topology: TopologyName | None = None,
     closed: bool = False,
     start: SquareLike | None = None,
@@ -225,7 +233,7 @@ def locate_in(
 def starts(
     board: BoardLike,
     *,
-    piece: PieceLike = "knight",
+    piece: PieceLike = DEFAULT_PIECE,
     topology: TopologyName | None = None,
     closed: bool = False,
     end: SquareLike | None = None,

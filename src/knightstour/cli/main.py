@@ -20,7 +20,7 @@ _SECTIONS = {
     "Find": {"solve": "solving", "starts": "solving", "locate": "solving"},
     "Check and show": {"verify": "checking", "draw": "drawing", "graph": "graphs", "serve": "serving"},
     "Count": {"count": "counting", "list": "listing"},
-    "Make puzzles": {"verse": "verse"},
+    "Make puzzles": {"puzzle": "puzzles", "verse": "verse"},
     "Study": {"compare": "classic", "gallery": "gallery", "uncrossed": "uncrossed", "magic": "magic"},
 }
 COMMANDS = {name: module for section in _SECTIONS.values() for name, module in section.items()}

@@ -9,7 +9,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from knightstour.api.inputs import make_request
+from knightstour.api.inputs import DEFAULT_PIECE, make_request, with_saved_rules
 from knightstour.cli import options
 from knightstour.cli.reading import HoleOption, SizeOption, board_argument
 
@@ -27,7 +27,7 @@ _RULE_FLAGS: dict[str, tuple[Any, Any]] = {
     "halves": (options.HalvesOption, False),
 }
 _BOARD_FLAGS: dict[str, tuple[Any, Any]] = {
-    "piece": (options.PieceOption, "knight"),
+    "piece": (options.PieceOption, None),
     "topology": (options.TopologyOption, None),
     "size": (SizeOption, None),
     "hole": (HoleOption, None),
@@ -44,6 +44,10 @@ def request_flags(*rules: str) -> Callable[[Command], Command]:
         @functools.wraps(command)
         def run(**arguments: Any) -> None:
             given = {name: arguments.pop(name) for name in flags}
+            piece = DEFAULT_PIECE if given["piece"] is None else given["piece"]
+            given["piece"], given["closed"] = with_saved_rules(
+                given["board"], piece, given.get("closed", False)
+            )
             board = board_argument(*(given.pop(name) for name in ("board", "topology", "size", "hole")))
             command(make_request(board, **given), **arguments)
 

@@ -80,6 +80,8 @@ def solve_command(
     search.check(request)
     format = output.check_destination(file, request.board, **style) if file else None
     watched = format == "gif" and method != "auto"
+    if watched and certificate:
+        raise InputError("an animation of a method and a certificate need a run each: leave one out")
     result: Found | NoTour | Undecided
     try:
         if file and watched:

@@ -10,11 +10,14 @@ from knightstour.model.arrays import Ints, Mask
 from knightstour.model.clock import Clock
 from knightstour.model.errors import Undecided
 from knightstour.model.graph import Graph
+from knightstour.solving.branching.restarts import try_restarts
 from knightstour.solving.closing import closed_graph, opened, possible_ends
-from knightstour.solving.cover import alternating_reach, largest_cover, short_vertices
+from knightstour.solving.cover import alternating_reach, largest_cover
+from knightstour.solving.links import short_vertices
 from knightstour.solving.merging import label_loops, merge_cover
 from knightstour.solving.reductions import Ends, plain, relaxed
 from knightstour.solving.survey import survey
+from knightstour.solving.weighing import weights
 from knightstour.theory.obstructions import dead_ends, forced_moves, refute_by, small_cuts
 from knightstour.theory.problem import EXHAUSTED, Problem, Refuted, Witness
 
@@ -104,8 +107,11 @@ def _find_loop(
         refute_by(problem, chain(forced_moves(problem, clock), _cuts(problem, graph, links, clock)))
         if (loop := merge_cover(graph, links, clock, rng)) is not None:
             return loop, "cover-and-merge"
+        refute_by(problem, weights(problem.graph, clock, rng))
     if not complete:
         raise Undecided("merging loops did not find a tour", "heuristic")
+    if (loop := try_restarts(graph, clock, rng)) is not None:
+        return loop, "search"
     from knightstour.solving.sat.loops import find_loop
 
     return find_loop(graph, clock, rng, hint=links), "sat"

@@ -17,7 +17,14 @@ def last_viable_step(
 
     `loops_too` is as in `find_tour`.
     """
-    played = {step: tuple(map(int, square)) for step, square in enumerate(path, 1)}
+    played = [(step, tuple(map(int, square))) for step, square in enumerate(path, 1)]
+    return viable_entries(request, played, clock, loops_too)
+
+
+def viable_entries(
+    request: Request, played: Sequence[tuple[int, Square]], clock: Clock, loops_too: bool = True
+) -> int:
+    """How many of the first entries, each a step and its square, fit some tour. Steps may be in any order."""
     viable, lost = 0, _first_clash(request, played)
     # The start alone is often settled by a theorem, and the whole path is often merely unfinished.
     first_tries = [lost - 1, 1]
@@ -25,22 +32,18 @@ def last_viable_step(
         report("looking for the last step that could be saved")
         steps = first_tries.pop() if first_tries else (viable + lost) // 2
         try:
-            find_tour(
-                request.with_clues({step: played[step] for step in range(1, steps + 1)}),
-                clock,
-                loops_too=loops_too,
-            )
+            find_tour(request.with_clues(dict(played[:steps])), clock, loops_too=loops_too)
             viable = steps
         except NoTour:
             lost = steps
     return viable
 
 
-def _first_clash(request: Request, played: dict[int, Square]) -> int:
-    """The first step that goes against a clue, or else the one after the last."""
+def _first_clash(request: Request, played: Sequence[tuple[int, Square]]) -> int:
+    """The number of the first entry that goes against a clue, or else the one after the last."""
     clues = request.board.clues
     step_of = {square: step for step, square in clues.items()}
-    for step, square in played.items():
+    for number, (step, square) in enumerate(played, 1):
         if clues.get(step, square) != square or step_of.get(square, step) != step:
-            return step
+            return number
     return len(played) + 1
