@@ -113,6 +113,9 @@ def test_clues_confirm_a_unique_solution():
 def test_a_wide_sparse_board_goes_to_the_search():
     found = kt.count("6x9", piece="fiveleaper", closed=True).directed
     assert found == sum(1 for _ in kt.tours("6x9", piece="fiveleaper", closed=True)) > 0
+    # Knuth, pre-fascicle 8A.
+    assert kt.count("9x10", piece="giraffe", closed=True).undirected == 8
+    assert kt.count("10x10", piece="zebra", closed=True).undirected == 80_320
 
 
 def test_the_first_tour_of_a_large_board_is_least():

@@ -92,6 +92,8 @@ def describe_board(
         plain, reading = _drawn_board(board, size, hole)
     elif size is not None:
         raise InputError("a size scales a picture, and this board is not one")
+    elif hole is not None:
+        raise InputError(f"the {plain} has no marks to read as holes: to cut holes, draw the board in a file")
     return plain if topology is None else plain.replace(topology=topology), reading
 
 

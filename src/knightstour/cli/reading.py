@@ -41,7 +41,8 @@ LayoutOption = Annotated[
         "--layout",
         metavar="NAME",
         help="What the file holds: grid (step numbers), squares (a1 c2), pairs (row, column), "
-        "xy (column, row) or indices (row * columns + column).",
+        "xy (column, row), indices (row * columns + column), successors (entry k follows square k) "
+        "or moves (in no order).",
     ),
 ]
 LabelsOption = Annotated[

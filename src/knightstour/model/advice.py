@@ -44,7 +44,9 @@ def as_flag(advice: Advice) -> str:
     value = str(advice.value)
     if re.fullmatch(r"[\w.,+][-\w.,+]*", value):
         return f"--{name} {value}"
-    return f"--{name}='{value}'"
+    if re.fullmatch(r"[-\w.,+]+", value):
+        return f"--{name}={value}"
+    return f'--{name}="{value}"'  # Windows knows only double quotes.
 
 
 def with_advice(text: str, advice: Iterable[Advice], naming: Naming) -> str:
