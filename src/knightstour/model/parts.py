@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import import_module
 from typing import Any, overload
 
 import numpy as np
 
-from knightstour.model.board import Board
+from knightstour.model.board import Board, notebook_picture
 from knightstour.model.piece import Piece
 from knightstour.model.squares import Square
 from knightstour.model.tour import Tour
@@ -70,5 +69,4 @@ class TourSet(Sequence[Tour]):
         return f"<TourSet: {self}>"
 
     def _repr_svg_(self) -> str | None:
-        picture: str | None = import_module("knightstour.api.output").notebook_svg(self)
-        return picture
+        return notebook_picture(self)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
+from knightstour.model.arrays import Ints, Mask
 from knightstour.model.clock import Clock
 from knightstour.model.errors import Undecided
 from knightstour.model.graph import Graph, MoveGraph
@@ -38,9 +38,9 @@ class Folded:
         """The two vertices of each edge. A hub comes second."""
         return self.tables.target[:-1].reshape(-1, 2)[:, ::-1].astype(np.int64)
 
-    def unfolded(self, edges: Ints) -> Ints:
-        """The board's moves that these edges stand for."""
-        return np.asarray(self.moves[np.isin(self.edge_of, edges).any(axis=0)])
+    def uses(self, edges: Ints) -> Mask:
+        """For each of the board's moves, whether one of these edges stands for it."""
+        return np.asarray(np.isin(self.edge_of, edges).any(axis=0))
 
     def cover_along(self, order: Ints, closed: bool) -> Ints | None:
         """The edges of a tour of the board, if they make a cover of this graph by loops."""
@@ -121,7 +121,7 @@ def fold(graph: MoveGraph, moves: Ints, crossings: Ints, form: Form, goal: Goal)
     groups = [_move_edges(graph, moves[chosen], powers, orbit)]
     if form.starts is not None and form.stops is not None:
         for side, tips in enumerate((form.starts, form.stops)):
-            squares = leaders[np.unique(orbit[tips])]
+            squares = leaders[tips]
             hinges = _rows_of(np.column_stack([squares, powers[-1, squares]]), moves)
             edges = sum(len(group.source) for group in groups) + np.arange(len(squares))
             edge_of[side, hinges[hinges >= 0]] = edges[hinges >= 0]
@@ -156,7 +156,7 @@ def fold(graph: MoveGraph, moves: Ints, crossings: Ints, form: Form, goal: Goal)
         arcs=around.targets.astype(np.uint32),
         target=np.append(source[:, ::-1], 0).astype(np.uint32),
         shift=(shift.ravel() % period).astype(np.uint8),
-        laps=1 if has_hubs else period,
+        laps=1 if has_hubs or form.is_scaffold else period,
         first_hub=len(leaders),
         ends_apart=has_hubs and period == 1,
         is_required=is_required,

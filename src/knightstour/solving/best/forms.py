@@ -5,32 +5,34 @@ loop along, or reverses a loop or a path, and then half of the tour says everyth
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError
-from knightstour.model.graph import MoveGraph, move_graph
+from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
 from knightstour.model.rules import LOOP_SYMMETRIES
 from knightstour.solving.closing import turned
-from knightstour.theory.symmetries import Symmetry, named_symmetries
+from knightstour.theory.folding import quotient, symmetrised
+from knightstour.theory.symmetries import Symmetry, asked_symmetries, may_reverse, may_shift, named_symmetries
 
 
 @dataclass(frozen=True, eq=False)
 class Form:
     """`powers` holds the identity, the symmetry, the symmetry twice and so on, as rows of vertices.
 
-    If the tour folds into a path, that runs from one of `starts` to one of `stops`, or their images.
+    If the tour folds into a path, that runs from one of `starts` to one of `stops`. These are orbits:
+    sets of squares that the symmetry exchanges, numbered in the order of their first squares.
     """
 
     powers: Ints
-    closed: bool
     required: Ints  # Rows of two vertices: the moves that the request or its clues ask for.
     starts: Ints | None = None
     stops: Ints | None = None
+    is_scaffold: bool = False  # If so, the folded loop may unfold into several.
 
 
 def refuse_loose_clues(request: Request) -> None:
@@ -54,57 +56,52 @@ def forms_of(request: Request, graph: MoveGraph, clock: Clock) -> Iterator[Form]
     ends = [clues.get(0), clues.get(size - 1)]
     path_moves = loop_moves if None in ends else loop_moves[:-1]  # The last of the runs joins the two ends.
     may_be_open = not request.closed and request.symmetry not in LOOP_SYMMETRIES
-    for symmetry in _symmetries(request, size, clock):
+    for symmetry in asked_symmetries(request, clock) if request.symmetry else [Symmetry(np.arange(size))]:
         powers = symmetry.powers()
         if len(powers) == 1:
             if may_be_open:
                 starts, stops = (np.arange(size) if end is None else np.array([end]) for end in ends)
-                yield Form(powers, False, path_moves, starts, stops)
-            yield Form(powers, True, loop_moves)
+                yield Form(powers, path_moves, starts, stops)
+            yield Form(powers, loop_moves)
             continue
-        if request.symmetry != "bergholtian" and (powers[1:] != powers[0]).all():
-            yield Form(powers, True, loop_moves)
-        if request.symmetry != "eulerian" and len(powers) == 2:
-            yield from _reversed_loop(graph, powers, loop_moves)
+        if may_shift(request.symmetry) and _moves_every_square(powers):
+            yield Form(powers, loop_moves)
+        if may_reverse(request.symmetry) and len(powers) == 2:
+            yield from _reversed_loop(replace(graph, required=loop_moves), powers)
             if may_be_open:
-                yield from _reversed_path(graph, powers, path_moves, ends)
+                yield from _reversed_path(replace(graph, required=path_moves), powers, ends)
+
+
+def scaffold_form(graph: MoveGraph, loop: Form) -> Form | None:
+    """Covers that a turn of the board keeps, if it has such a turn. They lead the way to a plain loop."""
+    for name in ("quarter-turn", "half-turn"):
+        for symmetry in named_symmetries(graph, name):
+            if _moves_every_square(symmetry.powers()):
+                return Form(symmetry.powers(), loop.required, is_scaffold=True)
+    return None
 
 
 def _clues(request: Request, graph: MoveGraph) -> dict[int, int]:
     return {step - 1: graph.vertex(square) for step, square in request.board.clues.items()}
 
 
-def _symmetries(request: Request, size: int, clock: Clock) -> list[Symmetry]:
-    if request.symmetry is None:
-        return [Symmetry(np.arange(size))]
-    graph = move_graph(request.board.replace(forbidden=()), request.piece, clock)
-    return named_symmetries(graph, "half-turn" if request.symmetry in LOOP_SYMMETRIES else request.symmetry)
+def _moves_every_square(powers: Ints) -> bool:
+    return bool((powers[1:] != powers[0]).all())
 
 
-def _pivots(graph: MoveGraph, image: Ints, required: Ints) -> tuple[Ints, Ints]:
-    """Where a reversed tour has to turn round, and the squares a move from their image, where it can."""
-    vertices = np.arange(len(graph))
-    hinged = required[image[required[:, 0]] == required[:, 1]].min(axis=1)
-    return np.union1d(vertices[image == vertices], hinged), vertices[graph.has(vertices, image)]
+def _reversed_loop(graph: MoveGraph, powers: Ints) -> Iterator[Form]:
+    if kept := symmetrised(graph, powers):
+        starts, stops = quotient(kept, powers).pivot_pairs({1}, {1})
+        yield Form(powers, graph.required, np.array(starts, int), np.array(stops, int))
 
 
-def _reversed_loop(graph: MoveGraph, powers: Ints, required: Ints) -> Iterator[Form]:
-    certain, hinges = _pivots(graph, powers[1], required)
-    if len(certain) <= 2:
-        starts, stops = (certain[end : end + 1] if end < len(certain) else hinges for end in (0, 1))
-        yield Form(powers, True, required, starts, stops)
-
-
-def _reversed_path(graph: MoveGraph, powers: Ints, required: Ints, ends: list[int | None]) -> Iterator[Form]:
-    image, (start, end) = powers[1], ends
-    certain, hinges = _pivots(graph, image, required)
-    starts = np.setdiff1d(np.arange(len(graph)), np.union1d(certain, hinges))
-    if start is not None:
-        starts = starts[starts == start]
-    if end is not None:
-        starts = starts[starts == image[end]]
-    if len(certain) <= 1:
-        yield Form(powers, False, required, starts, certain if len(certain) else hinges)
+def _reversed_path(graph: MoveGraph, powers: Ints, ends: list[int | None]) -> Iterator[Form]:
+    if kept := symmetrised(graph, powers):
+        folded, (start, end) = quotient(kept, powers), ends
+        starts = np.setdiff1d(folded.orbit, [pivot.orbit for pivot in folded.pivots])
+        for square in {start, end} - {None}:
+            starts = starts[starts == folded.orbit[square]]
+        yield Form(powers, graph.required, starts, np.array(folded.middles({1}), int))
 
 
 def ordered(request: Request, graph: MoveGraph, moves: Ints) -> Ints:

@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from importlib.util import find_spec
@@ -19,13 +18,14 @@ from knightstour.model.tour import Tour, checked_tour
 from knightstour.solving.auto import find_tour
 from knightstour.solving.best.annealing import Annealer, Entry
 from knightstour.solving.best.folding import Folded, fold
-from knightstour.solving.best.forms import forms_of, ordered, refuse_loose_clues
+from knightstour.solving.best.forms import Form, forms_of, ordered, refuse_loose_clues, scaffold_form
 from knightstour.solving.best.scoring import Goal, check_measurable, crossing_pairs
 from knightstour.solving.best.watching import watcher
 from knightstour.solving.trimming import trimmed_tour
 
 MAX_BEST_SQUARES = 1_000_000
 MAX_PROOF_SQUARES = 2_500
+_SCAFFOLD_SQUARES = range(3_000, 40_000)  # Below, there is no need. Above, there is no time to explore.
 _BYTES_A_MOVE = 400
 _BYTES_A_CROSSING = 150
 _SECONDS_BETWEEN_SHOWINGS = 0.25
@@ -57,7 +57,7 @@ def best_tour(
     trim: bool = False,
     first: Tour | None = None,
 ) -> Tour:
-    """The best tour found, with its `score`, and `optimal` if that is proved. It begins from `first`, if given.
+    """The best tour found, with its `score`, and `optimal` if proved. It begins from `first`, if given.
 
     It works until the clock runs out, or for a fixed number of steps if that has no limit. Once there is a
     first tour, Ctrl-C too gives the best so far, with `interrupted` in its `work`.
@@ -116,7 +116,7 @@ class _Search:
         if self.best is None:
             path = self.first.path()
         else:
-            moves = self.best.folded.unfolded(self.best.edges)
+            moves = self.best.folded.moves[self.best.folded.uses(self.best.edges)]
             path = self.graph.squares(ordered(self.request, self.graph, moves))
         tour = checked_tour(self.request, path, "annealing")
         tour.score, tour.optimal = self.goal.sign * self.cost, self.cost <= self.bound
@@ -128,13 +128,13 @@ class _Search:
             return
         self.clock.check()
         report(f"{self.goal}: preparing")
-        forms = list(self._folded_forms())
-        entries = self._entries(forms)
+        forms, scaffold = self._folded_forms()
+        starts = self._starts(forms, scaffold)
         seconds = self._seconds_left
         if prove and math.isfinite(seconds):
             seconds = min(seconds / 3, _SECONDS_A_SQUARE_BEFORE_PROOF * len(self.graph))
-        if entries and seconds > 0:
-            self._anneal(Annealer(entries, self.goal, seconds, self.rng))
+        if starts and seconds > 0:
+            self._anneal(Annealer(starts, self.goal, seconds, self.rng))
         if prove and self.cost > self.bound:
             self._prove(forms)
 
@@ -142,31 +142,42 @@ class _Search:
     def _seconds_left(self) -> float:
         return self.clock.limit - self.clock.elapsed
 
-    def _folded_forms(self) -> Iterator[Folded]:
+    def _folded_forms(self) -> tuple[list[Folded], Folded | None]:
+        """The forms that a tour may have, and perhaps a scaffold for the last of them."""
         graph, moves = self.graph, self.graph.edges()
         crossings = np.zeros((0, 2), np.int32)
         if self.goal.measure == "crossings":
             crossings = crossing_pairs(graph, moves, self.clock)
         require_memory(_BYTES_A_MOVE * len(moves) + _BYTES_A_CROSSING * len(crossings), "the search")
-        for form in forms_of(self.request, graph, self.clock):
-            self.clock.check()
-            if folded := fold(graph, moves, crossings, form, self.goal):
-                yield folded
 
-    def _entries(self, forms: list[Folded]) -> list[Entry]:
-        """The forms that have a cover to start from."""
-        order, entries = self.graph.vertices(self.first.path()), []
+        def folded(form: Form | None) -> Folded | None:
+            self.clock.check()
+            return None if form is None else fold(graph, moves, crossings, form, self.goal)
+
+        forms = list(forms_of(self.request, graph, self.clock))
+        graphs = [folded(form) for form in forms]
+        wants_scaffold = self.goal == Goal("crossings") and len(graph) in _SCAFFOLD_SQUARES
+        scaffold = None
+        if wants_scaffold and self.request.symmetry is None and graphs[-1]:
+            scaffold = folded(scaffold_form(graph, forms[-1]))
+        return [each for each in graphs if each], scaffold
+
+    def _starts(self, forms: list[Folded], scaffold: Folded | None) -> list[Entry]:
+        """A cover of each form, where one is quick to find."""
+        order, starts = self.graph.vertices(self.first.path()), []
         for folded in forms:
             cover = folded.cover_along(order, self.first.closed)
             if cover is None:
                 cover = folded.some_cover(self.clock, self.rng)
             if cover is not None:
-                entries.append(Entry(folded, cover))
-        return entries
+                starts.append(Entry(folded, cover))
+        if starts and scaffold and (cover := scaffold.some_cover(self.clock, self.rng)) is not None:
+            starts.append(Entry(scaffold, cover, scaffold_for=forms[-1]))
+        return starts
 
     def _anneal(self, annealer: Annealer) -> None:
         for _ in annealer.slices():
-            self.work["steps"] = annealer.all_steps
+            self.work["steps"] = annealer.steps
             self._offer(annealer.best.folded, annealer.best.edges, annealer.best.cost)
             report(f"{self.goal}: best so far {self.goal.sign * self.cost:,}", min(1.0, annealer.spent))
             self._show()

@@ -1,9 +1,9 @@
 """The annealing step: change a cover by loops with a worm.
 
-Between worms, every vertex has two links. A worm cuts one edge, which leaves two loose ends: its *tail*, which
-stays, and its *head*. The head joins a neighbour, which gives up one of its own links, and the vertex that
-loses that link is the new head. Cheap steps are the likeliest. The worm is kept if its head rejoins its tail
-at an acceptable cost, and undone if it has no affordable step left.
+Between worms, every vertex has two links. A worm cuts one edge, which leaves two loose ends: its *tail*,
+which stays, and its *head*. The head joins a neighbour, which gives up one of its own links, and the vertex
+that loses that link is the new head. Cheap steps are the likeliest. The worm is kept if its head rejoins its
+tail at an acceptable cost, and undone if it has no affordable step left.
 
 Nothing is ever reversed, so a step takes constant time. The price is that the tour may fall into several
 loops. Each extra one is a *flaw*, and costs a penalty; only a cover with no flaw is kept as the best.
@@ -14,12 +14,22 @@ from typing import NamedTuple
 
 from knightstour.model.arrays import Floats, Ints
 from knightstour.model.jit import bare_kernel, inner_kernel, wide
-from knightstour.solving.best.loops import Snapshot, count_loops, mark, other_link, take_snapshot, unmark, vertex_on_loop
+from knightstour.solving.best.loops import (
+    Snapshot,
+    count_loops,
+    mark,
+    other_link,
+    take_snapshot,
+    unmark,
+    vertex_on_loop,
+)
 from knightstour.solving.best.tables import Tables
 
 LONGEST_WORM = 1000
 WIDEST_CHANGE = 64  # Greater changes of cost have the same odds as this one.
 NO_TOUR = 2**62
+_CALM_SHARE = 0.03  # The chance of starting at an edge that costs nothing, where there is little to gain.
+_TRIES_A_STEP = 8  # A try at starting a worm is this many times less work than a step.
 
 # The places in `Cover.tally`.
 COST, FLAWS, MARKS, BEST, TOURS = range(5)
@@ -43,9 +53,7 @@ class Climate(NamedTuple):
     odds: Floats  # The odds of a step, by its change of cost plus WIDEST_CHANGE.
     slack: float  # How far a worm's cost may rise on the way.
     penalty: float
-    calm_share: float  # The chance of starting at an edge that costs nothing.
     stray_share: float  # The chance of starting on a random loop, which finds the small ones.
-    region: Ints  # The vertices at which the other worms start.
 
 
 @inner_kernel
@@ -118,7 +126,7 @@ def _keeps(tables: Tables, cover: Cover, length: int, room: float, penalty: floa
 def _list_steps(
     tables: Tables, cover: Cover, odds: Floats, last_cut: int, tail: int, room: float
 ) -> tuple[int, int]:
-    """Fill in the head's steps that cost at most `room`. Returns their number, and an arc to the tail or -1."""
+    """Fill in the head's steps that cost at most `room`. Returns how many, and the arc to the tail or -1."""
     head = tables.target[last_cut]
     held = cover.links[head, 0]
     count, total, closing = 0, 0.0, -1
@@ -199,17 +207,17 @@ def _worm(tables: Tables, cover: Cover, climate: Climate, first_cut: int) -> int
 def _first_cut(tables: Tables, cover: Cover, climate: Climate) -> int:
     """A random arc for a worm to start from, or -1 if this try gave none."""
     is_stray = cover.tally[FLAWS] > 0 and _chance(cover.random) < climate.stray_share
-    drawn = wide(_chance(cover.random) * 2 * len(climate.region))
+    drawn = wide(_chance(cover.random) * 2 * len(cover.links))
     if is_stray:
         tail = vertex_on_loop(cover.snapshot, _chance(cover.random), _chance(cover.random))
     else:
-        tail = wide(climate.region[drawn >> 1])
+        tail = drawn >> 1
     arc = wide(cover.links[tail, drawn & 1])
     head = tables.target[arc]
     if tables.is_required[arc >> 1] or head >= tables.first_hub:
         return -1
     is_calm = cover.price[arc >> 1] + cover.bent[tail] + cover.bent[head] == 0
-    return -1 if is_calm and _chance(cover.random) > climate.calm_share else arc
+    return -1 if is_calm and _chance(cover.random) > _CALM_SHARE else arc
 
 
 @inner_kernel
@@ -238,17 +246,17 @@ def anneal(tables: Tables, cover: Cover, climate: Climate, steps: int) -> None:
     tally[TOURS] = 0
     tally[MARKS] = take_snapshot(cover.snapshot, cover.links, tables.target, tables.shift)
     work = next_copy = 0
-    while work < 8 * steps:
+    while work < _TRIES_A_STEP * steps:
         work += 1
         arc = _first_cut(tables, cover, climate)
         if arc < 0:
             continue
-        work += 8 * _worm(tables, cover, climate, arc)
+        work += _TRIES_A_STEP * _worm(tables, cover, climate, arc)
         if tally[FLAWS] == 0:
             tally[TOURS] += 1
             # Copying takes time in proportion to the board, so on a large one it is not done every time.
-            if tally[COST] < tally[BEST] and work >= next_copy:
+            if tally[COST] <= tally[BEST] and work >= next_copy:
                 _keep_as_best(cover)
-                next_copy = work + size // 16
-    if tally[FLAWS] == 0 and tally[COST] < tally[BEST]:
+                next_copy = work + size // 4
+    if tally[FLAWS] == 0 and tally[COST] <= tally[BEST]:
         _keep_as_best(cover)
