@@ -184,6 +184,16 @@ def test_pasting_a_wrong_tour_marks_its_first_mistake(visit):
     says(page, "First mistake at step 16")
 
 
+def test_a_mistyped_number_is_framed_where_it_stands(visit):
+    page, steps = visit("#check"), TOUR_5X5.split()
+    for cell, slip in [(6, "9"), (7, "22"), (18, "111"), (24, "6")]:
+        typed = [slip if at == cell else step for at, step in enumerate(steps)]
+        page.get_by_label("Paste a tour").fill(
+            "\n".join(" ".join(typed[at : at + 5]) for at in range(0, 25, 5))
+        )
+        expect(page.get_by_role("gridcell").nth(cell)).to_have_accessible_name(re.compile("first mistake"))
+
+
 def test_a_file_is_checked_unless_it_is_too_large(visit, tmp_path):
     (tmp_path / "tour.txt").write_text(TOUR_5X5, "utf-16")
     (tmp_path / "large.txt").write_text("1 " * 500_001)

@@ -7,7 +7,7 @@ import brute
 import pytest
 from browser import missing
 from firefox import eventually, find_firefox, firefox
-from pages import download, enter, labels, marked_with, press, says, shown_path, square
+from pages import TOUR_5X5, download, enter, labels, marked_with, press, says, shown_path, square
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -55,7 +55,8 @@ def test_a_fresh_puzzle_is_solved_by_its_deductions(visit):
 
 
 def test_steps_can_be_filled_in_any_order(visit):
-    solution = next(brute.tours(GRAPH))
+    steps = [int(step) for step in TOUR_5X5.split()]
+    solution = [divmod(steps.index(step), 5) for step in range(1, 26)]
     clues = {step: solution[step - 1] for step in (5, 12, 25)}
     page = visit(f"#play?board=5x5&clues={clue_list(clues)}")
     says(page, "Where does 6 go?")
@@ -89,11 +90,12 @@ def test_design_grades_its_clues_and_saves_the_puzzle(visit, puzzles, tmp_path):
 
 
 def test_required_and_forbidden_moves_are_painted_and_obeyed(visit):
-    page = visit("#design?board=5x5")
+    page = visit("#design?board=5x4")
+    every_tour = list(brute.tours(brute.moves((5, 4))))
     says(page, "An open tour")
-    first = shown_path(page, SHAPE)
+    first = shown_path(page, (5, 4))
     avoided = first[10:12]
-    other = next(tour for tour in brute.tours(GRAPH) if frozenset(avoided) not in moves_of(tour))
+    other = next(tour for tour in every_tour if frozenset(avoided) not in moves_of(tour))
     used = min(map(sorted, moves_of(other) - moves_of(first)))
     for tool, move, word in [("Avoid", avoided, "forbidden"), ("Use", used, "required")]:
         page.get_by_role("radio", name=tool).check()
@@ -103,10 +105,10 @@ def test_required_and_forbidden_moves_are_painted_and_obeyed(visit):
     says(page, "An open tour")
     tours = [
         tour
-        for tour in brute.tours(GRAPH)
+        for tour in every_tour
         if moves_of(tour) & {frozenset(used), frozenset(avoided)} == {frozenset(used)}
     ]
-    assert tuple(shown_path(page, SHAPE)) in tours
+    assert tuple(shown_path(page, (5, 4))) in tours
     expect(page.locator(".count h3")).to_have_text(f"{len(tours):,} directed tours")
     page.get_by_role("link", name="Play").last.click()
     says(page, "Choose a starting square")

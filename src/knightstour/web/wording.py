@@ -14,6 +14,7 @@ _CONTROLS = {
     "layout": "Written as",
     "hole": "Holes",
     "count_from": "Counted from",
+    "labels": "Labels",
 }
 
 
@@ -21,4 +22,7 @@ def as_control(advice: Advice) -> str | None:
     """None, which leaves the advice out, if the page has no control for the option."""
     if (label := _CONTROLS.get(advice.option)) is None:
         return None
-    return f"“{label}”" if advice.value is None or advice.value is True else f"“{label}: {advice.value}”"
+    if advice.value is None:
+        return f"“{label}”"
+    value = ("yes" if advice.value else "no") if isinstance(advice.value, bool) else advice.value
+    return f"“{label}: {value}”"

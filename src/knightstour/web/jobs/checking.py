@@ -21,16 +21,23 @@ def verify_job(fields: Fields) -> Json:
         "board": Board(shape) if shape else None,
         "closed": fields.flag("closed"),
         "count_from": fields.number("count_from"),
+        "labels": fields.flag("labels") if "labels" in fields else None,
     }
     verdict = (
         verify(fields.data("file"), **options)
         if "file" in fields
         else verify_text(fields.text("text"), **options)
     )
+    verdict = verdict.worded(as_control)
     answer: Json = {
         "status": "found",
-        "verdict": {"read_as": verdict.reading, "notes": []} | verdict.as_json(),
-        "text": str(verdict).split(": ", 1)[1],
+        "verdict": verdict.as_json(),
+        "text": verdict.summary,
+        "advice": [
+            {"text": text, "option": advice.option, "value": advice.value}
+            for advice in (*verdict.advice, *(other.advice for other in verdict.alternatives))
+            if (text := advice.worded(as_control))
+        ],
     }
     if not is_showable(verdict.shape):
         return answer
@@ -43,7 +50,7 @@ def _framed(verdict: Verdict) -> int | None:
     """The cell of the first mistake. Stopping short is no square's fault."""
     if verdict.valid or (fault := verdict.errors[0]).kind == "unvisited":
         return None
-    square = fault.squares[-1] if fault.squares else None
+    square = fault.square
     if square is None or not all(
         0 <= index < side for index, side in zip(square, verdict.shape, strict=True)
     ):

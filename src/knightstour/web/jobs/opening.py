@@ -5,9 +5,11 @@ from knightstour.formats.reading.boards import BoardReading, read_board_file
 from knightstour.formats.reading.decoding import decode
 from knightstour.formats.reading.hints import Hints
 from knightstour.formats.reading.images import read_image
+from knightstour.formats.saved_puzzles import read_puzzles
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError
 from knightstour.model.piece import KNIGHT
+from knightstour.model.words import counted
 from knightstour.web.fields import Fields, require_showable
 from knightstour.web.views import Json
 
@@ -17,8 +19,16 @@ def shape_job(fields: Fields) -> Json:
     if "image" in fields:
         picture = read_image(fields.data("image"), _picture_size(fields), fields.text("hole") or None)
         return _described(picture) | {"hole": picture.hole}
-    reading = read_board_file(fields.data("file") if "file" in fields else fields.text("text"), Hints())
-    named = {"topology": reading.board.topology}
+    content = fields.data("file") if "file" in fields else fields.text("text")
+    if puzzles := read_puzzles(content):
+        first = puzzles[0]
+        said = f"the first of {counted(len(puzzles), 'saved puzzle')}"
+        reading = BoardReading(first.board, said, first.piece, first.closed)
+    else:
+        reading = read_board_file(content, Hints())
+    named: Json = {"topology": reading.board.topology}
+    if reading.piece:
+        named |= {"piece": reading.piece.name, "closed": reading.closed}
     return _described(reading) | {"named": named}
 
 

@@ -1,13 +1,12 @@
 """The jobs of Play: the legal moves, and whether a game can still be won."""
 
-from bisect import bisect_left
-
 from knightstour.formats.layouts import cells, layout, playable_layout
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, NoTour
 from knightstour.model.request import Request
 from knightstour.model.squares import Square
 from knightstour.solving.auto import find_tour
+from knightstour.solving.viability import viable_entries
 from knightstour.web.fields import Fields
 from knightstour.web.limits import MAX_SEARCH_SECONDS
 from knightstour.web.views import Json
@@ -34,17 +33,9 @@ def outlook_job(fields: Fields) -> Json:
     """A checked tour that fits the entries, or else the first entry after which there is none."""
     request, clock = fields.request(), Clock(MAX_SEARCH_SECONDS)
     entries = read_entries(fields, request)
-
-    def is_lost(played: int) -> bool:
-        try:
-            find_tour(request.with_clues(dict(entries[:played])), clock)
-        except NoTour:
-            return True
-        return False
-
     try:
         tour = find_tour(request.with_clues(dict(entries)), clock)
     except NoTour:
         find_tour(request, clock)  # If this fails too, the puzzle is at fault and not the player.
-        return {"status": "lost", "lostFrom": bisect_left(range(len(entries)), True, lo=1, key=is_lost)}
+        return {"status": "lost", "lostFrom": viable_entries(request, entries, clock) + 1}
     return {"status": "found", "path": cells(tour.path(), request.board)}

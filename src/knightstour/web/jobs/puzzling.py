@@ -42,7 +42,7 @@ def grade_job(fields: Fields) -> Json:
         "solutions": graded.solutions,
         "difficulty": graded.difficulty,
         "deductions": len(graded.deductions),
-        "text": graded.reason,
+        "text": str(graded),
     }
     if graded.solutions != "many":
         return answer

@@ -50,17 +50,19 @@ const EXAMPLES = {
 };
 
 /** The fields for the server. `file` is one that is not text, such as an array that NumPy saved. */
-export function read({ board, piece, topology, layout, hole, count_from, closed, text, _text, _file }) {
-  const source = { text: text ?? _text ?? "", file: _file };
+export function read(params) {
+  const { board, piece, topology, layout, hole, labels } = params;
   return {
+    text: params.text ?? params._text ?? "",
+    file: params._file,
     board,
     piece,
     topology,
     layout,
     hole,
-    count_from: wholeNumber(count_from),
-    closed: isOn(closed),
-    ...source,
+    count_from: wholeNumber(params.count_from),
+    labels: labels && isOn(labels),
+    closed: isOn(params.closed),
   };
 }
 
@@ -72,7 +74,7 @@ export function mount({ stage, panel, place, signal }) {
   const board = new BoardView(stage);
   const input = html("textarea", { wrap: "off", spellcheck: "false", oninput: typed });
   const reading = note();
-  const advice = stack();
+  const offers = stack();
   const faults = html("ol", { class: "faults", start: 2, "aria-label": "Further mistakes" });
   const measures = facts();
   const details = card("", faults, measures.element);
@@ -88,6 +90,7 @@ export function mount({ stage, panel, place, signal }) {
       title: "The symbols that are holes, or blank, or none",
     }),
     count_from: select({ ...AS_READ, 0: "0", 1: "1" }, demand("count_from")),
+    labels: select({ ...AS_READ, 1: "Yes", 0: "No" }, demand("labels")),
   };
 
   panel.append(
@@ -96,7 +99,7 @@ export function mount({ stage, panel, place, signal }) {
       "",
       field("Paste a tour", input),
       reading,
-      advice,
+      offers,
       chips(Object.entries(EXAMPLES).map(([name, text]) => chip(name, () => place.go(withSource(text))))),
     ),
     details,
@@ -105,7 +108,11 @@ export function mount({ stage, panel, place, signal }) {
       row(field("Size", controls.board), piece.element, field("Surface", controls.topology)),
       piece.leap,
       field("Written as", controls.layout),
-      row(field("Holes", controls.hole), field("Counted from", controls.count_from)),
+      row(
+        field("Holes", controls.hole),
+        field("Counted from", controls.count_from),
+        field("Labels", controls.labels),
+      ),
       closed,
       fileButton("Open a file", "check", openFile),
     ),
@@ -149,7 +156,7 @@ export function mount({ stage, panel, place, signal }) {
     closed.value = fields.closed;
     details.hidden = true;
     reading.textContent = "";
-    advice.replaceChildren();
+    offers.replaceChildren();
     board.show(board.layout ?? sketch({ shape: [8, 8] }));
     if (!fields.text.trim() && !fields.file) {
       board.show(sketch({ shape: [8, 8] }));
@@ -160,12 +167,13 @@ export function mount({ stage, panel, place, signal }) {
     if (answer) tell(answer);
   }
 
-  function tell({ verdict, text, layout, scene }) {
+  function tell({ verdict, text, advice, layout, scene }) {
     const [first] = verdict.errors;
     const viable = verdict.last_viable_step;
     const lostFrom = viable !== null && viable < scene?.path.length ? viable + 1 : undefined;
     board.show(layout, { ...scene, lostFrom });
-    explainReading(verdict, Boolean(layout));
+    reading.textContent = `${sentence(`Read as ${verdict.read_as}`)}${layout ? "" : " It is too large to draw here."}`;
+    setChildren(offers, advice.map(offer));
     listDetails(verdict);
     if (first) {
       const located = first.step && first.kind !== "unvisited";
@@ -184,15 +192,10 @@ export function mount({ stage, panel, place, signal }) {
     );
   }
 
-  /** Each other way to read the text comes with a button that sets the control for it. */
-  function explainReading({ read_as, notes, alternatives }, isDrawn) {
-    const sentences = [`Read as ${read_as}`, ...notes, isDrawn ? "" : "It is too large to draw here"];
-    reading.textContent = sentences.map(sentence).join(" ");
-    const offer = ({ reading: how, text, valid, option, value }) => [
-      note(sentence(`Read another way (${how}), it is ${valid ? "" : "wrong: "}${text}`)),
-      (option in controls || option === "piece") && button("Read it that way", () => demand(option)(value)),
-    ];
-    setChildren(advice, alternatives.map(offer));
+  /** A piece of advice, with a button that follows it if it has a value for a control. */
+  function offer({ text, option, value }) {
+    const follow = () => demand(option)(typeof value === "boolean" ? Number(value) : value);
+    return [note(sentence(text)), value !== null && button("Read it that way", follow)];
   }
 
   function listDetails(verdict) {
