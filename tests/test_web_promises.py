@@ -114,7 +114,7 @@ def test_links_follow_changes_and_say_when_they_cannot(visit):
 
 
 def test_every_edit_in_design_can_be_undone(visit):
-    page = visit("#design?board=6x6&start=a1&holes=c3&clues=5:d4")
+    page = visit("#design?board=6x6&holes=c3&clues=5:d4&start=a1")
     painted = page.locator("[role=gridcell]:is([aria-label*=hole], [aria-label*=must])")
     expect(painted).to_have_count(3)
     before = page.url

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from knightstour.api.checking import Verdict, verify, verify_text
+from knightstour.api.checking import Verdict, check_tour, verify_text
 from knightstour.formats.layouts import cells
 from knightstour.model.board import Board, parse_shape
 from knightstour.model.errors import InputError, quoted
 from knightstour.web.fields import Fields, is_showable
 from knightstour.web.views import Json, view
+from knightstour.web.wording import as_control
 
 
 def verify_job(fields: Fields) -> Json:
@@ -24,7 +25,7 @@ def verify_job(fields: Fields) -> Json:
         "labels": fields.flag("labels") if "labels" in fields else None,
     }
     verdict = (
-        verify(fields.data("file"), **options)
+        check_tour(fields.data("file"), **options)
         if "file" in fields
         else verify_text(fields.text("text"), **options)
     )
