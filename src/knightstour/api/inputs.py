@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import IO, Any, Protocol
@@ -74,7 +75,10 @@ def read_board(
     >>> read_board("#..\\n...\\n..#")
     <Board: 3x3 board with 2 holes>
     """
-    return describe_board(board, topology=topology, size=size, hole=hole)[0]
+    result, reading = describe_board(board, topology=topology, size=size, hole=hole)
+    if hole is not None and isinstance(board, Board | str | int | tuple) and _plain_board(board):
+        warnings.warn(f"hole= has no effect on {reading}", stacklevel=2)
+    return result
 
 
 def describe_board(
@@ -93,7 +97,7 @@ def describe_board(
     elif size is not None:
         raise InputError("a size scales a picture, and this board is not one")
     elif hole is not None:
-        raise InputError(f"the {plain} has no marks to read as holes: to cut holes, draw the board in a file")
+        reading = f"the {plain}, which has no marks to read as holes (to cut holes, draw it in a file)"
     return plain if topology is None else plain.replace(topology=topology), reading
 
 
