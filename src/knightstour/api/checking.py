@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from knightstour.api.attempts import TourLike, gallery_tour, read_attempt
 from knightstour.api.inputs import (
@@ -23,7 +23,7 @@ from knightstour.api.marking import mark_folder
 from knightstour.api.verdict import Alternative, Verdict
 from knightstour.formats.reading.choosing import other_rules
 from knightstour.formats.reading.decoding import require_cells
-from knightstour.formats.reading.hints import Hints, Reading
+from knightstour.formats.reading.hints import Hints, Layout, Reading
 from knightstour.model.advice import Advice
 from knightstour.model.board import Board, parse_shape
 from knightstour.model.clock import Clock
@@ -33,6 +33,9 @@ from knightstour.model.piece import KNIGHT, Piece
 from knightstour.model.rules import check_moves
 from knightstour.model.squares import MoveLike, SquareLike, is_square_name, parse_moves, parse_square
 from knightstour.model.tour import Tour
+
+if TYPE_CHECKING:
+    from knightstour.api.certificates import CertificateVerdict
 
 __all__ = ["TourLike", "Verdict", "load_tour", "verify", "verify_text"]
 
@@ -50,7 +53,7 @@ def verify(
     end: SquareLike | None = None,
     require: Iterable[MoveLike] = (),
     forbid: Iterable[MoveLike] = (),
-    layout: str | None = None,
+    layout: Layout | None = None,
     count_from: int | None = None,
     hole: str | None = None,
     labels: bool | None = None,
@@ -71,11 +74,10 @@ def verify(
     >>> verify("a1 b3 c2").errors[0].step
     3
     """
-    demands = {"closed": closed, "start": start, "end": end, "require": require, "forbid": forbid}
-    layouts = {"layout": layout, "count_from": count_from, "hole": hole, "labels": labels, "size": size}
-    examiner = make_examiner(
-        board=board, piece=piece, topology=topology, time_limit=time_limit, **demands, **layouts
-    )
+    options: dict[str, Any] = {"board": board, "piece": piece, "topology": topology, "time_limit": time_limit}
+    options |= {"closed": closed, "start": start, "end": end, "require": require, "forbid": forbid}
+    options |= {"layout": layout, "count_from": count_from, "hole": hole, "labels": labels, "size": size}
+    examiner = make_examiner(**options)
     if (folder := folder_named(source)) is None:
         return examiner.check(source)
     if holds_certificate(folder):
@@ -111,30 +113,37 @@ def make_examiner(
 ) -> Examiner:
     """Check the keywords of `verify` once, however many tours there are."""
     Clock(time_limit)
-    mover = None if piece is None else Piece.parse(piece)
-    hints = Hints(piece=mover, topology=topology, **hinted)
-    rules = [
-        [moves] if isinstance(moves, str) else several(moves or (), "moves") for moves in (require, forbid)
-    ]
-    if board is None:
-        if size is not None:
-            raise InputError("a size scales the picture of a board", Advice("Give that with {}", "board"))
-        hints.plain_board((1, 1))  # An unknown topology is refused here.
-        return Examiner(hints, bool(closed), end, *rules, time_limit)
-    is_plain = isinstance(board, Board | int | tuple) or (isinstance(board, str) and parse_shape(board))
-    given = read_board(board, topology=topology, size=size, hole=None if is_plain else hints.hole)
-    require_cells(given.shape)
-    topology = topology or (None if given.topology == "flat" else given.topology)
-    hints = replace(hints, board=given, topology=topology)
-    if not given.drawable:
-        if any(option is not None for option in (hints.layout, hints.count_from, hints.hole, hints.labels)):
-            raise InputError("a tour of a graph is a list of names, so it has no layout to choose")
-        hints = replace(hints, piece=piece_on(given, mover or KNIGHT))
-    unused = hints.hole not in (None, "0") and is_plain and given.holes is None
-    advice = (Advice("The given board has no holes, so {} had no effect", "hole"),) if unused else ()
-    examiner = Examiner(hints, bool(closed), end, *rules, time_limit, advice)
-    examiner.demands_on(given)
+    hints = Hints(piece=None if piece is None else Piece.parse(piece), topology=topology, **hinted)
+    advice: tuple[Advice, ...] = ()
+    if board is not None:
+        is_size = isinstance(board, int | tuple) or (isinstance(board, str) and bool(parse_shape(board)))
+        is_drawn = not (is_size or isinstance(board, Board))
+        given = read_board(board, topology=topology, size=size, hole=hints.hole if is_drawn else None)
+        if not is_drawn and hints.hole not in (None, "0", "none") and given.holes is None:
+            advice = (Advice("The given board has no holes, so {} had no effect", "hole"),)
+        hints = _with_board(hints, given)
+    elif size is not None:
+        raise InputError("a size scales the picture of a board", Advice("Give that with {}", "board"))
+    else:
+        hints.plain_board((1, 1))  # An unknown topology is refused here, and not once for each file.
+    examiner = Examiner(hints, bool(closed), end, _moves(require), _moves(forbid), time_limit, advice)
+    if hints.board is not None:
+        examiner.demands_on(hints.board)
     return examiner
+
+
+def _with_board(hints: Hints, board: Board) -> Hints:
+    require_cells(board.shape)
+    if board.drawable:
+        topology = hints.topology or (None if board.topology == "flat" else board.topology)
+        return replace(hints, board=board, topology=topology)
+    if any(option is not None for option in (hints.layout, hints.count_from, hints.hole, hints.labels)):
+        raise InputError("a tour of a graph is a list of names, so it has no layout to choose")
+    return replace(hints, board=board, piece=piece_on(board, hints.piece or KNIGHT))
+
+
+def _moves(moves: Iterable[MoveLike] | None) -> list[MoveLike]:
+    return [moves] if isinstance(moves, str) else several(() if moves is None else moves, "the moves")
 
 
 @dataclass(frozen=True)
@@ -157,11 +166,13 @@ class Examiner:
         advice = [advice for advice in reading.advice if advice.option not in offered]
         return replace(verdict, alternatives=alternatives, advice=(*self.advice, *advice))
 
-    def check_certificate(self, folder: Path) -> Any:
+    def check_certificate(self, folder: Path) -> CertificateVerdict:
         from knightstour.api.certificates import verify_certificate
 
         hints = self.hints
-        if any(option is not None for option in (hints.layout, hints.count_from, hints.labels)):
+        if any(option is not None for option in (hints.layout, hints.count_from, hints.labels)) or (
+            hints.hole and not hints.board
+        ):
             raise InputError("a certificate has no layout to choose")
         return verify_certificate(
             folder,

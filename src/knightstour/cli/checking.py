@@ -93,11 +93,10 @@ def verify_command(
     options |= {"closed": closed, "start": start, "end": end, "require": require, "forbid": forbid}
     options |= {"layout": layout, "count_from": count_from, "hole": hole, "labels": labels}
     if board is None or parse_shape(board):
-        examiner = make_examiner(board=board, size=size, **options)
+        options |= {"board": board, "size": size}
     else:
-        examiner = make_examiner(
-            board=board_argument(board, topology, size, hole), **options | {"hole": None}
-        )
+        options |= {"board": board_argument(board, topology, size, hole), "hole": None}
+    examiner = make_examiner(**options)
     folder = folder_named(files[0]) if len(files) == 1 else None
     if folder is not None and holds_certificate(folder):
         raise typer.Exit(_check_certificate(folder, examiner, output, json))
@@ -165,7 +164,8 @@ def _mark(files: list[str], folder: Path | None, examiner: Examiner, output: Pat
 def _sources(files: list[str]) -> dict[str, str | Path]:
     sources: dict[str, str | Path] = {}
     for name in files:
-        folder = folder_named(name)
+        if (folder := folder_named(name)) and holds_certificate(folder):
+            raise InputError(f"{name} holds a certificate, which is checked on its own")
         sources |= {str(file): file for file in handed_in(folder)} if folder else {name: name}
     return sources
 

@@ -92,12 +92,12 @@ def mistyped(board: Board, piece: Piece, squares: Ints, steps: Ints) -> dict[int
     gaps = np.diff(steps, prepend=0, append=max(len(steps), steps[-1]) + 1)
     missing = [int(step) for step in np.append(0, steps)[gaps > 1][:_MAX_SUSPECTS] + 1 if step <= len(steps)]
     repeated = (gaps[:-1] == 0) | (gaps[1:] == 0)
-    suspects = np.flatnonzero(repeated | (steps > len(steps)))
+    suspects = np.flatnonzero(repeated | (steps > len(steps))).tolist()
     if len(suspects) > _MAX_SUSPECTS:
         return {}
     found = {}
     for step in missing:
-        gains = {int(at): suits(at, step) - suits(at, steps[at]) for at in suspects if suits(at, step) == 1}
+        gains = {at: suits(at, step) - suits(at, steps[at]) for at in suspects if suits(at, step) == 1}
         likeliest = [place for place, gain in gains.items() if gain == max(gains.values())]
         if len(likeliest) == 1 and likeliest[0] not in found:
             found[likeliest[0]] = step

@@ -102,7 +102,7 @@ class Reading:
 
     def fit(self, hints: Hints) -> Fit:
         board, squares = self.attempt.board, self.attempt.squares[:SAMPLED_MOVES]
-        inside = ((squares >= 0) & (squares < board.shape)).all(axis=1)
+        inside = np.asarray(((squares >= 0) & (squares < board.shape)).all(axis=1))
         if len(squares) == 1 and not inside[0]:
             return Fit(1, 0, 0)
         moves = np.flatnonzero(inside[:-1] & inside[1:])

@@ -77,7 +77,7 @@ def _successors(goals: Ints, base: int, stated: Shape | None, hints: Hints) -> I
         if not len(origins) or (stated and math.prod(stated) != cells):
             continue
         moves = np.column_stack([origins, goals[origins]])
-        shape = stated or _best_shape(*moves.T, [cells], hints)
+        shape = stated or _best_shape(moves[:, 0], moves[:, 1], [cells], hints)
         if shape and (hints.layout or _legal_share(moves[:, 0], moves[:, 1], shape, hints) > 0.5):
             order = chained(moves, one_way=True).moved(partial(_unravelled, shape=shape))
             kind = f"successors: entry k is the square after square k, counted row by row from {base}"

@@ -196,7 +196,7 @@ def _is_explained(aside: tuple[int, ...], points: Ints, hints: Hints) -> bool:
     if max(aside) < 0 or (len(aside) == 1 and axes > 1):
         return True
     if max(aside) == 0 and points.min() > 0:
-        return count >= math.prod(points.max(axis=0).tolist())
+        return bool(count >= math.prod(points.max(axis=0).tolist()))
     if len(aside) == axes and not (points == aside).all(axis=1).any():
         # It is a step if the board has room for it. Where indices count from 0, there is one place fewer.
         from_one = points.min() > 0

@@ -68,7 +68,9 @@ def _from_start(attempt: Attempt, hints: Hints, may_reverse: bool) -> Attempt:
     if hints.start is not None:
         with contextlib.suppress(InputError):
             start = parse_square(hints.start, board.shape) if board.drawable else board.square(hints.start)
-    places = np.flatnonzero((squares == start).all(axis=1)) if start else []
+    if start is None:
+        return attempt
+    places = np.flatnonzero((squares == start).all(axis=1))
     if len(places) and attempt.returns:
         return replace(attempt, squares=np.roll(squares, -places[0], axis=0))
     if len(places) and may_reverse and places[0] == len(squares) - 1:
