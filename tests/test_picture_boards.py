@@ -141,6 +141,15 @@ def test_silhouettes_with_details_or_windows_are_not_icons():
     assert read_image(outline).board.size == 162**2 - 150**2
 
 
+@pytest.mark.parametrize("size", range(30, 42))
+def test_a_symmetric_logo_stays_symmetric_when_scaled(size):
+    logo = Image.new("L", (500, 400), 255)
+    zigzag = [(40, 50), (433, 50), (190, 290), (447, 290), (447, 351), (54, 351), (297, 111), (40, 111)]
+    ImageDraw.Draw(logo).polygon(zigzag, 0)
+    mask = kt.read_board(logo, size=size).mask()
+    assert np.array_equal(mask, np.flip(mask)) and not np.array_equal(mask, np.fliplr(mask))
+
+
 def test_a_small_mask_is_one_square_a_pixel(tmp_path, cli):
     cross = [[False, True, False], [True] * 3, [False, True, False]]
     Image.fromarray(~np.array(cross)).save(file := tmp_path / "mask.png")

@@ -150,6 +150,15 @@ def test_one_puzzle_is_a_picture_or_a_grid_without_its_answer():
     assert kt.read_board(render(puzzle, "txt").decode()).clues == puzzle.board.clues
 
 
+def test_saved_puzzles_are_printed_again(cli, tmp_path):
+    assert cli("puzzle", "make", "5x5", "--count", 2, "--seed", 1, "-o", tmp_path / "first.pdf").code == 0
+    assert cli("puzzle", "make", "5x5", "--count", 2, "--seed", 1, "-o", tmp_path / "set.json").code == 0
+    assert cli("draw", tmp_path / "set.json", "-o", tmp_path / "again.pdf").code == 0
+    assert (tmp_path / "again.pdf").read_bytes() == (tmp_path / "first.pdf").read_bytes()
+    kt.save(puzzles(1), tmp_path / "loose.txt")
+    assert "more than one solution" in cli("draw", tmp_path / "loose.txt", "-o", tmp_path / "p.pdf").err
+
+
 @pytest.mark.parametrize(
     ("typed", "standing"),
     [

@@ -155,6 +155,16 @@ def test_a_users_graph_is_not_drawn():
     assert notebook_svg(network) is None
 
 
+@pytest.mark.parametrize("size", [3, 2_600])
+def test_a_graphs_tour_is_shown_and_saved_by_its_names(cli, tmp_path, size):
+    (graph := tmp_path / "g.edges").write_text("".join(f"v{k} > v{k + 1}\n" for k in range(size - 1)))
+    assert "v0 v1 v2" in cli("solve", graph).out
+    for name in ("t.txt", "t.csv", "t.json"):
+        assert cli("solve", graph, "-o", tmp_path / name).code == 0
+        assert cli("verify", tmp_path / name, "--board", graph).code == 0
+    assert "no geometry" in cli("draw", graph, "-o", tmp_path / "g.svg").err
+
+
 GIVEN = {
     "numbers": True,
     "plotter": True,

@@ -44,6 +44,8 @@ def write_figure(figure: Figure, format: str, stream: IO[bytes]) -> None:
         writers.write_words(board, cell_texts(figure), format, stream)
     elif format in ("txt", "csv"):
         writers.write_grid(board, figure.grid().__getitem__, format, stream)
+        if not figure.each_part():
+            writers.write_rules(board, stream)
     elif figure.path is None and not figure.parts:
         raise InputError(
             f"a .{format} file holds a path, and there is none here: use .txt, .csv or a picture"
@@ -59,5 +61,5 @@ def _write_names(tour: Tour, format: str, stream: IO[bytes]) -> None:
     if format == "json":
         stream.write(json.dumps(tour.as_json()).encode() + b"\n")
     else:
-        names: dict[Square, str] = {(place, 0): tour.board.name(square) for place, square in enumerate(tour)}
+        names: dict[Square, str] = {(place, 0): str(vertex) for place, vertex in enumerate(tour)}
         writers.write_words(Board((len(tour), 1)), names, format, stream)

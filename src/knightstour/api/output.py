@@ -34,7 +34,7 @@ from knightstour.model.words import counted
 from knightstour.special.puzzles.values import Puzzle
 
 FORMATS = writers.DATA_FORMATS + PICTURE_FORMATS
-_SEVERAL_SHEETS_FORMATS = ("pdf", "html")
+_SEVERAL_SHEETS_FORMATS = ("pdf", "html", "json", "txt")
 _SUMMARY_STEPS = 5
 _PICTURE_BYTES_A_SQUARE = 6
 
@@ -108,7 +108,7 @@ def terminal_text(thing: Thing, colour: bool = False) -> str:
     if board.drawable and fits_terminal(board):
         return grid_text(Figure(shown) if isinstance(shown, Board) else _figure(shown), colour)
     if not board.drawable and isinstance(shown, Tour) and len(shown) <= MAX_TERMINAL_SQUARES:
-        return printable(" ".join(map(board.name, shown)))
+        return printable(" ".join(map(str, shown)))
     if not isinstance(shown, Tour | TourSet):
         return ""
     tours = [shown] if isinstance(shown, Tour) else shown
@@ -128,8 +128,9 @@ def notebook_svg(thing: Thing) -> str | None:
 
 def _summary(tour: Tour) -> str:
     short = len(tour) <= 2 * _SUMMARY_STEPS
-    stretches = [tour[:]] if short else [tour[:_SUMMARY_STEPS], tour[-_SUMMARY_STEPS:]]
-    steps = " ... ".join(" ".join(map(tour.board.name, squares)) for squares in stretches)
+    ends = [tour.path(0, _SUMMARY_STEPS), tour.path(max(0, len(tour) - _SUMMARY_STEPS), len(tour))]
+    stretches = [tour.path()] if short else ends
+    steps = " ... ".join(" ".join(map(tour.board.name, squares.tolist())) for squares in stretches)
     return f"{counted(len(tour), 'square')}: {printable(steps)}"
 
 
@@ -147,7 +148,7 @@ def _checked_format(given: str, style: Style, sheets: int, named: str) -> str:
     format = str(given).lower().removeprefix(".")
     choices: tuple[str, ...] = FORMATS if not sheets else _SEVERAL_SHEETS_FORMATS
     if sheets == 1:
-        choices += ("svg", "png", "txt", "csv")
+        choices += ("svg", "png", "csv")
     if format not in choices:
         what = f" for {counted(sheets, 'puzzle')}" if sheets else ""
         raise InputError(
@@ -224,7 +225,7 @@ def _write(thing: Thing, subject: Subject, format: str, style: Style, stream: IO
     elif format == "html":
         _write_playable(_puzzles(thing), style, stream)
     else:
-        _write_data(subject, format, stream)
+        _write_data(subject, _puzzles(thing), format, stream)
         unused.without(style, unused.in_data_file(format))
 
 
@@ -237,8 +238,12 @@ def _write_playable(puzzles: list[Puzzle], style: Style, stream: IO[bytes]) -> N
     stream.write(playable_html(puzzles, style.title, style.rules).encode(errors="replace"))
 
 
-def _write_data(subject: Subject, format: str, stream: IO[bytes]) -> None:
-    if isinstance(subject, Tour):
+def _write_data(subject: Subject, puzzles: list[Puzzle], format: str, stream: IO[bytes]) -> None:
+    if puzzles and format in ("json", "txt"):
+        from knightstour.formats.saved_puzzles import puzzles_file
+
+        stream.write(puzzles_file(puzzles, format))
+    elif isinstance(subject, Tour):
         write_tour(subject, format, stream)
     elif isinstance(subject, TourSet) and format == "json":
         from knightstour.formats.saved_parts import write_parts
@@ -250,6 +255,8 @@ def _write_data(subject: Subject, format: str, stream: IO[bytes]) -> None:
         )
     elif isinstance(subject, BarChart):
         raise InputError(f"a chart is saved as .svg, .png or .pdf, not .{format}")
+    elif isinstance(subject, Book) and len(subject.sheets) > 1:
+        raise InputError(f"several sheets are saved as .pdf, not .{format}")
     elif isinstance(subject, Book):
         write_figure(subject.only_figure(), format, stream)
     else:

@@ -1,12 +1,12 @@
 """`draw`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
 from knightstour.cli.options import JsonOption, TopologyOption
-from knightstour.cli.pictures import StyleKeywords, picture_flags
+from knightstour.cli.pictures import StyleKeywords, book_flags
 from knightstour.cli.reading import (
     CountFromOption,
     HoleOption,
@@ -18,9 +18,10 @@ from knightstour.cli.reading import (
     board_argument,
 )
 from knightstour.cli.streams import note, print_json
+from knightstour.model.advice import as_flag
 
 
-@picture_flags
+@book_flags
 def draw_command(
     source: Annotated[
         str,
@@ -41,7 +42,7 @@ def draw_command(
     *,
     style: StyleKeywords,
 ) -> None:
-    """Draw a saved or pasted tour, or a piece's moves on a board.
+    """Draw a saved or pasted tour, saved puzzles, or a piece's moves on a board.
 
     A wrong tour is drawn with its mistakes in red, and the exit code is then 1.
 
@@ -57,13 +58,16 @@ def draw_command(
     from knightstour.api.output import check_picture_destination
 
     check_picture_destination(output, **style)
-    given = None if board is None else board_argument(board, topology, size)
-    reading = {"board": given, "layout": layout, "count_from": count_from, "labels": labels}
-    drawable = read_drawable(source, piece=piece, topology=topology, size=size, hole=hole, **reading)
-    draw(drawable.figure, output, **style)
+    reading: dict[str, Any] = {"layout": layout, "count_from": count_from, "labels": labels}
+    if board is None:
+        reading |= {"size": size, "hole": hole}
+    else:
+        reading["board"] = board_argument(board, topology, size, hole)
+    drawable = read_drawable(source, piece=piece, topology=topology, naming=as_flag, **reading)
+    draw(drawable.thing, output, **style)
     if json:
         valid = {} if drawable.fault is None else {"valid": not drawable.fault}
-        print_json({"file": str(output), "shape": drawable.figure.board.shape, **valid})
+        print_json({"file": str(output), "shape": drawable.board.shape, **valid})
     if drawable.reading:
         note(f"Read as {drawable.reading}.")
     if drawable.fault:

@@ -16,7 +16,7 @@ from knightstour.formats.reading.decoding import require_cells
 from knightstour.formats.reading.hints import shape_text
 from knightstour.formats.reading.silhouettes import HOLES, bounds, find_shape
 from knightstour.model.advice import Advice
-from knightstour.model.arrays import Mask
+from knightstour.model.arrays import Floats, Mask
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.squares import Shape
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 MAX_IMAGE_PIXELS = 36_000_000
 _ENOUGH_PIXELS = 2_000  # A side of a picture that will be scaled. A larger JPEG is reduced as it is read.
+_ROUNDING = 128  # Half of a square.
 
 # These are pictures even if damaged. The last few are text.
 _SIGNATURE = re.compile(
@@ -109,10 +110,23 @@ def _scaled(squares: Mask, size: int | Shape) -> Mask:
         size = tuple(max(1, round(side * size / max(squares.shape))) for side in squares.shape)
     require_cells(size)
     picture = Image.fromarray(squares.astype(np.uint8) * 255)
-    scaled = np.asarray(picture.resize((size[1], size[0]), Image.Resampling.BOX)) >= 128
+    cover = np.asarray(picture.resize((size[1], size[0]), Image.Resampling.BOX), np.float32)
+    scaled = _evened(cover) >= 128
     if not scaled.any():
         raise InputError("the picture's lines are too thin to leave a square at that size: fill the shape in")
     return scaled
+
+
+def _evened(cover: Floats) -> Floats:
+    """Give the shape exactly each symmetry that it misses only by rounding, so that a tour can have it too.
+
+    `cover` is how much of each square the shape covers, from 0 to 255.
+    """
+    for turn in (np.flip, np.fliplr, np.flipud, np.rot90):
+        turned = turn(cover)
+        if turned.shape == cover.shape and np.abs(turned - cover).max() < _ROUNDING:
+            cover = (cover + turned) / 2
+    return cover
 
 
 def _too_large() -> LimitError:

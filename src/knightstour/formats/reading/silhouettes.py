@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.formats.reading.grids import solidity
 from knightstour.model.arrays import Ints, Mask
 
 HOLES = ("light", "dark", "transparent", "opaque")
@@ -72,7 +71,7 @@ def _shaded(dark: Mask, region: Mask, hole: str, where: str = "") -> Silhouette:
 
 def _background(dark: Mask, will_scale: bool) -> str:
     """Of an opaque picture."""
-    if dark.mean() < 0.3 and solidity(dark) < 0.6:
+    if dark.mean() < 0.3 and _solidity(dark) < 0.6:
         return "dark"  # Specks are holes, not a shape.
     rim = np.concatenate([dark[0], dark[-1], dark[:, 0], dark[:, -1]])
     if not rim.all():
@@ -131,7 +130,14 @@ def _against_rim(grey: Ints, region: Mask, least_share: float, where: str) -> Si
         return None
     found = _shaded(dark, region, "dark" if darkness > 0.5 else "light", where)
     enough = found.squares.sum() >= max(1, least_share * region.sum())
-    return found if enough and solidity(found.squares) >= 0.6 else None
+    return found if enough and _solidity(found.squares) >= 0.6 else None
+
+
+def _solidity(mask: Mask) -> float:
+    """The share of the pixels that touch another."""
+    around = np.pad(mask, 1)
+    touching = around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:]
+    return float(touching[mask].mean())
 
 
 def _blur(plate: Mask) -> int:
