@@ -57,6 +57,6 @@ def board_argument(
     """The board that a command was given. If it came from a file, say on stderr how that was read."""
     result, reading = describe_board(board, topology=topology, size=size, hole=hole)
     if reading:
-        advice = " To change that, use --hole." * ("is a hole" in reading and hole is None)
+        advice = " To change the holes, use --hole." if result.holes is not None and hole is None else ""
         note(f"Read the board as: {reading}.{advice}")
     return result

@@ -6,7 +6,8 @@ import os
 from knightstour.model import cgroups
 from knightstour.model.errors import LimitError
 
-MAX_SQUARES = 2 * 10**18  # Step numbers stay inside 64 bits.
+MAX_SQUARES = 9 * 10**18  # The size fits 64 bits,
+MAX_TOURED_SQUARES = 2 * 10**18  # and so does the arithmetic on a tour's step numbers.
 MAX_SIDES = 12
 MAX_LEAP = 10**6
 MAX_DIRECTIONS = 20_000

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from knightstour.model.clock import Clock
-from knightstour.model.errors import NoTour, Undecided
+from knightstour.model.errors import LimitError, NoTour, Undecided
 from knightstour.model.graph import move_graph
+from knightstour.model.limits import MAX_TOURED_SQUARES
 from knightstour.model.reason import Reason
 from knightstour.model.request import Request
 from knightstour.model.tour import Tour, checked_tour
@@ -45,6 +46,8 @@ def find_tour(request: Request, clock: Clock, seed: int | None = None, loops_too
 def construct(request: Request, seed: int | None = None) -> Tour | None:
     """Answer with no search, where a theorem or a construction applies."""
     board = request.board
+    if board.size > MAX_TOURED_SQUARES:
+        raise LimitError(f"the board is past the limit of {MAX_TOURED_SQUARES:,} squares")
     if request.closed and board.size < 3:
         raise NoTour(Reason("too-small", "A closed tour has at least 3 squares."), request)
     if board.size == 1 and not request.symmetry:
