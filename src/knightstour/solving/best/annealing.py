@@ -23,7 +23,7 @@ from knightstour.solving.best.worms import NO_TOUR
 
 # With no time limit, the work must not depend on the cores.
 FIXED_CHAINS = 4
-FIXED_STEPS = 50_000_000
+FIXED_STEPS = 35_000_000
 FIXED_STEPS_A_VERTEX = 60_000
 
 # The steps of a run, for each vertex. A glance gives a fair tour early.
@@ -31,6 +31,7 @@ _GLANCE, _EXPLORATION, _POLISH = 200, 2_000, 8_000
 _LEAST_VERTICES = 200  # A smaller graph's runs are as long as if it had this many.
 _LEAST_SLICES = 60
 _SLICE_STEPS = 200_000
+_SCAFFOLD_TURNS = 12  # Its runs are short, and differ widely.
 _WARM_START = 0.4  # Every other polish skips this share of its run, and so keeps more of its tour.
 _AGREEING_RUNS = 100  # When this many runs from the start end at the best cost, more time will not help.
 
@@ -94,8 +95,9 @@ class Annealer:
 
     def _starts_in_turn(self) -> Iterator[Entry]:
         """Each start in turn, but with every other turn for the one that leads."""
-        yield from self.starts
-        for start in itertools.cycle(self.starts):
+        scaffolds = [start for start in self.starts if start.scaffold_for] * _SCAFFOLD_TURNS
+        yield from scaffolds + self.starts
+        for start in itertools.cycle(scaffolds + self.starts):
             leading = self._leaders[0].folded if self._leaders else None
             yield from (other for other in self.starts if other.folded is leading)
             yield start

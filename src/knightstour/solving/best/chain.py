@@ -14,7 +14,7 @@ from knightstour.solving.best.scoring import Goal
 _FIRM_FROM = 0.8  # From this share of a run, the penalty rises for as long as the cover has flaws.
 _QUENCH_FROM = 0.9
 _MOST_URGENCY = 100
-_KNIGHT_CROSSINGS = 8  # About how many moves cross one of the knight's, for which the recipes were tuned.
+_KNIGHT_CROSSINGS = 9  # How many moves cross one of the knight's, for which the recipes were tuned.
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,13 @@ class Recipe:
 
 
 def recipe_for(goal: Goal, folded: Folded) -> Recipe:
+    """Greed pays where a good tour has long straight lines to follow, as the knight's calmest tours have."""
     if goal.measure != "crossings":
-        return Recipe(1.5, 0.4, greed=3, slack=1, first_penalty=1, last_penalty=3, unit=folded.period)
-    crossings = len(folded.tables.crossed) / len(folded.tables.base_price)
-    unit = folded.period * math.sqrt(max(1, crossings / _KNIGHT_CROSSINGS))
-    return Recipe(2.0, 0.9, greed=4, slack=2, first_penalty=1, last_penalty=5, unit=unit)
+        greed = 1.5 if goal.most else 3
+        return Recipe(1.5, 0.4, greed, slack=1, first_penalty=1, last_penalty=3, unit=folded.period)
+    tangle = max(1, len(folded.tables.crossed) / len(folded.tables.base_price) / _KNIGHT_CROSSINGS)
+    greed, unit = max(1.3, 4 / tangle), folded.period * math.sqrt(tangle)
+    return Recipe(2.0, 0.9, greed, slack=2, first_penalty=1, last_penalty=5, unit=unit)
 
 
 class Chain:
