@@ -110,7 +110,7 @@ def _scaled(squares: Mask, size: int | Shape) -> Mask:
         size = tuple(max(1, round(side * size / max(squares.shape))) for side in squares.shape)
     require_cells(size)
     picture = Image.fromarray(squares.astype(np.uint8) * 255)
-    cover = np.asarray(picture.resize((size[1], size[0]), Image.Resampling.BOX), np.float32)
+    cover = np.asarray(picture.resize((size[1], size[0]), Image.Resampling.BOX), float)
     scaled = _evened(cover) >= 128
     if not scaled.any():
         raise InputError("the picture's lines are too thin to leave a square at that size: fill the shape in")
