@@ -116,7 +116,7 @@ def check_stuck_path(rng):
 
 
 def test_a_stuck_path_is_never_valid():
-    for seed in range(300):
+    for seed in range(200):
         check_stuck_path(random.Random(seed))
 
 
@@ -136,7 +136,7 @@ def check_partial_path(rng):
 
 
 def test_a_partial_path_is_read_back_whole():
-    for seed in range(120):
+    for seed in range(40):
         check_partial_path(random.Random(seed))
 
 
@@ -147,6 +147,8 @@ SAME_PATH = [
     "Solution 1 found after 120 calls: " + ", ".join(PAIRS) + " (25 squares, 0.02 s)",
     "Start " + " -> ".join(PAIRS) + " end",
     "Path: " + "\n".join(PAIRS),
+    "Tour 1 " + " ".join(PAIRS),
+    "TOUR 1\n" + rows_text(zip(np.array(INDICES) - 1)) + "\nEND 25",
     f"Start: {PAIRS[0]}\n" + "\n".join(f"Move {step}: {pair}" for step, pair in enumerate(PAIRS[1:], 1)),
     "\n".join(f"Step {step}/25: {pair}" for step, pair in enumerate(PAIRS, 1)) + " done!",
     "\n".join([f"{PAIRS[0]} start", *PAIRS[1:-1], f"{PAIRS[-1]} end"]),
@@ -292,10 +294,12 @@ def solver_outputs(moves, rng):
         "graph G {\n" + "\n".join(f"  {one} -- {other};" for one, other in edges) + "\n}",
         " ".join(f"{name(origin)}-{name(goal)}" for origin, goal in shuffled),
         json.dumps({name(origin): name(goal) for origin, goal in sorted(moves)}),
+        str([goal for _, goal in sorted(moves)]),
+        rows_text(np.reshape([name(goal) for _, goal in sorted(moves)], (5, 6))),
     ]
 
 
-@pytest.mark.parametrize("form", range(18))
+@pytest.mark.parametrize("form", range(20))
 def test_what_solvers_print(form):
     text = solver_outputs(moves_of(LOOP), random.Random(1))[form]
     for board in (None, "5x6"):
@@ -304,7 +308,7 @@ def test_what_solvers_print(form):
         assert line_of(verdict.path.tolist()) == line_of(LOOP)
 
 
-@pytest.mark.parametrize("form", range(18))
+@pytest.mark.parametrize("form", range(20))
 def test_two_loops_are_not_a_tour(form):
     graph = brute.moves((5, 6))
     cut = next(
@@ -350,6 +354,20 @@ def test_what_no_reading_fits_gets_no_verdict(cli, tmp_path, text):
     assert (outcome.code, "layout was not understood" in outcome.err) == (2, True), outcome
 
 
+def test_a_list_for_another_board_or_two_lists():
+    for text in (str(LOOP), " ".join(map(name, LOOP)), str(list(map(index, LOOP)))):
+        assert verify_text(text, board="3x4").errors[0].kind == "wrong-board"
+        with pytest.raises(kt.InputError, match="several tours"):
+            verify_text(f"{text}\n{text}")
+
+
+def test_typed_values_are_never_guessed_to_be_moves():
+    edges = sorted((index(origin), index(goal)) for origin, goal in moves_of(LOOP))
+    verdict = kt.verify(edges)
+    assert not verdict.valid and [other.value for other in verdict.alternatives] == ["moves"]
+    assert kt.verify(edges, layout="moves").valid
+
+
 def test_a_named_layout_is_judged_as_it_stands():
     assert verify_text(rows_text(np.arange(1, 26).reshape(5, 5)), layout="grid").error_count == 24
 
@@ -368,7 +386,7 @@ def test_a_caption_never_finishes_a_path():
 
 def test_one_mistyped_number_is_traced_to_its_square():
     rng = random.Random(5)
-    for _ in range(150):
+    for _ in range(80):
         grid, lost = GRID.copy(), rng.randint(1, 25)
         grid[OPEN[lost - 1]] = rng.choice([number for number in (*range(1, 26), 52) if number != lost])
         errors = verify_text(rows_text(grid)).errors

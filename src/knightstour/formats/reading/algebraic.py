@@ -31,7 +31,9 @@ _MAX_NUMBERS_A_SQUARE = 4  # Its rank, and as many as in "Move 3 of 64 (5 ways o
 
 def algebraic_readings(text: str, hints: Hints) -> Iterator[Reading]:
     """There are none if the text is not such a list."""
-    if not hints.allows("squares", "moves") or not re.search(f"[A-Za-z{HEBREW_FILES}]", text[:20_000]):
+    if not hints.allows("squares", "moves", "successors") or not re.search(
+        f"[A-Za-z{HEBREW_FILES}]", text[:20_000]
+    ):
         return
     game, stated = read_pgn(text), stated_shape(text)
     text = _joined_up(SIZE.sub(" ", game.moves if game else text))
@@ -56,7 +58,7 @@ def algebraic_readings(text: str, hints: Hints) -> Iterator[Reading]:
         opening, hints = _from_position(game.position, hints)
     elif game is not None and game.tagged:
         stated = (8, 8)
-    for order in orders(with_named_ends(points, before, after), hints):
+    for order in orders(with_named_ends(points, before, after), hints, rows_go_up=True):
         if len(opening) and (opening[0] != order.path[0]).any():
             departures = {step + 1: origin for step, origin in order.departures.items()}
             order = replace(order, path=np.concatenate([opening, order.path]), departures=departures)

@@ -21,7 +21,7 @@ def coordinate_readings(
     points: Ints, stated: Shape | None, hints: Hints, column_first: bool = False, evident: bool = False
 ) -> Iterator[Reading]:
     """`stated` is a size that the text gives, and `column_first` says that it labels the axes so."""
-    if not hints.allows("pairs", "xy", "moves"):
+    if not hints.allows("pairs", "xy", "moves", "successors"):
         return
     if hints.board is not None and len(hints.board.shape) != points.shape[1]:
         return

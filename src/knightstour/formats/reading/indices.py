@@ -80,8 +80,8 @@ def _successors(goals: Ints, base: int, stated: Shape | None, hints: Hints) -> I
         shape = stated or _best_shape(moves[:, 0], moves[:, 1], [cells], hints)
         if shape and (hints.layout or _legal_share(moves[:, 0], moves[:, 1], shape, hints) > 0.5):
             order = chained(moves, one_way=True).moved(partial(_unravelled, shape=shape))
-            kind = f"successors: entry k is the square after square k, counted row by row from {base}"
-            yield path_reading(order, shape, kind, "successors", hints)
+            kind = f"square indices from {base}, row by row"
+            yield path_reading(order, shape, kind, "indices", hints)
 
 
 def _unravelled(indices: Ints, shape: Shape, base: int = 0) -> Ints:

@@ -81,7 +81,7 @@ def _blanked(match: re.Match[str]) -> str:
 
 def without_html(text: str) -> str:
     """Only what a browser would show, with a line for each row of a table and bars between its cells."""
-    if not re.search(r"(?i)<t[dh][\s>]|</[a-z][a-z0-9]{0,9}>|<br ?/?>", text):
+    if not re.search(r"(?i)<t[dh][\s>]|</(?:p|div|span|li|pre|code|b|body|html)>|<br ?/?>", text):
         return text
     text = _UNSEEN_HTML.sub(" ", text)
     if re.search(r"(?i)<t[dh][\s>]", text):

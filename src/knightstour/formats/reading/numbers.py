@@ -101,6 +101,8 @@ def _bare_ends(body: str, values: Ints) -> Iterator[tuple[tuple[tuple[int, ...],
     top = re.split(r"\n\s*", body.strip(), maxsplit=2)[:-1]
     lines = tuple(map(_integers, itertools.takewhile(_BARE_LINE.fullmatch, top)))
     heads = [lines[:count] for count in range(len(lines) + 1)]
+    if not lines and re.match(r"\s*[0-9]+ +[(\[{]", body):
+        heads.append(((int(values[0]),),))  # As in "Tour 1 (0, 0) (1, 2)".
     tails: list[tuple[int, ...]] = [()]
     if top and _BARE_LINE.fullmatch(bottom := body.rstrip().rpartition("\n")[2]):
         tails.append(_integers(bottom))

@@ -1,7 +1,8 @@
-"""The orders in which a list may give its squares: as they are visited, or as the two ends of each move."""
+"""The orders in which a list may give its squares: as they are visited, as moves, or as successors."""
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,7 @@ class Order:
     path: Ints
     departures: dict[int, Ints] = field(default_factory=dict)  # By step, origins that are not the last goal.
     breaks: tuple[int, ...] | None = None  # If the moves came in no order: the steps that none leads to.
+    one_way: bool = False  # They came as the successor of each square.
 
     def moved(self, change: Callable[[Ints], Ints]) -> Order:
         """The same order, with the squares in other coordinates."""
@@ -28,21 +30,36 @@ class Order:
         return replace(self, path=change(self.path), departures=departures)
 
 
-def orders(points: Ints, hints: Hints) -> Iterator[Order]:
-    """The orders that may be meant, likeliest first."""
+def orders(points: Ints, hints: Hints, rows_go_up: bool = False) -> Iterator[Order]:
+    """The orders that may be meant, likeliest first. `rows_go_up` is for the ranks of chess."""
     paired = len(points) >= 4 and len(points) % 2 == 0
     follows = (points[1:-1:2] == points[2::2]).all(axis=1) if paired else np.zeros(1, bool)
-    if hints.layout != "moves":
+    if hints.layout not in ("moves", "successors"):
         if 2 * follows.sum() > len(follows):
             departures = {int(move) + 3: points[2 * move + 2] for move in np.flatnonzero(~follows)}
             yield Order(np.concatenate([points[:1], points[1::2]]), departures)
         else:
             yield Order(points)
-    if paired and (hints.layout == "moves" or not follows.all()):
+    if paired and hints.allows("moves") and (hints.layout or not follows.all()):
         squares, ends = distinct_rows(points)
         # In a list of moves, most squares come twice, or four times if each move is given both ways.
         if hints.layout == "moves" or max(_MIN_SQUARES, len(points) / 5) <= len(squares) <= 0.7 * len(points):
             yield chained(ends.reshape(-1, 2)).moved(lambda path: squares[path[:, 0]])
+    if (
+        points.shape[1] > 1
+        and hints.allows("successors")
+        and _is_full(points)
+        and len(points) >= _MIN_SQUARES
+    ):
+        rows = -points[:, 0] if rows_go_up else points[:, 0]
+        in_reading_order = np.lexsort([*points.T[:0:-1], rows])
+        moves = np.column_stack([np.arange(len(points)), np.argsort(in_reading_order)])
+        yield chained(moves, one_way=True).moved(lambda path: points[in_reading_order[path[:, 0]]])
+
+
+def _is_full(points: Ints) -> bool:
+    """Whether each square of the rectangle that they span comes once."""
+    return math.prod((np.ptp(points, axis=0) + 1).tolist()) == len(points) == len(distinct_rows(points)[0])
 
 
 def distinct_rows(points: Ints) -> tuple[Ints, Ints]:
@@ -80,7 +97,7 @@ def chained(moves: Ints, one_way: bool = False) -> Order:
     if len(pieces) > 1:
         pieces = [piece[:-1] if piece[0] == piece[-1] else piece for piece in pieces]
     breaks = np.cumsum([len(piece) for piece in pieces[:-1]], dtype=np.int64) + 1
-    return Order(np.concatenate(pieces)[:, None], breaks=tuple(breaks.tolist()))
+    return Order(np.concatenate(pieces)[:, None], breaks=tuple(breaks.tolist()), one_way=one_way)
 
 
 def with_named_ends(points: Ints, before: Ints, after: Ints) -> Ints:
@@ -89,4 +106,6 @@ def with_named_ends(points: Ints, before: Ints, after: Ints) -> Ints:
     def lacking(squares: Ints) -> Ints:
         return squares[:0] if any((points == square).all(axis=1).any() for square in squares) else squares
 
+    if after.tolist() == [[len(points)]] and points.min() == 0:
+        after = after[:0]  # "End 64" after 64 indices from 0 is their count.
     return np.concatenate([lacking(before), points, lacking(after)])

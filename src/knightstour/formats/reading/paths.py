@@ -50,11 +50,12 @@ def path_reading(order: Order, shape: Shape, kind: str, layout: str, hints: Hint
     attempt = replace(attempt, departures=origins)
     said = [kind, f"on {shape_text(shape)}"] if attempt.board.drawable else [kind]
     if order.breaks is not None:
-        attempt = _from_start(attempt, hints, layout != "successors") if not order.breaks else attempt
+        attempt = attempt if order.breaks else _from_start(attempt, hints, may_reverse=not order.one_way)
         attempt = replace(attempt, breaks=order.breaks, returns=attempt.returns and not order.breaks)
-        if layout != "successors":
-            said.insert(1, "as moves in no order")
-            layout = "moves"
+        layout = "successors" if order.one_way else "moves"
+        said.insert(
+            1, "as successors (entry k follows square k)" if order.one_way else "as moves in no order"
+        )
     elif attempt.returns:
         said.append("back to the start")
     reading = Reading(attempt, tuple(said), ("layout", layout))

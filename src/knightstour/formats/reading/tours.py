@@ -10,10 +10,17 @@ from dataclasses import replace
 import numpy as np
 
 from knightstour.formats.reading.algebraic import algebraic_readings
-from knightstour.formats.reading.choosing import best_reading, is_puzzle, last_resort, unknown_layout
+from knightstour.formats.reading.choosing import (
+    best_reading,
+    is_on_board,
+    is_plausible,
+    is_puzzle,
+    last_resort,
+    unknown_layout,
+)
 from knightstour.formats.reading.decoding import decode, simplified
 from knightstour.formats.reading.grids import Grid, grid_reading, is_grid_cell
-from knightstour.formats.reading.hints import Hints, Reading
+from knightstour.formats.reading.hints import Hints, Reading, UnknownLayout
 from knightstour.formats.reading.markup import without_exponents, without_html, without_types
 from knightstour.formats.reading.numbers import text_readings
 from knightstour.formats.reading.orders import distinct_rows
@@ -47,10 +54,15 @@ def read_tour(data: bytes | str, hints: Hints) -> Reading:
         raise InputError("the array was printed with ... in place of some cells: save it whole")
     if not re.search("[0-9]", text):
         raise InputError("the input has no step numbers and no squares, so it is not a tour")
-    reading = _written_twice(text, hints) or _read_text(text, hints)
-    if _is_several_tours(reading):
-        raise InputError(_SEVERAL_TOURS)
-    return reading
+    try:
+        return _written_twice(text, hints) or _read_text(text, hints)
+    except UnknownLayout:
+        if hints.board is not None:
+            with contextlib.suppress(InputError):
+                elsewhere = _read_text(text, replace(hints, board=None))
+                if elsewhere.fills_board and not is_on_board(elsewhere, hints):
+                    return elsewhere  # It is a tour of another board, and will be judged so.
+        raise
 
 
 def _read_text(text: str, hints: Hints) -> Reading:
@@ -72,6 +84,8 @@ def _read_text(text: str, hints: Hints) -> Reading:
     except InputError as error:
         as_list, problem = None, error
     as_list = as_list or best_reading(text_readings(text, hints), hints, seen)
+    if any(_is_several_tours(reading) and is_plausible(reading, hints) for reading in seen):
+        raise InputError(_SEVERAL_TOURS)
     # A rook tours any line of numbers, so a board of one row is believed only where no other is filled.
     for line in lines:
         in_order = (abs(np.diff(line.values.ravel())) == 1).all()

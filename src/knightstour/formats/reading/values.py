@@ -20,6 +20,7 @@ from knightstour.model.arrays import Ints
 from knightstour.model.errors import InputError
 from knightstour.model.limits import MAX_SIDES
 
+_MAX_RIVAL_NUMBERS = 50_000
 VARIED = 0.6  # Step numbers are nearly all different. Coordinates repeat.
 
 
@@ -37,9 +38,17 @@ def read_tour_array(array: np.ndarray[Any, Any], hints: Hints, zero_is_hole: boo
     marks = {mark: mask for mark, mask in (("nan", blank), ("-1", (numbers < 0) & ~blank)) if mask.any()}
     grid = Grid(numbers.clip(min=-1), marks, hole_marks=("0",) if zero_is_hole else ())
     if _is_path(numbers, grid, hints):
-        return _as_path(numbers, hints)
-    require_cells(numbers.shape)
-    return grid_reading(grid, hints)
+        reading = _as_path(numbers, hints)
+    else:
+        require_cells(numbers.shape)
+        reading = grid_reading(grid, hints)
+    fit = reading.fit(hints)
+    if fit.illegal > fit.legal and hints.layout is None and numbers.size <= _MAX_RIVAL_NUMBERS:
+        # Moves or successors, perhaps. That is a guess, so it is only offered.
+        other = best_reading(number_readings(Numbers(numbers.ravel()), hints), hints, [])
+        if other is not None and other.option[1] in ("moves", "successors", "indices"):
+            return replace(reading, rivals=(*reading.rivals, other))
+    return reading
 
 
 def _flat(numbers: Ints, hints: Hints) -> Reading:
