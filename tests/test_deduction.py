@@ -10,7 +10,7 @@ from puzzles import random_puzzle
 
 import knightstour as kt
 from knightstour.model.clock import Clock
-from knightstour.model.graph import Graph
+from knightstour.model.graph import Graph, MoveGraph
 from knightstour.solving.deduction import tallying
 from knightstour.solving.deduction.finding import some_tours
 from knightstour.solving.deduction.orders import count_orders, one_order, order_batches
@@ -25,7 +25,10 @@ def numbered(moves, required=()):
     arcs = np.array([(origin, goal) for origin in lists for goal in lists[origin]], int).reshape(-1, 2)
     plain = Graph.from_arcs(len(lists), *arcs.T)
     required = np.array(required, int).reshape(-1, 2)
-    return Graph(plain.offsets, plain.targets, required=required, one_way=True), lists
+    cells = np.arange(len(lists))
+    return MoveGraph(
+        plain.offsets, plain.targets, cells[None], cells, False, required=required, one_way=True
+    ), lists
 
 
 def random_case(rng):
@@ -48,9 +51,11 @@ def random_case(rng):
     return numbered(moves, required)[0], closed, clues, tours
 
 
-@pytest.mark.parametrize("nodes", [1, 200])
+@pytest.mark.parametrize("nodes", [1, 400])
 def test_finding_counting_and_listing_agree_with_the_brute_force(nodes, monkeypatch):
-    monkeypatch.setattr(tallying, "_NODES_BETWEEN_SPLITS", nodes)
+    monkeypatch.setattr(tallying, "_NODES_OTHERWISE", nodes)
+    monkeypatch.setattr(tallying, "_NODES_IN_A_SWEEP", nodes)
+    monkeypatch.setattr(tallying, "_WIDEST_FRONT", 1)
     rng, sizes = random.Random(nodes), set()
     for _ in range(120):
         graph, closed, clues, tours = random_case(rng)
@@ -102,3 +107,12 @@ def test_independent_parts_multiply_past_64_bits():
             moves[entry + other].append(entry + one)
     clues = {vertex: vertex for vertex in moves if vertex % 3 == 0}
     assert count_orders(numbered(moves)[0], False, clues, Clock()) == 2**70
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_a_large_board_with_few_clues(closed):
+    tour = kt.solve(30, piece="king", closed=closed)
+    board = kt.Board((30, 30), clues={step: tour[step - 1] for step in (400, 700)})
+    found = kt.solve(board, piece="king", closed=closed)
+    assert brute.is_tour(brute.moves((30, 30), "king"), found, closed)
+    assert (found[399], found[699]) == (tour[399], tour[699])

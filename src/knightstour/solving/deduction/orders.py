@@ -4,37 +4,46 @@ Clues map places (from 0) to vertices. An order is a numbering, so a loop with n
 start and direction. Required and one-way moves are honoured.
 """
 
+import math
 from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock
-from knightstour.model.graph import Graph
+from knightstour.model.graph import Graph, MoveGraph
 from knightstour.solving.deduction.finding import some_tours, tours_in_order
 from knightstour.solving.deduction.tallying import count_tours
+from knightstour.solving.deduction.walking import walked_order
 from knightstour.solving.deduction.worksheet import Worksheet
+from knightstour.solving.task import Task
 from knightstour.theory.problem import EXHAUSTED, Refuted
 
 MAX_DEDUCTION_SQUARES = 4096  # A grid takes a bit for each step on each square, and a search stacks many.
+_WORTH_WALKING = 256  # Squares.
+_WALK_NODES_A_SQUARE = 10_000
 
 
 def can_deduce(graph: Graph) -> bool:
-    """Whether the graph is small enough for the functions here."""
+    """Whether the graph is small enough to be counted and listed here."""
     return len(graph) <= MAX_DEDUCTION_SQUARES
 
 
 def one_order(
-    graph: Graph, closed: bool, clues: Mapping[int, int], clock: Clock, rng: np.random.Generator
+    graph: MoveGraph, closed: bool, clues: Mapping[int, int], clock: Clock, rng: np.random.Generator
 ) -> Ints:
-    """The vertices in the order of a tour that fits the clues. Raises Refuted if there is none."""
+    """The vertices of a tour that fits the clues, on a graph of any size. Raises Refuted if there is none."""
+    if clues and len(graph) > _WORTH_WALKING:
+        nodes = _WALK_NODES_A_SQUARE * len(graph) if can_deduce(graph) else math.inf
+        if (order := walked_order(Task(graph, closed, dict(clues)), clock, rng, nodes)) is not None:
+            return order
     if not (found := some_tours(Worksheet(graph, closed, clues), 1, clock, rng)):
         raise Refuted(EXHAUSTED)
     return found[0]
 
 
-def count_orders(graph: Graph, closed: bool, clues: Mapping[int, int], clock: Clock) -> int:
-    return count_tours(Worksheet(graph, closed, clues), clock)
+def count_orders(graph: MoveGraph, closed: bool, clues: Mapping[int, int], clock: Clock) -> int:
+    return count_tours(Worksheet(graph, closed, clues), graph.squares(np.arange(len(graph))), clock)
 
 
 def order_batches(graph: Graph, closed: bool, clues: Mapping[int, int], clock: Clock) -> Iterator[Ints]:

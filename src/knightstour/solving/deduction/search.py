@@ -28,6 +28,7 @@ from knightstour.solving.deduction.rules import Reasoning, settle
 from knightstour.solving.deduction.worksheet import Worksheet
 
 _HEIGHT, _NODES = 0, 1
+_A_TURN = 1 << 30  # More than any other part of a score.
 _WORK_A_SLICE = 3_000_000  # Nodes, times the size of a grid.
 
 
@@ -35,6 +36,7 @@ class _Policy(NamedTuple):
     wanted: Mask  # The squares to fill. They must be independent of the other empty squares.
     learns: bool
     trouble: Floats  # For each square, how often a contradiction has shown there.
+    turn: Ints  # For each square, a rank: gaps are filled first from the squares of lowest rank.
     guide: Ints  # For each step, the square to try first, or EMPTY.
 
 
@@ -50,6 +52,7 @@ class Search:
         sheet: Worksheet,
         *,
         squares: list[int] | None = None,
+        turn: Ints | None = None,
         trouble: Floats | None = None,
         guide: Ints | None = None,
     ) -> None:
@@ -60,6 +63,7 @@ class Search:
             wanted,
             trouble is not None,
             np.ones(sheet.size) if trouble is None else trouble,
+            np.zeros(sheet.size, np.int64) if turn is None else turn,
             np.full(sheet.size, EMPTY) if guide is None else guide,
         )
         self._stack = np.empty((16, len(sheet.grid.memory)), np.uint64)
@@ -157,7 +161,7 @@ def _choose(moves: Moves, grid: Grid, policy: _Policy) -> tuple[int, int]:
             if policy.learns:
                 score = count * (count + 1) / (trouble + policy.trouble[origin])
             else:
-                score = count * _gap(moves, grid, placed, direction)
+                score = policy.turn[origin] * _A_TURN + count * _gap(moves, grid, placed, direction)
             if count and score < lowest:
                 lowest, choice = score, (step, square)
     if policy.learns or choice[0] == EMPTY:

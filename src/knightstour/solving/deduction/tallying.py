@@ -3,45 +3,88 @@
 The empty squares often fall into *parts* that share no step and hold no two steps in a row. Each part is then
 filled regardless of the others, so their counts multiply. And the same part turns up again and again, so its
 count is kept. What does not fall apart is left to the search.
+
+Parts turn up most often if the board is filled in a sweep from one edge. Which edge is best matters greatly
+and is hard to foresee, so the sweeps race.
 """
 
-from collections.abc import Generator
+import itertools
+import time
+from collections.abc import Generator, Iterator
+
+import numpy as np
 
 from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock, report
 from knightstour.solving.deduction.search import Search
 from knightstour.solving.deduction.worksheet import Worksheet
 
-_NODES_BETWEEN_SPLITS = 200
-_MOST_KEPT_SQUARES = 3_000_000  # In all the parts whose counts are kept: a few hundred megabytes.
+# How long the search runs before what is left of it is split into parts again.
+_NODES_IN_A_SWEEP, _NODES_OTHERWISE = 20, 400
+_WIDEST_FRONT = 1 / 3  # The share of the empty steps that may straddle a sweep's front.
+_MOST_KEPT_SQUARES = 1_000_000  # In all the parts whose counts one counter keeps: about 100 MB.
 
 Part = dict[int, int]  # For each of its squares, the steps that it can hold, as the bits of a number.
 # A count under way. It yields a saved grid and some of its squares, and is sent the ways to fill those.
-Task = Generator[tuple[Ints, list[int]], int, int]
+Subcount = Generator[tuple[Ints, list[int]], int, int]
 
 
-def count_tours(sheet: Worksheet, clock: Clock) -> int:
-    """Tasks are stacked here, as they may nest deeper than Python's calls can."""
-    counter = _Counter(sheet, clock)
-    tasks = [counter.ways(sheet.save(), list(range(sheet.size)))]
-    answer: int | None = None
-    while tasks:
-        try:
-            tasks.append(counter.ways(*(next(tasks[-1]) if answer is None else tasks[-1].send(answer))))
-            answer = None
-        except StopIteration as finished:
-            tasks.pop()
-            answer = finished.value
-    return answer or 0
+def count_tours(sheet: Worksheet, coordinates: Ints, clock: Clock) -> int:
+    """`coordinates` has a row for each square."""
+    if not sheet.settle():
+        return 0
+    counters = [_Counter(sheet, turn, clock) for turn in (None, *_narrow_sweeps(sheet, coordinates))]
+    for searches in itertools.count():
+        report(f"counting: {searches:,} partly filled grids")
+        counter = min(counters, key=lambda counter: counter.seconds)
+        if (total := counter.advance()) is not None:
+            break
+    return total
+
+
+def _narrow_sweeps(sheet: Worksheet, coordinates: Ints) -> Iterator[Ints]:
+    """For each sweep that leaves few steps on both sides of its front, the turn of each square in it."""
+    empty = sheet.empty_squares
+    for lines in coordinates.T:
+        turns = np.unique(lines[empty])
+        if len(turns) < 2:
+            continue
+        by_line = np.array(
+            [np.bitwise_or.reduce(sheet.grid.steps[empty[lines[empty] == at]]) for at in turns]
+        )
+        behind, ahead = np.bitwise_or.accumulate(by_line), np.bitwise_or.accumulate(by_line[::-1])[::-1]
+        if np.bitwise_count(behind[:-1] & ahead[1:]).sum(axis=1).max() <= _WIDEST_FRONT * len(empty):
+            yield from (lines.astype(np.int64), (lines.max() - lines).astype(np.int64))
 
 
 class _Counter:
-    def __init__(self, sheet: Worksheet, clock: Clock) -> None:
-        self._sheet, self._clock = sheet, clock
-        self._known: dict[tuple[int, ...], int] = {}
-        self._kept_squares = self._searched = 0
+    """Subcounts are stacked here, as they may nest deeper than Python's calls can, and have to pause."""
 
-    def ways(self, saved: Ints, squares: list[int]) -> Task:
+    def __init__(self, sheet: Worksheet, turn: Ints | None, clock: Clock) -> None:
+        self._sheet, self._turn, self._clock = sheet, turn, clock
+        self._nodes = _NODES_OTHERWISE if turn is None else _NODES_IN_A_SWEEP
+        self._known: dict[tuple[int, ...], int] = {}
+        self._kept_squares = 0
+        self._stack = [self._ways(sheet.save(), list(range(sheet.size)))]
+        self.seconds = 0.0
+
+    def advance(self) -> int | None:
+        """Work until a further subcount is called for. Gives the total once it is known."""
+        self._clock.check()
+        started, answer = time.thread_time(), None
+        while self._stack:
+            try:
+                asked = next(self._stack[-1]) if answer is None else self._stack[-1].send(answer)
+            except StopIteration as finished:
+                self._stack.pop()
+                answer = finished.value
+            else:
+                self._stack.append(self._ways(*asked))
+                self.seconds += time.thread_time() - started
+                return None
+        return answer
+
+    def _ways(self, saved: Ints, squares: list[int]) -> Subcount:
         sheet = self._sheet
         sheet.restore(saved)
         if not sheet.settle():
@@ -57,16 +100,14 @@ class _Counter:
                 break
         return product
 
-    def _ways_of_part(self, saved: Ints, part: Part) -> Task:
+    def _ways_of_part(self, saved: Ints, part: Part) -> Subcount:
         squares = sorted(part)
         key = (*squares, *(part[square] for square in squares))
         if key in self._known:
             return self._known[key]
-        self._searched += 1
-        report(f"counting: {self._searched:,} parts of the board searched")
         self._sheet.restore(saved)
-        search = Search(self._sheet, squares=squares)
-        total = search.count(_NODES_BETWEEN_SPLITS, self._clock)
+        search = Search(self._sheet, squares=squares, turn=self._turn)
+        total = search.count(self._nodes, self._clock)
         pending = search.pending
         del search  # Its stack need not wait for the tasks below.
         for grid in pending[::-1]:
