@@ -12,7 +12,9 @@ import knightstour as kt
 from knightstour.model.clock import Clock
 from knightstour.model.graph import Graph, move_graph
 from knightstour.solving.branching import search
+from knightstour.solving.branching.restarts import try_restarts
 from knightstour.solving.branching.search import Search, count_loops, estimate_tree
+from knightstour.theory.problem import Refuted
 
 
 def board_graph(shape, piece="knight"):
@@ -81,3 +83,20 @@ def test_a_count_stops_at_its_limits():
     assert count_loops(graph, Clock(), most_nodes=10_000) is None
     with pytest.raises(kt.Undecided):
         count_loops(graph, Clock(0.01))
+
+
+def petersen(pairs):
+    """The generalised Petersen graph GP(n, 2). It has a loop unless n leaves 5 over 6 (Alspach, 1983)."""
+    outer = np.arange(pairs)
+    here = np.concatenate([outer, outer, pairs + outer])
+    there = np.concatenate([(outer + 1) % pairs, pairs + outer, pairs + (outer + 2) % pairs])
+    return Graph.from_arcs(2 * pairs, np.concatenate([here, there]), np.concatenate([there, here]))
+
+
+def test_restarts_find_a_loop_or_say_why_not():
+    rng, graph = np.random.default_rng(0), petersen(63)
+    loop = try_restarts(graph, Clock(), rng)
+    assert sorted(loop) == list(range(126)) and graph.has(loop, np.roll(loop, 1)).all()
+    assert try_restarts(petersen(95), Clock(), rng) is None
+    with pytest.raises(Refuted):
+        try_restarts(board_graph((11, 11), "zebra"), Clock(), rng)

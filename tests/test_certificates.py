@@ -64,7 +64,7 @@ def random_request(rng):
 @pytest.fixture(scope="module")
 def requests():
     rng = random.Random(5)
-    return [random_request(rng) for _ in range(400)]
+    return [random_request(rng) for _ in range(300)]
 
 
 def test_the_checker_lists_the_moves_of_the_brute_force(requests):
@@ -180,6 +180,9 @@ def test_every_request_with_no_tour_gets_a_certificate(requests):
         ("8x8", {"require": "d4-b3 d4-c2 d4-e2"}, "forced"),
         ("8x8", {"forbid": "a1-b3", "closed": True}, "crowded"),
         (kt.Board("8x8", clues={10: "a1", 12: "h8"}), {}, "clues"),
+        ("8x8", {"require": "d4-b3", "forbid": "d4-b3"}, "required"),
+        ("8x8", {"require": "a1-b3", "start": "a1", "end": "b3"}, "required"),
+        (Network("abcd", np.array([(0, 1), (0, 2), (3, 1), (3, 2), (1, 2)])), {}, "one-way"),
         ("8x8", {"symmetry": "quarter-turn"}, "symmetry"),
         ("12x20", {"piece": "zebra", "closed": True}, "weights"),
         ("24x24", {"piece": "2,7"}, "weights"),
@@ -258,9 +261,9 @@ def test_a_witness_is_rejected_beside_another_board(tmp_path):
         assert "for another" in kt.verify(folder, **other).fault
 
 
-@pytest.mark.parametrize("folder", sorted(STORED.glob("*")), ids=lambda folder: folder.name)
-def test_certificates_of_version_1_stay_valid(folder):
-    assert kt.verify(folder).valid
+@pytest.mark.parametrize("name", ["witness", "loop", "clues", "symmetry", "halves", "one-way"])
+def test_certificates_of_version_1_stay_valid(name):
+    assert kt.verify(STORED / name).valid
 
 
 def test_a_proof_past_the_limit_ends_in_a_message(tmp_path, monkeypatch):

@@ -13,7 +13,8 @@ import numpy as np
 from knightstour.model.arrays import Ints, Mask
 from knightstour.model.clock import Clock
 from knightstour.model.graph import Graph
-from knightstour.solving.cover import largest_cover, short_vertices
+from knightstour.solving.cover import largest_cover
+from knightstour.solving.links import short_vertices
 from knightstour.solving.merging import label_loops, merge_cover
 from knightstour.solving.survey import survey
 from knightstour.theory.problem import Witness

@@ -137,11 +137,12 @@ class _Wording:
     def weights(self, figures: tuple[int, ...]) -> str:
         most, least = figures
         joining = "moves that join all the squares up" + (" in a loop" if self.problem.closed else "")
+        heaviest = max(self.witness.weights)
+        given = "the weight 1" if heaviest == 1 else f"its weight (1 to {heaviest:,}, as the JSON lists)"
         return (
-            f"Give the marked squares the weights from 1 to {max(self.witness.weights):,} that come with "
-            "this reason, and let a move weigh as much as its two squares. A tour has at most two moves at "
-            f"a square, so its moves weigh {most:,} at most. But {joining} weigh at least {least:,}, as "
-            "taking the lightest first shows."
+            f"Give each marked square {given}, and the others 0. Let a move weigh as much as its two "
+            f"squares. A tour has at most two moves at a square, so its moves weigh {most:,} at most. But "
+            f"{joining} weigh at least {least:,}, as taking the lightest first shows."
         )
 
 

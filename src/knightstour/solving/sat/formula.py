@@ -28,7 +28,7 @@ _PLAIN_COUNTING = 10  # Up to this many literals, naming every forbidden subset 
 class Formula:
     """Clauses over variables numbered from 1. Use it as a context manager.
 
-    With `proof_limit`, the solver keeps a proof of up to about that many bytes, for one call of `refute`.
+    With `proof_limit`, the solver keeps a proof for `refute`, and raises LimitError past that many bytes.
     """
 
     def __init__(self, variables: int, clock: Clock, proof_limit: int = 0) -> None:
@@ -110,9 +110,7 @@ class Formula:
     def refute(self) -> bytes:
         """A proof in DRAT that no values satisfy the clauses, which the caller knows to be so."""
         self._flush()
-        proof: bytes | None = self._call("refute", None)
-        if proof is None:
-            raise LimitError(f"the proof is past the limit of {format_bytes(self._proof_limit)}")
+        proof: bytes = self._call("refute", None)
         return proof
 
     def _flush(self) -> None:
@@ -129,9 +127,12 @@ class Formula:
             self._clock.check()
         self._clock.check()
         try:
-            return answer.result()
+            result = answer.result()
         except (OSError, EOFError, pickle.UnpicklingError):
             raise Undecided("the SAT solver stopped, most likely for want of memory", "memory") from None
+        if result is False:
+            raise LimitError(f"the proof is past the limit of {format_bytes(self._proof_limit)}")
+        return result
 
     def _exchange(self, command: str, argument: object) -> Any:
         assert self._solver.stdin and self._solver.stdout

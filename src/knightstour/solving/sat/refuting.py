@@ -23,7 +23,7 @@ def refute(question: Question, proof_limit: int) -> Refutation:
     """For a request that is known to have no tour. Steps are numbered only if the clues call for it."""
     for numbered in (False, True):
         encoding = Encoding(question, numbered)
-        if (cuts := _add_cuts(encoding)) is not None:
+        if (cuts := _add_cuts(encoding, proof_limit)) is not None:
             # A proof made while the formula grew would not hold for it whole, so a fresh solver starts again.
             with Formula(encoding.variables, question.clock, proof_limit) as formula:
                 formula.add(encoding.clauses)
@@ -31,11 +31,11 @@ def refute(question: Question, proof_limit: int) -> Refutation:
     raise AssertionError(f"the checker's formula allows a {question.request}. Please report this.")
 
 
-def _add_cuts(encoding: Encoding) -> list[Ints] | None:
+def _add_cuts(encoding: Encoding, proof_limit: int) -> list[Ints] | None:
     """Forbid stray loops until nothing satisfies the formula. None if a single loop or path does."""
     question, sent = encoding.question, 0
     cuts: list[Ints] = []
-    with Formula(encoding.variables, question.clock) as formula:
+    with Formula(encoding.variables, question.clock, proof_limit) as formula:  # The limit bounds the work.
         while True:
             report(f"writing the certificate: {len(cuts):,} loops ruled out")
             formula.add(encoding.clauses[sent:])

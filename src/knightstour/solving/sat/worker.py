@@ -1,7 +1,8 @@
 """CaDiCaL in a process of its own, since only that can be stopped at any moment.
 
 Run as a script, with the parent's process number and the most bytes of proof to keep. It reads pickled
-(command, argument) pairs. It answers "solve" with a model or None, and "refute" with a proof or None.
+(command, argument) pairs. It answers "solve" with a model or None, and "refute" with a proof; or either with
+False, if the proof has outgrown its limit.
 """
 
 import os
@@ -33,10 +34,10 @@ def serve(parent_id: int, proof_limit: int) -> None:
                     return
                 solver.conf_budget(_CONFLICTS_A_SLICE)
                 satisfiable = solver.solve_limited()
-            if command == "solve":
-                answer = solver.get_model() if satisfiable else None
-            else:
-                answer = None if satisfiable is None else _proof(solver, proof_limit)
+            answer: Any = False
+            if satisfiable is not None:
+                model = solver.get_model() if satisfiable else None
+                answer = model if command == "solve" else _proof(solver, proof_limit)
             pickle.dump(answer, sys.stdout.buffer)
             sys.stdout.buffer.flush()
 
@@ -45,12 +46,12 @@ def _proof_is_past(solver: Any, limit: int) -> bool:
     return limit > 0 and _TEXT_A_BYTE * os.fstat(solver.prfile.fileno()).st_size > limit
 
 
-def _proof(solver: Any, limit: int) -> bytes | None:
+def _proof(solver: Any, limit: int) -> bytes | bool:
     lines = solver.get_proof()
     if lines[-1:] != ["0"]:
         lines.append("0")  # The empty clause, which is left out when the contradiction needs no search.
     text = "\n".join([*lines, ""]).encode()
-    return text if len(text) <= limit else None
+    return text if len(text) <= limit else False
 
 
 if __name__ == "__main__":

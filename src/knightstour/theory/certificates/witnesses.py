@@ -119,6 +119,27 @@ def _clues(question: Question, squares: Ints) -> str | None:
     return f"{text}, and further apart on the board"
 
 
+def _required(question: Question, _squares: Ints) -> str | None:
+    if not question.among(question.required, question.moves).all():
+        return "a required move is one that the tour may not make"
+    step_of = {square: step for step, square in question.clues.items()}
+    in_a_row = (1, question.size - 1) if question.closed else (1,)
+    for one, other in question.required.tolist():
+        if one in step_of and other in step_of and abs(step_of[one] - step_of[other]) not in in_a_row:
+            return "a required move joins two clues that do not follow each other"
+    return None
+
+
+def _one_way(question: Question, squares: Ints) -> str | None:
+    """Each listed square but the last of the tour goes on to a square of its own. Likewise backwards."""
+    crowd = _marked(question, squares)
+    for arcs, end, way in ((question.arcs, question.size, "to"), (question.arcs[:, ::-1], 1, "from")):
+        may_hold_the_end = not question.closed and (end not in question.clues or crowd[question.clues[end]])
+        if len(np.unique(arcs[crowd[arcs[:, 0]], 1])) < crowd.sum() - int(may_hold_the_end):
+            return f"the squares listed have moves {way} too few squares"
+    return None
+
+
 def _symmetry(question: Question, _squares: Ints) -> str | None:
     name = question.request.symmetry
     if name is None or symmetry_cases(question):
@@ -159,5 +180,7 @@ WITNESSES: dict[str, Callable[[Question, Ints], str | None]] = {
     "crowded": _crowded,
     "forced": _forced,
     "clues": _clues,
+    "required": _required,
+    "one-way": _one_way,
     "symmetry": _symmetry,
 }
