@@ -51,7 +51,8 @@ _RANKS = [
 ]
 _TRUTH_WORDS = {"true", "false", "yes", "no"}
 _DASHED_BLOCK = re.compile(r"(?m)^(?: *[-_.#*012xoXOSNKE]{2,}+ *\n)+ *[-_.#*012xoXOSNKE]{2,}+ *$")
-_PACKED_ROW = re.compile(r"(?:[\W_0-9]|[xoXOSNKEs](?![a-np-wyz]))+")
+_SIZE_OR_DATE = re.compile("[2-9][x×][0-9]|[0-9][/:][0-9]|[2-9][0-9]*-[0-9]|[0-9]-[0-9]?[2-9]")
+_PACKED_ROW = re.compile(r"(?:[\W_0-9]++|[xoXOSNKEs](?![a-np-wyz]))+")
 
 
 @dataclass(frozen=True)
@@ -123,9 +124,7 @@ def _spaced_out(text: str) -> str:
 def _is_board_cell(cell: str) -> bool:
     if cell_value(cell) is not None or cell.lower() in _TRUTH_WORDS:
         return True
-    return bool(_PACKED_ROW.fullmatch(cell)) and not re.search(
-        "[2-9][x×][0-9]|[0-9][/:][0-9]|[2-9][0-9]*-[0-9]|[0-9]-[0-9]?[2-9]", cell
-    )
+    return bool(_PACKED_ROW.fullmatch(cell)) and not _SIZE_OR_DATE.search(cell[:40])
 
 
 def _symbol(cell: str) -> int | str:

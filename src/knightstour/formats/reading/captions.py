@@ -18,6 +18,7 @@ _START = re.compile(r"(?i)\b(start|begin|from\b|initial|origin)|^\W*(path|tour|r
 _TRAILING_COUNT = re.compile(r"(?:[(\[]|[)\]][ ,;.-]+|\. )([0-9]+) $")  # As in "(4, 4), 25 squares".
 _END_WORDS = {"end", "ends", "ended", "finish", "finished", "last", "final", "done", "complete", "stop"}
 _SMALL_WORDS = {"at", "on", "the", "is", "to", "square", "position", "move", "step", "tour"}
+_END_LENGTH = 1_000  # Of a very long line, only so many characters at each end are searched for captions.
 _ITEMS_A_WORD = 12  # A word of the list comes at least once in so many items.
 
 
@@ -89,6 +90,10 @@ class _Finder:
 
     def data_span(self, line: str) -> tuple[int, ...]:
         """The part of the line that belongs to the list. Empty if none does."""
+        if len(line) > 4 * _END_LENGTH:
+            head, tail = self.data_span(line[:_END_LENGTH]), self.data_span(line[-_END_LENGTH:])
+            if head and tail:
+                return head[0], len(line) - _END_LENGTH + tail[1]
         spans = []
         for begin, end in self.stretches(line):
             begin += self.title_length(line[begin:end]) if begin else 0

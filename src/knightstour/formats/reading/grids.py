@@ -227,13 +227,3 @@ def _is_figure(blank: Mask) -> bool:
     images = [np.flip(blank), *(np.flip(blank, axis) for axis in range(blank.ndim))]
     symmetric = any((image == blank).all() for image in images)
     return bool(symmetric and corners.all() and _MIN_FIGURE_GAPS <= blank.sum() < blank.size / 2)
-
-
-def solidity(cells: Mask) -> float:
-    """The share of the cells that touch another."""
-    touching = np.zeros_like(cells)
-    for axis in range(cells.ndim):
-        view, beside = np.moveaxis(cells, axis, 0), np.moveaxis(touching, axis, 0)
-        beside[1:] |= view[:-1]
-        beside[:-1] |= view[1:]
-    return float(touching[cells].mean())

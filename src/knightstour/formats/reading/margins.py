@@ -175,7 +175,7 @@ def _is_file_letters(row: Row) -> bool:
 
 
 def _is_lettered(cells: list[str]) -> bool:
-    return all(any(map(str.isalpha, cell)) for cell in cells)
+    return all(any(map(str.isalpha, cell[:20])) for cell in cells)
 
 
 def _in_order(cells: list[str]) -> bool:
