@@ -12,9 +12,9 @@ from knightstour.counting.states import (
     Block,
     Counts,
     Workspace,
-    bits_from,
     header,
     limb_from,
+    read_ranks,
     record_length,
     scrambled,
     write_record,
@@ -105,7 +105,7 @@ def _copy_records(block: Block, words: Ints) -> None:
 
 
 def unpacked(block: Block) -> States:
-    """With counts in limbs of LIMB_BITS bits."""
+    """With counts in limbs of LIMB_BITS bits. Some may be zero."""
     sizes = block.sizes
     count_bits = int((block.words[block.starts + 1] >> 37).max(initial=1))
     total, limbs = int(sizes.sum()), -(-count_bits // LIMB_BITS)
@@ -119,19 +119,15 @@ def _unpack(block: Block, states: States) -> None:
     row = 0
     for start in block.starts:
         head = header(block.words, start)
-        bit, rank = head.first_bit, 0
-        for _ in range(head.size):
-            rank += bits_from(block.words, bit) & (1 << head.gap_bits) - 1
-            states.ranks[row] = rank & head.rank_mask
-            bit += head.gap_bits
+        read_ranks(block.words, head, states.ranks[row:])
+        for state in range(head.size):
             for limb in range(states.counts.shape[1]):
-                states.counts[row, limb] = limb_from(block.words, bit, head.count_bits, limb, LIMB_BITS)
-            bit += head.count_bits
-            row += 1
+                states.counts[row + state, limb] = limb_from(block.words, head, state, limb, LIMB_BITS)
+        row += head.size
 
 
 def packed(states: States) -> Ints:
-    """The words of these states. Each pattern must have a count above zero."""
+    """The words of these states. There must be some."""
     words = np.empty(
         _SHORTEST_RECORD * len(states.patterns) + states.counts.size + len(states.ranks), np.int64
     )
@@ -144,7 +140,7 @@ def packed(states: States) -> Ints:
 def _pack(patterns: Ints, sizes: Ints, ranks: Ints, limbs: Ints, words: Ints) -> int:
     width, row, used = len(limbs) // len(ranks), 0, 0
     for record, size in enumerate(sizes):
-        counts = Counts(size, ranks[row:], limbs[row * width :], width, LIMB_BITS)
+        counts = Counts(size, ranks[row : row + size], limbs[row * width :], width, LIMB_BITS)
         used = write_record(words, used, patterns[record], counts)
         row += size
     return used

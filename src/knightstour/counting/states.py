@@ -16,8 +16,9 @@ States with the same pattern share a *record*, which is a run of 64-bit words:
     then        for each state a gap and a count, lowest bit first, with no padding between them
     last        a spare word, so that a reader may always fetch two words at once
 
-A rank is the sum of the gaps so far, in as many bits as the largest possible rank has. Ranks in rising order
-have small gaps, but any order is allowed. If two records have the same pattern, their counts add up.
+A gap is the number of ranks skipped since the state before, in as many bits as the largest possible rank has.
+So any order is allowed, but rising ranks have small gaps. A record that would hold most of the possible ranks
+holds them all, some with a count of zero, and then has no gaps. Two records with one pattern add up.
 """
 
 from typing import NamedTuple
@@ -66,7 +67,7 @@ class Counts(NamedTuple):
     """The states of one record before packing."""
 
     size: int
-    ranks: Ints
+    ranks: Ints  # Empty if they are 0, 1, 2...
     limbs: Ints  # For each state, `width` limbs of `limb_bits` bits.
     width: int
     limb_bits: int
@@ -124,11 +125,21 @@ def bits_from(words: Ints, bit: int) -> int:
     return wide(low >> shift | high << unsigned(1) << (shift ^ unsigned(63)))
 
 
+@bare_kernel
+def read_ranks(words: Ints, head: Header, ranks: Ints) -> None:
+    rank = -1
+    for state in range(head.size):
+        bit = head.first_bit + state * (head.gap_bits + head.count_bits)
+        rank += 1 + (bits_from(words, bit) & (1 << head.gap_bits) - 1)
+        ranks[unsigned(state)] = rank & head.rank_mask
+
+
 @inner_kernel
-def limb_from(words: Ints, bit: int, count_bits: int, limb: int, limb_bits: int) -> int:
-    """One limb of the count that begins at that bit."""
-    length = min(limb_bits, count_bits - limb * limb_bits)
-    return bits_from(words, bit + limb * limb_bits) & (1 << length) - 1 if length > 0 else 0
+def limb_from(words: Ints, head: Header, state: int, limb: int, limb_bits: int) -> int:
+    """One limb of a state's count."""
+    bit = head.first_bit + state * (head.gap_bits + head.count_bits) + head.gap_bits + limb * limb_bits
+    length = min(limb_bits, head.count_bits - limb * limb_bits)
+    return bits_from(words, bit) & (1 << length) - 1 if length > 0 else 0
 
 
 @inner_kernel
@@ -143,36 +154,43 @@ def _append(words: Ints, bit: int, last_word: int, value: int, length: int) -> t
 
 @bare_kernel
 def write_record(words: Ints, start: int, pattern: int, states: Counts) -> int:
-    """Returns where the record ends. The states must be some, and their counts above zero."""
+    """Returns where the record ends."""
     size, ranks, limbs, width, limb_bits = states
     rank_mask = RANK_MASKS[popcount(pattern & SLOT_MASK) // 2]
-    gaps = wide(ranks[0])
-    for state in range(size - 1):
-        gaps |= ranks[unsigned(state + 1)] - ranks[unsigned(state)]
+    gaps = wide(ranks[0]) if len(ranks) else 0
+    for state in range(len(ranks) - 1):
+        gaps |= ranks[unsigned(state + 1)] - ranks[unsigned(state)] - 1
     top, top_limbs = width, 0
-    while top_limbs == 0:
+    while top and top_limbs == 0:
         top -= 1
-        for state in range(size):
-            top_limbs |= limbs[unsigned(state * width + top)]
+        if width == 1:  # As a loop of its own, the compiler does many at once.
+            for state in range(size):
+                top_limbs |= limbs[unsigned(state)]
+        else:
+            for state in range(size):
+                top_limbs |= limbs[unsigned(state * width + top)]
     gap_bits, top_bits = bit_length(gaps & rank_mask), bit_length(top_limbs)
     count_bits = top * limb_bits + top_bits
     end = start + record_words(size, gap_bits + count_bits)
     words[start], words[start + 1], words[end - 1] = pattern, size | gap_bits << 32 | count_bits << 37, 0
-    bit, last_word, previous = 64 * (start + HEADER_WORDS), 0, 0
-    if width == 1 and gap_bits + count_bits <= LIMB_BITS:
+    bit, last_word, following = 64 * (start + HEADER_WORDS), 0, 0
+    if width == 1 and gap_bits == 0:
+        for state in range(size):
+            bit, last_word = _append(words, bit, last_word, limbs[unsigned(state)], count_bits)
+    elif width == 1 and gap_bits + count_bits <= LIMB_BITS:
         for state in range(size):
             rank = wide(ranks[unsigned(state)])
-            both = limbs[unsigned(state)] << gap_bits | (rank - previous) & rank_mask
+            both = limbs[unsigned(state)] << gap_bits | (rank - following) & rank_mask
             bit, last_word = _append(words, bit, last_word, both, gap_bits + count_bits)
-            previous = rank
+            following = rank + 1
     else:
         for state in range(size):
-            rank = wide(ranks[unsigned(state)])
-            bit, last_word = _append(words, bit, last_word, (rank - previous) & rank_mask, gap_bits)
+            rank = wide(ranks[unsigned(state)]) if gap_bits else state
+            bit, last_word = _append(words, bit, last_word, (rank - following) & rank_mask, gap_bits)
             for limb in range(top + 1):
                 length = limb_bits if limb < top else top_bits
                 bit, last_word = _append(words, bit, last_word, limbs[unsigned(state * width + limb)], length)
-            previous = rank
+            following = rank + 1
     words[bit >> 6] = last_word
     return end
 

@@ -25,6 +25,7 @@ BASE_BYTES = 170 * 10**6  # Python, Numba and the smaller tables.
 THREAD_BYTES = 30 * 10**6
 _WORKING_SHARE = 1 / 8  # Of the room, kept for the buckets that the threads have in hand.
 _LARGEST_PAGE, _SECTOR = 2**18, 2**13
+_THREADED_BYTES = 100_000  # A smaller layer is carried in less time than a thread takes to start.
 _WORKING_COPIES = 3  # A bucket in hand takes that many times its stored size.
 
 
@@ -107,10 +108,14 @@ class LocalStore:
     def advance(self, task: Task, tally: Tally) -> Generator[float]:
         """Carry the layer through a stage, yielding the share done now and then."""
         old, self._layer = self._layer, Layer(task.next_buckets, self._pages)
+        self._stop.clear()
+        if 8 * sum(old.lengths) < _THREADED_BYTES and len(old.lengths) == 1:
+            yield 0.0
+            tally.add(self._carry(task, old, 0))
+            return
         # The largest buckets go first, so that no thread is left with one at the end.
         order = sorted(range(len(old.lengths)), key=old.lengths.__getitem__, reverse=True)
         pool = ThreadPoolExecutor(self.threads)
-        self._stop.clear()
         jobs = {pool.submit(self._carry, task, old, bucket): bucket for bucket in order}
         waiting, total = set(jobs), max(1, sum(old.lengths))
         try:

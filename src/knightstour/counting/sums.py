@@ -1,8 +1,8 @@
 """The second pass of a step: for each new pattern, add up the states that its arcs bring.
 
-Each rank of the pattern in hand has a *place*, with a flag and a sum. Flags and sums are all zero between
-patterns. Where a fair share of the possible ranks occur, rank r has place r + 1, so the states come out in
-rising order, and place 0 swallows those that close a loop too early. Otherwise places come from hashing.
+Each rank of the pattern in hand has a *place*, which holds its sum. All sums are zero between patterns.
+Where a fair share of the possible ranks occur, rank r has place r + 1, so the states come out in rising
+order, and place 0 swallows those that close a loop too early. Otherwise places come from hashing.
 """
 
 from typing import NamedTuple
@@ -33,6 +33,7 @@ from knightstour.counting.states import (
     bits_from,
     header,
     limb_from,
+    read_ranks,
     record_words,
     scrambled,
     unsigned,
@@ -47,15 +48,14 @@ GOAL = np.dtype([(name, np.int64) for name in ("pattern", "arc", "inflow", "move
 # With no slots the ranks stay as they are. With ~n for slots, all ends but those in n's slots are reversed.
 ARC = np.dtype([("start", np.int64), ("slots", np.int32), ("moves", np.int32), ("next", np.int64)])
 
-_SPARSEST = 64  # With more possible ranks than this for each state that flows in, hashing is quicker.
+_SPARSEST = 32  # With more possible ranks than this for each state that flows in, hashing is quicker.
 _MOST_PLACED_ENDS = 16
+_NEARLY_ALL = 0.7  # A record with this share of the possible ranks holds them all.
 
 
 class _Scratch(NamedTuple):
     sums: Ints
-    flags: Ints  # A byte for each place,
-    flag_words: Ints  # which are read eight at a time.
-    keys: Ints  # The rank at each place, when hashing.
+    keys: Ints  # When hashing, one more than the rank at each place, or 0.
     ranks: Ints  # The states of one record, on their way in or out.
     limbs: Ints
     partner: Ints
@@ -73,11 +73,8 @@ class _Layout(NamedTuple):
 def add_up(old: Ints, goals: Ints, arcs: Ints, tables: Tables, space: Workspace, name: str) -> Block:
     """The goals' records, from the old words. They lie in the workspace under that name."""
     places, limbs, states, words = _room_needed(goals, arcs, old)
-    flag_words = space.array("flags", places // 8)
     scratch = _Scratch(
-        space.array("sums", limbs),
-        flag_words.view(np.uint8),
-        flag_words,
+        space.array("sums", limbs + 64),
         space.array("keys", places, np.int32),
         space.array("ranks", states, np.int32),
         space.array("limbs", limbs),
@@ -91,14 +88,14 @@ def add_up(old: Ints, goals: Ints, arcs: Ints, tables: Tables, space: Workspace,
 @inner_kernel
 def _layout(goal: Ints) -> _Layout:
     ends = popcount(goal["pattern"] & SLOT_MASK)
-    places = PAIRINGS[ends // 2] + 1
-    hashed = ends > _MOST_PLACED_ENDS or places > _SPARSEST * (goal["inflow"] + 2)
-    if hashed:
-        places = 3 * goal["inflow"]
     growth = bit_length(goal["moves"] * (ends + 1))  # Joining two ends maps that many ranks to one.
     limb_bits = LIMB_BITS - growth
     width = 1 if goal["count_bits"] <= limb_bits else (goal["count_bits"] + growth - 1) // limb_bits + 1
-    return _Layout(hashed, (places + 63) & -64, width, limb_bits if width > 1 else LIMB_BITS)
+    places = PAIRINGS[ends // 2] + 1
+    hashed = ends > _MOST_PLACED_ENDS or places * min(width * width, 8) > _SPARSEST * (goal["inflow"] + 2)
+    if hashed:
+        places = 2 * goal["inflow"]
+    return _Layout(hashed, places, width, limb_bits if width > 1 else LIMB_BITS)
 
 
 @bare_kernel
@@ -108,9 +105,9 @@ def _room_needed(goals: Ints, arcs: Ints, old: Ints) -> tuple[int, int, int, int
     for goal in goals:
         layout = _layout(goal)
         places, limbs = max(places, layout.places), max(limbs, layout.places * layout.width)
-        states = max(states, goal["inflow"])
+        states = max(states, goal["inflow"] + 1)
         state_bits = 31 + min(goal["count_bits"] + 31, layout.width * layout.limb_bits)
-        words += record_words(min(goal["inflow"], layout.places), state_bits)
+        words += record_words(min(2 * goal["inflow"], layout.places), state_bits)
     return places, limbs, states, words
 
 
@@ -136,30 +133,41 @@ def _table_pair(ends: int, slots: int) -> tuple[int, int]:
     return unchanged, table_start(count + 2, FROM_FRONT, popcount(after & (low - 1))) + digit
 
 
-@bare_kernel
-def _add_plainly(
-    old: Ints, head: Header, first: Ints, second: Ints, moves: int, sums: Ints, flags: Ints
-) -> None:
-    """The common case, with no branch: ranks from two tables, no hashing, and counts of one limb."""
+@inner_kernel
+def _add_by_table(old: Ints, head: Header, first: Ints, second: Ints, moves: int, sums: Ints) -> None:
     size, gap_bits, count_bits, rank_mask, bit = head
-    gap_mask, count_mask, gaps = (1 << gap_bits) - 1, (1 << count_bits) - 1, 0
-    for _ in range(size):
+    gap_mask, count_mask, state_bits = (1 << gap_bits) - 1, (1 << count_bits) - 1, gap_bits + count_bits
+
+    def read(bit: int, rank: int) -> tuple[int, int, int]:
         bits = bits_from(old, bit)
-        gaps += bits & gap_mask
-        count = bits >> gap_bits if gap_bits + count_bits <= 64 else bits_from(old, bit + gap_bits)
-        place = unsigned(second[unsigned(first[unsigned(gaps & rank_mask)])] + 1)
-        sums[place] += moves * (count & count_mask)
-        flags[place] = 1
-        bit += gap_bits + count_bits
+        rank += 1 + (bits & gap_mask)
+        return rank, second[unsigned(first[unsigned(rank & rank_mask)])] + 1, bits >> gap_bits & count_mask
+
+    rank = -1
+    # Reads wait for earlier writes whose address is not known yet, so four at a time is twice as fast.
+    for _ in range(size // 4):
+        rank, place_1, count_1 = read(bit, rank)
+        rank, place_2, count_2 = read(bit + state_bits, rank)
+        rank, place_3, count_3 = read(bit + 2 * state_bits, rank)
+        rank, place_4, count_4 = read(bit + 3 * state_bits, rank)
+        sums[unsigned(place_1)] += moves * count_1
+        sums[unsigned(place_2)] += moves * count_2
+        sums[unsigned(place_3)] += moves * count_3
+        sums[unsigned(place_4)] += moves * count_4
+        bit += 4 * state_bits
+    for state in range(size % 4):
+        rank, place_1, count_1 = read(bit + state * state_bits, rank)
+        sums[unsigned(place_1)] += moves * count_1
 
 
 @bare_kernel
-def _read_ranks(old: Ints, head: Header, ranks: Ints) -> None:
-    gaps = 0
-    for state in range(head.size):
-        bit = head.first_bit + state * (head.gap_bits + head.count_bits)
-        gaps += bits_from(old, bit) & (1 << head.gap_bits) - 1
-        ranks[state] = gaps & head.rank_mask
+def _add_plainly(old: Ints, head: Header, first: Ints, second: Ints, moves: int, sums: Ints) -> None:
+    """The common case: ranks from two tables, no hashing, and states that each fit one word."""
+    if head.gap_bits == 0 and moves == 1:  # Spelt out, so that the compiler makes a leaner loop for it.
+        gapless = Header(head.size, wide(0), head.count_bits, wide(-1), head.first_bit)
+        _add_by_table(old, gapless, first, second, wide(1), sums)
+    else:
+        _add_by_table(old, head, first, second, moves, sums)
 
 
 @bare_kernel
@@ -174,52 +182,79 @@ def _relink_without_tables(ranks: Ints, ends: int, slots: int, partner: Ints) ->
 @bare_kernel
 def _add_any(old: Ints, head: Header, moves: int, layout: _Layout, scratch: _Scratch) -> None:
     """Add the counts of a record whose new ranks are in `scratch.ranks`."""
-    sums, flags, keys = scratch.sums, scratch.flags, scratch.keys
+    sums, keys = scratch.sums, scratch.keys
     for state in range(head.size):
-        rank = wide(scratch.ranks[state])
-        if rank == LOOP:
+        place = key = wide(scratch.ranks[unsigned(state)]) + 1
+        if key == LOOP + 1:
             continue
-        place = rank + 1
         if layout.hashed:
-            place = 1 + (scrambled(rank) * (layout.places - 1) >> 31)
-            while flags[unsigned(place)] and keys[unsigned(place)] != rank:
-                place = place + 1 if place + 1 < layout.places else 1
-            keys[unsigned(place)] = rank
-        flags[unsigned(place)] = 1
-        bit = head.first_bit + state * (head.gap_bits + head.count_bits) + head.gap_bits
+            place = scrambled(key) * layout.places >> 31
+            while keys[unsigned(place)] and keys[unsigned(place)] != key:
+                place = place + 1 if place + 1 < layout.places else 0
+            keys[unsigned(place)] = key
         for limb in range(layout.width):
-            part = limb_from(old, bit, head.count_bits, limb, layout.limb_bits)
+            part = limb_from(old, head, state, limb, layout.limb_bits)
             sums[unsigned(place * layout.width + limb)] += moves * part
 
 
 @bare_kernel
-def _collect(layout: _Layout, scratch: _Scratch) -> int:
-    """Move the sums to `scratch.ranks` and `scratch.limbs`, and return the number of states."""
-    sums, flag_words, ranks, limbs = scratch.sums, scratch.flag_words, scratch.ranks, scratch.limbs
-    scratch.flags[0], sums[0], size = 0, 0, 0
-    for first in range(0, layout.places, 64):
-        flagged = 0
-        for word in range(8):
-            # The product gathers the lowest bits of eight bytes in the top byte.
-            eight = flag_words[unsigned((first >> 3) + word)] * 0x0102040810204080 >> 56 & 255
-            flagged |= eight << 8 * word
-        for word in range(8):
-            flag_words[unsigned((first >> 3) + word)] = 0
-        while flagged:
-            place = first + lowest_bit(flagged)
-            flagged &= flagged - 1
-            ranks[unsigned(size)] = scratch.keys[unsigned(place)] if layout.hashed else place - 1
-            if layout.width == 1:
-                limbs[unsigned(size)], sums[unsigned(place)] = sums[unsigned(place)], 0
-            else:
-                carry = 0
-                for limb in range(layout.width):
-                    carry += sums[unsigned(place * layout.width + limb)]
-                    sums[unsigned(place * layout.width + limb)] = 0
-                    limbs[unsigned(size * layout.width + limb)] = carry & (1 << layout.limb_bits) - 1
-                    carry >>= layout.limb_bits
+def _collect_plainly(places: int, scratch: _Scratch) -> int:
+    """As `_collect`, with no hashing and one limb."""
+    sums, ranks, limbs, size = scratch.sums, scratch.ranks, scratch.limbs, 0
+    for first in range(1, places, 64):
+        in_use = 0  # A bit for each of 64 places, found without a branch.
+        for place in range(64):
+            in_use |= wide(sums[unsigned(first + place)] != 0) << place
+        while in_use:
+            place = first + lowest_bit(in_use)
+            in_use &= in_use - 1
+            ranks[unsigned(size)], limbs[unsigned(size)] = place - 1, sums[unsigned(place)]
+            sums[unsigned(place)] = 0
             size += 1
     return size
+
+
+@bare_kernel
+def _collect(layout: _Layout, scratch: _Scratch) -> int:
+    """Move the sums above zero to `scratch.ranks` and `scratch.limbs`, and return their number."""
+    sums, keys, width, size = scratch.sums, scratch.keys, layout.width, 0
+    for place in range(layout.places):
+        carry = any_bits = 0
+        for limb in range(width):
+            carry += sums[unsigned(place * width + limb)]
+            any_bits |= carry
+            scratch.limbs[unsigned(size * width + limb)] = carry & (1 << layout.limb_bits) - 1
+            sums[unsigned(place * width + limb)] = 0
+            carry >>= layout.limb_bits
+        scratch.ranks[unsigned(size)] = (keys[unsigned(place)] if layout.hashed else place) - 1
+        keys[unsigned(place)] = 0
+        size += any_bits != 0
+    return size
+
+
+@inner_kernel
+def _has_nearly_all(sums: Ints) -> bool:
+    in_use = 0
+    for place in range(len(sums)):
+        in_use += sums[unsigned(place)] != 0
+    return in_use >= _NEARLY_ALL * len(sums)
+
+
+@bare_kernel
+def _write_sums(goal: Ints, layout: _Layout, scratch: _Scratch, words: Ints, start: int) -> int:
+    """Write the goal's record, if it has any state, and clear the sums. Returns where the record ends."""
+    if layout.hashed or layout.width > 1:
+        size = _collect(layout, scratch)
+    else:
+        scratch.sums[0], sums = 0, scratch.sums[1 : layout.places]
+        if goal["inflow"] >= _NEARLY_ALL * len(sums) and _has_nearly_all(sums):
+            every_rank = Counts(len(sums), scratch.ranks[:0], sums, layout.width, layout.limb_bits)
+            end = write_record(words, start, goal["pattern"], every_rank)
+            sums[:] = 0
+            return end
+        size = _collect_plainly(layout.places, scratch)
+    states = Counts(size, scratch.ranks[:size], scratch.limbs, layout.width, layout.limb_bits)
+    return write_record(words, start, goal["pattern"], states) if size else start
 
 
 @bare_kernel
@@ -238,21 +273,17 @@ def _add_up(
             by_table &= slots >= 0 or popcount(ends & ~slots) <= MOST_UNREVERSED
             pair = _table_pair(ends, slots) if by_table else (0, 0)
             first, second = tables.ranks[pair[0] :], tables.ranks[pair[1] :]
-            if by_table and layout.width == 1 and not layout.hashed:
-                _add_plainly(old, head, first, second, moves, scratch.sums, scratch.flags)
+            if by_table and layout.width == 1 and not layout.hashed and head.gap_bits + head.count_bits <= 64:
+                _add_plainly(old, head, first, second, moves, scratch.sums)
                 continue
             ranks = scratch.ranks[: head.size]
-            _read_ranks(old, head, ranks)
+            read_ranks(old, head, ranks)
             if by_table:
                 for state in range(head.size):
                     ranks[state] = second[unsigned(first[unsigned(ranks[state])])]
             else:
                 _relink_without_tables(ranks, ends, slots, scratch.partner)
             _add_any(old, head, moves, layout, scratch)
-        size = _collect(layout, scratch)
-        if size:
-            states = Counts(size, scratch.ranks, scratch.limbs, layout.width, layout.limb_bits)
-            new.starts[records] = used
-            used = write_record(new.words, used, goal["pattern"], states)
-            records += 1
+        new.starts[records], used = used, _write_sums(goal, layout, scratch, new.words, used)
+        records += used > new.starts[records]
     return records, used
