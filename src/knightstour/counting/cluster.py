@@ -132,7 +132,7 @@ class ClusterStore:
         return client
 
     def _enrol(self) -> None:
-        """Share the work among the workers that are there now, once each has passed the guard."""
+        """Share the work among the workers that are there now."""
         with contextlib.suppress(TimeoutError):
             self._client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
         workers = self._client.scheduler_info(n_workers=-1)["workers"]
@@ -141,8 +141,7 @@ class ClusterStore:
         self._homes = [address for address in sorted(workers) for _ in range(workers[address]["nthreads"])]
         self.threads = len(self._homes)
         self.room = min(worker["memory_limit"] or 2**62 for worker in workers.values())
-        self.workers = len(workers)
-        self._awaited(lambda: self._client.run(self._guarded, pickle.dumps((int, ()))))
+        self.total_room = sum(worker["memory_limit"] or 2**62 for worker in workers.values())
 
     def _submit(self, share: int | None, function: Any, arguments: tuple[Any, ...], *inputs: Any) -> Any:
         """With no share, it runs where its input lies, so that the whole of a result never moves."""

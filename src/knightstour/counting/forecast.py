@@ -46,7 +46,7 @@ def expected_layers(loops: Loops, plan: Plan, clock: Clock) -> Expected:
 def expected_states(loops: Loops, order: Sequence[int], clock: Clock) -> tuple[Floats, Floats]:
     """For each step, the states after it, and the bits of a typical count."""
     near = loops.neighbours()
-    links = np.concatenate([loops.edges[:, :2], np.array([loops.tied or ()], int).reshape(-1, 2)])
+    links = loops.edges[:, :2]
     colour = survey(Graph.from_arcs(loops.size, links.ravel(), links[:, ::-1].ravel()))[1]
     sign = [0] * loops.size if colour is None else (2 * colour - 1).tolist()
     needs = [2 - (vertex in (loops.tied or ())) for vertex in range(loops.size)]

@@ -114,6 +114,10 @@ class Pages:
         else:
             self._free.append(page)
 
+    def close(self) -> None:
+        self._free.clear()
+        self.file.close()
+
 
 class Layer:
     """For each bucket, its records one after another, cut into pages. The last page is still being filled."""

@@ -43,7 +43,7 @@ def table_bytes(ends: int) -> int:
 
 
 @inner_kernel
-def _find_partners(rank: int, ends: int, partner: Ints) -> None:
+def find_partners(rank: int, ends: int, partner: Ints) -> None:
     left, pairs, digits = ends, popcount(ends) // 2, np.uint32(rank)
     while left:
         low = lowest_bit(left)
@@ -60,7 +60,7 @@ def _find_partners(rank: int, ends: int, partner: Ints) -> None:
 
 
 @inner_kernel
-def _rank(ends: int, partner: Ints) -> int:
+def rank_of(ends: int, partner: Ints) -> int:
     rank = 0
     while ends:
         bit = 1 << partner[lowest_bit(ends)]
@@ -74,25 +74,25 @@ def _rank(ends: int, partner: Ints) -> int:
 def relinked(rank: int, ends: int, a: int, b: int, partner: Ints) -> int:
     """The rank after a move joins slots a and b, or LOOP. `ends` has a bit for each slot that is an end."""
     partner[a], partner[b] = a, b  # A slot that is not an end yet is a path of no moves.
-    _find_partners(rank, ends, partner)
+    find_partners(rank, ends, partner)
     far_a, far_b = partner[a], partner[b]
     if far_a == b:
         return LOOP
     partner[far_a], partner[far_b] = far_b, far_a
-    return _rank(ends ^ (1 << a) ^ (1 << b), partner)
+    return rank_of(ends ^ (1 << a) ^ (1 << b), partner)
 
 
 @bare_kernel
 def reversed_rank(rank: int, count: int, first: int, partner: Ints) -> int:
     """The rank after the ends from number `first` on, of `count` in all, are put in reverse order."""
-    _find_partners(rank, (1 << count) - 1, partner)
+    find_partners(rank, (1 << count) - 1, partner)
     opposite = first + count - 1
     for end in range(count):
         if partner[end] >= first:
             partner[end] = opposite - partner[end]
     for end in range(first, (opposite + 1) // 2):
         partner[end], partner[opposite - end] = partner[opposite - end], partner[end]
-    return _rank((1 << count) - 1, partner)
+    return rank_of((1 << count) - 1, partner)
 
 
 @bare_kernel

@@ -169,7 +169,7 @@ def write_record(words: Ints, start: int, pattern: int, states: Counts) -> int:
         else:
             for state in range(size):
                 top_limbs |= limbs[unsigned(state * width + top)]
-    gap_bits, top_bits = bit_length(gaps & rank_mask), bit_length(top_limbs)
+    gap_bits, top_bits = bit_length(gaps & rank_mask), bit_length(top_limbs | 1)
     count_bits = top * limb_bits + top_bits
     end = start + record_words(size, gap_bits + count_bits)
     words[start], words[start + 1], words[end - 1] = pattern, size | gap_bits << 32 | count_bits << 37, 0

@@ -157,4 +157,7 @@ class LocalStore:
         return used > self._budget.spill_above
 
     def close(self) -> None:
-        self._pages.file.close()
+        self._layer.clear()
+        self._pages.close()
+        while not self._spaces.empty():
+            self._spaces.get()

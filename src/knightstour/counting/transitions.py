@@ -93,7 +93,7 @@ def _is_stuck(watched: Ints, ends: int, full: int) -> bool:
 
 
 @inner_kernel
-def _is_hopeless(step: Step, pattern: int) -> bool:
+def is_hopeless(step: Step, pattern: int) -> bool:
     """Whether the pattern is of no use to any of the boards that the sweep counts."""
     ends, full, first = pattern & SLOT_MASK, pattern >> SLOTS & SLOT_MASK, 0
     for board in range(len(step.boards)):
@@ -146,7 +146,7 @@ def _list_arcs(block: Block, step: Step, found: _Arcs, index: Ints) -> int:
             while index[place] != _EMPTY and found.goals[index[place]]["pattern"] != new:
                 place = (place + 1) & (len(index) - 1)
             if index[place] == _EMPTY:
-                if _is_hopeless(step, new):
+                if is_hopeless(step, new):
                     continue
                 if 4 * goals > 3 * len(index):
                     return _NO_ROOM
