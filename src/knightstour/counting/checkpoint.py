@@ -98,6 +98,10 @@ class Checkpoint:
             f"the checkpoint in {self._folder} is damaged: {cause}. Use an empty folder to start again"
         )
 
+    @property
+    def nbytes(self) -> int:
+        return sum(path.stat().st_size for path in self._folder.glob("knightstour-layer-*.bin"))
+
     def finished(self, name: str) -> Counter[int] | None:
         totals = self._record["finished"].get(name)
         return None if totals is None else _decoded(totals)

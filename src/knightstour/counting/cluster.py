@@ -141,7 +141,7 @@ class ClusterStore:
         self._homes = [address for address in sorted(workers) for _ in range(workers[address]["nthreads"])]
         self.threads = len(self._homes)
         self.room = min(worker["memory_limit"] or 2**62 for worker in workers.values())
-        self.total_room = sum(worker["memory_limit"] or 2**62 for worker in workers.values())
+        self.layer_room = sum(worker["memory_limit"] or 2**62 for worker in workers.values())
 
     def _submit(self, share: int | None, function: Any, arguments: tuple[Any, ...], *inputs: Any) -> Any:
         """With no share, it runs where its input lies, so that the whole of a result never moves."""

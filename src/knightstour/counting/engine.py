@@ -6,9 +6,12 @@ import shutil
 import time
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from knightstour.counting.checkpoint import Checkpoint
 from knightstour.counting.forecast import Expected, expected_layers
@@ -16,20 +19,23 @@ from knightstour.counting.loops import Loops, closed_loops
 from knightstour.counting.mirror import find_mirror
 from knightstour.counting.ordering import best_order
 from knightstour.counting.pages import spill_folder
+from knightstour.counting.pairings import table_bytes
 from knightstour.counting.plan import WHOLE, Plan, make_plan
-from knightstour.counting.store import BASE_BYTES, LocalStore
-from knightstour.counting.sweep import Store, Sweeper
+from knightstour.counting.store import BASE_BYTES, THREAD_BYTES, LocalStore, budget
+from knightstour.counting.sweep import Store, Sweeper, tabled_ends
 from knightstour.model.arrays import Floats
 from knightstour.model.board import Board
 from knightstour.model.clock import Clock
 from knightstour.model.errors import LimitError
 from knightstour.model.graph import move_graph
-from knightstour.model.limits import format_bytes
+from knightstour.model.limits import format_bytes, usable_cores
 from knightstour.model.piece import KNIGHT
 
-_BENEFIT_OF_DOUBT = 3  # A forecast may be too high, so only a count this far beyond the resources is refused.
-_STEP_SECONDS = 1e-4
-_LARGE_SWEEP_FACTOR = 1.3  # Large layers miss the cache, and so cost more a state than the trial does.
+_BENEFIT_OF_DOUBT = 1.5  # A forecast may be too high, so only a count this far beyond the disk is refused.
+_STEP_SECONDS = 2e-4
+_STEPS_A_STAGE = 2.5  # Where layers are large enough to spill.
+_DISK_BYTES_A_SECOND = 5e8
+_SLACK = 1.1  # Pages that are part filled, and the overlap of one layer with the next.
 
 
 @dataclass(frozen=True)
@@ -40,9 +46,6 @@ class Resources:
     memory: int
     folder: Path | None = None  # For checkpoints, and for states that spill.
     scheduler: Any = None
-
-
-Means = Resources
 
 
 @dataclass(frozen=True)
@@ -122,15 +125,24 @@ class Engine:
         return self.run(self.feasible(prepare(loops, name, self.clock, self.saved_order(name))))[WHOLE]
 
     def feasible(self, sweep: Prepared) -> Prepared:
-        """Raises LimitError if the sweep is hopeless here."""
-        store = self.sweeper.store
-        room = store.room * (store.threads if self.resources.scheduler else 1)
-        room += shutil.disk_usage(spill_folder(self.resources.folder)).free
-        if sweep.expected.nbytes.max() > _BENEFIT_OF_DOUBT * room:
+        """Raises LimitError if the sweep will not fit in memory and on disk."""
+        if self._checkpoint and self._checkpoint.finished(sweep.name) is not None:
+            return sweep
+        folder, room = spill_folder(self.resources.folder), self.sweeper.store.layer_room
+        free = shutil.disk_usage(folder).free
+        layer = _SLACK * float(sweep.expected.nbytes.max())
+        saves = 0
+        if self._checkpoint:  # The last save stays until the next is whole.
+            free, saves = free + self._checkpoint.nbytes, 2
+
+        def disk_needed(layer: float) -> float:
+            return max(0, layer - room) + saves * layer
+
+        if disk_needed(layer / _BENEFIT_OF_DOUBT) > free:
             raise LimitError(
-                f"the sweep would hold about {sweep.states.max():.0e} states in "
-                f"{format_bytes(sweep.expected.nbytes.max())}, "
-                f"and memory and disk together have {format_bytes(room)}"
+                f"the sweep would hold about {sweep.states.max():.0e} states and need "
+                f"{format_bytes(disk_needed(layer))} of disk{', checkpoints included' if saves else ''}, "
+                f"but {folder} has {format_bytes(free)} free"
             )
         return sweep
 
@@ -146,30 +158,30 @@ class Engine:
 
 def forecast_sweep(sweep: Prepared, resources: Resources, planning: float) -> Forecast:
     """`planning` is the time that it took to get this far, which a count takes too."""
-    stored = int(sweep.expected.nbytes.max())
-    overhead = BASE_BYTES
-    memory = min(resources.memory, overhead + stored)
-    work = float(sweep.expected.work.sum())
+    shares, layers = budget(resources.threads, resources.memory), _SLACK * sweep.expected.nbytes
+    widest = float(layers.max())
+    tables = table_bytes(tabled_ends(sweep.states.max(), shares.room))
+    working = shares.threads * min(THREAD_BYTES + shares.working, widest / 2)
+    memory = min(resources.memory, BASE_BYTES + tables + working + widest)
+    spilled = np.maximum(0, layers + tables - shares.layer_room)
     seconds = (
         planning
-        + _STEP_SECONDS * len(sweep.states)
-        + work * _seconds_a_state() * _LARGE_SWEEP_FACTOR / resources.threads
+        + _STEP_SECONDS * len(layers)
+        + sweep.expected.work.sum() * _seconds_a_state() / min(shares.threads, usable_cores())
+        + 2 * spilled.sum() / _STEPS_A_STAGE / _DISK_BYTES_A_SECOND
     )
-    # While a stage runs, the old layer's file stays whole beside the new one's.
-    disk = int(1.6 * (overhead + stored - memory))
-    return Forecast(int(sweep.states.max()), int(sweep.states.sum()), memory, disk, round(seconds, 2))
+    states = int(sweep.states.max()), int(sweep.states.sum())
+    return Forecast(*states, int(memory), int(spilled.max()), round(float(seconds), 2))
 
 
 def _seconds_a_state() -> float:
-    """This machine's speed, from a trial of a twentieth of a second."""
-    board = Board((8, 6))
-    trial = prepare(
-        closed_loops(board.squares()[:, None], move_graph(board, KNIGHT).edges()), "trial", Clock()
-    )
-    rates = []
+    """This machine's speed, from a trial of a fifth of a second."""
+    board, clock = Board((10, 6)), Clock()
+    trial = prepare(closed_loops(board.squares()[:, None], move_graph(board, KNIGHT).edges()), "trial", clock)
+    times = []
     for _ in range(3):  # The first run also loads the kernels.
-        engine, started = Engine(Resources(1, 2**62), Clock()), time.process_time()
-        engine.run(trial)
-        rates.append((time.process_time() - started) / engine.sweeper.visited)
-        engine.close()
-    return min(rates)
+        with closing(Engine(Resources(1, 2**62), clock)) as engine:
+            started = time.process_time()
+            engine.run(trial)
+            times.append(time.process_time() - started)
+    return min(times) / float(trial.expected.work.sum())

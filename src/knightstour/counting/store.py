@@ -51,7 +51,10 @@ class Budget:
     threads: int
     room: int
     working: int  # For each thread, beyond what the layers hold.
-    spill_above: int
+
+    @property
+    def layer_room(self) -> int:
+        return self.room - self.threads * self.working
 
 
 def budget(threads: int, memory: int) -> Budget:
@@ -61,7 +64,7 @@ def budget(threads: int, memory: int) -> Budget:
     room = memory - BASE_BYTES
     threads = min(threads, room // (2 * THREAD_BYTES))
     working = int(min(_WORKING_SHARE * room / threads, 400 * 10**6))
-    return Budget(threads, room, working, memory - threads * working)
+    return Budget(threads, room, working)
 
 
 class _Stopped(Exception):
@@ -74,6 +77,7 @@ class LocalStore:
     def __init__(self, threads: int, memory: int, folder: Path | None = None) -> None:
         self._budget, self._memory = budget(threads, memory), memory
         self.threads, self.room = self._budget.threads, self._budget.room
+        self.layer_room = self._budget.layer_room
         # The heaviest bucket is about twice the average.
         self.bucket_bytes = self._budget.working // (2 * _WORKING_COPIES)
         # Each bucket has a page open, and those together may take an eighth of the room.
@@ -154,7 +158,7 @@ class LocalStore:
             raise Undecided(
                 f"one bucket of states outgrew the memory cap of {format_bytes(self._memory)}", "memory"
             )
-        return used > self._budget.spill_above
+        return used > BASE_BYTES + self._budget.layer_room
 
     def close(self) -> None:
         self._layer.clear()

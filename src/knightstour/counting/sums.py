@@ -49,7 +49,7 @@ GOAL = np.dtype([(name, np.int64) for name in ("pattern", "arc", "inflow", "move
 ARC = np.dtype([("start", np.int64), ("slots", np.int32), ("moves", np.int32), ("next", np.int64)])
 
 _SPARSEST = 32  # With more possible ranks than this for each state that flows in, hashing is quicker.
-_MOST_PLACED_ENDS = 16
+_MOST_CHEAP_ENDS = 16  # Beyond this, as with long counts, an empty place costs more.
 _NEARLY_ALL = 0.7  # A record with this share of the possible ranks holds them all.
 
 
@@ -92,7 +92,8 @@ def _layout(goal: Ints) -> _Layout:
     limb_bits = LIMB_BITS - growth
     width = 1 if goal["count_bits"] <= limb_bits else (goal["count_bits"] + growth - 1) // limb_bits + 1
     places = PAIRINGS[ends // 2] + 1
-    hashed = ends > _MOST_PLACED_ENDS or places * min(width * width, 8) > _SPARSEST * (goal["inflow"] + 2)
+    sparsest = _SPARSEST if width == 1 and ends <= _MOST_CHEAP_ENDS else _SPARSEST // 8
+    hashed = places > sparsest * (goal["inflow"] + 2)
     if hashed:
         places = 2 * goal["inflow"]
     return _Layout(hashed, places, width, limb_bits if width > 1 else LIMB_BITS)

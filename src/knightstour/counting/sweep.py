@@ -30,7 +30,8 @@ _LOOKAHEAD = 4  # Buckets are chosen for the largest layer within this many step
 
 class Store(Protocol):
     threads: int
-    room: int
+    room: int  # The memory of one machine,
+    layer_room: int  # and what all of them together have for layers.
     bucket_bytes: int
 
     @property
