@@ -21,12 +21,6 @@ from knightstour.model.rules import LOOP_SYMMETRIES, SYMMETRIES, check_moves, ch
 from knightstour.model.squares import MoveLike, SquareLike, parse_moves
 
 
-class PillowImage(Protocol):
-    """A PIL image, named without loading Pillow."""
-
-    def getbands(self) -> tuple[str, ...]: ...
-
-
 class _Graph(Protocol):
     """As NetworkX has them."""
 
@@ -50,7 +44,7 @@ BoardLike = (
     | Mapping[Any, Any]
     | _Graph
     | _Image
-) | PillowImage
+)
 PieceLike = Piece | str
 SizeLike = int | str | Sequence[int]
 

@@ -19,7 +19,7 @@ from knightstour.solving.survey import survey
 from knightstour.solving.task import Task, remainder
 from knightstour.theory.explanations import explain
 from knightstour.theory.moves import refute_moves
-from knightstour.theory.problem import EXHAUSTED, Refuted, Witness
+from knightstour.theory.problem import Refuted, Witness
 
 
 def solve_on_graph(
@@ -48,14 +48,9 @@ def solve_task(task: Task, clock: Clock, rng: np.random.Generator, **effort: boo
         return order, method
     if not effort.get("complete", True):
         raise Undecided("the tour that merging loops gives does not fit the clues", "heuristic")
-    from knightstour.solving.deduction.orders import can_deduce, one_order
-    from knightstour.solving.depth_first import shuffled_orders
+    from knightstour.solving.deduction.orders import one_order
 
-    if can_deduce(task.graph):
-        return one_order(task.graph, task.closed, task.clues, clock, rng), "search"
-    for order in shuffled_orders(task, clock, rng):
-        return order, "search"
-    raise Refuted(EXHAUSTED)
+    return one_order(task.graph, task.closed, task.clues, clock, rng), "search"
 
 
 def _reason(request: Request, task: Task, witness: Witness) -> Reason:
