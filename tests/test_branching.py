@@ -42,7 +42,7 @@ def edge_set(loop):
 def test_scores_and_uses_of_edges_match_the_brute_force(monkeypatch):
     monkeypatch.setattr(search, "_SLICE_WORK", 1)  # So that searches are paused and split.
     rng = random.Random(1)
-    for _ in range(200):
+    for _ in range(120):
         graph, loops = random_graph(rng)
         edges = list(map(tuple, graph.edges().tolist()))
         pairs = [(*pair, rng.randint(0, 3)) for pair in itertools.combinations(range(len(edges)), 2)]

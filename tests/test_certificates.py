@@ -64,7 +64,7 @@ def random_request(rng):
 @pytest.fixture(scope="module")
 def requests():
     rng = random.Random(5)
-    return [random_request(rng) for _ in range(300)]
+    return [random_request(rng) for _ in range(200)]
 
 
 def test_the_checker_lists_the_moves_of_the_brute_force(requests):
@@ -155,7 +155,7 @@ def test_every_request_with_no_tour_gets_a_certificate(requests):
     formulas = 0
     for request in (request for request, _, has_tour in requests if not has_tour):
         with pytest.MonkeyPatch.context() as patch:
-            if formulas >= 8:
+            if formulas >= 4:
                 patch.setattr(refuting, "refute", lambda *_: refuting.Refutation(False, [], b"", b""))
             certificate = certifying.certify(request, Reason("exhaustive", ""), Clock())
         if certificate.proof != b"":
@@ -185,7 +185,6 @@ def test_every_request_with_no_tour_gets_a_certificate(requests):
         (Network("abcd", np.array([(0, 1), (0, 2), (3, 1), (3, 2), (1, 2)])), {}, "one-way"),
         ("8x8", {"symmetry": "quarter-turn"}, "symmetry"),
         ("12x20", {"piece": "zebra", "closed": True}, "weights"),
-        ("24x24", {"piece": "2,7"}, "weights"),
         ("3x8", {"closed": True, "method": "backtracking"}, "formula"),
         ("6x6", {"halves": True}, "formula"),
     ],

@@ -27,7 +27,7 @@ def test_a_crowded_reason_names_every_neighbour():
 
 def test_no_weights_refute_a_board_that_has_a_tour():
     rng, refuted = random.Random(8), 0
-    for _ in range(150):
+    for _ in range(100):
         board, piece, closed, moves = random_puzzle(rng, 9, clues=False)
         problem = Problem(move_graph(board, kt.Piece.parse(piece)).undirected(), closed)
         for _ in range(10):

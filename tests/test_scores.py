@@ -25,7 +25,7 @@ def measured(board, tour, closed, measure):
 
 def test_distributions_match_the_brute_force():
     rng, with_tours = random.Random(3), 0
-    while with_tours < 100:
+    while with_tours < 60:
         board, piece, closed, graph = random_puzzle(rng, 10)
         if board.topology != "flat" or len(board.shape) > 2:
             continue

@@ -8,7 +8,7 @@ from knightstour.counting.choice import searchable
 from knightstour.counting.enumeration import tour_batches
 from knightstour.counting.exact import counted_graph, plainly_impossible
 from knightstour.counting.forms import Sweepable, sweepable
-from knightstour.model.arrays import Ints
+from knightstour.model.arrays import Ints, Mask
 from knightstour.model.clock import Clock, report
 from knightstour.model.graph import Graph, MoveGraph
 from knightstour.model.request import Request
@@ -29,7 +29,7 @@ def exact_distribution(
         return {}
     graph = counted_graph(request, clock)
     pairs = scoring_pairs(graph, measure, clock)
-    if (form := _loop_form(request, graph)) is None:
+    if (form := loop_form(request, graph)) is None:
         return _listed_distribution(request, graph, pairs, clock)
     loop_graph = searchable(form.loops)[0]
     census = count_loops(loop_graph, clock, _costs(form, loop_graph, pairs), threads=threads)
@@ -41,47 +41,60 @@ def search_nodes(request: Request, clock: Clock) -> float | None:
     """About how many nodes `exact_distribution` will search. None if it has to list the tours instead."""
     if plainly_impossible(request, clock):
         return 0
-    form = _loop_form(request, counted_graph(request, clock))
+    form = loop_form(request, counted_graph(request, clock))
     return None if form is None else estimate_tree(searchable(form.loops)[0], clock).nodes
 
 
-def _loop_form(request: Request, graph: MoveGraph) -> Sweepable | None:
+def loop_form(request: Request, graph: MoveGraph) -> Sweepable | None:
     return None if request.symmetry or request.halves else sweepable(Task.of(request, graph))
+
+
+def moves_of_edges(form: Sweepable, edges: Ints) -> Ints:
+    """For each pair of the loops' vertices, the board's move that it stands for, or -1."""
+    square = np.full(form.loops.size + 1, -1)  # A hub, or the vertex that ties the ends, is beside no square.
+    square[: len(form.reduction.origin)] = form.left.vertices[form.reduction.origin]
+    ends, moves = square[edges], np.full(len(edges), -1)
+    are_moves = (ends >= 0).all(axis=1) & (ends[:, 0] != ends[:, 1])
+    moves[are_moves] = move_rows(form.task.graph, ends[are_moves])
+    return moves
 
 
 def _costs(form: Sweepable, loop_graph: Graph, pairs: Ints) -> Ints:
     """Pairs of the board's moves as rows (edge, edge, 1) of the graph that is searched."""
     graph, edges = form.task.graph, loop_graph.edges()
-    square = np.full(len(loop_graph), -1)  # A hub stands beside no square.
-    square[: len(form.reduction.origin)] = form.left.vertices[form.reduction.origin]
-    ends = square[edges]
-    are_moves = np.flatnonzero((ends >= 0).all(axis=1) & (ends[:, 0] != ends[:, 1]))
+    moves = moves_of_edges(form, edges)
     edge_of_move = np.full((2, len(graph.edges())), -1)
-    edge_of_move[:, _move_rows(graph, ends[are_moves])] = are_moves
+    edge_of_move[:, moves[moves >= 0]] = np.flatnonzero(moves >= 0)
     if played := form.task.played_moves():
         # Every loop has both edges of the last vertex, which ties the ends. They stand for played moves.
         ties = np.flatnonzero(edges[:, 1] == len(loop_graph) - 1)
-        edge_of_move[:, _move_rows(graph, np.array(played))] = ties[:, None]
+        edge_of_move[:, move_rows(graph, np.array(played))] = ties[:, None]
     costs = np.column_stack(
         [edge_of_move[0, pairs[:, 0]], edge_of_move[1, pairs[:, 1]], np.ones(len(pairs), int)]
     )
     return np.asarray(costs[(costs >= 0).all(axis=1)])
 
 
-def _move_rows(graph: Graph, moves: Ints) -> Ints:
+def move_rows(graph: Graph, moves: Ints) -> Ints:
     """For pairs of vertices along the last axis, their rows of `graph.edges()`."""
     codes = graph.edges() @ [len(graph), 1]
     order = np.argsort(codes)
     return np.asarray(order[np.searchsorted(codes[order], np.sort(moves) @ [len(graph), 1])])
 
 
+def moves_used(graph: MoveGraph, batch: Ints, closed: bool) -> Mask:
+    """For each of a stack of tours, which rows of `graph.edges()` it uses."""
+    paths = graph.vertices(batch)
+    steps = np.stack([paths, np.roll(paths, -1, axis=1)], axis=-1)[:, : None if closed else -1]
+    used = np.zeros((len(paths), len(graph.edges())), bool)
+    np.put_along_axis(used, move_rows(graph, steps), True, axis=1)
+    return used
+
+
 def _listed_distribution(request: Request, graph: MoveGraph, pairs: Ints, clock: Clock) -> dict[int, int]:
     tours: Counter[int] = Counter()
     for batch in tour_batches(request, clock):
         report(f"scoring: {tours.total():,} tours so far")
-        paths = graph.vertices(batch)
-        steps = np.stack([paths, np.roll(paths, -1, axis=1)], axis=-1)[:, : None if request.closed else -1]
-        used = np.zeros((len(paths), len(graph.edges())), bool)
-        np.put_along_axis(used, _move_rows(graph, steps), True, axis=1)
+        used = moves_used(graph, batch, request.closed)
         tours.update(used[:, pairs].all(axis=-1).sum(axis=1).tolist())
     return dict(sorted(tours.items()))

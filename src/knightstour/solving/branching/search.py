@@ -16,7 +16,7 @@ from knightstour.model.limits import usable_cores
 from knightstour.solving.branching import kernels
 from knightstour.solving.merging import walk
 
-_SLICE_WORK = 10_000_000  # Nodes times vertices, between two looks at the clock.
+_SLICE_WORK = 3_000_000  # Nodes times vertices, between two looks at the clock and two chances to split.
 _PROBE_WORK = 1_000_000  # Probes times edges.
 _FEWEST_PROBES, _MOST_PROBES = 10, 2000
 
