@@ -35,9 +35,8 @@ def count_weighted(
     """The loops, each counted `weight` times. `plan` gives a sweep for that, with a weight of its own."""
     try:
         sweep_weight, sweep = plan()
-        states = float(engine.feasible(sweep).states.sum())
-        if states > _QUICK_SWEEP:  # A wide but sparse board may have few loops at all.
-            found = _searched(loops, engine, states / _STATES_A_NODE, give_up=True)
+        if nodes := rival_nodes(engine.feasible(sweep)):
+            found = _searched(loops, engine, nodes, give_up=True)
             if found is not None:
                 return weight * found
         return sweep_weight * engine.run(sweep)[WHOLE]
@@ -46,6 +45,12 @@ def count_weighted(
     if (found := _searched(loops, engine, MOST_NODES, give_up=False)) is None:
         raise OutOfReach(f"{obstacle}, and there are too many tours to go through one by one")
     return weight * found
+
+
+def rival_nodes(sweep: Prepared) -> float:
+    """A search of fewer nodes beats this sweep: a wide but sparse board may have few loops at all."""
+    states = float(sweep.states.sum())
+    return states / _STATES_A_NODE if states > _QUICK_SWEEP else 0
 
 
 def _searched(loops: Loops, engine: Engine, nodes: float, give_up: bool) -> int | None:
