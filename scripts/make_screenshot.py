@@ -1,7 +1,8 @@
-"""Makes docs/images/web.png: the web page in the middle of a game. It needs Chromium."""
+"""Makes docs/images/web.png: the web page in the middle of a puzzle. It needs Chromium."""
 
 import io
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from PIL import Image
@@ -10,7 +11,7 @@ import knightstour as kt
 from knightstour.web.server import running
 
 ROOT = Path(__file__).resolve().parent.parent
-MOVES_PLAYED = 34
+STEPS_FILLED = 16
 
 
 def main() -> None:
@@ -19,13 +20,18 @@ def main() -> None:
 
     if not find_chromium():
         sys.exit("Put `chromium` on the PATH, or set KNIGHTSTOUR_CHROMIUM.")
-    tour = kt.solve("8x8", start="b1", method="warnsdorff", tie_break="centre")
-    path = ".".join(map(tour.board.name, tour[:MOVES_PLAYED]))
+    [puzzle] = kt.make_puzzles("8x8", difficulty="easy", seed=1)
+
+    def listed(steps: Iterable[tuple[int, tuple[int, ...]]]) -> str:
+        return ".".join(f"{step}:{puzzle.board.name(square)}" for step, square in steps)
+
+    deduced = [(found.step, found.square) for found in kt.grade_puzzle(puzzle).deductions[:STEPS_FILLED]]
     with running(0) as address, chromium() as browser:
-        page = browser.new_page(viewport={"width": 1200, "height": 770}, device_scale_factor=1.5)
-        page.goto(f"{address}#play?board=8x8&path={path}")
+        page = browser.new_page(viewport={"width": 1200, "height": 850}, device_scale_factor=1.5)
+        page.goto(f"{address}#play?board=8x8&clues={listed(puzzle.clues.items())}&filled={listed(deduced)}")
         page.get_by_text("A tour is still possible").wait_for(timeout=300_000)
         page.keyboard.press("h")
+        page.get_by_role("heading", name="Put ").wait_for(timeout=300_000)
         screenshot = Image.open(io.BytesIO(page.screenshot(animations="disabled")))
     screenshot.save(ROOT / "docs/images/web.png", optimize=True)
 

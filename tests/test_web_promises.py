@@ -297,7 +297,7 @@ def test_spreadsheets_are_read_as_the_command_reads_them(visit):
 
 
 def test_a_dropped_board_keeps_its_piece_and_surface(visit, tmp_path):
-    kt.solve("6x6", piece="zebra", topology="torus").save(tmp_path / "zebra.json")
+    kt.save(kt.solve("6x6", piece="zebra", topology="torus"), tmp_path / "zebra.json")
     page = visit("#design")
     drop(page, "zebra.json", (tmp_path / "zebra.json").read_bytes(), "application/json")
     expect(page.get_by_role("grid")).to_have_accessible_name("6x6 torus")

@@ -79,7 +79,7 @@ def test_steps_can_be_filled_in_any_order(visit):
 
 
 def test_design_grades_its_clues_and_saves_the_puzzle(visit, puzzles, tmp_path):
-    page = visit("#design?board=5x5&clues=1:a1.13:e5")
+    page = visit("#design?board=5x5&clues=1:a1.2:b3")
     expect(page.get_by_text("More than one solution")).to_be_visible()
     page = visit(f"#design?board=5x5&clues={clue_list(puzzles[0].clues)}")
     expect(page.get_by_text("One solution: easy")).to_be_visible()
@@ -176,7 +176,7 @@ def test_the_playable_file_plays_with_no_server(visit, puzzles, tmp_path):
     says(page, f"Where does {first} go?")
     square(page, name(solution[first - 1])).click()
     says(page, "Solved")
-    expect(page.get_by_label("Puzzle", exact=True).locator(":checked")).to_have_text("2 of 2, solved")
+    expect(page.locator("option:checked")).to_have_text("2 of 2, solved")
     press(page, "Undo")
     says(page, "1 square to go")
 

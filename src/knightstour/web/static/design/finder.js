@@ -35,7 +35,7 @@ export class Finder {
     this.design.show(bare.layout, {});
     const answer = await this.#ask(JOBS[view], { path }, "Searching", again);
     if (!answer) return false;
-    this.design.show(bare.layout, answer.scene ?? {});
+    this.design.show(bare.layout, answer.scene ?? {}, answer.measures);
     if (answer.status === "impossible") this.#tellReason(answer.reason);
     else if (view === "starts") this.#tellStarts(answer.scene);
     else if (view === "parts") this.status.show("good", answer.title, answer.text);
@@ -46,7 +46,7 @@ export class Finder {
   #tellReason({ kind, text }) {
     const { puzzle, view } = this.design.wish;
     const canTrim = view === "tour" && !hasInnerClues(puzzle);
-    const inParts = view === "tour" && kind === "disconnected";
+    const inParts = view === "tour" && kind === "unreachable";
     this.status.show(
       "bad",
       view === "parts" ? "A part has no tour" : "No tour exists",
@@ -88,7 +88,7 @@ export class Finder {
 
   /** Put a tour on show and in the position, with no new search. */
   #adopt(answer, way) {
-    this.design.show(answer.layout, answer.scene);
+    this.design.show(answer.layout, answer.scene, answer.measures);
     this.design.keep({ path: writeSquares(answer.scene.path, answer.layout.shape) }, way);
     this.tour = answer;
   }

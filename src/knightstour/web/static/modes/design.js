@@ -78,8 +78,9 @@ export function mount({ stage, panel, place, signal }) {
       place[isNewStroke ? "record" : "amend"](withPuzzle(puzzle));
       open(place.position, PAUSE_MS);
     },
-    show(layout, scene) {
+    show(layout, scene, measures = {}) {
       shown = scene;
+      for (const [measure, control] of untanglers) control.disabled = !(measure in measures);
       draw(layout);
     },
     highlight: (marks) => draw(board.layout, marks),
@@ -96,9 +97,8 @@ export function mount({ stage, panel, place, signal }) {
   const settings = puzzleSettings(changeSettings);
   const symmetry = select(SYMMETRY_NAMES, (name) => design.go({ ...STALE, symmetry: name }));
   const views = segments("Show", VIEWS, (view) => design.go({ show: view !== "tour" && view }));
-  const untanglers = ["turns", "crossings"].map((measure) =>
-    button(`Fewest ${measure}`, () => finder.untangle(measure)),
-  );
+  const untangler = (measure) => [measure, button(`Fewest ${measure}`, () => finder.untangle(measure))];
+  const untanglers = new Map(["turns", "crossings"].map(untangler));
   const bare = toggle("Draw the line alone", (on) => {
     design.keep({ bare: on }, "record");
     draw(board.layout);
@@ -120,7 +120,7 @@ export function mount({ stage, panel, place, signal }) {
       ),
       shapes.element,
     ),
-    card("", views, row(untanglers), bare, counter.element),
+    card("", views, row([...untanglers.values()]), bare, counter.element),
     shareBoard(place, board, describe),
     card("Examples", chips(Object.entries(EXAMPLES).map(example))),
   );
@@ -148,7 +148,6 @@ export function mount({ stage, panel, place, signal }) {
       bare: wish.bare && hasLine && !("current" in marks),
       ...marks,
     });
-    for (const control of untanglers) control.disabled = !shown.path?.length;
   }
 
   function open(params, wait = 0) {
