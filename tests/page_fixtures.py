@@ -1,14 +1,12 @@
 """A plugin with the server and the browser. Every test that uses it also fails on an error in the console."""
 
-import os
-
 import pytest
 from browser import chromium, find_chromium, missing
 from playwright.sync_api import expect
 
 from knightstour.web.server import running
 
-PATIENCE = int(os.environ.get("WEBP", 300_000))  # Milliseconds. Only compiling on first use ever comes near it.
+PATIENCE = 300_000  # Milliseconds. Only compiling on first use ever comes near it.
 
 
 @pytest.fixture(scope="module")

@@ -4,6 +4,7 @@
 //   parts         several paths, each in a colour of its own
 //   bare          show the line alone, with no squares or numbers
 //   given         clues on the path keep their own look, apart from the steps that a player entered
+//   numbered      show the step numbers even on a large board
 //   piece         the cell that the piece stands on
 //   current       a cell to light up, with no piece
 //   dropped       holes that were just cut to make a tour possible
@@ -147,7 +148,7 @@ function lines(geometry, scene) {
 
 function stops(geometry, scene) {
   const { path = [], lostFrom = Infinity, wrongSteps = [] } = scene;
-  const numbered = !geometry.dense;
+  const numbered = scene.numbered || !geometry.dense;
   const reach = numbered ? 0.34 : 0.7;
   const fixed = new Set(geometry.layout.clues.map(([, cell]) => cell)); // A clue keeps its square outline.
   const ends = scene.given ? [1, geometry.layout.size] : [stepOf(scene, 0), stepOf(scene, path.length - 1)];

@@ -41,7 +41,7 @@ const EXAMPLES = {
   Cube: { board: "4x4x4", closed: true },
   Zebra: { board: "10x10", piece: "zebra", closed: true },
   Pinwheel: { board: "10x10", closed: true, symmetry: "quarter-turn", bare: true },
-  Star: { board: "8x8", require: "c4-e5.e5-d3.d3-c5.c5-e4.e4-d6" },
+  Figure: { board: "8x8", require: "c4-e5.e5-d3.d3-c5.c5-e4.e4-d6" },
 };
 
 export function read(params) {

@@ -85,8 +85,7 @@ export class Table {
   #pick(cell) {
     const { game } = this;
     if (!game) return;
-    const step = cell === this.#hint?.cell ? this.#hint.step : game.next;
-    if (game.play(cell, step)) return this.#moved();
+    if (game.play(cell)) return this.#moved();
     if (game.free && game.stepOf.has(cell)) {
       game.select(game.stepOf.get(cell));
       this.#moved("amend");
@@ -166,6 +165,8 @@ export class Table {
       const answer = game.free ? await adviser.deduction(game, again) : {};
       if (!answer || turn !== this.#turn) return;
       this.#hint = answer.deduction ?? { step: game.next, cell: known.path[game.next - 1] };
+      game.choose(this.#hint.step);
+      this.changed("amend");
     }
     this.#draw(known, stuck);
   }
@@ -181,6 +182,7 @@ export class Table {
       path: steps.map((step) => game.cellOf.get(step)),
       steps,
       given: true,
+      numbered: free,
       closed: game.isClosed,
       targets: free && hint ? [] : game.targets().map(([cell, onward]) => [cell, counts ? onward : null]),
       hint: hint?.cell,
