@@ -18,14 +18,8 @@ from knightstour.api.inputs import make_request
 from knightstour.api.output import render
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
-PANEL = 440
 NIGHT, IVORY = "#0e1626", "#f6e7c1"
 SEARCH_SECONDS = 90
-
-
-def heart(side):
-    x, y = np.meshgrid(np.linspace(-0.97, 0.97, side), np.linspace(1.12, -0.75, side))
-    return kt.Board((side, side), holes=x**2 + (1.2 * y - 0.7 * np.abs(x) ** 0.7) ** 2 > 1)
 
 
 def refusal(board, **options):
@@ -34,27 +28,6 @@ def refusal(board, **options):
     except kt.NoTour as proof:
         return proof
     raise AssertionError(f"{board} has a tour")
-
-
-def strip(file, *things):
-    """Pictures side by side with no words, in 256 colours to keep the file small."""
-    sheet = Image.new("RGB", (PANEL * len(things), PANEL), "white")
-    for place, thing in enumerate(things):
-        panel = Image.open(io.BytesIO(render(thing, "png", title="", numbers=False, pixels=PANEL)))
-        sheet.paste(panel, (place * PANEL + (PANEL - panel.width) // 2, (PANEL - panel.height) // 2))
-    sheet.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE).save(
-        file, optimize=True
-    )
-
-
-def showcase(file):
-    strip(
-        file,
-        kt.solve("42x42", closed=True),
-        kt.solve(heart(28), closed=True),
-        kt.solve("8x8", topology="torus", closed=True),
-        refusal("7x7", closed=True),
-    )
 
 
 def animation(file, board, method, closed=False, pixels=420, **options):
@@ -111,7 +84,6 @@ PICTURES = {
     "portrait.png": portrait,
     "book.png": book,
     "tour.svg": lambda file: kt.draw(kt.solve("8x8", closed=True, seed=1), file),
-    "showcase.png": showcase,
     "move-graph.svg": lambda file: kt.draw(kt.read_board("8x8"), file),
     "witness.svg": lambda file: kt.draw(refusal("4x8", closed=True), file),
     "mobius.svg": lambda file: kt.draw(kt.solve("5x7", topology="mobius", closed=True), file),

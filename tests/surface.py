@@ -49,6 +49,8 @@ CALLS = [
     lambda: kt.write_verse(VERSE, board="3x4"),
     lambda: kt.read_verse("a d g j\nl i b e\nc f k h", words=[VERSE]),
     lambda: kt.gallery(),
+    lambda: kt.verify(Path("homework")),
+    lambda: kt.verify(Path("proof")),
     lambda: kt.make_puzzles("5x5"),
     lambda: kt.grade_puzzle("1 . . .\n. . . .\n. . 11 ."),
 ]
@@ -77,6 +79,7 @@ LINES = [
     "solve 3x5",
     "solve 8x8 --closed --piece zebra",
     "solve 8x8 --piece zebra",
+    "solve 12x20 --piece zebra --closed",
     "solve 4x5 --piece wazir --closed --forbid a1-a2",
     "solve 5x5 --path 'a1 a2'",
     "solve 4x1 --piece pawn --closed",
@@ -194,20 +197,20 @@ def add_commands(surface):
         commands += [(f"{name} {inner}", sub) for inner, sub in getattr(command, "commands", {}).items()]
         flags = (flag for option in command.params for flag in (*option.opts, *option.secondary_opts))
         surface[f"knightstour {name}"] |= {flag for flag in flags if flag.startswith("-")}
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        for name, text in FILES.items():
-            Path(name).parent.mkdir(exist_ok=True)
-            Path(name).write_text(text)
-        for line in LINES:
-            with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.redirect_stderr(io.StringIO()):
-                code = run([*shlex.split(line), "--json"])
-            surface[f"$ {line}"] |= {f"exit {code}", *json_fields(json.loads(out.getvalue()))}
+    for line in LINES:
+        with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.redirect_stderr(io.StringIO()):
+            code = run([*shlex.split(line), "--json"])
+        surface[f"$ {line}"] |= {f"exit {code}", *json_fields(json.loads(out.getvalue()))}
 
 
 def whole_surface():
     surface = defaultdict(set)
-    add_library(surface)
-    add_commands(surface)
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for name, text in FILES.items():
+            Path(name).parent.mkdir(exist_ok=True)
+            Path(name).write_text(text)
+        add_commands(surface)
+        add_library(surface)
     return surface
 
 

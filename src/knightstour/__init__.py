@@ -10,7 +10,7 @@ The names in `__all__` are the public API. Everything in the subpackages may cha
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 # Names load on first use, so that a command pays only for the modules it needs.
 _HOMES = {
@@ -25,26 +25,37 @@ _HOMES = {
     "api.graphs": ["graph"],
     "api.solving": ["solve", "locate", "starts", "Place"],
     "api.checking": ["verify"],
-    "api.verdict": ["Verdict"],
-    "api.output": ["save"],
+    "api.verdict": ["Verdict", "Alternative"],
+    "model.faults": ["Fault"],
+    "model.measures": ["LineSums"],
+    "api.marking": ["Marks", "Mark"],
+    "api.certificates": ["CertificateVerdict"],
+    "api.output": ["save", "Picture"],
     "api.drawables": ["draw"],
-    "api.classic": ["compare", "watch"],
+    "api.classic": ["compare", "watch", "Comparison"],
+    "solving.classic.events": ["Event"],
+    "solving.classic.trials": ["Score"],
     "api.counting": ["count", "series", "estimate", "bounds", "forecast"],
     "api.counts": ["Count"],
+    "counting.estimate": ["Estimate"],
+    "counting.engine": ["Forecast"],
+    "theory.bounds": ["Bound"],
     "api.listing": ["tours"],
-    "api.uncrossed": ["uncrossed"],
-    "api.magic": ["magic"],
-    "api.verse": ["write_verse", "read_verse"],
+    "api.uncrossed": ["uncrossed", "UncrossedPath"],
+    "api.magic": ["magic", "MagicTours"],
+    "api.verse": ["write_verse", "read_verse", "Verse", "VerseReadings"],
     "api.puzzles": ["make_puzzles", "grade_puzzle"],
-    "special.puzzles.values": ["Puzzle", "Grade"],
+    "special.puzzles.values": ["Puzzle", "Grade", "Deduction"],
     "api.gallery": ["gallery"],
+    "special.gallery": ["HistoricTour"],
     "web.server": ["serve"],
 }
 __all__ = [name for names in _HOMES.values() for name in names]
 
 if TYPE_CHECKING:
+    from knightstour.api.certificates import CertificateVerdict as CertificateVerdict
     from knightstour.api.checking import verify as verify
-    from knightstour.api.classic import compare as compare, watch as watch
+    from knightstour.api.classic import Comparison as Comparison, compare as compare, watch as watch
     from knightstour.api.counting import (
         bounds as bounds,
         count as count,
@@ -58,13 +69,21 @@ if TYPE_CHECKING:
     from knightstour.api.graphs import graph as graph
     from knightstour.api.inputs import read_board as read_board
     from knightstour.api.listing import tours as tours
-    from knightstour.api.magic import magic as magic
-    from knightstour.api.output import save as save
+    from knightstour.api.magic import MagicTours as MagicTours, magic as magic
+    from knightstour.api.marking import Mark as Mark, Marks as Marks
+    from knightstour.api.output import Picture as Picture, save as save
     from knightstour.api.puzzles import grade_puzzle as grade_puzzle, make_puzzles as make_puzzles
     from knightstour.api.solving import Place as Place, locate as locate, solve as solve, starts as starts
-    from knightstour.api.uncrossed import uncrossed as uncrossed
-    from knightstour.api.verdict import Verdict as Verdict
-    from knightstour.api.verse import read_verse as read_verse, write_verse as write_verse
+    from knightstour.api.uncrossed import UncrossedPath as UncrossedPath, uncrossed as uncrossed
+    from knightstour.api.verdict import Alternative as Alternative, Verdict as Verdict
+    from knightstour.api.verse import (
+        Verse as Verse,
+        VerseReadings as VerseReadings,
+        read_verse as read_verse,
+        write_verse as write_verse,
+    )
+    from knightstour.counting.engine import Forecast as Forecast
+    from knightstour.counting.estimate import Estimate as Estimate
     from knightstour.model.board import Board as Board
     from knightstour.model.clock import progress as progress
     from knightstour.model.errors import (
@@ -73,11 +92,17 @@ if TYPE_CHECKING:
         NoTour as NoTour,
         Undecided as Undecided,
     )
+    from knightstour.model.faults import Fault as Fault
+    from knightstour.model.measures import LineSums as LineSums
     from knightstour.model.parts import TourSet as TourSet
     from knightstour.model.piece import Piece as Piece
     from knightstour.model.reason import Reason as Reason
     from knightstour.model.tour import Tour as Tour
-    from knightstour.special.puzzles.values import Grade as Grade, Puzzle as Puzzle
+    from knightstour.solving.classic.events import Event as Event
+    from knightstour.solving.classic.trials import Score as Score
+    from knightstour.special.gallery import HistoricTour as HistoricTour
+    from knightstour.special.puzzles.values import Deduction as Deduction, Grade as Grade, Puzzle as Puzzle
+    from knightstour.theory.bounds import Bound as Bound
     from knightstour.web.server import serve as serve
 else:
 

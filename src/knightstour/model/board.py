@@ -183,10 +183,14 @@ class Board:
         return notebook_picture(self)
 
 
-def notebook_picture(thing: object) -> str | None:
-    """The one look up the layers: a notebook asks an object itself for its picture."""
-    picture: str | None = import_module("knightstour.api.output").notebook_svg(thing)
+def drawn_by(function: str, thing: object) -> str | None:
+    """The one look up the layers, to `api.output`, since a notebook asks an object itself for a picture."""
+    picture: str | None = getattr(import_module("knightstour.api.output"), function)(thing)
     return picture
+
+
+def notebook_picture(thing: object) -> str | None:
+    return drawn_by("notebook_svg", thing)
 
 
 def parse_shape(text: str) -> Shape | None:

@@ -11,7 +11,7 @@ from typing import Any, Protocol, overload
 import numpy as np
 
 from knightstour.model.arrays import Ints
-from knightstour.model.board import Board, notebook_picture
+from knightstour.model.board import Board, drawn_by, notebook_picture
 from knightstour.model.errors import InputError
 from knightstour.model.legality import closes, legal_moves
 from knightstour.model.limits import MAX_JSON_PATH, require_memory
@@ -162,6 +162,10 @@ class Tour(Sequence[Square]):
         cell = 4 if len(self) < 2**31 else 8
         require_memory(cell * math.prod(map(len, spans)), f"the grid of the {self.board}")
         return self._route.window([(span.start, span.start + len(span)) for span in spans])
+
+    def text(self) -> str:
+        """The labelled grid of step numbers, or a summary if that would not fit a terminal."""
+        return str(drawn_by("terminal_text", self))
 
     def as_json(self) -> dict[str, Any]:
         """The fields that `solve --json` prints."""
