@@ -7,14 +7,19 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
+from knightstour.api import census
+from knightstour.api.census import NO_EXTRAS, Extras
 from knightstour.api.counts import Count
 from knightstour.api.inputs import DEFAULT_PIECE, BoardLike, PieceLike, make_request, whole_number
 from knightstour.api.machine import Folder, make_resources
+from knightstour.api.solving import MeasureName
 from knightstour.counting import exact
 from knightstour.counting.classes import check_classes_wanted, count_by_start, count_classes
+from knightstour.counting.distributions import count_by_score
 from knightstour.counting.engine import Engine, Forecast, Resources
 from knightstour.counting.estimate import MAX_ESTIMATE_SQUARES, Estimate, estimate_tours
 from knightstour.counting.identity import engine_for
+from knightstour.counting.methods import forecast_request
 from knightstour.counting.series import long_axis, series_terms, sweep_name
 from knightstour.model.board import TopologyName
 from knightstour.model.clock import Clock
@@ -39,6 +44,10 @@ def count(
     halves: bool = False,
     up_to_symmetry: bool = False,
     by_start: bool = False,
+    by_move: bool = False,
+    by: MeasureName | None = None,
+    recurrence: bool = False,
+    mod: int | None = None,
     threads: int | None = None,
     memory: int | str | None = None,
     checkpoint: Folder | None = None,
@@ -47,6 +56,8 @@ def count(
 ) -> Count:
     """Count tours exactly. The cost grows exponentially with the board's width, and linearly with its length.
 
+    `by_start`, `by_move` and `by` (a measure, such as "turns") each split the count. `recurrence` finds the
+    rule for every length of the longest side, and `mod` gives residues, which reach to any length.
     A hopeless count raises LimitError at once. `scheduler` is a Dask address or a `distributed.Client`.
 
     >>> count("6x6", closed=True).undirected
@@ -57,21 +68,30 @@ def count(
         require=require, forbid=forbid, symmetry=symmetry, halves=halves,
     )  # fmt: skip
     resources = make_resources(threads, memory, checkpoint, scheduler)
-    return count_request(request, resources, Clock(time_limit), up_to_symmetry, by_start)
+    extras = Extras(up_to_symmetry, by_start, by_move, by, recurrence, mod)
+    return count_request(request, resources, Clock(time_limit), extras)
 
 
-def count_request(
-    request: Request, resources: Resources, clock: Clock, up_to_symmetry: bool = False, by_start: bool = False
-) -> Count:
-    if up_to_symmetry:
-        check_classes_wanted(request)
-    if by_start and request.halves:
-        raise InputError("tours by halves cannot be counted by start: the start decides which half is first")
+def count_request(request: Request, resources: Resources, clock: Clock, extras: Extras = NO_EXTRAS) -> Count:
+    extras.check(request, resources)
     with closing(engine_for(request, resources, clock)) as engine:
-        result = _counted(request, exact.count_directed(request, engine), engine, "all", up_to_symmetry)
-        return (
-            replace(result, by_start=count_by_start(request, result.directed, engine)) if by_start else result
-        )
+
+        def counted(directed: int | None = None) -> Count:
+            directed = exact.count_directed(request, engine) if directed is None else directed
+            return _counted(request, directed, engine, "all", extras.up_to_symmetry)
+
+        if extras.recurrence or extras.mod is not None:
+            return census.count_strip(request, engine, extras.mod, extras.recurrence, counted)
+        if extras.by_move:
+            directed, by_move = census.tours_by_move(request, engine)
+            return replace(counted(directed), by_move=by_move)
+        if extras.by is not None:
+            distribution = count_by_score(request, extras.by, engine)
+            return replace(counted(sum(distribution.values())), measure=extras.by, distribution=distribution)
+        result = counted()
+        if extras.by_start:
+            return replace(result, by_start=count_by_start(request, result.directed, engine))
+        return result
 
 
 def _counted(request: Request, directed: int, engine: Engine, name: str, up_to_symmetry: bool) -> Count:
@@ -138,7 +158,10 @@ def forecast(
     memory: int | str | None = None,
     time_limit: float | None = None,
 ) -> Forecast:
-    """The states, memory, disk and time that `count` would need on this machine, without running it."""
+    """The states, memory, disk and time that `count` would need on this machine, without running it.
+
+    Where it would search instead of sweeping, there are no states, and the forecast has the search's `nodes`.
+    """
     request = make_request(
         board,
         piece=piece,
@@ -149,7 +172,7 @@ def forecast(
         require=require,
         forbid=forbid,
     )
-    return exact.forecast_count(request, make_resources(threads, memory), Clock(time_limit))
+    return forecast_request(request, make_resources(threads, memory), Clock(time_limit))
 
 
 def estimate(
@@ -162,6 +185,7 @@ def estimate(
     end: SquareLike | None = None,
     require: Iterable[MoveLike] = (),
     forbid: Iterable[MoveLike] = (),
+    by: MeasureName | None = None,
     seed: int | None = None,
     threads: int | None = None,
     time_limit: float | None = None,
@@ -169,7 +193,8 @@ def estimate(
     """Estimate the directed tours, with a 95% interval.
 
     With a time limit it uses all of that time. Without one it does a fixed amount of work, a few seconds'
-    worth on 8x8, and the same seed gives the same figures.
+    worth on 8x8, and the same seed gives the same figures. With `by`, a measure, it counts the tours exactly
+    and estimates their `distribution` from uniform draws.
     """
     request = make_request(
         board,
@@ -181,13 +206,15 @@ def estimate(
         require=require,
         forbid=forbid,
     )
-    return estimate_request(request, make_resources(threads), Clock(time_limit), seed)
+    return estimate_request(request, make_resources(threads), Clock(time_limit), seed, by)
 
 
 def estimate_request(
-    request: Request, resources: Resources, clock: Clock, seed: int | None = None
+    request: Request, resources: Resources, clock: Clock, seed: int | None = None, by: str | None = None
 ) -> Estimate:
     seed = whole_number(seed or 0, "the seed")
+    if by is not None:
+        return census.estimate_distribution(request, by, resources, clock, seed)
     if request.board.size < 3 or request.piece.forward_only or exact.plainly_impossible(request, clock):
         known = count_request(request, resources, clock).directed
         return Estimate(known, known, known, 0)

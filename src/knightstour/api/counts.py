@@ -1,17 +1,23 @@
-"""The result of an exact count."""
+"""The results of counting."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from knightstour.counting.estimate import Estimate
+from knightstour.drawing.bars import BarChart
 from knightstour.drawing.figure import Figure
 from knightstour.model.errors import InputError
 from knightstour.model.request import Request
+
+if TYPE_CHECKING:
+    from knightstour.counting.distributions import Interval
+    from knightstour.counting.recurrence import Recurrence
 
 CONVENTIONS = {
     "directed": "a tour and its reverse are two",
@@ -31,7 +37,9 @@ class Count:
 
     `undirected` is None where a start, an end or a clue fixes the direction. `classes` and `by_start`
     (a grid of Python integers) are None unless asked for. `by_symmetry` splits the classes of undirected
-    tours on a board with two sides. Two counts are equal if they give the same figures for the same request.
+    tours on a board with two sides. `by_move` maps each move, a pair of squares, to the directed tours that
+    use it, and `distribution` does the same for each score of the `measure`. With a `modulus`, the counts
+    are residues. Two counts are equal if they give the same figures for the same request.
     """
 
     directed: int
@@ -40,10 +48,23 @@ class Count:
     by_start: NDArray[Any] | None
     _request: Request
     by_symmetry: dict[str, int] | None = field(default=None, kw_only=True)
+    by_move: dict[tuple[Any, Any], int] | None = field(default=None, kw_only=True)
+    measure: str | None = field(default=None, kw_only=True)
+    distribution: dict[int, int] | None = field(default=None, kw_only=True)
+    recurrence: Recurrence | None = field(default=None, kw_only=True)
+    modulus: int | None = field(default=None, kw_only=True)
 
     @property
     def shape(self) -> tuple[int, ...]:
         return self._request.board.shape
+
+    @property
+    def start_shares(self) -> NDArray[np.float64] | None:
+        """`by_start` as shares of `directed`, in floats that Matplotlib can show. Holes are NaN."""
+        if self.by_start is None:
+            return None
+        shares = (self.by_start / max(1, self.directed)).astype(float)
+        return np.where(self._request.board.mask(), shares, np.nan)
 
     def as_json(self) -> dict[str, Any]:
         board = self._request.board
@@ -56,13 +77,39 @@ class Count:
             fields["by_start"] = (
                 grid if board.drawable else dict(zip(map(board.name, board.squares()), grid[0], strict=True))
             )
+        if self.by_move is not None:
+            fields["by_move"] = [
+                {"move": [board.json_square(board.square(end)) for end in move], "directed": digits(tours)}
+                for move, tours in self.by_move.items()
+            ]
+        if self.distribution is not None:
+            fields["measure"] = self.measure
+            fields["distribution"] = [
+                {"score": score, "directed": digits(tours)} for score, tours in self.distribution.items()
+            ]
+        if self.modulus is not None:
+            fields["modulus"] = digits(self.modulus)
+        if self.recurrence is not None:
+            fields["recurrence"] = self.recurrence.as_json()
         return fields
 
-    def figure(self) -> Figure:
-        if self.by_start is None:
-            raise InputError("only a count by start can be drawn")
-        title = f"{'Closed tours' if self._request.closed else 'Tours'} from each square"
-        return Figure(self._request.board, self._request.piece, heat=self.by_start, title=title)
+    def figure(self) -> Figure | BarChart:
+        board, piece = self._request.board, self._request.piece
+        tours = "Closed tours" if self._request.closed else "Tours"
+        if self.by_start is not None:
+            return Figure(board, piece, heat=self.by_start, title=f"{tours} from each square")
+        if self.by_move is not None:
+            links = np.array([list(map(board.square, move)) for move in self.by_move], np.int64)
+            return Figure(
+                board,
+                piece,
+                links=links.reshape(-1, 2, len(board.shape)),
+                link_weights=list(self.by_move.values()),
+                title=f"{tours} that use each move",
+            )
+        if self.distribution is not None:
+            return _chart(self._request, str(self.measure), self.distribution)
+        raise InputError("only a count by start, by move or by a measure can be drawn")
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Count):
@@ -75,8 +122,45 @@ class Count:
     def __repr__(self) -> str:
         figures = {name: getattr(self, name) for name in CONVENTIONS}
         shown = [f"{name}={None if value is None else digits(value)}" for name, value in figures.items()]
+        shown += [f"modulus={self.modulus}"] if self.modulus else []
         grid = "None" if self.by_start is None else f"<a {self._request.board} of counts>"
         return f"Count({', '.join(shown)}, by_start={grid})"
+
+
+@dataclass(frozen=True)
+class EstimatedDistribution(Estimate):
+    """For each score of the `measure` that the uniform `draws` met, its directed tours with a 95% interval.
+
+    The total is exact, so `estimate`, `low` and `high` are equal.
+    """
+
+    measure: str
+    draws: int
+    distribution: dict[int, Interval] = field(hash=False)
+    _request: Request = field(repr=False)
+
+    def as_json(self) -> dict[str, Any]:
+        fields = {name: getattr(self, name) for name in ("estimate", "low", "high", "populations")}
+        rows = [{"score": score, **tours._asdict()} for score, tours in self.distribution.items()]
+        facts = {"directed": digits(int(self.estimate)), "measure": self.measure, "draws": self.draws}
+        return fields | facts | {"distribution": rows}
+
+    def figure(self) -> BarChart:
+        rows = self.distribution.items()
+        return replace(
+            _chart(self._request, self.measure, {score: tours.estimate for score, tours in rows}),
+            intervals={score: (tours.low, tours.high) for score, tours in rows},
+            caption=f"Estimated from {self.draws:,} uniform draws, with 95% intervals.",
+        )
+
+
+def heading(request: Request) -> str:
+    text = request.describe(plural=True) + ("" if request.closed else ", open or closed")
+    return text[0].upper() + text[1:]
+
+
+def _chart(request: Request, measure: str, tours: dict[int, int]) -> BarChart:
+    return BarChart(tours, heading(request), measure.replace("-", " "))
 
 
 def totals(count: Count) -> dict[str, int]:

@@ -11,7 +11,7 @@ from knightstour.api.machine import make_resources
 from knightstour.api.outcomes import public_reasons
 from knightstour.counting.engine import Engine
 from knightstour.counting.enumeration import require_listable, tour_batches
-from knightstour.counting.sampling import sample_tours
+from knightstour.counting.sampling import urn_of
 from knightstour.model.arrays import Ints
 from knightstour.model.board import TopologyName
 from knightstour.model.clock import Clock
@@ -70,5 +70,5 @@ def tours_of(
 
 
 def _samples(request: Request, how_many: int, seed: int, clock: Clock) -> Iterator[Ints]:
-    with closing(Engine(make_resources(1), clock)) as engine:
-        yield from (path[None] for path in sample_tours(request, how_many, seed, engine))
+    with closing(Engine(make_resources(), clock)) as engine, urn_of(request, seed, engine) as urn:
+        yield from (path[None] for path in urn.draw(how_many))

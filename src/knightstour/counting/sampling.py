@@ -1,158 +1,178 @@
-"""Tours drawn uniformly at random: keep every layer of the sweep, then walk back through them."""
+"""Tours drawn uniformly at random.
 
-import itertools
-import random
+A loop is a path through the sweep's states, and a state's count is the number of paths that reach it. So a
+draw walks backwards from the end, and at each step picks a state before, in proportion to its count.
+Where there is no sweep, the tours are counted, and then gone through to pick out those that were drawn.
+"""
+
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.counting.blocks import block_of, unpacked
-from knightstour.counting.choice import planned
-from knightstour.counting.engine import Engine, Prepared
+from knightstour.counting.choice import searchable
+from knightstour.counting.engine import Engine
 from knightstour.counting.enumeration import enumerate_tours
 from knightstour.counting.exact import count_directed
-from knightstour.counting.forms import Sweepable, sweepable
-from knightstour.counting.pairings import LOOP, TABLES, relinked
-from knightstour.counting.plan import WHOLE, Plan, Step
-from knightstour.counting.states import LIMB_BITS, SLOT_MASK, Block, Workspace, first_record
-from knightstour.counting.transitions import choice_range, next_pattern, take_step
+from knightstour.counting.forms import Sweepable
+from knightstour.counting.layers import Layers
+from knightstour.counting.methods import choose_method, require_few
+from knightstour.counting.origins import log_counts, origins, reseated
+from knightstour.counting.plan import Plan
+from knightstour.counting.scores import loop_form
+from knightstour.counting.states import SLOTS
 from knightstour.model.arrays import Floats, Ints
 from knightstour.model.clock import Clock, report
-from knightstour.model.errors import LimitError
-from knightstour.model.jit import kernel, wide
-from knightstour.model.limits import require_memory
+from knightstour.model.graph import Graph
 from knightstour.model.request import Request
+from knightstour.solving.branching.search import Search, count_loops
 from knightstour.solving.merging import walk
-from knightstour.solving.task import Task
+from knightstour.theory.symmetries import symmetries
 
-MAX_SAMPLED_LAYER = 50_000_000  # States. A step of that size takes about a second.
-_BATCH_SQUARES = 1_000_000
-_WORKING_BYTES = 60  # For each state of the layer in hand.
+_BATCH_SQUARES = 2_000_000
+_BATCH_DRAWS = 20_000
 
 
-def sample_tours(request: Request, how_many: int, seed: int, engine: Engine) -> Iterator[Ints]:
-    """Independent draws from the directed tours, of which there must be some."""
-    graph, rng = request.graph(engine.clock), random.Random(seed)
-    form = None if request.symmetry or request.halves else sweepable(Task.of(request, graph))
-    try:
-        sweep = engine.feasible(planned(form.loops, engine, "sample")) if form else None
-    except LimitError:
-        sweep = None
-    if form is None or sweep is None:
-        yield from _from_search(request, how_many, rng, engine)
+class Urn(NamedTuple):
+    """The `total` of directed tours, and a function that gives any number of independent draws from them."""
+
+    total: int
+    draw: Callable[[int], Iterator[Ints]]
+
+
+@contextmanager
+def urn_of(request: Request, seed: int, engine: Engine) -> Iterator[Urn]:
+    """Count the tours, ready to draw from them. Draws come as squares."""
+    clock, rng = engine.clock, np.random.default_rng(seed)
+    graph = request.graph(clock)
+    if (form := loop_form(request, graph)) is None:
+        total = count_directed(request, engine)
+        require_few(request, total, "sampling")
+        yield Urn(total, lambda draws: _picked(enumerate_tours(request, clock), total, draws, rng))
         return
-    sweep = sweep.with_mirror(None, engine.clock)
-    layers, finishes = _keep_layers(sweep, engine.clock)
-    batch = max(1, _BATCH_SQUARES // len(graph))
-    for done in range(0, how_many, batch):
-        choices = _walk_back(sweep.plan, layers, finishes, min(batch, how_many - done), rng, engine.clock)
-        for column in choices.T.tolist():
-            engine.clock.check()
-            yield graph.squares(form.tour(_loop(form, sweep.plan, column), rng.random() < 0.5))
+    method = choose_method(request, form, engine)
+    # A sweep with late starts holds only some of each set of tours that the board's symmetries exchange.
+    images = [np.arange(len(graph))] if method.form is form else [each.image for each in symmetries(graph)]
 
+    def tours(loops: Iterator[Ints]) -> Iterator[Ints]:
+        for loop in loops:
+            clock.check()
+            backwards = rng.random() < 0.5
+            if method.form is form:
+                yield graph.squares(form.tour(loop, backwards))
+            else:
+                order = images[rng.integers(len(images))][method.form.tour(loop)]
+                yield graph.squares(order[::-1] if backwards else order)
 
-def _from_search(request: Request, how_many: int, rng: random.Random, engine: Engine) -> list[Ints]:
-    total = count_directed(request, engine)
-    drawn = [rng.randrange(total) for _ in range(how_many)]
-    wanted = set(drawn)
-    tours = itertools.islice(enumerate_tours(request, engine.clock), max(drawn) + 1)
-    kept = {place: path.copy() for place, path in enumerate(tours) if place in wanted}
-    return [kept[place] for place in drawn]
-
-
-def _keep_layers(sweep: Prepared, clock: Clock) -> tuple[list[Block], list[int]]:
-    """The layer before each step, and the loops that each step finishes."""
-    if sweep.states.max() > MAX_SAMPLED_LAYER:
-        raise LimitError(
-            "sampling keeps every layer of the sweep, and one would have about "
-            f"{sweep.states.max():.0e} states; "
-            f"the limit is {MAX_SAMPLED_LAYER:,}. solve --seed gives varied tours, though not uniformly"
+    if method.sweep is None:
+        loop_graph = searchable(form.loops)[0]
+        census = count_loops(loop_graph, clock, threads=engine.resources.threads)
+        assert census is not None
+        yield Urn(
+            form.weight * census.loops,
+            lambda draws: tours(_searched(form, loop_graph, census.loops, draws, rng, clock)),
         )
-    require_memory(int(sweep.expected.nbytes.sum()), "sampling")
-    layers, finishes, space = [block_of(first_record(sweep.plan.first_pattern))], [], Workspace()
-    tables = TABLES.covering(14 if sweep.states.max() > 10**6 else 10)
-    for done, step in enumerate(sweep.plan.steps):
-        clock.check()
-        report("counting before sampling", done / len(sweep.plan.steps))
-        require_memory(_WORKING_BYTES * int(layers[-1].sizes.sum()), "sampling")
-        totals: Counter[int] = Counter()
-        after = take_step(layers[-1], step, tables, space, totals)
-        finishes.append(totals[WHOLE])
-        if not len(after.starts):
-            break
-        layers.append(Block(after.words.copy(), after.starts))
-    return layers, finishes
+        return
+    plan = method.sweep.plan
+    with closing(Layers(method.sweep, engine, range(len(plan.steps)), folds=True)) as layers:
+        finished = layers.count()
+        yield Urn(
+            method.form.weight * finished.total(),
+            lambda draws: tours(_swept(method.form, plan, layers, finished, draws, rng)),
+        )
+
+
+def _picked(things: Iterator[Ints], total: int, draws: int, rng: np.random.Generator) -> Iterator[Ints]:
+    drawn = rng.integers(total, size=draws).tolist()
+    wanted, kept = set(drawn), {}
+    for place, thing in zip(range(max(drawn) + 1), things, strict=False):
+        if place in wanted:
+            kept[place] = thing.copy()
+            report("picking out the draws", len(kept) / len(wanted))
+    return (kept[place] for place in drawn)
+
+
+def _searched(
+    form: Sweepable, graph: Graph, total: int, draws: int, rng: np.random.Generator, clock: Clock
+) -> Iterator[Ints]:
+    """Loops by their place in the search. A node ends at most one loop, so it can skip ahead safely."""
+    drawn, kept, search = rng.integers(total, size=draws).tolist(), {}, Search(graph)
+    for place in sorted(set(drawn)):
+        report("picking out the draws", place / total)
+        while place not in kept:
+            clock.check()
+            if search.loops < place:
+                search.advance(min(search.slice, place - search.loops))
+            elif (loop := search.next_loop(search.slice)) is not None:
+                kept[place] = loop[loop < form.loops.size]
+    return (kept[place] for place in drawn)
+
+
+def _swept(
+    form: Sweepable, plan: Plan, layers: Layers, finished: Counter[int], draws: int, rng: np.random.Generator
+) -> Iterator[Ints]:
+    steps = [step for step, loops in finished.items() if loops]
+    chances = [finished[step] / finished.total() for step in steps]
+    batch = max(1, min(_BATCH_DRAWS, _BATCH_SQUARES // form.loops.size))
+    for done in range(0, draws, batch):
+        last_steps = rng.choice(steps, min(batch, draws - done), p=chances)
+        links = np.zeros((len(last_steps), form.loops.size, 2), np.int32)
+        if tied := form.loops.tied:
+            links[:, tied, 0] = tied[::-1]
+        for walkers, ones, others in _walk_back(plan, form.loops.size, layers, last_steps, rng):
+            for here, there in ((ones, others), (others, ones)):
+                links[walkers, here, 1], links[walkers, here, 0] = links[walkers, here, 0], there
+        yield from map(walk, links)
 
 
 def _walk_back(
-    plan: Plan, layers: list[Block], finishes: list[int], walks: int, rng: random.Random, clock: Clock
-) -> Ints:
-    """The choice that each walk makes at each step."""
-    total = sum(finishes)
-    last_steps = np.array(rng.choices(range(len(finishes)), [loops / total for loops in finishes], k=walks))
-    states, choices = np.zeros((walks, 2), np.int64), np.zeros((len(plan.steps), walks), np.int64)
-    for done in range(int(last_steps.max()), -1, -1):
-        clock.check()
-        step, block = plan.steps[done], unpacked(layers[done])
-        if finishes[done]:
-            states[last_steps == done] = (step.closings[0, 0], LOOP)
-        active = np.flatnonzero(last_steps >= done)
-        active = active[np.lexsort(states[active].T[::-1])]
-        scale = 2.0 ** (LIMB_BITS * np.arange(1 - block.counts.shape[1], 1))
-        wanted = np.ascontiguousarray(states[active].T)
-        picks = _pick_sources(
-            *block[:3], block.counts @ scale, step, wanted[0], wanted[1], rng.getrandbits(31)
-        )
-        states[active], choices[done, active] = picks[:, :2], picks[:, 2]
-    return choices
+    plan: Plan, size: int, layers: Layers, last_steps: Ints, rng: np.random.Generator
+) -> Iterator[tuple[Ints, Ints, Ints]]:
+    """The edges of the loops that are finished at these steps: some walkers, and two vertices for each.
 
-
-@kernel
-def _pick_sources(
-    patterns: Ints,
-    sizes: Ints,
-    ranks: Ints,
-    weights: Floats,
-    step: Step,
-    wanted: Ints,
-    wanted_ranks: Ints,
-    seed: int,
-) -> Ints:
-    """For each wanted state, in sorted order, a state that leads to it, in proportion to its count.
-
-    Returns rows (pattern, rank, choice).
+    Where the sweep folded, a state stands also for its mirror image. A walker that goes on from the image
+    sees the rest of its loop in the mirror.
     """
-    np.random.seed(seed)
-    picks, seen, partner = np.zeros((len(wanted), 3), np.int64), np.zeros(len(wanted)), np.zeros(32, np.int64)
-    first = 0
-    for source, old in enumerate(patterns):
-        for choice in range(*choice_range(step, old)):
-            new = next_pattern(step, old, choice)
-            low, high = np.searchsorted(wanted, new), np.searchsorted(wanted, new + 1)
-            for state in range(first, first + (sizes[source] if low < high else 0)):
-                rank = wide(ranks[state])
-                if choice:
-                    rank = relinked(
-                        rank, old & SLOT_MASK, step.choices[choice, 0], step.choices[choice, 1], partner
-                    )
-                walker = low + np.searchsorted(wanted_ranks[low:high], rank)
-                while walker < high and wanted_ranks[walker] == rank:
-                    seen[walker] += weights[state]
-                    if np.random.random() * seen[walker] <= weights[state]:
-                        picks[walker, 0], picks[walker, 1], picks[walker, 2] = old, ranks[state], choice
-                    walker += 1
-        first += sizes[source]
+    states = np.zeros((len(last_steps), 2), np.int64)
+    sights = np.array([range(size), plan.mirror or range(size)])
+    mirrored = rng.integers(2 if plan.mirror else 1, size=len(last_steps))
+    for done in range(int(last_steps.max()), -1, -1):
+        report("drawing", 1 - done / len(plan.steps))
+        step, walkers = plan.steps[done], np.flatnonzero(last_steps >= done)
+        if len(step.closings):
+            states[last_steps == done] = step.closings[0, 0], 0
+        goals = states[walkers]
+        if done + 1 in plan.symmetric:
+            goals = np.concatenate([goals, reseated(goals, np.array(plan.slot_images))])
+        found = origins(goals, step)
+        logs = log_counts(found, layers.before(done))
+        found, logs = found[logs > -np.inf], logs[logs > -np.inf]
+        is_image, walker = np.divmod(found[:, 3], len(walkers))
+        picks = _weighted_picks(walker, logs, len(walkers), rng)
+        states[walkers] = found[picks, :2]
+        mirrored[walkers] ^= is_image[picks]
+        for others in _choice_goals(plan, done)[found[picks, 2]].T:
+            movers = walkers[others >= 0]
+            sight = mirrored[movers]
+            yield movers, sights[sight, plan.order[done]], sights[sight, others[others >= 0]]
+
+
+def _weighted_picks(groups: Ints, logs: Floats, count: int, rng: np.random.Generator) -> Ints:
+    """A row from each group, by weight: the highest, once Gumbel noise is added to the logarithms."""
+    keys, best, picks = logs + rng.gumbel(size=len(logs)), np.full(count, -np.inf), np.full(count, len(logs))
+    np.maximum.at(best, groups, keys)
+    winners = np.flatnonzero(keys == best[groups])
+    picks[groups[winners]] = winners
     return picks
 
 
-def _loop(form: Sweepable, plan: Plan, choices: list[int]) -> Ints:
-    links: list[list[int]] = [[] for _ in range(form.loops.size)]
-    edges = [form.loops.tied] if form.loops.tied else []
-    for vertex, onward, choice in zip(plan.order, plan.onward, choices, strict=True):
-        options = [(), *itertools.combinations(onward, 1), *itertools.combinations(onward, 2)]
-        edges += [(vertex, other) for other in options[choice]]
-    for one, other in edges:
-        links[one].append(other)
-        links[other].append(one)
-    return walk(np.array(links, np.int32))
+def _choice_goals(plan: Plan, done: int) -> Ints:
+    """For each of a step's choices, the two vertices that it moves to, with -1 for none."""
+    step = plan.steps[done]
+    vertex_in = np.full(SLOTS, -1)
+    vertex_in[step.choices[1 : step.pairs_from, 1]] = plan.onward[done]
+    goals = vertex_in[step.choices[:, :2]]
+    goals[0] = -1
+    return goals

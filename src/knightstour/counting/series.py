@@ -11,9 +11,10 @@ from knightstour.counting.exact import (
     require_countable,
     require_in_reach,
 )
-from knightstour.counting.loops import closed_loops, path_loops
+from knightstour.counting.loops import Loops, closed_loops, path_loops
 from knightstour.counting.ordering import best_order
 from knightstour.model.board import Board
+from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, LimitError, Undecided
 from knightstour.model.request import Request
 
@@ -35,6 +36,19 @@ def with_length(request: Request, axis: int, length: int) -> Request:
     return replace(request, board=board)
 
 
+def grows_at_its_end(request: Request, axis: int) -> bool:
+    """Whether a shorter board is the start of a longer one. A seam or a centre moves with the length."""
+    board = request.board
+    return not (board.wraps[axis] or board.twisted or request.symmetry or request.piece.forward_only)
+
+
+def loops_of_any_length(request: Request, clock: Clock) -> Loops:
+    """Which colours the ends may have depends on the length, so every square is allowed."""
+    moves, places = counted_graph(request, clock).edges(), request.board.squares()[:, None]
+    anywhere = range(request.board.size)
+    return closed_loops(places, moves) if request.closed else path_loops(places, moves, anywhere, anywhere)
+
+
 def sweep_name(part: Request) -> str:
     return f"{part.board.size} squares"
 
@@ -44,8 +58,7 @@ def series_terms(request: Request, engine: Engine) -> Iterator[tuple[Request, in
     axis, board = long_axis(request), request.board
     require_countable(request)
     parts = [with_length(request, axis, length) for length in range(1, board.shape[axis] + 1)]
-    # A shorter board is the start of a longer one unless a seam, or a centre, moves with the length.
-    if board.wraps[axis] or board.twisted or request.symmetry or request.piece.forward_only:
+    if not grows_at_its_end(request, axis):
         require_in_reach(parts[-1], engine, sweep_name(parts[-1]))
         yield from ((part, count_directed(part, engine, sweep_name(part))) for part in parts)
     else:
@@ -56,14 +69,7 @@ def _count_prefixes(request: Request, axis: int, engine: Engine) -> Iterator[int
     """All the lengths in one sweep. If it is cut short, those that it got through still come."""
     board = request.board
     line = board.size // board.shape[axis]
-    graph, places = counted_graph(request, engine.clock), board.squares()[:, None]
-    # Which colours the ends may have depends on the length, so every square is allowed.
-    anywhere = range(board.size)
-    loops = (
-        closed_loops(places, graph.edges())
-        if request.closed
-        else path_loops(places, graph.edges(), anywhere, anywhere)
-    )
+    loops = loops_of_any_length(request, engine.clock)
     sizes = range(line, board.size + 1, line)
     stop: BaseException | None = None
     try:

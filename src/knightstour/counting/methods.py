@@ -1,0 +1,90 @@
+"""Which engine a job will use, settled beforehand: for forecasts, draws and counts by move."""
+
+import time
+from contextlib import closing
+from dataclasses import dataclass
+
+from knightstour.counting.choice import MOST_NODES, planned, rival_nodes, searchable
+from knightstour.counting.engine import Engine, Forecast, Prepared, Resources, forecast_sweep, prepare
+from knightstour.counting.exact import counted_graph, hopeless, plainly_impossible
+from knightstour.counting.forms import Sweepable, reduced, sweepable
+from knightstour.counting.store import BASE_BYTES
+from knightstour.model.clock import Clock
+from knightstour.model.errors import InputError, LimitError
+from knightstour.model.request import Request
+from knightstour.solving.branching.search import Search, estimate_tree
+from knightstour.solving.task import Task
+
+MAX_LISTED_TOURS = 10**8  # Where no loops stand for the tours, they are listed, and that is far slower.
+_TRIAL_NODES = 100_000
+
+
+@dataclass(frozen=True)
+class SearchForecast(Forecast):
+    """The forecast for a count by the search, which keeps no states."""
+
+    nodes: int
+
+
+@dataclass(frozen=True)
+class Method:
+    """Either a `sweep` of the form's loops, or if that is None, a search of about that many `nodes`."""
+
+    form: Sweepable
+    sweep: Prepared | None
+    nodes: float = 0
+
+
+def choose_method(request: Request, form: Sweepable, engine: Engine, late_starts: bool = True) -> Method:
+    """As a count chooses. Raises LimitError if neither will do. For `late_starts`, see `forms.reduced`."""
+    swept, sweep, obstacle = form, None, ""
+    try:
+        sweep = planned(form.loops, engine, "all")
+        if late_starts:
+            swept, sweep = reduced(form, sweep, engine.clock)
+        most_nodes = rival_nodes(engine.feasible(sweep))
+    except LimitError as limit:
+        most_nodes, obstacle = MOST_NODES, limit.text
+    if most_nodes and (nodes := estimate_tree(searchable(form.loops)[0], engine.clock).nodes) <= most_nodes:
+        return Method(form, None, nodes)
+    if obstacle:
+        raise hopeless(request, f"{obstacle}, and there are too many tours to go through one by one")
+    return Method(swept, sweep)
+
+
+def require_few(request: Request, tours: int, job: str) -> None:
+    """Raise LimitError unless that many tours can be listed."""
+    if tours > MAX_LISTED_TOURS:
+        raise LimitError(
+            f"with a symmetry, halves or clues in the middle, {job} goes through every tour. The limit is "
+            f"{MAX_LISTED_TOURS:,}, and there are more {request.describe(plural=True)}"
+        )
+
+
+def forecast_request(request: Request, resources: Resources, clock: Clock) -> Forecast:
+    """What counting would need. A sweep that is too large for this machine is forecast all the same."""
+    request.refuse("a forecast, which is made for one sweep or search,", "symmetry", "halves")
+    if plainly_impossible(request, clock) or request.piece.forward_only:
+        return Forecast(0, 0, 0, 0, 0.0)
+    if (form := sweepable(Task.of(request, counted_graph(request, clock)))) is None:
+        raise InputError(f"a {request} is counted by a search whose time cannot be forecast")
+    try:
+        with closing(Engine(resources, clock)) as engine:
+            method = choose_method(request, form, engine)
+    except LimitError as refusal:
+        try:
+            method = Method(*reduced(form, prepare(form.loops, "all", clock), clock))
+        except LimitError:
+            raise refusal from None
+    if method.sweep is not None:
+        return forecast_sweep(method.sweep, resources, clock.elapsed)
+    seconds = clock.elapsed + method.nodes * _seconds_a_node(form) / resources.threads
+    return SearchForecast(0, 0, BASE_BYTES, 0, round(seconds, 2), int(method.nodes))
+
+
+def _seconds_a_node(form: Sweepable) -> float:
+    search = Search(searchable(form.loops)[0])
+    search.advance(1)  # This loads the kernels.
+    started = time.process_time()
+    search.advance(min(_TRIAL_NODES, search.slice))
+    return (time.process_time() - started) / max(1, search.nodes)
