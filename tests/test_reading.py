@@ -204,6 +204,8 @@ def test_pairs_name_the_flag_when_their_order_matters():
         ('{"format": "knightstour-tour", "version": 2, "shape": [3, 4], "path": [[0, 0]]}', "version 2"),
         ('{"format": "knightstour-tour", "version": 1, "shape": [3, 4], "path": [[0, 0], [1', "broken"),
         (str(np.arange(1, 2501).reshape(50, 50)), "save it whole"),
+        ("step,x,y\nNaN,0,0\n2,2,1\n3,0,2\n4,1,0", "line 2"),
+        ("1,4,7,10\n12,9,2,5\n#DIV/0!,6,11,8", "DIV"),
         ("no numbers here", "no step numbers"),
     ],
 )

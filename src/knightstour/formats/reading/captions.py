@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from knightstour.model.errors import InputError, quoted
 from knightstour.model.words import listed, plural
 
 _WORD = re.compile(r"[^\W\d_]+")
@@ -53,6 +54,9 @@ def split_captions(text: str, item: re.Pattern[str], few: int) -> Listing:
     last = next(at for at in reversed(range(len(lines))) if finder.data_span(lines[at]))
     begin, end = finder.data_span(lines[first])[0], finder.data_span(lines[last])[1]
     above, below = [*lines[:first], lines[first][:begin]], [lines[last][end:], *lines[last + 1 :]]
+    for caption, row in ((first - 1, first), (last + 1, last)):
+        if 0 <= caption < len(lines) and _is_damaged_row(lines[caption], lines[row]):
+            raise InputError(f"cannot read line {caption + 1} as a step: {quoted(lines[caption].strip())}")
     lines[last] = lines[last][:end]
     lines[first] = lines[first][begin:]
     whole_lines = [*enumerate(above[:-1], 1), *enumerate(below[1:], last + 2)]
@@ -63,6 +67,13 @@ def split_captions(text: str, item: re.Pattern[str], few: int) -> Listing:
         tuple(number for number, line in whole_lines if re.search("[0-9]", line)),
         rare,
     )
+
+
+def _is_damaged_row(caption: str, row: str) -> bool:
+    """Whether the line has as many cells as the row beside it, and most of them are numbers."""
+    cells, others = (re.split("[,;\t]", line[:200]) for line in (caption, row))
+    numbers = [sum(cell.strip().isdecimal() for cell in line) for line in (cells, others)]
+    return len(cells) == len(others) == numbers[1] > 2 and 2 * numbers[0] > len(cells)
 
 
 def _short_listing(lines: list[str], item: re.Pattern[str], rare: frozenset[str]) -> Listing:

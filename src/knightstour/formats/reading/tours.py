@@ -21,8 +21,8 @@ from knightstour.formats.reading.choosing import (
 from knightstour.formats.reading.decoding import decode, simplified
 from knightstour.formats.reading.grids import Grid, grid_reading, is_grid_cell
 from knightstour.formats.reading.hints import Hints, Reading, UnknownLayout
+from knightstour.formats.reading.lists import text_readings
 from knightstour.formats.reading.markup import without_exponents, without_html, without_types
-from knightstour.formats.reading.numbers import text_readings
 from knightstour.formats.reading.orders import distinct_rows
 from knightstour.formats.reading.saved import NPY_SIGNATURE, body_text, json_object, read_npy, saved_reading
 from knightstour.formats.reading.tables import Table, read_tables
@@ -66,7 +66,7 @@ def read_tour(data: bytes | str, hints: Hints) -> Reading:
 
 
 def _read_text(text: str, hints: Hints) -> Reading:
-    """A grid or chess notation is plain to see. Only what is neither is tried as a list of numbers."""
+    """A grid is plain to see. Only what is not one is tried as a list."""
     seen: list[Reading] = []
     grids, problem = _grids(text, hints)
     lines = [grid for grid in grids if min(grid.values.shape) == 1 and not grid.marks]
@@ -77,27 +77,41 @@ def _read_text(text: str, hints: Hints) -> Reading:
         return as_grid
     if seen and tables[0].marks and is_puzzle(seen[0]):
         return seen[0]
-    try:
-        as_list = best_reading(algebraic_readings(text, hints), hints, seen)
-    except LimitError:
-        raise
-    except InputError as error:
-        as_list, problem = None, error
-    as_list = as_list or best_reading(text_readings(text, hints), hints, seen)
-    if any(_is_several_tours(reading) and is_plausible(reading, hints) for reading in seen):
-        raise InputError(_SEVERAL_TOURS)
-    # A rook tours any line of numbers, so a board of one row is believed only where no other is filled.
-    for line in lines:
-        in_order = (abs(np.diff(line.values.ravel())) == 1).all()
-        if (in_order or not (as_list and as_list.fills_board)) and line.variety == 1:
-            reading = grid_reading(line, hints)
-            if reading.fit(hints).share == 1 and reading.attempt.steps[-1] == line.values.size:
-                return best_reading([reading], hints, seen) or as_list or reading
+    as_list, list_problem = _as_list(text, hints, seen)
+    if problem and as_list and as_list.option == ("layout", "grid") and as_list.fit(hints).share < 1:
+        raise problem  # It is a grid with a bad cell, and not one that was written flat.
+    if as_line := next(filter(None, (_as_line(line, as_list, hints) for line in lines)), None):
+        return as_line
     if found := best_reading(filter(None, [as_grid, as_list]), hints, []) or last_resort(seen, hints):
         return found
     if any(grid.values.ndim > 2 and grid.variety < VARIED for grid in grids):
         raise InputError(_SEVERAL_TOURS)
-    raise problem or unknown_layout(seen, hints)
+    raise problem or list_problem or unknown_layout(seen, hints)
+
+
+def _as_list(text: str, hints: Hints, seen: list[Reading]) -> tuple[Reading | None, InputError | None]:
+    """The best list in chess notation, or else in numbers; or what is wrong with it."""
+    found, problem = None, None
+    for readings in (algebraic_readings, text_readings):
+        try:
+            found = found or best_reading(readings(text, hints), hints, seen)
+        except LimitError:
+            raise
+        except InputError as error:
+            problem = problem or error
+    if any(_is_several_tours(reading) and is_plausible(reading, hints) for reading in seen):
+        raise InputError(_SEVERAL_TOURS)
+    return found, problem
+
+
+def _as_line(line: Grid, as_list: Reading | None, hints: Hints) -> Reading | None:
+    """A rook tours any line of numbers, so a board of one row is believed only where no other is filled."""
+    in_order = (abs(np.diff(line.values.ravel())) == 1).all()
+    if line.variety < 1 or (as_list and as_list.fills_board and not in_order):
+        return None
+    reading = grid_reading(line, hints)
+    is_whole = reading.fit(hints).share == 1 and reading.attempt.steps[-1] == line.values.size
+    return reading if is_whole and (is_on_board(reading, hints) or not as_list) else None
 
 
 def _grids(text: str, hints: Hints) -> tuple[list[Grid], InputError | None]:

@@ -14,7 +14,7 @@ from knightstour.formats.reading.decoding import require_cells
 from knightstour.formats.reading.grids import Grid, grid_reading
 from knightstour.formats.reading.hints import Hints, Reading
 from knightstour.formats.reading.indices import index_readings
-from knightstour.formats.reading.numbers import Numbers, number_readings
+from knightstour.formats.reading.lists import Numbers, number_readings
 from knightstour.formats.reading.orders import Order
 from knightstour.model.arrays import Ints
 from knightstour.model.errors import InputError
