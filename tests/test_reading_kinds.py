@@ -120,6 +120,13 @@ def test_a_stuck_path_is_never_valid():
         check_stuck_path(random.Random(seed))
 
 
+def test_empty_rows_and_columns_between_bars_are_unvisited():
+    rows = [[1, 4, 7, 10, ""], [12, 9, 2, 5, ""], [3, 6, 11, 8, ""], [""] * 5]
+    barred = "\n".join(f"| {rows_text([row], ' | ')} |" for row in rows)
+    for text in (barred, "".join(f"<tr><td>{rows_text([row], '<td>')}" for row in rows)):
+        assert "12 of 20" in str(verify_text(text))
+
+
 def check_partial_path(rng):
     shape = rng.choice([(3, 4), (4, 4), (5, 5), (5, 6), (8, 8), (3, 3, 4), (4, 4, 4)])
     path = random_walk(shape, rng, rng.choice([1, 2, 3, 4, 5, 6, 8, 12, 20]))
@@ -344,6 +351,7 @@ def test_a_spare_move_is_a_fault():
         " ".join(map(name, random.Random(3).sample(OPEN, 25))),
         str(random.Random(4).sample(OPEN, 25)),
         "2021 93\n2022 71\n2023 93\n2022 71",
+        "Sorry, I could not find my way back from a6 to a2.",
         "I tried for 3 hours, from 9 to 12, and gave up.",
         " ".join(PAIRS[:10]) + " (1, 2, 3) " + " ".join(PAIRS[10:]),
     ],

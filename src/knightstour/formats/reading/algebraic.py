@@ -43,14 +43,15 @@ def algebraic_readings(text: str, hints: Hints) -> Iterator[Reading]:
     if hints.board is not None and len(hints.board.shape) != 2:
         raise InputError(f"chess notation cannot name the squares of the {hints.board}")
     listing = split_captions(text, _SQUARE, few=2)
-    names = _by_move_number(_SQUARE.findall(listing.body), listing.body)
+    if not (names := _by_move_number(_SQUARE.findall(listing.body), listing.body)):
+        return
     if 0 < len(strays := _STRAY_FILE.findall(text)) < len(names) // 4:
         raise InputError(
             f"cannot read {quoted(strays[0][1])}, after {strays[0][0]}, as a square: it has no rank"
         )
     points = _points(names, knights_only=game is not None and game.position is not None)
     if not len(points):
-        raise InputError("the input has no knight's moves")
+        raise InputError("the game has no knight's moves")
     before, after = (_points(_SQUARE.findall(caption)) for caption in (listing.before, listing.after))
     kind, opening = "squares in chess notation", points[:0]
     if game is not None and game.position is not None:

@@ -99,7 +99,7 @@ def read_board_file(data: bytes | str, hints: Hints) -> BoardReading:
         return _with_header(BoardReading(Board(header.shape), shape_text(header.shape)), header, hints)
     text = _spaced_out(text)
     table = read_tables(text, _is_board_cell, sparse=True)[0]
-    if table.delimited:
+    if table.delimiter:
         # Blank rows and columns at the edges are a spreadsheet's margin, unless blank cells are squares.
         whole = read_tables(text, _is_board_cell, sparse=True, keep_empty=True)[0]
         table = whole if _blank_is_square(whole, hints) else table
@@ -174,7 +174,7 @@ def _square_symbols(table: Table, hints: Hints) -> set[str]:
     ends = _named_ends(symbols)
     plain = {symbol: count for symbol, count in symbols.items() if symbol not in ends}
     if hints.hole is not None:
-        blank_too = table.delimited or hints.hole == "none" or len(plain) <= 2
+        blank_too = bool(table.delimiter) or hints.hole == "none" or len(plain) <= 2
         return {symbol for symbol in plain if not hints.calls_hole(symbol) and (symbol or blank_too)}
     if not plain:
         return set()
@@ -182,7 +182,7 @@ def _square_symbols(table: Table, hints: Hints) -> set[str]:
     numbered = clues.total() + len(ends)
     if clues and max(clues) == numbered > 2:
         return set()  # A finished tour: what is not a step is a hole.
-    if "" in plain and _rank(best) <= 1 and (numbered or table.delimited):
+    if "" in plain and _rank(best) <= 1 and (numbered or table.delimiter):
         return {""}
     if _rank(best) == 1 and "" not in plain:
         return set()
@@ -241,7 +241,7 @@ def _from_table(table: Table, hints: Hints) -> BoardReading:
 def _require_full_rows(table: Table) -> None:
     """Where holes have a symbol, a row that only ends early is more likely a slip than a shape."""
     blank = np.array([not cell for cell in table.cells]).reshape(-1, table.shape[-1])
-    if not table.delimited and not (blank[:, :-1] & ~blank[:, 1:]).any():
+    if not table.delimiter and not (blank[:, :-1] & ~blank[:, 1:]).any():
         lengths = (~blank).sum(axis=1)
         usual = int(np.bincount(lengths).argmax())
         odd = int(np.flatnonzero(lengths != usual)[0])

@@ -20,6 +20,7 @@ _TRAILING_COUNT = re.compile(r"(?:[(\[]|[)\]][ ,;.-]+|\. )([0-9]+) $")  # As in 
 _END_WORDS = {"end", "ends", "ended", "finish", "finished", "last", "final", "done", "complete", "stop"}
 _SMALL_WORDS = {"at", "on", "the", "is", "to", "square", "position", "move", "step", "tour"}
 _END_LENGTH = 1_000  # Of a very long line, only so many characters at each end are searched for captions.
+_MAX_SHORT_LIST_WORDS = 5
 _ITEMS_A_WORD = 12  # A word of the list comes at least once in so many items.
 
 
@@ -79,9 +80,10 @@ def _is_damaged_row(caption: str, row: str) -> bool:
 def _short_listing(lines: list[str], item: re.Pattern[str], rare: frozenset[str]) -> Listing:
     """In a list of two or three squares every word is rare. Only a title before a colon is a caption."""
     filled = [line for line in lines if item.search(line)]
-    if len(filled) == 1 and filled[0].count(":") == 1:
-        return Listing(filled[0].partition(":")[2], rare_words=rare)
-    return Listing("\n".join(lines))
+    is_titled = len(filled) == 1 and filled[0].count(":") == 1
+    body = filled[0].partition(":")[2] if is_titled else "\n".join(filled)
+    is_prose = len(set(_WORD.findall(item.sub(" ", body)))) > _MAX_SHORT_LIST_WORDS
+    return Listing("" if is_prose else body, rare_words=rare if is_titled else frozenset())
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,7 @@ class Grid:
         values = np.array([codes[cell] if cell in codes else int(cell) for cell in table.cells], np.int64)
         values = values.reshape(table.shape)
         masks = {mark: values == code for mark, code in marks.items()}
-        outlined = list(masks) == [""] and not table.delimited and _is_figure(masks[""])
+        outlined = list(masks) == [""] and not table.delimiter and _is_figure(masks[""])
         return Grid(values.clip(min=-1), masks, table.notes, ("",) if outlined else ())
 
     @staticmethod

@@ -30,7 +30,7 @@ class Table:
     shape: Shape
     cells: list[str]
     notes: tuple[str, ...] = ()
-    delimited: bool = False
+    delimiter: str | None = None  # None for spaces.
 
     @cached_property
     def uses(self) -> Counter[str]:
@@ -64,7 +64,7 @@ def read_tables(
         grids = list(_rectangles(rows, delimiter))
     gaps, notes = [row.gap for row in rows], (*margins.notes, *skipped_note(skipped))
     return [
-        Table(shape, list(itertools.chain.from_iterable(stacked)), notes, bool(delimiter))
+        Table(shape, list(itertools.chain.from_iterable(stacked)), notes, delimiter)
         for grid in grids
         for shape, stacked in stackings(grid, gaps, blank_is_hole=not keep_empty)
     ]

@@ -31,6 +31,7 @@ from knightstour.model.errors import InputError, LimitError
 
 _ROW_AND_COLUMN = re.compile(r"(?i)(?<![a-z0-9])r([0-9]{1,7})c([0-9]{1,7})(?![a-z0-9])")
 _GRID_LINE = re.compile(r"(?m)^(?:[ \t|,]*+[0-9]++){3,}+[ \t|,]*+$")
+_EMPTY_HEADER = re.compile(r"(?m)^[| ]++(?=\n[| :]*+-)")  # Markdown asks for a header row.
 _MAX_TWICE_READ = 200_000  # Characters.
 _SAMPLED_NUMBERS = 3_000
 _SEVERAL_TOURS = "the input seems to hold several tours: give one tour a file"
@@ -134,14 +135,24 @@ def _tables(text: str, hints: Hints) -> list[Table]:
     """A given board settles how the rows are stacked into layers, and whether empty margins belong to it."""
     tables = read_tables(text, is_grid_cell, hints.labels)
     if hints.board is None:
-        return tables
+        return [whole] if (whole := _with_blank_edges(text, tables[0], hints)) else tables
     shape = hints.board.shape
-    if tables[0].delimited and len(tables[0].cells) < math.prod(shape):
+    if tables[0].delimiter and len(tables[0].cells) < math.prod(shape):
         tables += read_tables(text, is_grid_cell, hints.labels, keep_empty=True)
     stackable = [
         table for table in tables if table.shape[-1] == shape[-1] and len(table.cells) == math.prod(shape)
     ]
     return [replace(stackable[0], shape=shape)] if stackable else tables
+
+
+def _with_blank_edges(text: str, table: Table, hints: Hints) -> Table | None:
+    """Empty cells between bars were drawn on purpose, unlike the margins of a spreadsheet."""
+    if table.delimiter != "|" or len(table.shape) > 2 or len(text) > _MAX_TWICE_READ:
+        return None
+    whole = read_tables(_EMPTY_HEADER.sub("", text), is_grid_cell, hints.labels, keep_empty=True)[0]
+    filled = np.argwhere(np.array(whole.cells).reshape(whole.shape) != "")
+    is_padded = tuple(np.ptp(filled, axis=0) + 1) == table.shape != whole.shape
+    return whole if is_padded else None
 
 
 def _written_twice(text: str, hints: Hints) -> Reading | None:
