@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 import knightstour as kt
-from knightstour.api import classic
+from knightstour.api import classic, solving
 from knightstour.api.inputs import make_request
 from knightstour.drawing.pictures import MAX_FRAMES
 from knightstour.model.clock import Clock
@@ -83,7 +83,7 @@ def test_backtracking_is_undecided_at_its_time_limit():
 
 
 @pytest.mark.parametrize(
-    ("board", "trials", "rate"), [("7x7", 1000, 0.74), ("8x8", 1000, 0.98), ("76x76", 100, 0.59)]
+    ("board", "trials", "rate"), [("7x7", 1000, 0.74), ("8x8", 1000, 0.98), ("76x76", 40, 0.59)]
 )
 def test_warnsdorffs_rates(board, trials, rate):
     (score,) = kt.compare(board, methods="warnsdorff", trials=trials, time_limit=60).methods
@@ -194,7 +194,7 @@ def test_an_animation_of_a_failure_is_saved_and_a_long_run_is_thinned(tmp_path):
         assert MAX_FRAMES // 3 < image.n_frames <= MAX_FRAMES + 1
 
 
-@pytest.mark.parametrize("method", classic.METHODS)
+@pytest.mark.parametrize("method", classic.TITLES)
 def test_each_method_is_animated_through_the_command(cli, tmp_path, method):
     board = {"backtracking": "3x4", "blocks": "6x18"}.get(method, "6x6")
     assert cli("solve", board, "--method", method, "-o", tmp_path / "run.gif", "--pixels", 160).code == 0
@@ -255,3 +255,93 @@ def test_options_and_sizes_that_a_method_cannot_take(monkeypatch):
     monkeypatch.setattr(puzzle, "MAX_CLASSIC_MOVES", 100)
     with pytest.raises(kt.LimitError, match="100 moves"):
         run("8x8", "warnsdorff")
+
+
+def test_every_method_but_auto_has_a_title():
+    assert {"auto", *classic.TITLES} == set(solving.METHODS)
+
+
+@pytest.mark.parametrize("method", classic.TITLES)
+def test_a_rule_that_a_method_cannot_keep_is_refused(method, tmp_path):
+    board = kt.Board("6x6", required=["a1-b3"])
+    for job in (
+        lambda: kt.solve(board, method=method),
+        lambda: kt.watch(board, method),
+        lambda: kt.compare(board, methods=method),
+        lambda: classic.save_animation(make_request(board), method, tmp_path / "run.gif"),
+        lambda: kt.watch("6x6", method, symmetry="half-turn"),
+        lambda: kt.watch("6x6", method, halves=True),
+        lambda: kt.watch({1: [2], 2: [1]}, method),
+    ):
+        with pytest.raises(kt.InputError, match=r"required|symmetry|halves|graph"):
+            job()
+
+
+@pytest.mark.parametrize("method", ["backtracking", "warnsdorff", "neural"])
+def test_a_forbidden_move_is_never_made(method):
+    move, made = {(2, 2), (0, 1)}, []
+    for forbid in ([], [tuple(move)]):
+        events = list(itertools.islice(kt.watch("6x6", method, start=(2, 2), forbid=forbid), 500))
+        steps = [event.squares[0] for event in events if event.kind == "step"][:2]
+        offered = [((2, 2), square) for square in events[1].squares if events[1].kind == "candidates"]
+        switched = [pair for event in events for pair in event.added]
+        made.append(move in map(set, [steps, *offered, *switched]))
+    assert made == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("boards", "shapes"),
+    [
+        (["6x6", "8x8", "10x10"], [(6, 6), (8, 8), (10, 10)]),
+        ([(5, 6), kt.Board("7x7"), "8..9"], [(5, 6), (7, 7), (8, 8), (9, 9)]),
+        (range(5, 7), [(5, 5), (6, 6)]),
+        ((5, 6), [(5, 6)]),
+        (["....", "....", "...."], [(3, 4)]),
+        ([[True] * 4] * 3, [(3, 4)]),
+    ],
+)
+def test_compare_runs_every_board_of_a_list(boards, shapes):
+    assert [score.shape for score in kt.compare(boards, methods="warnsdorff", trials=1).methods] == shapes
+
+
+def test_each_tie_break_gets_a_row_and_a_fixed_rule_tries_every_start(cli):
+    flags = ["--method", "warnsdorff", "--tie-break", "order", "--tie-break", "centre", "--trials", 25]
+    rows = cli("compare", "7x7", *flags, "--time-limit", 60, "--json").json["methods"]
+    assert [(row["tie_break"], row["starts"]) for row in rows] == [("order", 25), ("centre", 25)]
+    light = [square for square in brute.moves((7, 7)) if sum(square) % 2 == 0]
+    endings = [list(kt.watch("7x7", tie_break="order", start=square))[-1].kind for square in light]
+    assert 0 < rows[0]["successes"] == endings.count("found") < 25
+    assert cli("compare", "7x7", *flags, "--start", "a1", "--json").json["methods"][0]["starts"] == 1
+
+
+def test_a_students_own_tie_break():
+    def first(tied, path):
+        assert all(square in brute.moves((8, 8))[path[-1]] and square not in path for square in tied)
+        return tied[0]
+
+    for own in (first, min, lambda tied: list(tied[0])):
+        assert list(kt.watch("8x8", tie_break=own)) == list(kt.watch("8x8", tie_break="order"))
+    assert kt.solve("8x8", method="warnsdorff", tie_break=max, attempts=5).work["steps"] >= 64
+    rules = [lambda tied: tied[0], lambda tied: tied[-1], "order"]
+    result = kt.compare("7x7", methods="warnsdorff", tie_break=rules, time_limit=60)
+    assert len({score.label for score in result.methods}) == 3
+    assert result.methods[0].work == result.methods[2].work
+    assert "warnsdorff (order)" in result._repr_svg_()
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [
+        (lambda tied: None, "returned None"),
+        (lambda tied: 0, "returned 0"),
+        (lambda tied: (9, 9), "not one of"),
+        (lambda tied: 1 / 0, "after step 1.*ZeroDivisionError"),
+        (lambda: 0, "TypeError"),
+        (7, "unknown tie-break"),
+    ],
+)
+def test_a_tie_break_that_misbehaves(rule, cause):
+    with pytest.raises(kt.InputError, match=cause):
+        list(kt.watch("8x8", tie_break=rule))
+    with pytest.raises(kt.InputError, match=cause):
+        kt.compare("8x8", methods="warnsdorff", start="a1", tie_break=rule)

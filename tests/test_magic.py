@@ -187,3 +187,11 @@ def test_the_structure_of_beverleys_tour():
     assert [part.latin for part in quadrant_structure(spoilt).quadrants] == [False, True, True, True]
     assert quadrant_structure(np.arange(1, 65).reshape(8, 8)) is None
     assert quadrant_structure(BEVERLEY[:, :6]) is None
+
+
+@pytest.mark.parametrize("rule", ["required", "forbidden"])
+def test_a_rule_on_the_board_is_refused(rule):
+    with pytest.raises(kt.InputError, match=f"cannot take {rule} moves"):
+        kt.magic(kt.Board("8x8", **{rule: ["a1-b3"]}))
+    with pytest.raises(kt.InputError, match="graph"):
+        kt.magic({1: [2], 2: [1]})

@@ -204,3 +204,16 @@ def test_the_command_prints_and_saves(cli, tmp_path):
     assert "14 moves, proved the longest" in cli("uncrossed", "5x6").out
     assert "there is no such path" in cli("uncrossed", "3x3", "--closed").out
     assert cli("uncrossed", "1x1", "--json").json["path"] == [[0, 0]]
+
+
+def test_forbidden_moves_are_avoided_and_other_rules_refused():
+    # The knight's moves on 3x3 are one ring, so without every second move only single moves are left.
+    apart = kt.Board("3x3", forbidden=["a1-b3", "c1-a2", "c3-b1", "a3-c2"])
+    assert (kt.uncrossed("3x3").moves, kt.uncrossed(apart).moves) == (2, 1)
+    for board, piece, cause in [
+        (kt.Board("5x5", required=["a1-b3"]), "knight", "required"),
+        (kt.Board("5x5", forbidden=["a1-a2"]), "rook", "forbidden"),
+        ({1: [2], 2: [1]}, "knight", "graph"),
+    ]:
+        with pytest.raises(kt.InputError, match=cause):
+            kt.uncrossed(board, piece=piece)

@@ -169,3 +169,33 @@ def test_a_search_that_is_cut_short_says_so():
 def test_bad_input(call, cause):
     with pytest.raises(kt.InputError, match=cause):
         call()
+
+
+def test_the_answer_keeps_its_spaces_and_levelling_hides_only_the_puzzles_hints():
+    verse = kt.write_verse("Go  West,\nשלום לך", level=True)
+    assert verse.text == "gowest,שלומלכ"
+    assert str(verse) == verse.figure().caption == verse.as_json()["sentence"] == "Go West, שלום לך"
+    assert str(kt.write_verse("Wer an-dern ei-ne Gru-be")) == "Wer andern eine Grube"
+
+
+def test_a_verse_keeps_the_boards_rules_or_refuses_them():
+    board = kt.Board("5x5", required=["c3-a2"], forbidden=["c3-b1"])
+    tour = kt.write_verse("abcdefghijklmnopqrstuvwxy", board).tour
+    assert abs(tour.index("c3") - tour.index("a2")) == 1 != abs(tour.index("c3") - tour.index("b1"))
+    assert len(kt.write_verse("abcdefgh", board.replace(required=())).tour) == 8
+    for ruled, cause in [
+        (board, "required"),
+        (kt.Board("5x5", clues={25: "c3"}), "clue"),
+        ({1: [2]}, "graph"),
+    ]:
+        with pytest.raises(kt.InputError, match=cause):
+            kt.write_verse("ab", ruled)
+
+
+def test_a_book_has_a_verse_for_each_line(cli, tmp_path):
+    text = "Time and tides\n\nTime and tides\n"
+    outcome = cli("verse", "write", text, "--lines", "--json", "-o", tmp_path / "book.pdf")
+    one, other = outcome.json["verses"]
+    assert one["sentence"] == other["sentence"] == "Time and tides"
+    assert (tmp_path / "book.pdf").read_bytes().startswith(b"%PDF")
+    assert cli("verse", "write", text, "--lines", "-o", tmp_path / "book.svg").code == 2

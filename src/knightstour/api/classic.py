@@ -4,14 +4,26 @@ from __future__ import annotations
 
 import csv
 import io
+import itertools
 import json
 import re
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from knightstour.api.inputs import BoardLike, PieceLike, make_request, several, whole_number
+from knightstour.api import solving
+from knightstour.api.inputs import (
+    DEFAULT_PIECE,
+    BoardLike,
+    PieceLike,
+    make_request,
+    one_of,
+    several,
+    whole_number,
+)
+from knightstour.api.outcomes import failure
 from knightstour.api.output import File, check_destination, make_style
 from knightstour.drawing.chart import chart, duration
 from knightstour.drawing.layout import numbered_by_default
@@ -19,53 +31,70 @@ from knightstour.drawing.pictures import write_animation, write_scene
 from knightstour.drawing.replay import replay
 from knightstour.drawing.svg import svg_text
 from knightstour.formats.destination import whole_file
+from knightstour.model.board import TopologyName, parse_shape
 from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, LimitError, NoTour, Undecided, quoted
+from knightstour.model.errors import InputError, LimitError, NoTour, Undecided
 from knightstour.model.request import Request
-from knightstour.model.squares import SquareLike, shape_name
+from knightstour.model.rules import SymmetryName
+from knightstour.model.squares import MoveLike, SquareLike, shape_name
 from knightstour.model.tour import Tour
+from knightstour.model.words import counted
 from knightstour.solving.classic.blocks import block_events
 from knightstour.solving.classic.events import Event
 from knightstour.solving.classic.running import Settings, check_request, classic_events
+from knightstour.solving.classic.tie_breaks import TieBreak, check_tie_break, tie_break_name
 from knightstour.solving.classic.trials import WORK_UNITS, Score, run_trials
 
-METHODS = {
+# Of `solving.METHODS`, those that can be watched.
+TITLES = {
     "backtracking": "Backtracking",
     "warnsdorff": "Warnsdorff's rule",
     "neural": "The Takefuji-Lee network",
     "blocks": "Divide and conquer",
 }
+METHODS = TITLES
 DEFAULT_TRIALS = 20
 MAX_TRIALS = 1_000_000
 MAX_COMPARED_BOARDS = 200
-_COMPARISON_FORMATS = ("txt", "csv", "json", "svg", "png")
+_COMPARISON_FORMATS = ("txt", "csv", "json", "svg", "png", "pdf")
+_FILE_NAME = re.compile(r"\w\.[A-Za-z]{3,5}$")
 _RANGE = re.compile(r"([0-9]{1,9})\.\.([0-9]{1,9})(?::([1-9][0-9]{0,8}))?")
 
 
 def watch(
     board: BoardLike,
-    method: str = "warnsdorff",
+    method: solving.MethodName = "warnsdorff",
     *,
-    piece: PieceLike = "knight",
-    topology: str | None = None,
+    piece: PieceLike = DEFAULT_PIECE,
+    topology: TopologyName | None = None,
     closed: bool = False,
     start: SquareLike | None = None,
     end: SquareLike | None = None,
+    path: str | Sequence[SquareLike] = (),
+    require: Iterable[MoveLike] = (),
+    forbid: Iterable[MoveLike] = (),
+    symmetry: SymmetryName | None = None,
+    halves: bool = False,
     seed: int | None = None,
     time_limit: float | None = None,
-    tie_break: str | None = None,
+    tie_break: TieBreak | None = None,
     attempts: int | None = None,
     merge_loops: bool = False,
 ) -> Iterator[Event]:
     """The events of the run that `solve` makes with the same arguments, computed as they are read.
 
     The last is `found`, `impossible` or `undecided`. The time limit includes the reader's own time.
+    `tie_break` is a name, or a function that is given the tied squares (and the path, if it takes two
+    arguments) and returns one of them. A rule that the method cannot keep is refused, as by `solve`.
 
     >>> [event.kind for event in watch("5x5", "backtracking")][-2:]
     ['step', 'found']
     """
-    request = make_request(board, piece=piece, topology=topology, closed=closed, start=start, end=end)
-    settings = Settings(_method(method), _seed(seed), tie_break, attempts, merge_loops)
+    request = make_request(
+        board, piece=piece, topology=topology, closed=closed, start=start, end=end, path=path,
+        require=require, forbid=forbid, symmetry=symmetry, halves=halves,
+    )  # fmt: skip
+    settings = Settings(_watchable(method), _seed(seed), tie_break, attempts, merge_loops)
     check_request(request, settings.method)
     return _events(request, settings, Clock(time_limit), [])
 
@@ -77,7 +106,7 @@ def save_animation(
     *,
     seed: int | None = None,
     time_limit: float | None = None,
-    tie_break: str | None = None,
+    tie_break: TieBreak | None = None,
     attempts: int | None = None,
     merge_loops: bool = False,
     **style: Any,
@@ -85,12 +114,15 @@ def save_animation(
     """Solve, and save the method at work as a GIF. A failure is saved too, and then raised."""
     if check_destination(file, request.board, **style) != "gif":
         raise InputError(f"an animation is a .gif file, not {file}")
-    settings = Settings(_method(method), _seed(seed), tie_break, attempts, merge_loops)
+    settings = Settings(_watchable(method), _seed(seed), tie_break, attempts, merge_loops)
+    check_request(request, settings.method)
     outcome: list[Tour | NoTour | Undecided] = []
     events = _events(request, settings, Clock(time_limit), outcome)
-    frames = replay(request, f"{METHODS[settings.method]} on the {request.board}", events)
+    frames = replay(request, f"{TITLES[settings.method]} on the {request.board}", events)
     look = make_style(**style)
-    if look.numbers is None:  # Decided once, so that all frames have one size.
+    if (
+        look.numbers is None and frames[-1].path is not None
+    ):  # Decided once, so that all frames have one size.
         look = replace(look, numbers=numbered_by_default(request.board))
     with whole_file(Path(file)) as stream:
         write_animation(frames, look, stream)
@@ -109,8 +141,7 @@ def _events(
             tour = yield from classic_events(request, settings, clock)
     except (NoTour, Undecided) as stop:
         outcome.append(stop)
-        kind = "impossible" if isinstance(stop, NoTour) else "undecided"
-        yield Event(kind, stop.reason.squares, text=stop.reason.text)
+        yield Event(failure(stop).status, stop.reason.squares, text=stop.reason.text)
     else:
         outcome.append(tour)
         yield Event("found", tuple(tour))
@@ -140,16 +171,19 @@ class Comparison:
                 work,
                 duration(score.seconds / score.trials),
             ]
-            rows.append([shape_name(score.shape), score.method, tours, rate, *others])
+            rows.append([shape_name(score.shape), score.label, tours, rate, *others])
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         line = "  ".join(f"{{:{'<' if place < 2 else '>'}{width}}}" for place, width in enumerate(widths))
-        return "\n".join(line.format(*row) for row in rows)
+        lines = [line.format(*row) for row in rows]
+        if any(score.starts > 1 for score in self.methods):
+            lines.append("Warnsdorff's rule began on a different square in each trial, while they lasted.")
+        return "\n".join(lines)
 
     def save(self, file: File) -> None:
-        """The chart as .svg or .png, or the figures as .txt, .csv or .json."""
+        """The chart as .svg, .png or .pdf, or the figures as .txt, .csv or .json."""
         format = check_comparison_destination(file)
         with whole_file(Path(file)) as stream:
-            if format in ("svg", "png"):
+            if format in ("svg", "png", "pdf"):
                 write_scene(chart(self.methods, self.title), format, None, stream)
             else:
                 texts = {"txt": f"{self}\n", "json": json.dumps(self.as_json()) + "\n", "csv": self._csv()}
@@ -159,7 +193,8 @@ class Comparison:
         text = io.StringIO()
         counters = sorted({name for score in self.methods for name in score.work})
         rows = [vars(score) | score.work | {"shape": shape_name(score.shape)} for score in self.methods]
-        names = [name for name in vars(self.methods[0]) if name != "work"] + counters
+        names = list(vars(self.methods[0]))
+        names[names.index("work") : names.index("work") + 1] = counters
         table = csv.DictWriter(text, names, extrasaction="ignore", lineterminator="\n")
         table.writeheader()
         table.writerows(rows)
@@ -171,68 +206,127 @@ class Comparison:
 
 def check_comparison_destination(file: File) -> str:
     if Path(file).suffix.lower()[1:] not in _COMPARISON_FORMATS:
-        raise InputError(f"cannot write {file}: a comparison's extension is .svg, .png, .txt, .csv or .json")
+        raise InputError(
+            f"cannot write {file}: a comparison's extension is .svg, .png, .pdf, .txt, .csv or .json"
+        )
     return check_destination(file)
 
 
 def compare(
-    *boards: BoardLike,
-    methods: Sequence[str] | str | None = None,
+    *boards: BoardLike | Iterable[BoardLike],
+    methods: Sequence[solving.MethodName] | solving.MethodName | None = None,
     trials: int = DEFAULT_TRIALS,
-    piece: PieceLike = "knight",
-    topology: str | None = None,
+    piece: PieceLike = DEFAULT_PIECE,
+    topology: TopologyName | None = None,
     closed: bool = False,
     start: SquareLike | None = None,
     seed: int | None = None,
     time_limit: float | None = None,
-    tie_break: str | None = None,
+    tie_break: TieBreak | Sequence[TieBreak] | None = None,
     merge_loops: bool = False,
 ) -> Comparison:
     """Run each method `trials` times on each board. `"6..20"` and `"10..100:10"` are ranges of square boards.
 
     `time_limit` is for one trial: by default 0.25 s, and 1 s more for each 20,000 squares. With no
-    `methods`, those of the classic four that can take the request are run.
+    `methods`, those of the classic four that can take the request are run. Each `tie_break`, a name or a
+    function as for `watch`, gets a row. Any but "random" would make the same run every time, so with no
+    `start` the trials of all of them then begin on different squares.
 
     >>> compare("8x8", methods="blocks", trials=3).methods[0].successes
     3
     """
+    requests = [
+        make_request(board, piece=piece, topology=topology, closed=closed, start=start)
+        for board in expanded_boards(boards)
+    ]
+    return compare_requests(requests, methods, trials, seed, time_limit, tie_break, merge_loops)
+
+
+def compare_requests(
+    requests: Sequence[Request],
+    methods: Sequence[str] | str | None,
+    trials: int,
+    seed: int | None,
+    time_limit: float | None,
+    tie_break: Any,
+    merge_loops: bool,
+) -> Comparison:
     trials = whole_number(trials, "trials", 1, MAX_TRIALS)
     Clock(time_limit)
     named = [methods] if isinstance(methods, str) else several(methods or (), "methods")
-    chosen = list(dict.fromkeys(_method(name, "auto") for name in named)) or list(METHODS)
-    options: dict[str, dict[str, Any]] = {
-        "warnsdorff": {"tie_break": tie_break},
-        "neural": {"merge_loops": merge_loops},
-    }
-    for method in set(options) - set(chosen):
-        Settings(chosen[0], **options[method])  # Refuses an option that none takes.
-    settings = [Settings(method, _seed(seed), **options.get(method, {})) for method in chosen]
-    requests = [
-        make_request(board, piece=piece, topology=topology, closed=closed, start=start)
-        for board in _expanded(boards)
-    ]
+    tie_breaks = _named_tie_breaks(tie_break)
+    entrants = _entrants(list(map(_method, named)) or list(TITLES), _seed(seed), tie_breaks, merge_loops)
+    vary_start = any(rule != "random" for rule in tie_breaks.values())
     for request in requests:
         request.board.mask()  # Refuses a board too large to search, before any is run.
     scores = []
     for request in requests:
-        for setting in settings:
+        limit = time_limit or 0.25 + request.board.size / 20_000
+        for settings, name in entrants:
             try:
-                limit = time_limit or 0.25 + request.board.size / 20_000
-                scores.append(run_trials(request, setting, trials, limit))
+                score = run_trials(request, settings, trials, limit, vary_start and name is not None)
+                scores.append(replace(score, tie_break=name))
             except InputError:
-                if named or setting.method not in ("neural", "blocks"):
+                if named or settings.method not in ("neural", "blocks"):
                     raise
-    kind = f"{'closed ' * requests[0].closed}{requests[0].piece}'s tours"
-    return Comparison(tuple(scores), f"The methods on {kind}, {trials:,} trial{'s' * (trials > 1)} each")
+    kind = f"{requests[0].piece.tour_name}s"
+    kind = f"closed {kind}" if requests[0].closed else kind
+    return Comparison(tuple(scores), f"The methods on {kind}, {counted(trials, 'trial')} each")
 
 
-def is_size_range(board: object) -> bool:
-    return isinstance(board, str) and bool(_RANGE.fullmatch(board))
+def _named_tie_breaks(given: TieBreak | Sequence[TieBreak] | None) -> dict[str, TieBreak]:
+    rules: Any = given if isinstance(given, list | tuple) else [] if given is None else [given]
+    named: dict[str, TieBreak] = {}
+    for place, rule in enumerate(rules, 1):
+        check_tie_break(rule)
+        name = tie_break_name(rule)
+        named[name if named.get(name, rule) == rule else f"{name} {place}"] = rule
+    return named
 
 
-def _expanded(boards: Sequence[BoardLike]) -> list[BoardLike]:
+def _entrants(
+    methods: list[str], seed: int | None, tie_breaks: dict[str, TieBreak], merge_loops: bool
+) -> list[tuple[Settings, str | None]]:
+    """The settings for each row of the table, with the name of its tie-break if one was asked for."""
+    # Settings refuses an option that none of the methods takes.
+    for rule in () if "warnsdorff" in methods else tie_breaks.values():
+        Settings(methods[0], tie_break=rule)
+    if "neural" not in methods:
+        Settings(methods[0], merge_loops=merge_loops)
+    entrants: list[tuple[Settings, str | None]] = []
+    for method in dict.fromkeys(methods):
+        if method == "warnsdorff" and tie_breaks:
+            entrants += [(Settings(method, seed, rule), name) for name, rule in tie_breaks.items()]
+        else:
+            entrants.append((Settings(method, seed, merge_loops=merge_loops and method == "neural"), None))
+    return entrants
+
+
+def _lists_boards(given: object) -> bool:
+    """Whether a list holds boards, rather than the sides or the rows of one."""
+    if isinstance(given, range | Iterator) and not hasattr(given, "read"):
+        return True
+    if not isinstance(given, list | tuple):
+        return False
+    if all(isinstance(item, Integral) for item in given):
+        return not given  # (5, 6) and [5, 6] are the 5x6 board, as everywhere.
+    return all(map(_is_whole_board, given))
+
+
+def _is_whole_board(item: object) -> bool:
+    if isinstance(item, str):
+        is_row_of_digits = item.isdigit() and len(item) > 2 and set(item) <= {"0", "1"} and item != "100"
+        is_size = parse_shape(item) is not None and not is_row_of_digits
+        return is_size or "\n" in item or bool(_RANGE.fullmatch(item) or _FILE_NAME.search(item))
+    if isinstance(item, list | tuple):  # A shape. A row of a mask has a 0 or a 1.
+        return all(isinstance(side, int) and side > 1 for side in item)
+    return getattr(item, "ndim", None) != 1
+
+
+def expanded_boards(given: Sequence[Any]) -> list[BoardLike]:
     expanded: list[BoardLike] = []
-    for board in boards:
+    lists = (item if _lists_boards(item) else [item] for item in given)
+    for board in itertools.islice(itertools.chain.from_iterable(lists), MAX_COMPARED_BOARDS + 1):
         if isinstance(board, str) and (match := _RANGE.fullmatch(board)):
             expanded += range(int(match[1]), int(match[2]) + 1, int(match[3] or 1))[: MAX_COMPARED_BOARDS + 1]
         else:
@@ -244,10 +338,13 @@ def _expanded(boards: Sequence[BoardLike]) -> list[BoardLike]:
     return expanded
 
 
-def _method(given: str, *others: str) -> str:
-    known = [*METHODS, *others]
-    if (method := str(given).lower()) not in known:
-        raise InputError(f"the method must be one of {', '.join(known)}, not {quoted(given)}")
+def _method(given: str) -> str:
+    return one_of(str(given).lower(), "method", solving.METHODS)
+
+
+def _watchable(given: str) -> str:
+    if (method := _method(given)) not in TITLES:
+        raise InputError(f"the method {method} has no steps to show: choose from {', '.join(TITLES)}")
     return method
 
 

@@ -6,10 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from knightstour.api.inputs import BoardLike, PieceLike, make_request, whole_number
+from knightstour.api.inputs import DEFAULT_PIECE, BoardLike, PieceLike, make_request, whole_number
 from knightstour.drawing.figure import Figure
+from knightstour.model.arrays import Ints
+from knightstour.model.board import TopologyName
 from knightstour.model.clock import Clock
+from knightstour.model.request import Request
 from knightstour.model.tour import Tour
+from knightstour.model.words import counted
 from knightstour.special.magic.structure import quadrant_structure
 
 DEFAULT_SECONDS = 60
@@ -35,6 +39,10 @@ class MagicTours:
 
     def __getitem__(self, index: int) -> Tour:
         return self.tours[index]
+
+    def grid(self, index: int = 0) -> Ints:
+        """The step numbers of one of the tours."""
+        return self[index].grid()
 
     def as_json(self) -> dict[str, Any]:
         """The fields that `magic --json` prints."""
@@ -69,7 +77,7 @@ class MagicTours:
         )
 
     def __str__(self) -> str:
-        found = f"{len(self):,} magic tour{'s' * (len(self) > 1)} of the {self[0].board}"
+        found = f"{counted(len(self), 'magic tour')} of the {self[0].board}"
         return f"{found}, distinct up to symmetry and reversal: {self.note or 'there are no others'}"
 
     def __repr__(self) -> str:
@@ -98,8 +106,8 @@ def _described(tour: Tour) -> dict[str, Any]:
 def magic(
     board: BoardLike,
     *,
-    piece: PieceLike = "knight",
-    topology: str | None = None,
+    piece: PieceLike = DEFAULT_PIECE,
+    topology: TopologyName | None = None,
     closed: bool = False,
     full: bool = False,
     limit: int | None = None,
@@ -114,8 +122,14 @@ def magic(
     >>> magic("8x8", limit=1)[0].grid().sum(axis=0).tolist()
     [260, 260, 260, 260, 260, 260, 260, 260]
     """
-    clock = Clock(DEFAULT_SECONDS if time_limit is None else time_limit)
     request = make_request(board, piece=piece, topology=topology, closed=closed)
+    return magic_of(request, full, limit, seed, time_limit)
+
+
+def magic_of(
+    request: Request, full: bool, limit: int | None, seed: int | None, time_limit: float | None
+) -> MagicTours:
+    clock = Clock(DEFAULT_SECONDS if time_limit is None else time_limit)
     limit = None if limit is None else whole_number(limit, "the limit", 1)
     seed = 0 if seed is None else whole_number(seed, "the seed")
 

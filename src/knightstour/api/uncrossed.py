@@ -5,12 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from knightstour.api.inputs import BoardLike, PieceLike, make_request, whole_number
+from knightstour.api.inputs import DEFAULT_PIECE, BoardLike, PieceLike, make_request, whole_number
 from knightstour.drawing.figure import Figure
 from knightstour.model.arrays import Ints
-from knightstour.model.board import Board
+from knightstour.model.board import Board, TopologyName
 from knightstour.model.clock import Clock
 from knightstour.model.piece import Piece
+from knightstour.model.request import Request
+from knightstour.model.words import counted
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,20 +56,22 @@ class UncrossedPath:
         }
 
     def figure(self) -> Figure:
-        title = f"Uncrossed {'closed ' * self.closed}{self.piece}'s path on the {self.board}"
+        title = f"Uncrossed {self._kind()}"
         closed = self.closed and self.moves > 0
         return Figure(self.board, self.piece, self.path(), closed, title=title, caption=self._verdict())
+
+    def _kind(self) -> str:
+        path = f"{self.piece}'s path on the {self.board}"
+        return f"closed {path}" if self.closed else path
 
     def _verdict(self) -> str:
         if self.closed and self.optimal and not self.moves:
             return "0 moves, proved: there is no such path"
         proof = "proved the longest" if self.optimal else "the longest found, not proved"
-        return f"{self.moves:,} move{'s' * (self.moves != 1)}, {proof}"
+        return f"{counted(self.moves, 'move')}, {proof}"
 
     def __str__(self) -> str:
-        return (
-            f"uncrossed {'closed ' * self.closed}{self.piece}'s path on the {self.board}: {self._verdict()}"
-        )
+        return f"uncrossed {self._kind()}: {self._verdict()}"
 
     def __repr__(self) -> str:
         return f"<UncrossedPath: {self}>"
@@ -81,8 +85,8 @@ class UncrossedPath:
 def uncrossed(
     board: BoardLike,
     *,
-    piece: PieceLike = "knight",
-    topology: str | None = None,
+    piece: PieceLike = DEFAULT_PIECE,
+    topology: TopologyName | None = None,
     closed: bool = False,
     seed: int | None = None,
     time_limit: float | None = None,
@@ -96,8 +100,11 @@ def uncrossed(
     >>> found.moves, found.optimal
     (17, True)
     """
+    return uncrossed_of(make_request(board, piece=piece, topology=topology, closed=closed), seed, time_limit)
+
+
+def uncrossed_of(request: Request, seed: int | None, time_limit: float | None) -> UncrossedPath:
     clock = Clock(time_limit)
-    request = make_request(board, piece=piece, topology=topology, closed=closed)
     seed = 0 if seed is None else whole_number(seed, "the seed")
 
     from knightstour.special.uncrossed.search import longest_uncrossed

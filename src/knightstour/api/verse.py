@@ -3,35 +3,44 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from knightstour.api.checking import TourLike, load_tour, verify
-from knightstour.api.inputs import BoardLike, PieceLike, make_request, names_file, several, whole_number
+from knightstour.api.inputs import (
+    DEFAULT_PIECE,
+    BoardLike,
+    PieceLike,
+    load_source,
+    make_request,
+    names_file,
+    one_of,
+    several,
+    whole_number,
+)
+from knightstour.drawing.book import Book, Sheet
 from knightstour.drawing.figure import Figure
 from knightstour.formats.reading.decoding import decode, read_bytes
 from knightstour.formats.reading.hints import shape_text
 from knightstour.formats.reading.texts import MAX_TEXT_CELLS, MAX_TEXT_CHARACTERS, read_text_grid
-from knightstour.model.board import Board
+from knightstour.model.board import Board, TopologyName
 from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, LimitError, NoTour, Undecided, quoted
-from knightstour.model.graph import move_graph
+from knightstour.model.errors import InputError, LimitError, NoTour, quoted
 from knightstour.model.piece import Piece
 from knightstour.model.reason import Reason
 from knightstour.model.request import Request
 from knightstour.model.squares import Square, SquareLike
 from knightstour.model.tour import Tour, checked_tour
-from knightstour.solving.auto import find_tour
 from knightstour.special import verse
-from knightstour.special.gallery import find_historic
-from knightstour.special.verse_search import MAX_SEARCHED_SQUARES, SearchCut, VerseSearch, WordList
+from knightstour.special.gallery import HistoricTour
+from knightstour.special.verse_search import search_readings
 
 MAX_READINGS = 10_000
 SEARCH_SECONDS = 60.0
-_STEPS_AFTER_TWO_READINGS = 200_000  # Once it is not unique, more readings are only a courtesy.
+_TITLE = "Find the hidden text"
 
 File = str | os.PathLike[str]
 
@@ -40,12 +49,14 @@ File = str | os.PathLike[str]
 class Verse:
     """A text on a tour: `cells[k]` stands on `tour[k]`. It draws as the solution, and `puzzle` without it.
 
-    `words` is the text as words of a word list, where one guided the reading.
+    `words` is the text as words of a word list, where one guided the reading. `sentence` is the text as it
+    was written, with its spaces, where that is known.
     """
 
     tour: Tour
     cells: list[str]
     words: list[str] = field(default_factory=list)
+    sentence: str = ""
 
     @property
     def text(self) -> str:
@@ -62,14 +73,18 @@ class Verse:
         """The sheet to print: the text alone, with its first square marked."""
         tour = self.tour
         caption = f"Start on {tour.board.name(tour[0])}, and read every square once by {tour.piece}'s moves."
-        return self._figure(title="Find the hidden text", caption=caption, chosen=[tour[0]])
+        return self._figure(title=_TITLE, caption=caption, chosen=[tour[0]])
 
     def figure(self) -> Figure:
         return self._figure(title="Solution", caption=str(self), path=self.tour.path(), closed=False)
 
+    def book(self) -> Book:
+        """The puzzle and its answer, to save as .pdf."""
+        return verse_book([self])
+
     def _figure(self, **shown: Any) -> Figure:
         labels = dict(zip(self.tour, self.cells, strict=True))
-        return Figure(self.tour.board.replace(clues={}), self.tour.piece, labels=labels, **shown)
+        return Figure(verse.without_rules(self.tour.board), self.tour.piece, labels=labels, **shown)
 
     def as_json(self) -> dict[str, Any]:
         fields = self.tour.as_json() | {"holes": np.argwhere(~self.tour.board.mask()).tolist()}
@@ -77,12 +92,13 @@ class Verse:
             "text": self.text,
             "cells": self.cells,
             "words": self.words,
+            "sentence": str(self),
             "grid": self.grid().tolist(),
         }
 
     def __str__(self) -> str:
         single = all(len(verse.letters(verse.spelling(cell))) <= 1 for cell in self.cells)
-        return " ".join(self.words) or ("" if single else " ").join(self.cells)
+        return self.sentence or " ".join(self.words) or ("" if single else " ").join(self.cells)
 
     def __repr__(self) -> str:
         return f"<Verse: {quoted(str(self))} on the {self.tour.board}>"
@@ -91,6 +107,12 @@ class Verse:
         from knightstour.api.output import notebook_svg
 
         return notebook_svg(self)
+
+
+def verse_book(verses: Sequence[Verse]) -> Book:
+    pieces = " or ".join(dict.fromkeys(f"{one.tour.piece}'s" for one in verses))
+    rules = f"Start on the shaded square, and read every square once by {pieces} moves."
+    return Book([Sheet(one.puzzle, one.figure()) for one in verses], _TITLE, rules)
 
 
 @dataclass(frozen=True)
@@ -103,6 +125,7 @@ class VerseReadings:
     readings: list[Verse]
     complete: bool
     reading: str
+    searched: bool = True  # False if the grid was read along a known tour.
 
     @property
     def text(self) -> str:
@@ -136,9 +159,10 @@ def write_verse(
     board: BoardLike | None = None,
     *,
     tour: TourLike | None = None,
-    unit: str | None = None,
+    unit: verse.UnitName | None = None,
+    level: bool = False,
     piece: PieceLike | None = None,
-    topology: str | None = None,
+    topology: TopologyName | None = None,
     closed: bool = False,
     start: SquareLike | None = None,
     seed: int | None = None,
@@ -148,42 +172,50 @@ def write_verse(
 
     With no board and no tour, a board is chosen to fit. Squares that a short text leaves over become
     holes. Syllables are marked with hyphens, except in scripts whose characters are syllables.
+    `level` takes capitals and final letters off the puzzle. A list of verses is saved as a .pdf book.
 
     >>> write_verse("notebook").tour.shape
     (3, 3)
     """
     if not isinstance(text, str):
         raise InputError(f"a verse is text, not {quoted(text)}")
-    if unit not in (None, *verse.UNITS):
-        raise InputError(f"unknown unit {quoted(unit)}: choose from {', '.join(verse.UNITS)}")
+    if unit is not None:
+        one_of(unit, "unit", verse.UNITS)
     if len(text) > MAX_TEXT_CHARACTERS:
         raise LimitError(f"the text is past the limit of {MAX_TEXT_CHARACTERS:,} characters")
     text, clock = decode(text), Clock(time_limit)
     seed = None if seed is None else whole_number(seed, "the seed")
     demands: dict[str, Any] = {"topology": topology, "closed": closed, "start": start}
     route = None if tour is None else load_tour(tour, board=board, piece=piece, **demands)
+    request = None
     if route is not None:
         request = Request(route.board, route.piece)
     elif board is not None:
-        request = make_request(board, piece=piece or "knight", **demands)
+        request = make_request(board, piece=piece or DEFAULT_PIECE, **demands)
     elif start is not None:
         raise InputError("a start square needs a board to be on: give a board too")
+    if request:
+        request.refuse("a verse", "graph")
+    chosen_unit = unit or verse.choose_unit(text, request.board.size if request else None)
+    cells = verse.split_text(text, chosen_unit)
+    _require_room(len(cells), chosen_unit, request, closed)
+    if route is not None:
+        route = verse.shortened(route, len(cells))
+    elif request:
+        route = verse.tour_for(request, len(cells), clock, seed)
     else:
-        cells = _cells(text, unit, None, False)
         mover = Piece.parse(piece or "knight")
-        return Verse(verse.fitted_tour(len(cells), mover, topology or "flat", closed, clock, seed), cells)
-    cells = _cells(text, unit, request.board, closed)
-    return Verse(verse.shortened(route or find_tour(request, clock, seed), len(cells)), cells)
+        route = verse.fitted_tour(len(cells), mover, topology or "flat", closed, clock, seed)
+    shown = list(map(verse.levelled, cells)) if level else cells
+    return Verse(route, shown, sentence=verse.sentence(text, chosen_unit))
 
 
-def _cells(text: str, unit: str | None, board: Board | None, closed: bool) -> list[str]:
-    unit = unit or verse.choose_unit(text, board.size if board else None)
-    cells = verse.split_text(text, unit)
-    if max(len(cells), board.size if board else 0) > MAX_TEXT_CELLS:
+def _require_room(cells: int, unit: str, request: Request | None, closed: bool) -> None:
+    squares = request.board.size if request else cells
+    if max(cells, squares) > MAX_TEXT_CELLS:
         raise LimitError(f"the verse is past the limit of {MAX_TEXT_CELLS:,} squares")
-    if board and (len(cells) > board.size or (closed and len(cells) < board.size)):
-        raise InputError(f"the text has {len(cells):,} {unit}, and the {board} has {board.size:,} squares")
-    return cells
+    if request and (cells > squares or ((closed or request.closed) and cells < squares)):
+        raise InputError(f"the text has {cells:,} {unit}, and the {request.board} has {squares:,} squares")
 
 
 def read_verse(
@@ -194,7 +226,7 @@ def read_verse(
     phrase: str | None = None,
     words: File | Iterable[str] | None = None,
     piece: PieceLike | None = None,
-    topology: str | None = None,
+    topology: TopologyName | None = None,
     closed: bool = False,
     limit: int = 20,
     time_limit: float | None = None,
@@ -222,17 +254,26 @@ def read_verse(
         tour, said = own_tour, [*said, "along its own tour"]
     if tour is not None:
         route = _route(tour, board, piece=piece, topology=topology, closed=closed, start=start)
-        return VerseReadings([Verse(route, [grid[square] for square in route])], True, ", ".join(said))
+        return VerseReadings([_along(route, grid, [])], True, ", ".join(said), searched=False)
     if start is None and (start := _capitals(grid)) is not None:
         said.append(f"the capitals on {board.name(start)} mark the start")
     request = make_request(board, piece=piece or "knight", closed=closed, start=start)
-    readings, complete = _search(request, grid, phrase or "", words, limit, clock)
+    listed = None if words is None else _word_list(words)
+    found, complete = search_readings(
+        request, grid[board.mask()].tolist(), phrase or "", listed, limit, clock
+    )
+    readings = [_along(route, grid, split) for route, split in found]
     if not readings:
-        guides = ["holds the phrase"] * bool(phrase) + ["is made of the listed words"] * (words is not None)
+        guides = ["holds the phrase"] if phrase else []
+        guides += [] if words is None else ["is made of the listed words"]
         which = f"gives a text that {' and '.join(guides)}" if guides else "exists"
         text = f"No {request} {which}: the search tried every path. The grid was read as {', '.join(said)}."
         raise NoTour(Reason("exhaustive", text), request)
     return VerseReadings(readings, complete, ", ".join(said))
+
+
+def _along(tour: Tour, grid: np.ndarray[Any, Any], words: list[str]) -> Verse:
+    return Verse(tour, [grid[square] for square in tour], words)
 
 
 def _route(tour: TourLike, board: Board, **demands: Any) -> Tour:
@@ -249,11 +290,9 @@ def _route(tour: TourLike, board: Board, **demands: Any) -> Tour:
 def _verse_source(source: File | bytes) -> tuple[bytes | str, Tour | None]:
     if not isinstance(source, str | bytes | os.PathLike):
         raise InputError(f"a grid of text is a file or a string, not {quoted(source)}")
-    if isinstance(source, bytes) or (isinstance(source, str) and not names_file(source)):
-        return source, None
-    entry = None if os.path.isfile(source) else find_historic(os.fspath(source))
-    if entry is None:
-        return read_bytes(source), None
+    entry = load_source(source)
+    if not isinstance(entry, HistoricTour):
+        return entry, None
     if entry.verse is None:
         raise InputError(f"the gallery's {entry.name} has no verse: give it as the tour, with a grid of text")
     return entry.verse, entry.tour
@@ -274,43 +313,3 @@ def _word_list(words: File | Iterable[str]) -> Iterator[str]:
         if not isinstance(word, str):
             raise InputError(f"a word list holds text, not {quoted(word)}")
         yield word.partition("/")[0]  # A Hunspell dictionary has flags after a slash.
-
-
-def _search(
-    request: Request,
-    grid: np.ndarray[Any, Any],
-    phrase: str,
-    words: File | Iterable[str] | None,
-    limit: int,
-    clock: Clock,
-) -> tuple[list[Verse], bool]:
-    board = request.board
-    if board.size > MAX_SEARCHED_SQUARES:
-        raise LimitError(
-            f"a search for a reading is limited to {MAX_SEARCHED_SQUARES} squares: give the tour"
-        )
-    if request.piece.forward_only:
-        raise InputError("a search for a reading needs a piece whose moves go both ways: give the tour")
-    graph, cells = move_graph(board, request.piece, clock), grid[board.mask()].tolist()
-    spellings = [verse.spelling(cell) for cell in cells]
-    known = None if words is None else WordList(_word_list(words), set("".join(spellings)))
-    search = VerseSearch(graph.lists(), spellings, request.closed, known, clock)
-    found: dict[str, Verse] = {}
-    try:
-        for path in search.tours(
-            graph.vertex(request.start) if request.start else None, verse.spelling(phrase)
-        ):
-            text = "".join(spellings[vertex] for vertex in path)
-            if text in found:
-                continue
-            if len(found) >= max(2, limit):
-                raise SearchCut
-            tour = checked_tour(request, graph.squares(path), "backtracking")
-            found[text] = Verse(tour, [cells[vertex] for vertex in path], known.split(text) if known else [])
-            if len(found) == 2:
-                search.allowance = _STEPS_AFTER_TWO_READINGS + 100 * board.size * limit
-    except (SearchCut, Undecided):
-        if not found:
-            raise
-        return list(found.values()), False
-    return list(found.values()), True

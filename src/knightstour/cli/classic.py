@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from knightstour.api.inputs import DEFAULT_PIECE, make_request, with_saved_rules
 from knightstour.cli.options import (
     ClosedOption,
     JsonOption,
@@ -34,14 +35,16 @@ def compare_command(
     trials: Annotated[int, Option("--trials", metavar="N", help="Runs of each method on each board.")] = 20,
     closed: ClosedOption = False,
     start: StartOption = None,
-    piece: PieceOption = "knight",
+    piece: PieceOption = "",
     topology: TopologyOption = None,
     size: SizeOption = None,
     hole: HoleOption = None,
     tie_break: Annotated[
-        str | None,
+        list[str] | None,
         Option(
-            "--tie-break", metavar="RULE", help="For warnsdorff: random (the default), order, pohl or centre."
+            "--tie-break",
+            metavar="RULE",
+            help="For warnsdorff: random (the default), order, pohl or centre. Repeat it for several.",
         ),
     ] = None,
     merge_loops: Annotated[
@@ -57,7 +60,10 @@ def compare_command(
     output: Annotated[
         Path | None,
         Option(
-            "-o", "--output", metavar="FILE", help="Save a chart (.svg, .png) or a table (.txt, .csv, .json)."
+            "-o",
+            "--output",
+            metavar="FILE",
+            help="Save a chart (.svg, .png, .pdf) or a table (.txt, .csv, .json).",
         ),
     ] = None,
     json: JsonOption = False,
@@ -70,23 +76,16 @@ def compare_command(
       knightstour compare 76x76 --method warnsdorff --trials 400
       knightstour compare 6..20:2 --closed -o chart.svg
     """
-    from knightstour.api.classic import check_comparison_destination, compare, is_size_range
+    from knightstour.api.classic import check_comparison_destination, compare_requests, expanded_boards
 
     if output:
         check_comparison_destination(output)
-    comparison = compare(
-        *(board if is_size_range(board) else board_argument(board, topology, size, hole) for board in boards),
-        methods=methods,
-        trials=trials,
-        piece=piece,
-        topology=topology,
-        closed=closed,
-        start=start,
-        seed=seed,
-        time_limit=time_limit,
-        tie_break=tie_break,
-        merge_loops=merge_loops,
-    )
+    requests = []
+    for given in map(str, expanded_boards(boards)):
+        mover, closes = with_saved_rules(given, piece or DEFAULT_PIECE, closed)
+        board = board_argument(given, topology, size, hole)
+        requests.append(make_request(board, piece=mover, closed=closes, start=start))
+    comparison = compare_requests(requests, methods, trials, seed, time_limit, tie_break, merge_loops)
     if output:
         comparison.save(output)
         note(f"Saved {output}.")

@@ -11,16 +11,20 @@ from knightstour.api.gallery import gallery
 from knightstour.api.output import check_destination, save, terminal_text
 from knightstour.cli.checking import description
 from knightstour.cli.options import JsonOption, OutputOption
+from knightstour.cli.pictures import StyleKeywords, picture_flags
 from knightstour.cli.streams import note, print_json, use_colour
 from knightstour.drawing.pictures import PICTURE_FORMATS
 from knightstour.model.errors import InputError
 from knightstour.model.squares import shape_name
 
 
+@picture_flags
 def gallery_command(
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Without one, all are listed.")] = None,
     output: OutputOption = None,
     json: JsonOption = False,
+    *,
+    style: StyleKeywords,
 ) -> None:
     """Tours from history, with author, date and source. A name works wherever a tour file does.
 
@@ -38,8 +42,8 @@ def gallery_command(
     entry = gallery(name)
     verdict = verify(entry)
     if output:
-        pictured = check_destination(output) in PICTURE_FORMATS
-        save(replace(verdict.figure(), title=str(entry)) if pictured else entry.tour, output)
+        pictured = check_destination(output, **style) in PICTURE_FORMATS
+        save(replace(verdict.figure(), title=str(entry)) if pictured else entry.tour, output, **style)
         note(f"Saved {output}")
     if json:
         measured = {field: getattr(verdict, field) for field in ("crossings", "magic", "symmetry")}

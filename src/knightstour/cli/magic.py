@@ -4,43 +4,32 @@ from typing import Annotated
 
 import typer
 
-from knightstour.api.inputs import read_board
-from knightstour.api.magic import magic
+from knightstour.api.magic import magic_of
+from knightstour.api.outcomes import failure
 from knightstour.api.output import check_destination, save, terminal_text
-from knightstour.cli.options import (
-    BoardArgument,
-    ClosedOption,
-    JsonOption,
-    OutputOption,
-    PieceOption,
-    SeedOption,
-    TimeLimitOption,
-    TopologyOption,
-)
-from knightstour.cli.pictures import GradientOption, NumbersOption, PixelsOption, PlotterOption, TitleOption
+from knightstour.cli.options import JsonOption, OutputOption, SeedOption, TimeLimitOption
+from knightstour.cli.pictures import StyleKeywords, picture_flags
+from knightstour.cli.requests import request_flags
 from knightstour.cli.streams import print_json, use_colour
 from knightstour.model.errors import NoTour, Undecided
+from knightstour.model.request import Request
 
 FullOption = Annotated[bool, typer.Option("--full", help="Both diagonals must have the same sum too.")]
 LimitOption = Annotated[int | None, typer.Option("--limit", metavar="N", help="Stop at this many tours.")]
 
 
+@picture_flags
+@request_flags("closed")
 def magic_command(
-    board: BoardArgument,
-    closed: ClosedOption = False,
+    request: Request,
     full: FullOption = False,
     limit: LimitOption = None,
-    piece: PieceOption = "knight",
-    topology: TopologyOption = None,
     seed: SeedOption = None,
     time_limit: TimeLimitOption = None,
     output: OutputOption = None,
-    numbers: NumbersOption = None,
-    gradient: GradientOption = True,
-    plotter: PlotterOption = False,
-    pixels: PixelsOption = None,
-    title: TitleOption = None,
     json: JsonOption = False,
+    *,
+    style: StyleKeywords,
 ) -> None:
     """Find tours whose rows have one sum and whose columns have one sum.
 
@@ -54,21 +43,17 @@ def magic_command(
       knightstour magic 10x10
       knightstour magic 8x8 --full
     """
-    chosen = read_board(board, topology=topology)
     if output:
-        check_destination(output, chosen)
+        check_destination(output, request.board, **style)
     try:
-        found = magic(
-            chosen, piece=piece, closed=closed, full=full, limit=limit, seed=seed, time_limit=time_limit
-        )
+        found = magic_of(request, full, limit, seed, time_limit)
     except (NoTour, Undecided) as stop:
         if not json:
             raise
-        status, code = ("impossible", 1) if isinstance(stop, NoTour) else ("undecided", 3)
-        print_json({"status": status, "reason": stop.reason.as_json(), "tours": []})
-        raise typer.Exit(code) from None
+        print_json(failure(stop).as_json() | {"tours": []})
+        raise typer.Exit(failure(stop).exit_code) from None
     if output:
-        save(found, output, numbers=numbers, gradient=gradient, plotter=plotter, pixels=pixels, title=title)
+        save(found, output, **style)
     if json:
         print_json(found.as_json())
         return

@@ -23,21 +23,6 @@ from knightstour.model.advice import as_flag
 Command = Callable[..., None]
 StyleKeywords = dict[str, Any]
 
-NumbersOption = Annotated[
-    bool | None,
-    Option("--numbers/--no-numbers", help="Number the steps in a picture. Small boards do by default."),
-]
-GradientOption = Annotated[
-    bool, Option("--gradient/--no-gradient", help="Colour the path from start to end, or in one ink.")
-]
-PlotterOption = Annotated[
-    bool, Option("--plotter", help="One unbroken stroke a part and nothing else, for a pen plotter.")
-]
-PixelsOption = Annotated[int | None, Option("--pixels", metavar="N", help="The picture's longer side.")]
-TitleOption = Annotated[
-    str | None, Option("--title", metavar="TEXT", help='The heading of the picture; "" for the board alone.')
-]
-
 
 def _text_flag(flag: str, metavar: str, help: str) -> Any:
     return Annotated[str | None, Option(flag, metavar=metavar, help=help)]
@@ -45,17 +30,24 @@ def _text_flag(flag: str, metavar: str, help: str) -> Any:
 
 _PICTURE_FLAGS = {
     "style": _text_flag("--style", "NAME", "board, line (the bare stroke) or print (black and white)."),
-    "numbers": NumbersOption,
-    "gradient": GradientOption,
+    "numbers": Annotated[
+        bool | None,
+        Option("--numbers/--no-numbers", help="Number the steps in a picture. Small boards do by default."),
+    ],
+    "gradient": Annotated[
+        bool, Option("--gradient/--no-gradient", help="Colour the path from start to end, or in one ink.")
+    ],
     "colour": _text_flag("--colour", "COLOUR", "The path's colour: navy or 1f6bb5. Several make a gradient."),
     "background": _text_flag("--background", "COLOUR", "The paper's colour, or none for see-through."),
     "stroke": _text_flag("--stroke", "WIDTH", "The path's width: 0.5mm, or 0.2 for a fifth of a square."),
     "tone": _text_flag("--tone", "PICTURE", "Widen the stroke where this picture is dark."),
-    "title": TitleOption,
-    "pixels": PixelsOption,
+    "title": _text_flag("--title", "TEXT", 'The heading of the picture; "" for the board alone.'),
+    "pixels": Annotated[int | None, Option("--pixels", metavar="N", help="The picture's longer side.")],
     "width": _text_flag("--width", "LENGTH", "The picture's width in print: 120mm, 12cm or 4.5in."),
     "paper": _text_flag("--paper", "NAME", "Put the picture on a sheet of a4 or letter."),
-    "plotter": PlotterOption,
+    "plotter": Annotated[
+        bool, Option("--plotter", help="One unbroken stroke a part and nothing else, for a pen plotter.")
+    ],
 }
 _BOOK_FLAGS = {
     "rules": _text_flag("--rules", "TEXT", "The rules to print, in place of the usual sentence."),

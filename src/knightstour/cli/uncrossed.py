@@ -1,36 +1,24 @@
 """The `uncrossed` command."""
 
-from knightstour.api.inputs import read_board
 from knightstour.api.output import check_destination, save, terminal_text
-from knightstour.api.uncrossed import uncrossed
-from knightstour.cli.options import (
-    BoardArgument,
-    ClosedOption,
-    JsonOption,
-    OutputOption,
-    PieceOption,
-    SeedOption,
-    TimeLimitOption,
-    TopologyOption,
-)
-from knightstour.cli.pictures import GradientOption, NumbersOption, PixelsOption, PlotterOption, TitleOption
+from knightstour.api.uncrossed import uncrossed_of
+from knightstour.cli.options import JsonOption, OutputOption, SeedOption, TimeLimitOption
+from knightstour.cli.pictures import StyleKeywords, picture_flags
+from knightstour.cli.requests import request_flags
 from knightstour.cli.streams import note, print_json, use_colour
+from knightstour.model.request import Request
 
 
+@picture_flags
+@request_flags("closed", "forbid")
 def uncrossed_command(
-    board: BoardArgument,
-    closed: ClosedOption = False,
-    piece: PieceOption = "knight",
-    topology: TopologyOption = None,
+    request: Request,
     seed: SeedOption = None,
     time_limit: TimeLimitOption = None,
     output: OutputOption = None,
-    numbers: NumbersOption = None,
-    gradient: GradientOption = True,
-    plotter: PlotterOption = False,
-    pixels: PixelsOption = None,
-    title: TitleOption = None,
     json: JsonOption = False,
+    *,
+    style: StyleKeywords,
 ) -> None:
     """Find the longest path that never crosses or touches itself.
 
@@ -43,12 +31,11 @@ def uncrossed_command(
       knightstour uncrossed 8x8 --closed -o loop.svg
       knightstour uncrossed 12x12 --time-limit 30
     """
-    chosen = read_board(board, topology=topology)
     if output:
-        check_destination(output, chosen)
-    found = uncrossed(chosen, piece=piece, closed=closed, seed=seed, time_limit=time_limit)
+        check_destination(output, request.board, **style)
+    found = uncrossed_of(request, seed, time_limit)
     if output:
-        save(found, output, numbers=numbers, gradient=gradient, plotter=plotter, pixels=pixels, title=title)
+        save(found, output, **style)
     if json:
         print_json(found.as_json())
         return

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
 
@@ -23,17 +24,19 @@ _COLOURS = {
     "blocks": "#0b8f8a",
     "auto": palette.INK,
 }
+_FURTHER_COLOURS = ("#7a4fc0", "#5c9a1b", "#8a5a2b", "#e0529c", "#35b5e0", "#777777")
+_LEGEND_COLUMNS = 5
 
 
 def chart(scores: Sequence[Score], title: str) -> Scene:
-    methods = list(dict.fromkeys(score.method for score in scores))
     marks: list[Mark] = [Text(_WIDTH / 2, 26, title, 17, palette.INK, bold=True)]
-    for number, method in enumerate(methods):
-        x = _WIDTH / 2 + 130 * (number - len(methods) / 2) + 20
-        marks += [
-            Dots(np.array([[x, 56.0]]), 5, _COLOURS[method]),
-            Text(x + 11, 56, method, 13, palette.INK, "start"),
-        ]
+    colours = _colours(scores)
+    columns = min(len(colours), _LEGEND_COLUMNS)
+    spacing = min(_WIDTH / columns, max(130, 30 + 7 * max(map(len, colours))))
+    for number, (label, colour) in enumerate(colours.items()):
+        row, column = divmod(number, columns)
+        x, y = _WIDTH / 2 + spacing * (column - columns / 2) + 20, 54.0 + 16 * row
+        marks += [Dots(np.array([[x, y]]), 5, colour), Text(x + 11, y, label, 13, palette.INK, "start")]
 
     def log_time(score: Score) -> float:
         return math.log10(max(1e-6, score.seconds / score.trials))
@@ -50,6 +53,13 @@ def chart(scores: Sequence[Score], title: str) -> Scene:
             Text(_WIDTH / 2, _HEIGHT - 14, "Hollow: some trials met the time limit.", 12, palette.SOFT_INK)
         )
     return Scene(_WIDTH, _HEIGHT, marks, title)
+
+
+def _colours(scores: Sequence[Score]) -> dict[str, str]:
+    """Each method has its own colour, and its further tie-breaks take others."""
+    unused, further = dict(_COLOURS), itertools.cycle(_FURTHER_COLOURS)
+    methods = {score.label: score.method for score in scores}
+    return {label: unused.pop(method, None) or next(further) for label, method in methods.items()}
 
 
 def duration(seconds: float) -> str:
@@ -73,11 +83,11 @@ def _panel(
         yield Text(left - 7, y(level), name, 11, palette.SOFT_INK, "end")
     for shape in shapes[:: math.ceil(len(shapes) / _MOST_LABELS)]:
         yield Text(x(shape), _BOTTOM + 18, shape_name(shape), 11, palette.SOFT_INK)
-    methods = list(dict.fromkeys(score.method for score in scores))
-    for number, method in enumerate(methods):
-        own = [score for score in scores if score.method == method]
-        aside = min(4, 60 / len(shapes)) * (number - (len(methods) - 1) / 2)  # Equal values stay visible.
+    colours = _colours(scores)
+    for number, (label, colour) in enumerate(colours.items()):
+        own = [score for score in scores if score.label == label]
+        aside = min(4, 60 / len(shapes)) * (number - (len(colours) - 1) / 2)  # Equal values stay visible.
         points = np.array([(x(score.shape) + aside, y(value(score))) for score in own])
-        yield Lines(polyline(points), _COLOURS[method], 2)
-        yield Dots(points, 4, _COLOURS[method])
+        yield Lines(polyline(points), colour, 2)
+        yield Dots(points, 4, colour)
         yield Dots(points[[bool(score.timeouts) for score in own]], 2.4, palette.PAPER)

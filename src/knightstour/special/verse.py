@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import math
 import unicodedata
+from typing import Literal, get_args
 
 import numpy as np
 import regex
@@ -18,14 +19,15 @@ from knightstour.model.squares import Shape
 from knightstour.model.tour import Tour, checked_tour
 from knightstour.solving.auto import find_tour
 
-UNITS = ("letters", "syllables", "words")
+UnitName = Literal["letters", "syllables", "words"]
+UNITS: tuple[str, ...] = get_args(UnitName)
 _SYLLABLE_BREAK = regex.compile(r"(?<=[\p{L}\p{M}])[-‐·‧|\u00ad](?=\p{L})")
 _PUNCTUATION = regex.compile(r"[\p{P}\p{Cf}]+")
 # In these scripts each character, with its marks, is already a syllable.
 _SYLLABIC = regex.compile(r"[\u0900-\u0dff\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Ethiopic}]")
 # A virama joins the consonant after it to the same syllable, whichever Unicode version `regex` follows.
 _LETTER = regex.compile(r"\X(?:(?<=[\u094d\u09cd\u0acd\u0b4d\u0c4d\u0ccd\u0d4d]\u200d?)(?=\p{L})\X)*")
-_FINAL_FORMS = str.maketrans("ךםןףץ", "כמנפצ")
+_FINAL_FORMS = str.maketrans("ךםןףץς", "כמנפצσ")
 _SHAPES_TRIED = 30
 
 
@@ -66,6 +68,30 @@ def choose_unit(text: str, squares: int | None) -> str:
     return "syllables" if marked > 1 and 3 * marked >= len(text.split()) else "letters"
 
 
+def sentence(text: str, unit: str) -> str:
+    """The text as the answer shows it: on one line, with its spaces, and without the marks of syllables."""
+    return " ".join((_SYLLABLE_BREAK.sub("", text) if unit == "syllables" else text).split())
+
+
+def levelled(cell: str) -> str:
+    """With no capitals and no final forms, which would give away where words begin and end."""
+    return cell.lower().translate(_FINAL_FORMS)
+
+
+def without_rules(board: Board) -> Board:
+    return board.replace(clues={}, required=(), forbidden=())
+
+
+def tour_for(request: Request, steps: int, clock: Clock, seed: int | None) -> Tour:
+    """The first steps of a tour. A rule that the steps left out might be the ones to keep is refused."""
+    if steps < request.board.size:
+        job = f"a text that fills {steps:,} of the {request.board.size:,} squares"
+        request.refuse(job, "required")
+        if max(request.board.clues, default=0) > steps:
+            raise InputError(f"{job} cannot reach the clue for step {max(request.board.clues):,}")
+    return shortened(find_tour(request, clock, seed), steps)
+
+
 def spelling(text: str) -> str:
     """What a phrase or a word is matched by: no case, spaces or punctuation, and no Hebrew final forms."""
     folded = unicodedata.normalize("NFC", text.casefold()).translate(_FINAL_FORMS)
@@ -82,7 +108,9 @@ def shortened(tour: Tour, steps: int) -> Tour:
         raise InputError(
             f"the text fills {steps} of {len(tour)} squares, and the {tour.piece} cannot pass holes"
         )
-    return checked_tour(Request(tour.board.replace(holes=holes, clues={}), tour.piece), path, tour.method)
+    return checked_tour(
+        Request(without_rules(tour.board).replace(holes=holes), tour.piece), path, tour.method
+    )
 
 
 def fitted_tour(

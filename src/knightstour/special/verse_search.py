@@ -8,12 +8,22 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
+from inspect import unwrap
 
 from knightstour.model.clock import Clock
+from knightstour.model.errors import InputError, LimitError, Undecided
+from knightstour.model.graph import Graph
+from knightstour.model.request import Request
+from knightstour.model.tour import Tour, checked_tour
+from knightstour.solving import ways
 from knightstour.special.verse import spelling
 
 MAX_SEARCHED_SQUARES = 400
 MAX_WORD_LENGTH = 60
+_STEPS_AFTER_TWO_READINGS = 200_000  # Once it is not unique, more readings are only a courtesy.
+
+# The word list lives in Python, so this search does too, and runs the shared rule uncompiled on lists.
+_leave, _come_back = unwrap(ways.leave), unwrap(ways.come_back)
 
 Beginnings = frozenset[str]  # How the word being spelt may begin. "" means that a word has just ended.
 
@@ -46,59 +56,68 @@ class WordList:
         return best[len(text)]
 
 
-class VerseSearch:
+def search_readings(
+    request: Request, cells: list[str], phrase: str, words: Iterable[str] | None, limit: int, clock: Clock
+) -> tuple[list[tuple[Tour, list[str]]], bool]:
+    """A tour and its words for each different text, and whether that is all. `cells` is in reading order."""
+    if len(cells) > MAX_SEARCHED_SQUARES:
+        raise LimitError(
+            f"a search for a reading is limited to {MAX_SEARCHED_SQUARES} squares: give the tour"
+        )
+    graph, spellings = request.graph(clock), list(map(spelling, cells))
+    if graph.one_way:
+        raise InputError("a search for a reading needs a piece whose moves go both ways: give the tour")
+    known = None if words is None else WordList(words, set("".join(spellings)))
+    search = _Search(graph, spellings, request.closed, known, clock)
+    found: dict[str, tuple[Tour, list[str]]] = {}
+    try:
+        for path in search.tours(graph.vertex(request.start) if request.start else None, spelling(phrase)):
+            text = "".join(spellings[vertex] for vertex in path)
+            if text in found:
+                continue
+            if len(found) >= max(2, limit):
+                raise SearchCut
+            tour = checked_tour(request, graph.squares(path), "backtracking")
+            found[text] = tour, known.split(text) if known else []
+            if len(found) == 2:
+                search.allowance = _STEPS_AFTER_TWO_READINGS + 100 * len(cells) * limit
+    except (SearchCut, Undecided):
+        if not found:
+            raise
+        return list(found.values()), False
+    return list(found.values()), True
+
+
+class _Search:
     """Tours of a graph whose vertices carry `spellings`. `allowance` bounds the steps still to take."""
 
     def __init__(
-        self,
-        moves: list[list[int]],
-        spellings: Sequence[str],
-        closed: bool,
-        words: WordList | None,
-        clock: Clock,
+        self, graph: Graph, spellings: Sequence[str], closed: bool, words: WordList | None, clock: Clock
     ) -> None:
-        self.moves, self.spellings, self.closed, self.words, self.clock = (
-            moves,
-            spellings,
-            closed,
-            words,
-            clock,
-        )
+        self.moves, self.spellings = graph.lists(), spellings
+        self.closed, self.words, self.clock = closed, words, clock
         self.allowance = float("inf")
-        self._free = [len(targets) for targets in moves]  # Unvisited neighbours.
-        self._visited = [False] * len(moves)
+        self._starts = ways.possible_starts(graph, closed)
+        self._arcs = graph.offsets.tolist(), graph.targets.tolist()
+        self._ways: list[int] = graph.degrees.tolist()
         self._next: dict[int, int] = {}  # The moves that the phrase forces,
         self._entered: set[int] = set()  # and the squares that they lead to.
 
     def tours(self, start: int | None, phrase: str) -> Iterator[list[int]]:
         """Every tour that fits. One that holds the phrase twice comes twice."""
-        starts = [vertex for vertex in self._possible_starts() if start in (None, vertex)]
+        starts = [vertex for vertex in self._starts if start in (None, vertex)]
         for placed in self._placements(phrase) if phrase else [[]]:
             self._next, self._entered = dict(itertools.pairwise(placed)), set(placed[1:])
-            for first in sorted(starts, key=lambda vertex: (vertex not in placed, self._free[vertex])):
+            for first in sorted(starts, key=lambda vertex: (vertex not in placed, self._ways[vertex])):
                 if first not in self._entered:
-                    yield from self._visit([first], frozenset([""]))
+                    dead_ends = sum(count < 2 for count in self._ways) - (self._ways[first] < 2)
+                    yield from self._visit([first], frozenset([""]), dead_ends)
 
     def _tick(self) -> None:
         self.clock.check()
         self.allowance -= 1
         if self.allowance < 0:
             raise SearchCut
-
-    def _possible_starts(self) -> list[int]:
-        """None on a board in parts. If moves alternate colours, those of a colour not outnumbered."""
-        colour, queue = {0: 1}, [0]
-        for vertex in queue:
-            for target in self.moves[vertex]:
-                if target not in colour:
-                    colour[target] = -colour[vertex]
-                    queue.append(target)
-        if len(colour) < len(self.moves):
-            return []
-        if any(colour[vertex] == colour[target] for vertex in colour for target in self.moves[vertex]):
-            return sorted(colour)
-        surplus = sum(colour.values())
-        return [vertex for vertex in sorted(colour) if surplus in (0, 0 if self.closed else colour[vertex])]
 
     def _placements(self, phrase: str) -> Iterator[list[int]]:
         """The paths that spell the phrase, which may begin and end inside a square's text."""
@@ -120,7 +139,7 @@ class VerseSearch:
             ):
                 yield from extend([vertex], rest)
 
-    def _visit(self, path: list[int], beginnings: Beginnings) -> Iterator[list[int]]:
+    def _visit(self, path: list[int], beginnings: Beginnings, dead_ends: int) -> Iterator[list[int]]:
         self._tick()
         here = path[-1]
         if self.words and not (beginnings := self.words.advance(beginnings, self.spellings[here])):
@@ -129,26 +148,15 @@ class VerseSearch:
             if "" in beginnings and (not self.closed or (len(path) > 2 and path[0] in self.moves[here])):
                 yield list(path)
             return
-        self._mark(here, True)
-        if not self._is_lost(here, len(self.moves) - len(path)):
-            free = [target for target in self.moves[here] if target not in self._entered]
-            for target in sorted(
-                [self._next[here]] if here in self._next else free, key=self._free.__getitem__
-            ):
-                if not self._visited[target]:
-                    path.append(target)
-                    yield from self._visit(path, beginnings)
-                    path.pop()
-        self._mark(here, False)
-
-    def _mark(self, vertex: int, visited: bool) -> None:
-        self._visited[vertex] = visited
-        for target in self.moves[vertex]:
-            self._free[target] += -1 if visited else 1
-
-    def _is_lost(self, here: int, left: int) -> bool:
-        """A square with one way in can only be the last, and a square with none is never reached."""
-        tight = [vertex for vertex, free in enumerate(self._free) if free < 2 and not self._visited[vertex]]
-        if left > 1 and any(self._free[vertex] == 0 for vertex in tight):
-            return True
-        return len(tight) > 2 or sum(vertex not in self.moves[here] for vertex in tight) > 1
+        onward = [self._next[here]] if here in self._next else set(self.moves[here]) - self._entered
+        least_ways = 1 if len(path) == len(self.moves) - 1 else 2  # Only the last square needs no way out.
+        self._ways[here] += ways.VISITED
+        for count, target in sorted((self._ways[target], target) for target in onward):
+            if least_ways <= count < ways.VISITED // 2:
+                self._ways[target] += ways.VISITED
+                now_dead = dead_ends + _leave(here, *self._arcs, self._ways)
+                self._ways[target] -= ways.VISITED
+                if now_dead < 2:
+                    yield from self._visit([*path, target], beginnings, now_dead)
+                _come_back(here, *self._arcs, self._ways)
+        self._ways[here] -= ways.VISITED

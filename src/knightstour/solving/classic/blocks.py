@@ -19,7 +19,7 @@ from knightstour.theory.rectangles import refute_rectangle
 
 
 def block_events(request: Request, seed: int | None, clock: Clock) -> Generator[Event, None, Tour]:
-    if request.board.is_rectangle and set(request.board.clues) <= {1}:
+    if request.is_plain:
         refute_rectangle(request)
     layout = tile_layout(request, seed)
     tour = layout.tour

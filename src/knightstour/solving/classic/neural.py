@@ -1,7 +1,7 @@
 """The network of Takefuji and Lee (1992): one neuron for each move, which is on if the move is used.
 
 Each neuron is pushed up when its two squares have fewer than four active moves between them, and down
-when they have more. All is still once every square has two, and that is a set of loops: a closed tour
+when they have more. Nothing changes once every square has two, and that is a set of loops: a closed tour
 only if it is a single loop.
 """
 

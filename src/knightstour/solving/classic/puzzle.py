@@ -14,9 +14,10 @@ import numpy as np
 
 from knightstour.model.clock import Clock
 from knightstour.model.errors import LimitError
-from knightstour.model.graph import Graph, move_graph
+from knightstour.model.graph import Graph
 from knightstour.model.limits import require_memory
 from knightstour.model.request import Request
+from knightstour.model.squares import Square
 
 MAX_CLASSIC_MOVES = 40_000_000
 _SQUARES_A_SLICE = 5_000
@@ -42,6 +43,7 @@ class Run:
     clock: Clock
     path: list[int] = field(default_factory=list)
     work: Counter[str] = field(default_factory=Counter)
+    start: int | None = None  # For Warnsdorff's rule, in place of its usual first square.
 
 
 class Puzzle:
@@ -49,14 +51,14 @@ class Puzzle:
 
     def __init__(self, request: Request, clock: Clock) -> None:
         self.request = request
-        self.graph = graph = move_graph(request.board, request.piece, clock)
+        self.graph = graph = request.graph(clock)
         if len(graph.targets) > MAX_CLASSIC_MOVES:
             raise LimitError(f"the classic methods are limited to {MAX_CLASSIC_MOVES:,} moves")
         require_memory(16 * len(graph.targets) + 200 * len(graph), f"this method on the {request.board}")
         self.size = len(graph)
         self.moves = _neighbours(graph, clock)
         self.arrivals = self.moves  # The squares from which each can be reached.
-        if request.piece.forward_only:
+        if graph.one_way:
             self.arrivals = _neighbours(Graph.from_arcs(self.size, graph.targets, graph.sources), clock)
         self.clues = {step: graph.vertex(square) for step, square in request.board.clues.items()}
         self._clued = set(self.clues.values())
@@ -79,6 +81,11 @@ class Puzzle:
         if len(path) < self.size:
             return False
         return not self.request.closed or (self.size >= 3 and path[0] in self.moves[path[-1]])
+
+    @cached_property
+    def squares(self) -> list[Square]:
+        """Each square as users see it."""
+        return list(map(tuple, self.request.board.squares().tolist()))
 
     def name(self, square: int) -> str:
         return self.request.board.name(self.graph.squares([square])[0])

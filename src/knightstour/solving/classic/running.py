@@ -19,7 +19,8 @@ from knightstour.solving.classic.backtracking import backtracking
 from knightstour.solving.classic.events import Event, Move
 from knightstour.solving.classic.neural import neural
 from knightstour.solving.classic.puzzle import Failure, Puzzle, Run, Signal, Signals
-from knightstour.solving.classic.warnsdorff import TIE_BREAKS, warnsdorff
+from knightstour.solving.classic.tie_breaks import TieBreak, check_tie_break
+from knightstour.solving.classic.warnsdorff import warnsdorff
 
 NEURAL_ATTEMPTS = 100
 MAX_NEURONS = 1_000_000  # One sweep must fit well inside a second, so that a time limit holds.
@@ -32,15 +33,12 @@ class Settings:
 
     method: str
     seed: int | None = None
-    tie_break: str | None = None
+    tie_break: TieBreak | None = None
     attempts: int | None = None
     merge_loops: bool = False
 
     def __post_init__(self) -> None:
-        if self.tie_break not in (None, *TIE_BREAKS):
-            raise InputError(
-                f"unknown tie-break {quoted(self.tie_break)}: choose from {', '.join(TIE_BREAKS)}"
-            )
+        check_tie_break(self.tie_break)
         if self.attempts is not None and not (
             isinstance(self.attempts, int | np.integer) and self.attempts > 0
         ):
@@ -59,7 +57,7 @@ def run_classic(
     method: str,
     clock: Clock,
     seed: int | None = None,
-    tie_break: str | None = None,
+    tie_break: TieBreak | None = None,
     attempts: int | None = None,
     merge_loops: bool = False,
 ) -> Tour:
@@ -68,12 +66,18 @@ def run_classic(
     Only backtracking raises NoTour. The failure of a heuristic is Undecided, with its path and its work.
     """
     settings = Settings(method, seed, tie_break, attempts, merge_loops)
+    check_request(request, method)
     return solve_puzzle(Puzzle(request, clock), settings, new_run(seed, clock))
 
 
 def check_request(request: Request, method: str) -> None:
-    if method == "neural" and (set(request.board.clues) - {1} or request.piece.forward_only):
-        raise InputError("the neural method makes loops, so it takes no end, no clues and no pawn")
+    """The methods are shown as they are known: they keep to clues and forbidden moves, and no other rule."""
+    if method != "auto":
+        request.refuse(f"the method {method}", "required", "symmetry", "halves", "graph")
+    if method == "neural" and (set(request.board.clues) - {1} or request.has_one_way_moves):
+        raise InputError(
+            "the neural method makes loops, so it takes no end, no clues and no pawn's one-way moves"
+        )
 
 
 def new_run(seed: int | None, clock: Clock) -> Run:
@@ -93,7 +97,6 @@ def solve_puzzle(puzzle: Puzzle, settings: Settings, run: Run) -> Tour:
 def classic_events(request: Request, settings: Settings, clock: Clock) -> Generator[Event, None, Tour]:
     """The method's events, and then its tour. It fails as `run_classic` does."""
     puzzle = Puzzle(request, clock)
-    squares = list(map(tuple, request.board.squares().tolist()))
     slices = _supervised(puzzle, settings, new_run(settings.seed, clock))
     while True:
         try:
@@ -102,7 +105,7 @@ def classic_events(request: Request, settings: Settings, clock: Clock) -> Genera
             tour: Tour = finished.value
             return tour
         for kind, detail in signals:
-            yield _event(kind, detail, squares)
+            yield _event(kind, detail, puzzle.squares)
 
 
 def _supervised(puzzle: Puzzle, settings: Settings, run: Run) -> Generator[list[Signal], None, Tour]:
@@ -143,7 +146,6 @@ def _start(puzzle: Puzzle, settings: Settings, run: Run) -> Signals:
         return backtracking(puzzle, run, shuffle=settings.seed is not None)
     if settings.method == "warnsdorff":
         return warnsdorff(puzzle, run, settings.tie_break or "random", settings.attempts or 1)
-    check_request(puzzle.request, settings.method)
     if len(puzzle.graph.targets) > 2 * MAX_NEURONS:
         raise LimitError(f"the neural method is limited to {MAX_NEURONS:,} neurons, one for each move")
     return neural(puzzle, run, settings.attempts or NEURAL_ATTEMPTS, settings.merge_loops)
@@ -155,8 +157,8 @@ def describe_work(work: dict[str, int]) -> str:
 
 def _explained(failure: Failure, run: Run) -> str:
     text = str(failure)
-    last_of = f", in the last of {run.work['attempts']:,} attempts" * (run.work["attempts"] > 1)
-    closed_only = " It looks for closed tours only." * (failure.kind == "unsettled")
+    last_of = f", in the last of {run.work['attempts']:,} attempts" if run.work["attempts"] > 1 else ""
+    closed_only = " It looks for closed tours only." if failure.kind == "unsettled" else ""
     verdict = "That is the method's failure, and does not show that no tour exists."
     return f"{text[0].upper()}{text[1:]}{last_of}.{closed_only} {verdict}"
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections import Counter
 from dataclasses import dataclass, replace
+from random import Random
 from typing import Any
 
 from knightstour.model.clock import Clock, progress, report
@@ -12,8 +13,9 @@ from knightstour.model.errors import NoTour, Undecided
 from knightstour.model.request import Request
 from knightstour.solving.auto import construct, find_tour
 from knightstour.solving.classic.puzzle import Puzzle
-from knightstour.solving.classic.running import Settings, new_run, solve_puzzle
+from knightstour.solving.classic.running import Settings, check_request, new_run, solve_puzzle
 from knightstour.solving.tiles.building import no_blocks
+from knightstour.solving.ways import possible_starts
 
 # The counter that says how hard each method worked.
 WORK_UNITS = {"backtracking": "nodes", "warnsdorff": "steps", "neural": "sweeps"}
@@ -21,7 +23,10 @@ WORK_UNITS = {"backtracking": "nodes", "warnsdorff": "steps", "neural": "sweeps"
 
 @dataclass(frozen=True)
 class Score:
-    """How a method did. `seconds` and `work` are totals over all the trials."""
+    """How a method did. `seconds` and `work` are totals over all the trials.
+
+    `tie_break` is the name of the one that was asked for, and `starts` how many first squares were tried.
+    """
 
     method: str
     shape: tuple[int, ...]
@@ -31,14 +36,24 @@ class Score:
     timeouts: int
     seconds: float
     work: dict[str, int]
+    tie_break: str | None = None
+    starts: int = 1
+
+    @property
+    def label(self) -> str:
+        return f"{self.method} ({self.tie_break})" if self.tie_break else self.method
 
     def as_json(self) -> dict[str, Any]:
         return vars(self) | {"shape": list(self.shape)}
 
 
-def run_trials(request: Request, settings: Settings, trials: int, time_limit: float) -> Score:
+def run_trials(
+    request: Request, settings: Settings, trials: int, time_limit: float, vary_start: bool
+) -> Score:
     """Trial k has the seed `settings.seed + k` and one attempt. Building the move graph is not timed."""
+    check_request(request, settings.method)
     puzzle = Puzzle(request, Clock()) if settings.method in WORK_UNITS else None
+    starts = _varied_starts(puzzle, settings.seed) if puzzle and vary_start else []
     outcomes: Counter[str] = Counter()
     work: Counter[str] = Counter()
     started = time.perf_counter() - Clock.compiling_seconds
@@ -46,6 +61,7 @@ def run_trials(request: Request, settings: Settings, trials: int, time_limit: fl
         report(f"{settings.method} on the {request.board}", trial / trials)
         seed = (settings.seed or 0) + trial
         run = new_run(seed, Clock(time_limit))
+        run.start = starts[trial % len(starts)] if starts else None
         try:
             with progress(lambda _text, _fraction: None):
                 if puzzle:
@@ -64,4 +80,11 @@ def run_trials(request: Request, settings: Settings, trials: int, time_limit: fl
         work.update(run.work)
     seconds = time.perf_counter() - Clock.compiling_seconds - started
     counts = (outcomes["found"], outcomes["impossible"], outcomes["time-limit"])
-    return Score(settings.method, request.board.shape, trials, *counts, seconds, dict(work))
+    tried = min(trials, len(starts) or 1)
+    return Score(settings.method, request.board.shape, trials, *counts, seconds, dict(work), starts=tried)
+
+
+def _varied_starts(puzzle: Puzzle, seed: int | None) -> list[int]:
+    """The squares that the clues and the colours let a tour start from, shuffled."""
+    starts = puzzle.allowed(1, possible_starts(puzzle.graph, puzzle.request.closed))
+    return Random(seed or 0).sample(starts, len(starts))

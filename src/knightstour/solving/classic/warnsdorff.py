@@ -6,11 +6,10 @@ Each square's count of onward moves is kept up to date, so a step costs the same
 from collections.abc import Generator, Sequence
 
 from knightstour.solving.classic.puzzle import Failure, Puzzle, Run, Signal, Signals
+from knightstour.solving.classic.tie_breaks import TieBreak, own_choice
 
-TIE_BREAKS = ("random", "order", "pohl", "centre")
 
-
-def warnsdorff(puzzle: Puzzle, run: Run, tie_break: str, attempts: int) -> Signals:
+def warnsdorff(puzzle: Puzzle, run: Run, tie_break: TieBreak, attempts: int) -> Signals:
     for attempt in range(1, attempts + 1):
         run.work["attempts"] += 1
         # The same choices would end the same way, so a retry leaves the last ties to chance.
@@ -22,7 +21,7 @@ def warnsdorff(puzzle: Puzzle, run: Run, tie_break: str, attempts: int) -> Signa
     raise _failure(puzzle, run.path)
 
 
-def _walk(puzzle: Puzzle, run: Run, tie_break: str, by_chance: bool) -> Generator[Signal, None, None]:
+def _walk(puzzle: Puzzle, run: Run, tie_break: TieBreak, by_chance: bool) -> Generator[Signal, None, None]:
     path = run.path = []
     moves, visited = puzzle.moves, [False] * puzzle.size
     onward = list(map(len, moves))
@@ -35,8 +34,9 @@ def _walk(puzzle: Puzzle, run: Run, tie_break: str, by_chance: bool) -> Generato
         """The farthest from the centre comes first."""
         return -puzzle.remoteness[square]
 
-    second_rule = {"pohl": pohl, "centre": centre}.get(tie_break)
-    square = puzzle.starts[0]
+    second_rule = {"pohl": pohl, "centre": centre}.get(tie_break) if isinstance(tie_break, str) else None
+    own_rule = own_choice(tie_break, puzzle, path) if callable(tie_break) else None
+    square = puzzle.starts[0] if run.start is None else run.start
     while True:
         path.append(square)
         visited[square] = True
@@ -58,7 +58,9 @@ def _walk(puzzle: Puzzle, run: Run, tie_break: str, by_chance: bool) -> Generato
             square = choices[degrees.index(fewest)]
             continue
         tied = [goal for goal in choices if onward[goal] == fewest]
-        if second_rule:
+        if own_rule:
+            tied = [own_rule(tied)]
+        elif second_rule:
             least = min(map(second_rule, tied))
             tied = [goal for goal in tied if second_rule(goal) == least]
         square = run.random.choice(tied) if by_chance else tied[0]

@@ -10,7 +10,7 @@ import numpy as np
 from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock, report
 from knightstour.model.errors import InputError, LimitError, NoTour, Undecided
-from knightstour.model.graph import MoveGraph, move_graph
+from knightstour.model.graph import MoveGraph
 from knightstour.model.measures import line_sums, step_grid
 from knightstour.model.piece import KNIGHT
 from knightstour.model.reason import Reason
@@ -30,7 +30,7 @@ def magic_tours(
     """One or more checked tours, and why there may be others: the empty string if there are none."""
     _require_searchable(request, full, limit)
     limit = limit or MAX_MAGIC_TOURS
-    graph = move_graph(request.board, request.piece, clock)
+    graph = request.graph(clock)
     classes = _Classes(request, graph, full)
     method, paths, note = _choose_search(request, graph, classes.starts(), full, np.random.default_rng(seed))
     for path in paths:
@@ -55,6 +55,7 @@ def magic_tours(
 
 def _require_searchable(request: Request, full: bool, limit: int | None) -> None:
     board = request.board
+    request.refuse("the search for magic tours", "required", "forbidden", "symmetry", "halves", "graph")
     if len(board.shape) != 2:
         raise InputError(f"the search for magic tours needs a board with two sides, not the {board}")
     if board.clues:

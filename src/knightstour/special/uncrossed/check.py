@@ -6,7 +6,7 @@ The search compares the turns that pairs of moves make. Here each pair is solved
 import numpy as np
 
 from knightstour.model.arrays import Ints
-from knightstour.model.legality import legal_moves
+from knightstour.model.legality import among_moves, legal_moves
 from knightstour.model.request import Request
 
 
@@ -24,6 +24,8 @@ def uncrossed_fault(request: Request, path: Ints) -> str | None:
     origins, goals = (path, np.roll(path, -1, axis=0)) if request.closed else (path[:-1], path[1:])
     if not legal_moves(board, request.piece, origins, goals).all():
         return "it makes an illegal move"
+    if among_moves(board, board.forbidden, origins, goals).any():
+        return "it makes a forbidden move"
     return "it crosses or touches itself" if _meets_itself(origins, goals - origins) else None
 
 

@@ -17,6 +17,7 @@ class Field:
         arcs = np.column_stack([graph.sources, graph.targets]).astype(np.int64)
         self.moves = np.unique(np.sort(arcs, axis=1), axis=0)
         self.closed = request.closed
+        self.one_way = graph.one_way
         self.path = self._best = np.zeros(0 if self.closed else 1, np.int64)  # Places in `points`.
         self.start_again(0)
 

@@ -12,7 +12,9 @@ import numpy as np
 from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock, report
 from knightstour.model.errors import InputError, LimitError, Undecided
+from knightstour.model.legality import legal_moves
 from knightstour.model.limits import available_memory
+from knightstour.model.reason import Reason
 from knightstour.model.request import Request
 from knightstour.special.uncrossed.check import uncrossed_fault
 from knightstour.special.uncrossed.diagram import MAX_WIDTH, Diagram, Watch, build_diagram, whole_diagram
@@ -34,35 +36,36 @@ DEFAULT_WINDOWS = 80
 _QUICK_STATES = 30_000_000  # A proof this small is tried before the first round.
 _SWEEP_WIDTH, _WINDOW_WIDTH = 1 << 14, 1 << 10  # In the first round.
 _SPARE_BYTES = 1 << 27
+_TOO_LARGE = Reason("gave-up", "the board is too large for a whole sweep")
+_SHORT_OF_MEMORY = Reason("memory", "memory ran short")
 
 
 def longest_uncrossed(request: Request, clock: Clock, seed: int) -> tuple[Ints, str]:
     """A checked path, and why it is not proved the longest: the empty string if it is."""
     _require_supported(request)
-    field, note = Field(request), ""
-    if len(field.moves) and not (request.closed and request.piece.forward_only):
+    field, unproved = Field(request), None
+    if len(field.moves) and not (request.closed and field.one_way):
         try:
-            note = _Search(field, clock, seed).run()
+            unproved = _Search(field, clock, seed).run()
         except Undecided as stop:
-            note = stop.reason.text
+            unproved = stop.reason
         except MemoryError:
-            note = "memory ran short"
+            unproved = _SHORT_OF_MEMORY
     path = field.points[field.best_path]
-    if request.piece.forward_only:
-        path = path[np.argsort(-path[:, 0])]
+    if field.one_way and not legal_moves(request.board, request.piece, path[:-1], path[1:]).all():
+        path = path[::-1]  # The search pays no heed to direction.
     if fault := uncrossed_fault(request, path):
         raise AssertionError(f"a wrong uncrossed path on the {request.board}: {fault}. Please report this.")
-    if note and not len(path):
-        raise Undecided(f"no closed uncrossed path was found, and {note}", _kind_of(note))
-    return path, note
-
-
-def _kind_of(note: str) -> str:
-    return "memory" if "memory" in note else "time-limit" if "time limit" in note else "gave-up"
+    if unproved and not len(path):
+        raise Undecided(f"no closed uncrossed path was found, and {unproved.text}", unproved.kind)
+    return path, unproved.text if unproved else ""
 
 
 def _require_supported(request: Request) -> None:
     board = request.board
+    request.refuse("the search for an uncrossed path", "required", "symmetry", "halves", "graph")
+    if request.piece.rides:  # Only its shortest moves are searched, and without one a longer may be needed.
+        request.refuse(f"the search for the {request.piece}'s uncrossed path", "forbidden")
     if len(board.shape) != 2 or board.topology != "flat":
         raise InputError(f"crossings are those of straight lines on a flat board, and the {board} is not one")
     if board.clues:
@@ -85,25 +88,25 @@ class _Search:
         self.random = np.random.default_rng(seed)
         self.timed = math.isfinite(clock.limit)
         self.bonuses = self.random.integers(1 << 16, size=len(field.moves))
-        self.note = "the board is too large for a whole sweep"
+        self.unproved = _TOO_LARGE
         points = field.points * self.random.choice([-1, 1], 2)  # The seed picks the corner to sweep from.
         plans = [make_plan(points[:, axes], field.moves, field.closed) for axes in ([0, 1], [1, 0])]
         self.plan = min(filter(None, plans), key=lambda plan: plan.moves_ahead, default=None)
         self._unchecked_bytes = 0
 
-    def run(self) -> str:
-        """Improve the field's path. Returns why there is no proof, or the empty string."""
+    def run(self) -> Reason | None:
+        """Improve the field's path. Returns why there is no proof, or None."""
         if self._sweep(64) or self._sweep(1024) or self._prove(_QUICK_STATES):
-            return ""
+            return None
         field = self.field
         for done in itertools.count() if self.timed else range(DEFAULT_ROUNDS):
             if done % 2 == 0 and self._sweep(_SWEEP_WIDTH << done // 2):
-                return ""
+                return None
             if self._redraw(_WINDOW_WIDTH * (1 + done // 4)):
                 field.start_again(int(self.random.integers(len(field.moves))))
             if field.is_full or (done == 0 and self._prove(MAX_STATES)):
-                return ""
-        return self.note
+                return None
+        return self.unproved
 
     def _redraw(self, width: int) -> bool:
         """Improve the path in hand by windows. True if it is stuck."""
@@ -144,7 +147,7 @@ class _Search:
         try:
             yield
         except MemoryError:
-            self.note = "memory ran short"
+            self.unproved = _SHORT_OF_MEMORY
 
     def _watcher(self, doing: str, squares: int | None) -> Watch:
         def watch(square: int, size: int) -> None:
