@@ -12,7 +12,6 @@ from puzzles import random_mix
 
 import knightstour as kt
 from knightstour.counting import layers, methods
-from knightstour.counting.sweep import Sweeper
 
 
 def uses(tours, closed):
@@ -159,14 +158,13 @@ def test_shares_by_start_are_floats():
 
 
 def test_a_series_cut_short_keeps_its_finished_terms(cli, monkeypatch):
-    whole, stage = kt.series("3x20"), Sweeper._stage
+    whole = kt.series("3x20")
 
-    def out_of_time(sweeper, *arguments):
-        if sweeper.settled()[0] > 30:
+    def out_of_time(text, fraction):
+        if fraction > 0.6:
             raise kt.Undecided("time ran out")
-        return stage(sweeper, *arguments)
 
-    monkeypatch.setattr(Sweeper, "_stage", out_of_time)
+    monkeypatch.setattr("knightstour.counting.sweep.report", out_of_time)
     with pytest.raises(kt.Undecided) as stop:
         kt.series("3x20")
     finished = stop.value.finished
