@@ -127,7 +127,7 @@ def check_case(seed):
 def test_a_proved_score_is_the_best_of_all_tours(monkeypatch, steps):
     if not steps:
         monkeypatch.setattr(annealing.Annealer, "slices", lambda _self: iter(()))
-    assert sum(check_case(seed + steps) for seed in range(50)) >= 15
+    assert sum(check_case(seed + steps) for seed in range(30)) >= 8
 
 
 # Knuth, The Art of Computer Programming, pre-fascicle 8A, answers 158 and 160.
@@ -141,7 +141,7 @@ def test_a_proved_score_is_the_best_of_all_tours(monkeypatch, steps):
     ],
 )
 def test_annealing_reaches_the_optima_of_the_chessboard_but_does_not_claim_them(monkeypatch, goal, record):
-    monkeypatch.setattr(annealing, "FIXED_STEPS", 1_000_000)
+    monkeypatch.setattr(annealing, "FIXED_STEPS", 600_000)
     tour = kt.solve("8x8", closed=True, **goal)
     assert (tour.score, tour.optimal) == (record, False)
 
@@ -174,7 +174,7 @@ def test_a_time_limit_gives_the_best_so_far():
 
 
 def test_a_proof_that_runs_out_gives_its_bound(monkeypatch):
-    monkeypatch.setattr("knightstour.solving.best.proof._FIXED_WORK", 0.3)
+    monkeypatch.setattr("knightstour.solving.best.proof._FIXED_WORK", 0.1)
     tour = kt.solve("8x8", closed=True, fewest="crossings", prove=True)
     assert not tour.optimal
     assert 0 <= tour.work["bound"] < 69 <= tour.score

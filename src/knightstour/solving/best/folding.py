@@ -70,7 +70,7 @@ class Folded:
     def _with_hubs(self, edges: Ints) -> Ints | None:
         ends, hub = self.ends, self.tables.first_hub
         edges = edges[ends[edges, 1] < hub]
-        choices = [edges]
+        choices: list[Ints] = [edges]
         if hub < self.size:
             tips = np.flatnonzero(np.bincount(ends[edges].ravel(), minlength=hub) == 1)
             if len(tips) != 2:

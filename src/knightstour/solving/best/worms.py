@@ -29,9 +29,11 @@ LONGEST_WORM = 1000
 WIDEST_CHANGE = 64  # Greater changes of cost have the same odds as this one.
 NO_TOUR = 2**62
 _CALM_SHARE = 0.03  # The chance of starting at an edge that costs nothing, where there is little to gain.
+_MARKS_A_STEP = 8  # Counting loops past this many marks is about as much work as a step.
 _TRIES_A_STEP = 8  # A try at starting a worm is this many times less work than a step.
 
-# The places in `Cover.tally`.
+# The places in `Cover.tally`. BEST is the cost of `best_links`; TOURS counts the worms of the last call of
+# `anneal` that left no flaw.
 COST, FLAWS, MARKS, BEST, TOURS = range(5)
 
 
@@ -60,7 +62,7 @@ class Climate(NamedTuple):
 def _chance(random: Ints) -> float:
     """Uniform between 0 and 1, from the high bits of Knuth's linear congruential generator."""
     random[0] = random[0] * 6364136223846793005 + 1442695040888963407
-    return (((random[0] >> 16) & (2**48 - 1)) + 0.5) * 2.0**-48
+    return (wide((random[0] >> 16) & (2**48 - 1)) + 0.5) * 2.0**-48
 
 
 @inner_kernel
@@ -102,7 +104,7 @@ def _flaws(tables: Tables, cover: Cover, marks: int) -> int:
         start = tables.target[other_link(cover.links, tables.first_hub, between)]
         stop = tables.target[other_link(cover.links, tables.first_hub + 1, between ^ 1)]
         for index in range(tables.offsets[start], tables.offsets[start + 1]):
-            flaws += tables.target[tables.arcs[index]] == stop
+            flaws += wide(tables.target[tables.arcs[index]] == stop)
     return flaws
 
 
@@ -181,7 +183,7 @@ def _worm(tables: Tables, cover: Cover, climate: Climate, first_cut: int) -> int
             if closed <= allowed + hoped:
                 _join(tables, cover, closing)
                 trail[length] = closing
-                work += cover.tally[MARKS] // 8
+                work += wide(cover.tally[MARKS]) // _MARKS_A_STEP
                 if _keeps(tables, cover, length + 1, allowed - closed, climate.penalty):
                     cover.tally[COST] += closed
                     return work
