@@ -10,6 +10,7 @@ import math
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,14 +27,24 @@ FIXED_CHAINS = 4
 FIXED_STEPS = 35_000_000
 FIXED_STEPS_A_VERTEX = 60_000
 
-# The steps of a run, for each vertex. A glance gives a fair tour early.
-_GLANCE, _EXPLORATION, _POLISH = 200, 2_000, 8_000
 _LEAST_VERTICES = 200  # A smaller graph's runs are as long as if it had this many.
 _LEAST_SLICES = 60
 _SLICE_STEPS = 200_000
 _SCAFFOLD_TURNS = 12  # Its runs are short, and differ widely.
-_WARM_START = 0.4  # Every other polish skips this share of its run, and so keeps more of its tour.
 _AGREEING_RUNS = 100  # When this many runs from the start end at the best cost, more time will not help.
+
+
+class _Plan(NamedTuple):
+    steps_a_vertex: int
+    until: float  # A run is hurried if need be, to end when this share of the time or work has gone.
+    skipped: float = 0.0  # A run that skips its hottest part keeps more of its tour.
+    cautious: bool = False
+
+
+_GLANCE = _Plan(200, until=0.1, cautious=True)  # For a fair tour early.
+_HURRY = _Plan(10**9, until=1.0, skipped=0.4, cautious=True)  # If there was not even time for the glance.
+_EXPLORATION = _Plan(2_000, until=0.5)
+_POLISHES = (_Plan(8_000, until=1.0), _Plan(8_000, until=1.0, skipped=0.4))
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,20 +89,23 @@ class Annealer:
     def slices(self) -> Iterator[None]:
         """Anneal, with a pause after each short slice of work."""
         with ThreadPoolExecutor(usable_cores()) as pool:
-            yield from self._round(pool, [self.starts[0]] * self._chains, _GLANCE, until=0.1)
+            yield from self._round(pool, [self.starts[0]] * self._chains, _GLANCE)
+            if self.spent >= _GLANCE.until:
+                yield from self._round(pool, [self.best] * self._chains, _HURRY)
+                return
             for start in self._starts_in_turn():
                 if self._agreeing >= _AGREEING_RUNS:
                     return
                 if self.spent > 0.45:
                     break
-                yield from self._round(pool, [start] * self._chains, _EXPLORATION, until=0.5)
-            for skipped in itertools.cycle((0.0, _WARM_START)):
+                yield from self._round(pool, [start] * self._chains, _EXPLORATION)
+            for polish in itertools.cycle(_POLISHES):
                 if self.spent > 0.98:
                     return
                 leaders = itertools.islice(itertools.cycle(self._leaders or self.starts), self._chains)
                 entries = [leader.unfolded() for leader in leaders]
                 self._leaders = [leader for leader in self._leaders if leader.scaffold_for is None]
-                yield from self._round(pool, entries, _POLISH, until=1.0, skipped=skipped)
+                yield from self._round(pool, entries, polish)
 
     def _starts_in_turn(self) -> Iterator[Entry]:
         """Each start in turn, but with every other turn for the one that leads."""
@@ -102,21 +116,20 @@ class Annealer:
             yield from (other for other in self.starts if other.folded is leading)
             yield start
 
-    def _round(
-        self, pool: ThreadPoolExecutor, entries: list[Entry], length: int, until: float, skipped: float = 0.0
-    ) -> Iterator[None]:
-        """A run from each entry, of `length` steps a vertex, but hurried to end when `until` is spent."""
-        began = self.spent
-        chains = [
-            Chain(entry.folded, entry.edges, recipe_for(self.goal, entry.folded), self.rng)
-            for entry in entries
-        ]
+    def _round(self, pool: ThreadPoolExecutor, entries: list[Entry], plan: _Plan) -> Iterator[None]:
+        """A run from each entry."""
+        began, chains = self.spent, []
+        for entry in entries:
+            recipe = recipe_for(self.goal, entry.folded)
+            chains.append(
+                Chain(entry.folded, entry.edges, recipe.cautious() if plan.cautious else recipe, self.rng)
+            )
         chains[0].advance(0.0, 0)  # Any compiling happens here, in the caller's thread.
-        length *= max(_LEAST_VERTICES, entries[0].folded.size)
+        length = plan.steps_a_vertex * max(_LEAST_VERTICES, entries[0].folded.size)
         steps = min(_SLICE_STEPS, length // _LEAST_SLICES, self._fixed_steps // (20 * _LEAST_SLICES))
         done, progress = 0, 0.0
         while progress < 1:
-            stage = skipped + (1 - skipped) * progress
+            stage = plan.skipped + (1 - plan.skipped) * progress
             for work in [pool.submit(chain.advance, stage, steps) for chain in chains]:
                 work.result()
             done += steps
@@ -125,7 +138,7 @@ class Annealer:
                 if chain.best_cost < self.best.cost and entry.scaffold_for is None:
                     self.best, self._agreeing = Entry(chain.folded, chain.best_edges(), chain.best_cost), 0
             yield
-            progress = max(done / length, (self.spent - began) / max(until - began, 1e-9))
+            progress = max(done / length, (self.spent - began) / max(plan.until - began, 1e-9))
         results = [
             Entry(chain.folded, chain.best_edges(), chain.best_cost, entry.scaffold_for)
             for entry, chain in zip(entries, chains, strict=True)

@@ -1,7 +1,7 @@
 """One run of annealing: a cover by loops, and how it is cooled."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from knightstour.solving.best.scoring import Goal
 _FIRM_FROM = 0.8  # From this share of a run, the penalty rises for as long as the cover has flaws.
 _QUENCH_FROM = 0.9
 _MOST_URGENCY = 100
+_FORBIDDING = 1e6
 _KNIGHT_CROSSINGS = 9  # How many moves cross one of the knight's, for which the recipes were tuned.
 
 
@@ -28,6 +29,10 @@ class Recipe:
     first_penalty: float
     last_penalty: float
     unit: float = 1.0
+
+    def cautious(self) -> "Recipe":
+        """The same, but never splitting a tour: less good, yet it needs no time to join loops again."""
+        return replace(self, first_penalty=_FORBIDDING, last_penalty=_FORBIDDING)
 
 
 def recipe_for(goal: Goal, folded: Folded) -> Recipe:

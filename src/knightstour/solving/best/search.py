@@ -74,6 +74,8 @@ def best_tour(
         pass  # The time ran out while tables were being built, so the best so far stands.
     except KeyboardInterrupt:
         search.work["interrupted"] = 1
+    if prove and math.isfinite(search.bound):
+        search.work["bound"] = int(goal.sign * search.bound)
     tour = search.tour()
     if (measured := _measured(tour, goal.measure)) != tour.score:
         raise AssertionError(f"a {request} scored {tour.score}, but measures {measured}. Please report this.")
@@ -94,6 +96,13 @@ def _measured(tour: Tour, measure: str) -> int:
     return sum(angles.values()) - angles["straight"] if measure == "turns" else angles[measure.split("-")[0]]
 
 
+def _plain_bound(goal: Goal, squares: int) -> float:
+    """A score is never negative, and a square has one angle at most."""
+    if not goal.most or squares < 3:
+        return 0
+    return -math.inf if goal.measure == "crossings" else -squares
+
+
 class _Search:
     """The best tour so far, and the work of improving it."""
 
@@ -104,7 +113,7 @@ class _Search:
         self.graph = request.graph()
         self.best: Entry | None = None
         self.first_cost = goal.sign * _measured(first, goal.measure)
-        self.bound = -math.inf if goal.most and len(first) > 2 else 0  # No tour costs less.
+        self.bound = _plain_bound(goal, len(first))  # No tour costs less.
         self.work: dict[str, int] = {}
         self._shown_cost, self._shown_at = math.inf, -math.inf
 
@@ -207,8 +216,6 @@ class _Search:
                     self._offer(folded, proof.edges, proof.cost)
                 bounds[index] = proof.bound
                 self.bound = max(self.bound, min(*bounds, self.cost))
-                if math.isfinite(self.bound):
-                    self.work["bound"] = int(self.goal.sign * self.bound)
 
     def _offer(self, folded: Folded, edges: Ints, cost: int) -> None:
         if cost < self.cost:
