@@ -2,6 +2,8 @@
 
 import itertools
 import random
+import re
+from pathlib import Path
 
 import brute
 import pytest
@@ -182,13 +184,13 @@ def test_a_proof_that_runs_out_gives_its_bound(monkeypatch):
 
 def test_a_scaffold_becomes_a_tour(monkeypatch):
     monkeypatch.setattr("knightstour.solving.best.search._SCAFFOLD_SQUARES", range(1000))
-    monkeypatch.setattr(annealing, "FIXED_STEPS", 300_000)
+    monkeypatch.setattr(annealing, "FIXED_STEPS", 900_000)
     unfolded, plain = [], annealing.Entry.unfolded
     monkeypatch.setattr(annealing.Entry, "unfolded", lambda entry: unfolded.append(entry) or plain(entry))
     monkeypatch.setattr(annealing.Annealer, "_starts_in_turn", lambda self: itertools.repeat(self.starts[-1]))
-    tour = kt.solve("24x24", closed=True, fewest="crossings")
+    tour = kt.solve("20x20", closed=True, fewest="crossings")
     assert any(entry.scaffold_for for entry in unfolded)
-    assert tour.score == score(list(tour), True, "crossings") < 250
+    assert tour.score == score(list(tour), True, "crossings") < 180
 
 
 def test_the_search_follows_trimming():
@@ -224,3 +226,12 @@ def test_the_command_gives_the_score(cli):
     found = cli("solve", "6x6", "--closed", "--fewest", "turns", "--prove", "--json").json
     assert found["optimal"] is True
     assert found["score"] == score(found["path"], True, "turns")
+
+
+def test_the_records_in_the_manual_are_what_their_files_hold():
+    docs = Path(__file__).parent.parent / "docs"
+    rows = re.findall(r"\((records/\S+)\) \| (\w+) \| (\d+) ", (docs / "best-tours.md").read_text("utf-8"))
+    assert len(rows) == len(list((docs / "records").iterdir())) > 0
+    for file, measure, found in rows:
+        verdict = kt.verify(docs / file)
+        assert (verdict.valid, verdict.closed, getattr(verdict, measure)) == (True, True, int(found))

@@ -74,7 +74,10 @@ class Annealer:
         self.starts, self.goal, self.rng = starts, goal, rng
         self.best = starts[0]
         self.steps = 0
-        self._clock = Clock(seconds) if math.isfinite(seconds) else None
+        # The kernels load or compile here, in the caller's thread, before the time is shared out.
+        loading, first = Clock(), starts[0]
+        Chain(first.folded, first.edges, recipe_for(goal, first.folded), rng).advance(0.0, 0)
+        self._clock = Clock(max(seconds - loading.elapsed, 1e-9)) if math.isfinite(seconds) else None
         self._chains = usable_cores() if self._clock else FIXED_CHAINS
         size = max(start.folded.size for start in starts)
         self._fixed_steps = FIXED_CHAINS * min(FIXED_STEPS, FIXED_STEPS_A_VERTEX * size)
@@ -124,7 +127,6 @@ class Annealer:
             chains.append(
                 Chain(entry.folded, entry.edges, recipe.cautious() if plan.cautious else recipe, self.rng)
             )
-        chains[0].advance(0.0, 0)  # Any compiling happens here, in the caller's thread.
         length = plan.steps_a_vertex * max(_LEAST_VERTICES, entries[0].folded.size)
         steps = min(_SLICE_STEPS, length // _LEAST_SLICES, self._fixed_steps // (20 * _LEAST_SLICES))
         done, progress = 0, 0.0
