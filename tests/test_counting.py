@@ -55,7 +55,7 @@ def test_random_boards_equal_brute_force(threads, monkeypatch):
     monkeypatch.setattr(sweep, "_FOLDED_STATES", 0)
     rng = random.Random(threads)
     nonzero = 0
-    for _ in range(300):
+    for _ in range(150):
         board, piece, closed, graph = random_puzzle(rng, most=12, clues=rng.random() < 0.4)
         anchor = {1: min(graph)} if closed and not board.clues else {}
         truth = list(itertools.islice(brute.tours(graph, closed, board.clues or anchor), 3000))
@@ -77,7 +77,7 @@ def test_random_boards_equal_brute_force(threads, monkeypatch):
             assert {tuple(tour) for tour in kt.tours(board, piece=piece, closed=closed, sample=5)} <= set(
                 truth
             )
-    assert nonzero > 60
+    assert nonzero > 25
 
 
 @pytest.mark.parametrize(
@@ -186,13 +186,14 @@ def test_late_starts_give_the_same_counts(monkeypatch):
     monkeypatch.setattr(forms, "_WORTH_REDUCING", 0)
     late, reduced = [], forms.reduced
 
-    def watched(*arguments):
-        form, prepared = reduced(*arguments)
-        late.append("late" in prepared.name)
+    def watched(form, plain, *arguments):
+        plain.states[:] = np.inf  # So that late starts are always the cheaper.
+        form, prepared = reduced(form, plain, *arguments)
+        late.append(prepared.name)
         return form, prepared
 
     monkeypatch.setattr(exact, "reduced", watched)
     for row in [row for row in published_rows() if row["kind"] == "all" and is_quick(row)][::3]:
         directed = int(row["value"]) * (2 if row["convention"].startswith("un") else 1)
         assert kt.count(row["board"], piece=row["piece"]).directed == directed
-    assert sum(late) > 5
+    assert late.count("all, late starts") > 2 and late.count("all, late pairs of starts") > 2

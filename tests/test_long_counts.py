@@ -4,6 +4,7 @@ import gc
 import json
 import os
 import random
+import re
 import resource
 import shutil
 import signal
@@ -17,9 +18,10 @@ import filelock
 import pytest
 
 import knightstour as kt
-from knightstour.counting import store
+from knightstour.counting import stages, store
 from knightstour.counting.checkpoint import Checkpoint
 from knightstour.counting.pages import SpillFile
+from knightstour.model.clock import Clock
 
 CLOSED_6X12 = 964_730_606_632_516  # OEIS A175881
 CLOSED_7X8 = 34_524_432_316  # OEIS A193054
@@ -101,9 +103,10 @@ def test_killed_runs_resume_where_they_last_saved(tmp_path):
     [
         ("checkpoint-v1", "5x20", True, 53034853662012222798),
         ("checkpoint-v1-open", "4x24", False, 12270473056485396),
+        ("checkpoint-v2", "5x20", True, 53034853662012222798),
     ],
 )
-def test_a_checkpoint_of_format_1_resumes(tmp_path, fixture, board, closed, truth):
+def test_a_checkpoint_of_each_format_resumes(tmp_path, fixture, board, closed, truth):
     folder = shutil.copytree(Path(__file__).parent / "data" / fixture, tmp_path / "run")
     step, squares = json.loads((folder / RECORD).read_text())["record"]["under_way"]["step"], []
     with kt.progress(lambda text, _: text.startswith("square") and squares.append(int(text.split()[1]))):
@@ -159,7 +162,52 @@ def test_a_full_disk_keeps_the_last_checkpoint(tmp_path):
     assert kt.count("6x12", closed=True, checkpoint=tmp_path).undirected == CLOSED_6X12
 
 
-def test_the_forecast_is_within_a_factor_of_2():
+def test_a_count_that_will_not_fit_the_disk_says_so_first(monkeypatch, tmp_path):
+    usage = shutil.disk_usage(tmp_path)._replace(free=10**8)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    with pytest.raises(kt.LimitError, match=r"need [0-9.]+ GB of disk, but .* has 100 MB free"):
+        kt.count("8x8", memory="1GB")
+    with pytest.raises(kt.LimitError, match="checkpoints included"):
+        kt.count("8x8", closed=True, checkpoint=tmp_path)
+
+
+def test_long_stages_and_divided_patterns_give_the_same_count(monkeypatch):
+    """With little room, stages reach past the widest layers, and heavy parts go through them in pieces."""
+    stages_run, advance = [], store.LocalStore.advance
+    monkeypatch.setattr(
+        store.LocalStore, "advance", lambda *args: stages_run.append(args[1].stage) or advance(*args)
+    )
+    monkeypatch.setattr(store, "budget", lambda *_: store.Budget(2, 10**8, 100_000, 10**10))
+    monkeypatch.setattr(store.LocalStore, "_is_full", lambda _: False)
+    assert kt.count("6x12", closed=True).undirected == CLOSED_6X12
+    with_room = [stage.end for stage in stages_run]
+    stages_run.clear()
+    monkeypatch.setattr(store, "budget", lambda *_: store.Budget(2, 10**8, 1_000_000, 100_000))
+    monkeypatch.setattr(store.Budget, "part_words", 1000)
+    monkeypatch.setattr(stages, "PART_WORDS", 10_000)
+    assert kt.count("6x12", closed=True).undirected == CLOSED_6X12
+    assert len(stages_run) < len(with_room)
+
+
+def test_a_time_limit_says_how_far_the_sweep_got(monkeypatch):
+    fractions = []
+
+    def listener(text, fraction):
+        if text.startswith("square"):
+            fractions.append(fraction)
+            if fraction > 0.4:
+                monkeypatch.setattr(Clock, "expired", True)
+
+    with kt.progress(listener), pytest.raises(kt.Undecided) as stop:
+        kt.count("6x12", closed=True, time_limit=1000)
+    done, percent = re.search(
+        r"ran out. The sweep had done (\d+) of 72 squares, about (\d+)%", str(stop.value)
+    ).groups()
+    assert 24 < int(done) < 48 and 40 <= int(percent) < 60
+    assert fractions == sorted(fractions)
+
+
+def test_the_forecast_is_close():
     peak = 0
 
     def listener(text, _):
@@ -169,7 +217,7 @@ def test_the_forecast_is_within_a_factor_of_2():
 
     with kt.progress(listener):
         assert kt.count("7x8", closed=True).undirected == CLOSED_7X8
-    assert 0.5 < kt.forecast("7x8", closed=True).peak_states / peak < 2
+    assert 1 / 1.5 < kt.forecast("7x8", closed=True).peak_states / peak < 1.5
 
 
 @pytest.fixture

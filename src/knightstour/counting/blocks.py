@@ -20,7 +20,7 @@ from knightstour.counting.states import (
     write_record,
 )
 from knightstour.model.arrays import Ints
-from knightstour.model.jit import bare_kernel
+from knightstour.model.jit import bare_kernel, wide
 
 _SHORTEST_RECORD = HEADER_WORDS + 2
 
@@ -43,7 +43,7 @@ def block_of(words: Ints) -> Block:
 
 @bare_kernel
 def _find_starts(words: Ints, starts: Ints) -> tuple[int, int]:
-    start = found = 0
+    start, found = wide(0), 0
     while start + HEADER_WORDS < len(words) and start + record_length(words, start) <= len(words):
         starts[found] = start
         start += record_length(words, start)
@@ -138,7 +138,7 @@ def packed(states: States) -> Ints:
 
 @bare_kernel
 def _pack(patterns: Ints, sizes: Ints, ranks: Ints, limbs: Ints, words: Ints) -> int:
-    width, row, used = len(limbs) // len(ranks), 0, 0
+    width, row, used = len(limbs) // len(ranks), 0, wide(0)
     for record, size in enumerate(sizes):
         counts = Counts(size, ranks[row : row + size], limbs[row * width :], width, LIMB_BITS)
         used = write_record(words, used, patterns[record], counts)

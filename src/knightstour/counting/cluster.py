@@ -25,6 +25,7 @@ import numpy as np
 from knightstour.counting.blocks import split
 from knightstour.counting.stages import Stage, Tally, Task
 from knightstour.counting.states import Block, Workspace
+from knightstour.counting.store import Budget
 from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock, report
 from knightstour.model.errors import InputError, Undecided, quoted
@@ -34,6 +35,7 @@ Parcel = dict[int, Ints]  # The records of some buckets.
 WORKER_WAIT_SECONDS = 30
 _CONNECT_SECONDS = 5
 _SHARE_BYTES = 300 * 10**6  # A thread takes its buckets in several tasks beyond this.
+_WORKING_BYTES = 400 * 10**6
 _BUCKETS_A_THREAD = 16  # Shares are fixed before they run, so they need small buckets to come out even.
 
 
@@ -95,8 +97,6 @@ def _guard(module: str, ours: str) -> Callable[..., Any]:
 class ClusterStore:
     """`scheduler` is an address, or a `distributed.Client`, which stays open afterwards."""
 
-    bucket_bytes = 16 * 10**6
-
     def __init__(self, scheduler: Any, clock: Clock) -> None:
         try:
             import distributed
@@ -140,8 +140,9 @@ class ClusterStore:
             raise InputError("the Dask scheduler has no workers")
         self._homes = [address for address in sorted(workers) for _ in range(workers[address]["nthreads"])]
         self.threads = len(self._homes)
-        self.room = min(worker["memory_limit"] or 2**62 for worker in workers.values())
-        self.layer_room = sum(worker["memory_limit"] or 2**62 for worker in workers.values())
+        limits = [worker["memory_limit"] or 2**62 for worker in workers.values()]
+        self.budget = Budget(self.threads, min(limits), _WORKING_BYTES, sum(limits))
+        self.room, self.bucket_bytes = self.budget.room, self.budget.bucket_bytes
 
     def _submit(self, share: int | None, function: Any, arguments: tuple[Any, ...], *inputs: Any) -> Any:
         """With no share, it runs where its input lies, so that the whole of a result never moves."""

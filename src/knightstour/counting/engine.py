@@ -21,8 +21,8 @@ from knightstour.counting.ordering import best_order
 from knightstour.counting.pages import spill_folder
 from knightstour.counting.pairings import table_bytes
 from knightstour.counting.plan import WHOLE, Plan, make_plan
-from knightstour.counting.store import BASE_BYTES, THREAD_BYTES, LocalStore, budget
-from knightstour.counting.sweep import Store, Sweeper, tabled_ends
+from knightstour.counting.store import BASE_BYTES, THREAD_BYTES, Budget, LocalStore, budget
+from knightstour.counting.sweep import Store, Sweeper, next_stage, tabled_ends
 from knightstour.model.arrays import Floats
 from knightstour.model.board import Board
 from knightstour.model.clock import Clock
@@ -33,7 +33,6 @@ from knightstour.model.piece import KNIGHT
 
 _BENEFIT_OF_DOUBT = 1.5  # A forecast may be too high, so only a count this far beyond the disk is refused.
 _STEP_SECONDS = 2e-4
-_STEPS_A_STAGE = 2.5  # Where layers are large enough to spill.
 _DISK_BYTES_A_SECOND = 5e8
 _SLACK = 1.1  # Pages that are part filled, and the overlap of one layer with the next.
 
@@ -71,6 +70,15 @@ class Prepared:
     def states(self) -> Floats:
         """Expected after each step."""
         return self.expected.states
+
+    def stored_bytes(self, shares: Budget) -> Floats:
+        """The layers between stages, which are the only ones that are ever whole."""
+        nbytes, ends = self.expected.nbytes, [0]
+        if nbytes.max() < THREAD_BYTES:
+            return _SLACK * nbytes
+        while ends[-1] < len(nbytes):
+            ends.append(next_stage(self.plan, ends[-1], nbytes, 1.0, shares).end)
+        return _SLACK * nbytes[np.array(ends[1:]) - 1]
 
     def with_mirror(self, mirror: list[int] | None, clock: Clock) -> Prepared:
         """The same sweep, folded by that mirror or by none."""
@@ -128,9 +136,9 @@ class Engine:
         """Raises LimitError if the sweep will not fit in memory and on disk."""
         if self._checkpoint and self._checkpoint.finished(sweep.name) is not None:
             return sweep
-        folder, room = spill_folder(self.resources.folder), self.sweeper.store.layer_room
+        folder, room = spill_folder(self.resources.folder), self.sweeper.store.budget.layer_room
         free = shutil.disk_usage(folder).free
-        layer = _SLACK * float(sweep.expected.nbytes.max())
+        layer = float(sweep.stored_bytes(self.sweeper.store.budget).max())
         saves = 0
         if self._checkpoint:  # The last save stays until the next is whole.
             free, saves = free + self._checkpoint.nbytes, 2
@@ -158,17 +166,18 @@ class Engine:
 
 def forecast_sweep(sweep: Prepared, resources: Resources, planning: float) -> Forecast:
     """`planning` is the time that it took to get this far, which a count takes too."""
-    shares, layers = budget(resources.threads, resources.memory), _SLACK * sweep.expected.nbytes
+    shares = budget(resources.threads, resources.memory)
+    layers = sweep.stored_bytes(shares)
     widest = float(layers.max())
     tables = table_bytes(tabled_ends(sweep.states.max(), shares.room))
-    working = shares.threads * min(THREAD_BYTES + shares.working, widest / 2)
+    working = shares.threads * min(THREAD_BYTES + min(shares.working, 5 * shares.bucket_bytes), widest / 2)
     memory = min(resources.memory, BASE_BYTES + tables + working + widest)
     spilled = np.maximum(0, layers + tables - shares.layer_room)
     seconds = (
         planning
-        + _STEP_SECONDS * len(layers)
+        + _STEP_SECONDS * len(sweep.states)
         + sweep.expected.work.sum() * _seconds_a_state() / min(shares.threads, usable_cores())
-        + 2 * spilled.sum() / _STEPS_A_STAGE / _DISK_BYTES_A_SECOND
+        + 2 * spilled.sum() / _DISK_BYTES_A_SECOND
     )
     states = int(sweep.states.max()), int(sweep.states.sum())
     return Forecast(*states, int(memory), int(spilled.max()), round(float(seconds), 2))

@@ -20,10 +20,10 @@ PAIRINGS = np.cumprod([1, *range(1, MAX_ENDS + 2, 2)])  # PAIRINGS[k // 2] is (k
 RANK_MASKS = np.array([(1 << (pairings - 1).bit_length()) - 1 for pairings in PAIRINGS.tolist()])
 
 # For k ends there are four groups of k tables. Table j of each group gives the rank after
-TO_FRONT = 0  # end j becomes the lowest,
-FROM_FRONT = 1  # the lowest end becomes end j,
-JOIN = 2  # a move joins the lowest end to end j,
-REVERSE = 3  # or the ends from j on are put in reverse order.
+TO_FRONT = wide(0)  # end j becomes the lowest,
+FROM_FRONT = wide(1)  # the lowest end becomes end j,
+JOIN = wide(2)  # a move joins the lowest end to end j,
+REVERSE = wide(3)  # or the ends from j on are put in reverse order.
 MOST_UNREVERSED = 5  # The last group is filled only up to this j.
 _GROUP_STARTS = np.cumsum([0, *(4 * 2 * pairs * PAIRINGS[pairs] for pairs in range(MAX_ENDS // 2))])
 

@@ -9,17 +9,19 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import pairwise
 from operator import or_
+
+import numpy as np
 
 from knightstour.counting.blocks import block_of, sorted_by_bucket, split
 from knightstour.counting.pairings import TABLES
 from knightstour.counting.plan import Fold, Plan, Step
 from knightstour.counting.states import Block, Workspace
 from knightstour.counting.transitions import folded, take_step
-from knightstour.model.arrays import Ints
+from knightstour.model.arrays import Floats, Ints
 
 MOST_BUCKETS = 2048
 PART_WORDS = 250_000  # A block beyond this goes through its next step in parts, which fit the cache.
@@ -32,6 +34,7 @@ _FAIR_BUCKETS = (
 )
 # Patterns with many ends hold most of the states. This share of the states has an end in a given slot.
 _END_SHARE = 0.6
+_UNFOLDED_COST = 1.5  # A layer that cannot be folded is worth that many times its size, as later ones grow.
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,23 @@ def plan_stage(plan: Plan, first: int, layer_bytes: float, bucket_bytes: int, th
     return Stage(first, run[:length], min(buckets, 3 ** _untouched(run[:length]).bit_count()))
 
 
+def past_the_peak(plan: Plan, stage: Stage, nbytes: Floats, working: int) -> Stage:
+    """The stage, or one that ends at a smaller layer, if its heaviest bucket fits the `working` bytes.
+
+    Only the layers between stages are stored, and sizes swing widely along a line of the board, so this
+    saves much disk. `nbytes` are the sizes expected after each step.
+    """
+    before = nbytes[stage.first - 1] if stage.first else 0
+
+    def stored(choice: Stage) -> float:
+        return float(nbytes[choice.end - 1]) * (1 if choice.end in plan.symmetric else _UNFOLDED_COST)
+
+    ends = range(stage.end + 1, min(stage.first + _LONGEST_STAGE, len(plan.steps)) + 1)
+    longer = [replace(stage, steps=plan.steps[stage.first : end]) for end in ends]
+    fitting = [one for one in longer if before * _END_SHARE ** one.untouched.bit_count() <= working / 2]
+    return min([stage, *fitting], key=stored)
+
+
 @dataclass
 class Tally:
     """Finished loops by label, and the states after each step."""
@@ -90,6 +110,7 @@ class Task:
     next_buckets: int
     tabled_ends: int
     fold: Fold | None = None
+    most_words: float = math.inf  # A part beyond this is divided even if that splits a pattern's count.
 
     def run(
         self, words: Ints, space: Workspace, tally: Tally, check: Callable[[], None]
@@ -101,7 +122,7 @@ class Task:
             if done == len(steps):
                 yield from folded(block, self.fold, tables, space) if self.fold else [block]
                 return
-            for part in _parts(block, _untouched(steps[done:]), salt=done + 1):
+            for part in _parts(block, steps[done:], self.most_words):
                 check()
                 after = take_step(part, steps[done], tables, space, tally.totals, f"step {done}")
                 tally.states[self.stage.first + done] += int(after.sizes.sum())
@@ -111,11 +132,26 @@ class Task:
             yield from split(block, self.next_untouched, self.next_buckets, space)
 
 
-def _parts(block: Block, untouched: int, salt: int) -> list[Block]:
-    """The records in groups that can go through the steps apart. None is empty, and nothing is copied."""
-    weight = len(block.words) + _WORDS_A_PATTERN * len(block.starts)
-    if weight <= PART_WORDS:
-        return [block] if len(block.starts) else []
-    ordered = sorted_by_bucket(block, untouched, 2 * weight // PART_WORDS, salt)
-    bounds = pairwise(ordered.records.tolist())
-    return [Block(block.words, ordered.block.starts[low:high]) for low, high in bounds if low < high]
+def _parts(block: Block, steps: Sequence[Step], most_words: float) -> Iterator[Block]:
+    """The records in groups that go through the steps apart. None is empty, and nothing is copied.
+
+    A group beyond `most_words` is divided again, by the slots that only the last of the steps touches. Its
+    parts then reach some of the same patterns. That repeats work, but the next stage adds them up.
+    """
+
+    def divided(block: Block, words: int, steps: Sequence[Step]) -> Iterator[Block]:
+        weight = words + _WORDS_A_PATTERN * len(block.starts)
+        ordered = sorted_by_bucket(block, _untouched(steps), 1 + 2 * weight // PART_WORDS, salt=len(steps))
+        for (low, high), length in zip(
+            pairwise(ordered.records.tolist()), np.diff(ordered.words).tolist(), strict=True
+        ):
+            part = Block(block.words, ordered.block.starts[low:high])
+            if length > most_words and len(steps) > 1:
+                yield from divided(part, length, steps[:-1])
+            elif length:
+                yield part
+
+    if len(block.words) + _WORDS_A_PATTERN * len(block.starts) > PART_WORDS:
+        yield from divided(block, len(block.words), steps)
+    elif len(block.starts):
+        yield block

@@ -11,6 +11,7 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import psutil
 
 from knightstour.counting.blocks import split
@@ -23,7 +24,7 @@ from knightstour.model.limits import available_memory, format_bytes
 
 BASE_BYTES = 170 * 10**6  # Python, Numba and the smaller tables.
 THREAD_BYTES = 30 * 10**6
-_WORKING_SHARE = 1 / 8  # Of the room, kept for the buckets that the threads have in hand.
+_WORKING_SHARE = 1 / 5  # Of the room, kept for the buckets that the threads have in hand.
 _LARGEST_PAGE, _SECTOR = 2**18, 2**13
 _THREADED_BYTES = 100_000  # A smaller layer is carried in less time than a thread takes to start.
 _WORKING_COPIES = 3  # A bucket in hand takes that many times its stored size.
@@ -49,12 +50,19 @@ class Budget:
     """How a memory cap is shared out. All are bytes but `threads`."""
 
     threads: int
-    room: int
+    room: int  # On one machine, beyond the program itself.
     working: int  # For each thread, beyond what the layers hold.
+    layer_room: int  # On all machines together.
 
     @property
-    def layer_room(self) -> int:
-        return self.room - self.threads * self.working
+    def bucket_bytes(self) -> int:
+        """The heaviest bucket is about twice the average."""
+        return min(self.working // (2 * _WORKING_COPIES), 64 * 10**6)
+
+    @property
+    def part_words(self) -> int:
+        """Each step of a stage may hold a part of this size, and what grows from it."""
+        return max(self.working, THREAD_BYTES) // (16 * 8)
 
 
 def budget(threads: int, memory: int) -> Budget:
@@ -63,8 +71,8 @@ def budget(threads: int, memory: int) -> Budget:
         raise InputError(f"counting needs a memory cap of at least {format_bytes(least)}")
     room = memory - BASE_BYTES
     threads = min(threads, room // (2 * THREAD_BYTES))
-    working = int(min(_WORKING_SHARE * room / threads, 400 * 10**6))
-    return Budget(threads, room, working)
+    working = int(_WORKING_SHARE * room / threads)
+    return Budget(threads, room, working, room - threads * working)
 
 
 class _Stopped(Exception):
@@ -75,11 +83,12 @@ class LocalStore:
     """Holds a sweep's layer, and advances it with threads."""
 
     def __init__(self, threads: int, memory: int, folder: Path | None = None) -> None:
-        self._budget, self._memory = budget(threads, memory), memory
-        self.threads, self.room = self._budget.threads, self._budget.room
-        self.layer_room = self._budget.layer_room
-        # The heaviest bucket is about twice the average.
-        self.bucket_bytes = self._budget.working // (2 * _WORKING_COPIES)
+        self.budget, self._memory = budget(threads, memory), memory
+        self.threads, self.room, self.bucket_bytes = (
+            self.budget.threads,
+            self.budget.room,
+            self.budget.bucket_bytes,
+        )
         # Each bucket has a page open, and those together may take an eighth of the room.
         page_bytes = min(self.room // (8 * MOST_BUCKETS), _LARGEST_PAGE)
         self._pages = Pages(max(1, page_bytes // _SECTOR) * _SECTOR // 8, folder, self._is_full)
@@ -113,9 +122,10 @@ class LocalStore:
         """Carry the layer through a stage, yielding the share done now and then."""
         old, self._layer = self._layer, Layer(task.next_buckets, self._pages)
         self._stop.clear()
-        if 8 * sum(old.lengths) < _THREADED_BYTES and len(old.lengths) == 1:
+        if 8 * sum(old.lengths) < _THREADED_BYTES:
             yield 0.0
-            tally.add(self._carry(task, old, 0))
+            for bucket in np.flatnonzero(old.lengths).tolist():
+                tally.add(self._carry(task, old, bucket))
             return
         # The largest buckets go first, so that no thread is left with one at the end.
         order = sorted(range(len(old.lengths)), key=old.lengths.__getitem__, reverse=True)
@@ -135,7 +145,7 @@ class LocalStore:
 
     def _carry(self, task: Task, layer: Layer, bucket: int) -> Tally:
         # Buckets are uneven. Under a tight cap the heaviest take turns, and give their room back.
-        heavy = _WORKING_COPIES * 8 * layer.lengths[bucket] > max(self._budget.working, THREAD_BYTES)
+        heavy = _WORKING_COPIES * 8 * layer.lengths[bucket] > max(self.budget.working, THREAD_BYTES)
         tally, space = Tally(), self._spaces.get()
         try:
             with self._heavy if heavy else contextlib.nullcontext():
@@ -158,7 +168,7 @@ class LocalStore:
             raise Undecided(
                 f"one bucket of states outgrew the memory cap of {format_bytes(self._memory)}", "memory"
             )
-        return used > BASE_BYTES + self._budget.layer_room
+        return used > BASE_BYTES + self.budget.layer_room
 
     def close(self) -> None:
         self._layer.clear()

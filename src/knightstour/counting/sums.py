@@ -116,7 +116,7 @@ def _room_needed(goals: Ints, arcs: Ints, old: Ints) -> tuple[int, int, int, int
 def _table_pair(ends: int, slots: int) -> tuple[int, int]:
     """Where the two tables start that together do to a rank what an arc with these slots does."""
     count, after = popcount(ends), ends ^ slots
-    unchanged = table_start(count, TO_FRONT, 0)
+    unchanged = table_start(count, TO_FRONT, wide(0))
     if slots == 0:
         return unchanged, unchanged
     if slots < 0:
@@ -263,7 +263,7 @@ def _add_up(
     old: Ints, goals: Ints, arcs: Ints, tables: Tables, scratch: _Scratch, new: Block
 ) -> tuple[int, int]:
     """Fill the new block, and return its numbers of records and words."""
-    records = used = 0
+    records, used = 0, wide(0)
     for goal in goals:
         layout, link = _layout(goal), goal["arc"]
         while link >= 0:

@@ -14,10 +14,10 @@ from knightstour.counting.blocks import block_of
 from knightstour.counting.checkpoint import Checkpoint
 from knightstour.counting.forecast import Expected
 from knightstour.counting.plan import Plan
-from knightstour.counting.stages import Stage, Tally, Task, plan_stage
+from knightstour.counting.stages import Stage, Tally, Task, past_the_peak, plan_stage
 from knightstour.counting.states import Block, first_record
-from knightstour.counting.store import memory_in_use
-from knightstour.model.arrays import Ints
+from knightstour.counting.store import Budget, memory_in_use
+from knightstour.model.arrays import Floats, Ints
 from knightstour.model.clock import Clock, report
 from knightstour.model.errors import Undecided
 from knightstour.model.limits import format_bytes
@@ -29,10 +29,7 @@ _LOOKAHEAD = 4  # Buckets are chosen for the largest layer within this many step
 
 
 class Store(Protocol):
-    threads: int
-    room: int  # The memory of one machine,
-    layer_room: int  # and what all of them together have for layers.
-    bucket_bytes: int
+    budget: Budget
 
     @property
     def nbytes(self) -> int: ...
@@ -46,6 +43,15 @@ def tabled_ends(states: float, room: int) -> int:
     return next(
         ends for ends, least_states, least_room in _TABLES if states >= least_states and room >= least_room
     )
+
+
+def next_stage(plan: Plan, first: int, nbytes: Floats, correction: float, budget: Budget) -> Stage:
+    """The stage from step `first`. The layers are likely to be `correction` times the `nbytes` expected."""
+    widest = correction * nbytes[max(0, first - 1) : first + _LOOKAHEAD].max(initial=1.0)
+    stage = plan_stage(plan, first, widest, budget.bucket_bytes, budget.threads)
+    if stage.steps and correction * nbytes[stage.end - 1] > budget.layer_room:
+        return past_the_peak(plan, stage, correction * nbytes, budget.working)
+    return stage
 
 
 @dataclass
@@ -94,9 +100,11 @@ class Sweeper:
         while stage.steps and self.store.nbytes:
             self.peak_bytes = max(self.peak_bytes, self.store.nbytes)
             following = self._stage(plan, expected, stage.end, stage.first, self.store.nbytes)
-            tabled = tabled_ends(states, self.store.room)
+            tabled = tabled_ends(states, self.store.budget.room)
             fold = plan.fold(stage.end) if states >= _FOLDED_STATES else None
-            task = Task(stage, following.untouched, following.buckets, tabled, fold)
+            task = Task(
+                stage, following.untouched, following.buckets, tabled, fold, self.store.budget.part_words
+            )
             where = f"square {stage.first + 1} of {len(plan.steps)}, {states:,} states"
             with closing(self.store.advance(task, tally)) as shares:
                 for share in shares:
@@ -114,5 +122,4 @@ class Sweeper:
     def _stage(self, plan: Plan, expected: Expected, first: int, known: int, nbytes: int) -> Stage:
         """The stage from step `first`, given that the layer before the step `known` has that many bytes."""
         then = expected.nbytes[known - 1] if known else 1.0
-        growth = expected.nbytes[max(0, first - 1) : first + _LOOKAHEAD].max(initial=1.0) / max(1.0, then)
-        return plan_stage(plan, first, nbytes * growth, self.store.bucket_bytes, self.store.threads)
+        return next_stage(plan, first, expected.nbytes, nbytes / max(1.0, then), self.store.budget)

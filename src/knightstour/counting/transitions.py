@@ -8,6 +8,7 @@ Whatever a vertex does amounts to one link between two slots. If it is a path's 
 the neighbour it moves to. If it is untouched, the link joins the two neighbours that it goes between.
 """
 
+import itertools
 from collections import Counter
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from knightstour.counting.states import SLOT_MASK, SLOTS, Block, Workspace, head
 from knightstour.counting.sums import ARC, GOAL, add_up
 from knightstour.model.arrays import Ints
 from knightstour.model.errors import LimitError
-from knightstour.model.jit import bare_kernel, inner_kernel, popcount
+from knightstour.model.jit import bare_kernel, inner_kernel, popcount, wide
 
 _NO_ROOM, _TOO_MANY_ENDS = -1, -2
 _EMPTY = -1
@@ -40,8 +41,7 @@ def take_step(
     The name must differ from the old block's. Finished loops are added to `totals`, by their closing's label.
     """
     most = len(block.starts) * max(1, step.pairs_from - 1, len(step.choices) - step.pairs_from)
-    # A closing and a choice tell the old pattern, and after a fold two records may have it.
-    finished = np.full((2 * len(step.closings) * len(step.choices) + 1, 2), -1)
+    finished = space.array("finished", 2 * most + 2).reshape(-1, 2)
     found = _Arcs(space.array("goals", most, GOAL), space.array("arcs", most, ARC), finished)
     goals, room = _NO_ROOM, 2 << len(block.starts).bit_length()
     while goals == _NO_ROOM:
@@ -49,7 +49,7 @@ def take_step(
         goals = _list_arcs(block, step, found, space.array("index", room, np.int32))
     if goals == _TOO_MANY_ENDS:
         raise LimitError(f"the sweep meets more than {MAX_ENDS} loose ends at once, which is its limit")
-    for start, closing in finished[finished[:, 0] >= 0].tolist():
+    for start, closing in itertools.takewhile(lambda row: row[0] >= 0, finished):
         totals[int(step.closings[closing, 1])] += only_count(block.words, start)
     return add_up(block.words, found.goals[:goals], found.arcs, tables, space, name)
 
@@ -128,7 +128,7 @@ def _add_arc(goal: Ints, arcs: Ints, used: int, old: Ints, start: int, slots: in
 def _list_arcs(block: Block, step: Step, found: _Arcs, index: Ints) -> int:
     """Fill `found`, and return the number of new patterns. `index` is a hash table of them."""
     index[:] = _EMPTY
-    goals = arcs = finished = 0
+    goals, arcs, finished = 0, wide(0), 0
     for start in block.starts:
         old = block.words[start]
         low, high = choice_range(step, old)
@@ -157,6 +157,7 @@ def _list_arcs(block: Block, step: Step, found: _Arcs, index: Ints) -> int:
                 goals += 1
             goal = found.goals[index[place]]
             arcs = _add_arc(goal, found.arcs, arcs, block.words, start, linked_slots(step, choice))
+    found.finished[finished, 0] = -1
     return goals
 
 
@@ -172,7 +173,7 @@ def folded(block: Block, fold: Fold, tables: Tables, space: Workspace) -> tuple[
 
 @bare_kernel
 def _list_images(block: Block, fold: Fold, goals: Ints, arcs: Ints, kept: Ints) -> int:
-    turned = 0
+    turned = wide(0)
     for record, start in enumerate(block.starts):
         pattern = image = block.words[start]
         leaning = 0  # The first pair of slots with unequal degrees decides.
