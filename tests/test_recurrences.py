@@ -68,7 +68,7 @@ def test_a_recurrence_with_too_few_terms_is_not_called_proved(monkeypatch):
 
 def test_residues_at_any_length(cli):
     exact = kt.count("3x400", closed=True)
-    for modulus in (7, 1000, 2**62):
+    for modulus in (7, 1000, 4 * 10**18):
         residues = kt.count("400x3", closed=True, mod=modulus)
         assert (residues.directed, residues.undirected) == (
             exact.directed % modulus,
@@ -89,6 +89,7 @@ def test_residues_at_any_length(cli):
         ("3x10 --recurrence --start a1", "ends"),
         ("3x10 --recurrence --piece rook", "leaper"),
         ("3x10 --recurrence --topology cylinder", "wraps"),
+        ("5x10 --closed --recurrence", "--mod"),
         (f"8x{10**18} --mod 7", "too wide"),
     ],
 )

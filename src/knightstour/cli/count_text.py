@@ -138,11 +138,12 @@ def _print_estimated_distribution(request: Request, result: EstimatedDistributio
     print(f"{heading(request)}: exactly {result.estimate:,} (directed).")
     if result.draws:
         print(f"Estimates from {result.draws:,} uniform draws, with 95% intervals:")
-        rows = [
-            [str(score), *(f"{Decimal(figure):.3e}" for figure in tours)]
-            for score, tours in result.distribution.items()
-        ]
+        rows = [[str(score), *map(_rounded, tours)] for score, tours in result.distribution.items()]
         _print_table([[result.measure, "estimate", "low", "high"], *rows])
+
+
+def _rounded(figure: int) -> str:
+    return f"{figure:,}" if figure < 10**6 else f"{Decimal(figure):.3e}"
 
 
 def print_plan(result: Forecast, as_json: bool) -> None:

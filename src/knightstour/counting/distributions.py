@@ -11,8 +11,8 @@ import numpy as np
 
 from knightstour.counting.choice import MOST_NODES
 from knightstour.counting.engine import Engine
-from knightstour.counting.exact import count_directed, counted_graph, plainly_impossible
-from knightstour.counting.methods import require_few
+from knightstour.counting.exact import counted_graph, plainly_impossible
+from knightstour.counting.methods import count_if_few
 from knightstour.counting.sampling import urn_of
 from knightstour.counting.scores import exact_distribution, moves_used, search_nodes
 from knightstour.model.advice import Advice
@@ -38,7 +38,7 @@ def count_by_score(request: Request, measure: str, engine: Engine) -> dict[int, 
     check_measurable(request.board, measure)
     nodes = search_nodes(request, engine.clock)
     if nodes is None:
-        require_few(request, count_directed(request, engine), "a distribution")
+        count_if_few(request, engine, "a distribution")
     elif not nodes <= MOST_NODES:
         raise LimitError(
             f"an exact distribution goes through every tour, and there are too many "

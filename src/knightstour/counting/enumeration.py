@@ -71,15 +71,19 @@ def _suits_deduction(task: Task, conditions: Conditions) -> bool:
     return no_conditions and _has_loose_clues(task) and can_deduce(task.graph)
 
 
-def require_searchable(task: Task, conditions: Conditions = NO_CONDITIONS) -> None:
-    """Raise OutOfReach if there seem to be too many tours to go through."""
+def log_tours(task: Task, conditions: Conditions = NO_CONDITIONS) -> float:
+    """A rough guess at the logarithm of the number of tours, which is more often too high than too low."""
     # A symmetry leaves only part of a tour free. A clue keeps about one tour in as many as there are squares.
     period = min((len(symmetry.powers()) for symmetry in conditions.symmetries or ()), default=1)
     graph = task.graph
-    if (
-        log_covers(graph.degrees.astype(float)) / period - len(task.clues) * math.log(len(graph))
-        >= MAX_LOG_SEARCH
-    ):
+    if conditions.half is not None:
+        graph = graph.keeping(conditions.half[graph.sources] == conditions.half[graph.targets])
+    return log_covers(graph.degrees.astype(float)) / period - len(task.clues) * math.log(len(graph))
+
+
+def require_searchable(task: Task, conditions: Conditions = NO_CONDITIONS) -> None:
+    """Raise OutOfReach if there seem to be too many tours to go through."""
+    if log_tours(task, conditions) >= MAX_LOG_SEARCH:
         raise OutOfReach(
             "these rules call for a search, and there are too many tours to go through one by one"
         )

@@ -1,21 +1,25 @@
 """Which engine a job will use, settled beforehand: for forecasts, draws and counts by move."""
 
+import math
 import time
 from contextlib import closing
 from dataclasses import dataclass
 
 from knightstour.counting.choice import MOST_NODES, planned, rival_nodes, searchable
 from knightstour.counting.engine import Engine, Forecast, Prepared, Resources, forecast_sweep, prepare
-from knightstour.counting.exact import counted_graph, hopeless, plainly_impossible
+from knightstour.counting.enumeration import log_tours
+from knightstour.counting.exact import count_directed, counted_graph, hopeless, plainly_impossible
 from knightstour.counting.forms import Sweepable, reduced, sweepable
 from knightstour.counting.store import BASE_BYTES
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, LimitError
 from knightstour.model.request import Request
 from knightstour.solving.branching.search import Search, estimate_tree
+from knightstour.solving.conditions import conditions_of
 from knightstour.solving.task import Task
 
 MAX_LISTED_TOURS = 10**8  # Where no loops stand for the tours, they are listed, and that is far slower.
+_HOPELESS_LOG = math.log(1000 * MAX_LISTED_TOURS)
 _TRIAL_NODES = 100_000
 
 
@@ -52,13 +56,20 @@ def choose_method(request: Request, form: Sweepable, engine: Engine, late_starts
     return Method(swept, sweep)
 
 
-def require_few(request: Request, tours: int, job: str) -> None:
-    """Raise LimitError unless that many tours can be listed."""
-    if tours > MAX_LISTED_TOURS:
+def count_if_few(request: Request, engine: Engine, job: str) -> int:
+    """The directed tours, for a job that lists them all. If they are plainly too many, it does not count."""
+    clock = engine.clock
+    if plainly_impossible(request, clock):
+        return 0
+    task, conditions = Task.of(request, counted_graph(request, clock)), conditions_of(request, clock)
+    is_hopeless = log_tours(task, conditions) - len(task.graph.required) > _HOPELESS_LOG
+    if is_hopeless or (tours := count_directed(request, engine)) > MAX_LISTED_TOURS:
         raise LimitError(
             f"with a symmetry, halves or clues in the middle, {job} goes through every tour. The limit is "
-            f"{MAX_LISTED_TOURS:,}, and there are more {request.describe(plural=True)}"
+            f"{MAX_LISTED_TOURS:,}, and there {'seem to be' if is_hopeless else 'are'} more "
+            f"{request.describe(plural=True)}"
         )
+    return tours
 
 
 def forecast_request(request: Request, resources: Resources, clock: Clock) -> Forecast:

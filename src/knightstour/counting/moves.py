@@ -16,10 +16,10 @@ from knightstour.counting.choice import searchable
 from knightstour.counting.classes import request_symmetries
 from knightstour.counting.engine import Engine, Prepared
 from knightstour.counting.enumeration import tour_batches
-from knightstour.counting.exact import count_directed, counted_graph, plainly_impossible
+from knightstour.counting.exact import counted_graph, plainly_impossible
 from knightstour.counting.forms import Sweepable
 from knightstour.counting.layers import Layers
-from knightstour.counting.methods import choose_method, require_few
+from knightstour.counting.methods import choose_method, count_if_few
 from knightstour.counting.plan import Plan
 from knightstour.counting.scores import loop_form, move_rows, moves_of_edges, moves_used
 from knightstour.model.arrays import Ints
@@ -46,8 +46,7 @@ def count_by_move(request: Request, engine: Engine) -> tuple[int, Ints, list[int
 
 
 def _listed(request: Request, graph: MoveGraph, engine: Engine) -> tuple[int, list[int]]:
-    total = count_directed(request, engine)
-    require_few(request, total, "a count by move")
+    total = count_if_few(request, engine, "a count by move")
     uses, seen = np.zeros(len(graph.edges()), np.int64), 0
     for batch in tour_batches(request, engine.clock) if total else ():
         uses += moves_used(graph, batch, request.closed).sum(axis=0)

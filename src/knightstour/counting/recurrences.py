@@ -97,16 +97,12 @@ class StripCounter:
 
     def _integer_characteristic(self) -> list[int]:
         """By the Chinese remainder theorem, until one more prime changes nothing."""
+        primes = (number for number in itertools.count(MAX_MODULUS, -1) if fmpz(number).is_prime())
+        self._require_short(next(primes))
         factors: list[int] = []
         product = 1
-        for prime in (number for number in itertools.count(MAX_MODULUS, -1) if fmpz(number).is_prime()):
+        for prime in primes:
             found = self.modular_recurrence(prime)
-            if found.order > MAX_EXACT_ORDER:
-                raise LimitError(
-                    f"the recurrence has order {found.order:,} or more, and exact coefficients are found "
-                    f"up to order {MAX_EXACT_ORDER:,}",
-                    Advice("To get it modulo a prime, use {}", "mod", 1000000007),
-                )
             residues = [0] * (found.valid_from - found.order) + [-c for c in found.coefficients[::-1]] + [1]
             if len(residues) > len(factors):  # A prime that gives a shorter recurrence is a rare accident.
                 factors, product = [0] * len(residues), 1
@@ -121,6 +117,15 @@ class StripCounter:
                 factors = [factor + digit * product for factor, digit in zip(factors, digits, strict=True)]
                 product *= prime
         return factors
+
+    def _require_short(self, prime: int) -> None:
+        enough = 2 * min(self._strip.bound, MAX_EXACT_ORDER + _SPARE_TERMS)
+        terms = list(itertools.islice(self._terms(prime, enough), enough))
+        if fmpz_mod_poly_ctx(prime).minpoly(terms).degree() > MAX_EXACT_ORDER:
+            raise LimitError(
+                f"exact coefficients are found up to order {MAX_EXACT_ORDER:,}, and this one is higher",
+                Advice("To get it modulo a prime, use {}", "mod", 1000000007),
+            )
 
     def _terms(self, modulus: int, expected: int) -> Iterator[int]:
         is_lone_square = self._request.board.size == self._length and not self._request.closed

@@ -15,10 +15,9 @@ import numpy as np
 from knightstour.counting.choice import searchable
 from knightstour.counting.engine import Engine
 from knightstour.counting.enumeration import enumerate_tours
-from knightstour.counting.exact import count_directed
 from knightstour.counting.forms import Sweepable
 from knightstour.counting.layers import Layers
-from knightstour.counting.methods import choose_method, require_few
+from knightstour.counting.methods import choose_method, count_if_few
 from knightstour.counting.origins import log_counts, origins, reseated
 from knightstour.counting.plan import Plan
 from knightstour.counting.scores import loop_form
@@ -48,8 +47,7 @@ def urn_of(request: Request, seed: int, engine: Engine) -> Iterator[Urn]:
     clock, rng = engine.clock, np.random.default_rng(seed)
     graph = request.graph(clock)
     if (form := loop_form(request, graph)) is None:
-        total = count_directed(request, engine)
-        require_few(request, total, "sampling")
+        total = count_if_few(request, engine, "sampling")
         yield Urn(total, lambda draws: _picked(enumerate_tours(request, clock), total, draws, rng))
         return
     method = choose_method(request, form, engine)

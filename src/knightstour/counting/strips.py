@@ -28,7 +28,7 @@ from knightstour.model.jit import bare_kernel, popcount
 from knightstour.model.request import Request
 
 MAX_STRIP_STATES = 4_000_000  # In all the steps of one line.
-MAX_MODULUS = 2**62
+MAX_MODULUS = 4 * 10**18  # Twice a residue stays inside 64 bits.
 _TOO_WIDE = f"one line of the strip has more than the limit of {MAX_STRIP_STATES:,} states"
 _ENDINGS = SLOTS + 2  # Node j, of the first so many, says "the loop is closed, and j lines hold it".
 _SLICE_ARCS = 20_000_000
