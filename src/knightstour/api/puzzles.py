@@ -154,18 +154,14 @@ def describe_puzzle(
 
 
 def _read(source: Any, hole: str | None) -> tuple[list[Request], str]:
+    contents = source
     if isinstance(source, str) and source == "-":
-        source = read_bytes(source)  # Standard input can be read only once.
-    if saved := saved_requests(source):
+        contents = source = read_bytes(source)  # Standard input can be read only once.
+    elif isinstance(source, str | os.PathLike) and os.path.isfile(source):
+        contents = read_bytes(source)
+    if isinstance(contents, str | bytes) and (saved := read_puzzles(contents)):
         if hole is not None:
             raise InputError("a saved file of puzzles marks its own holes")
         return saved, ""
     board, reading = describe_board(source, hole=hole)
     return [Request(board)], reading or f"the {board}"
-
-
-def saved_requests(source: Any) -> list[Request] | None:
-    """The puzzles, if the source is a saved file of them, or its contents."""
-    if isinstance(source, str | os.PathLike) and os.path.isfile(source):
-        source = read_bytes(source)
-    return read_puzzles(source) if isinstance(source, str | bytes) else None

@@ -34,7 +34,8 @@ def one_order(
 ) -> Ints:
     """The vertices of a tour that fits the clues, on a graph of any size. Raises Refuted if there is none."""
     if clues and len(graph) > _WORTH_WALKING:
-        nodes = _WALK_NODES_A_SQUARE * len(graph) if can_deduce(graph) else math.inf
+        runs = sum(place - 1 not in clues for place in clues)  # Each makes a walk less likely to succeed.
+        nodes = _WALK_NODES_A_SQUARE * len(graph) / runs if can_deduce(graph) else math.inf
         if (order := walked_order(Task(graph, closed, dict(clues)), clock, rng, nodes)) is not None:
             return order
     if not (found := some_tours(Worksheet(graph, closed, clues), 1, clock, rng)):

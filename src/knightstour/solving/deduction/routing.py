@@ -18,7 +18,7 @@ from knightstour.solving.deduction.worksheet import Worksheet
 
 _SHORTEST_STRETCH, _LONGEST_STRETCH = 3, 12  # In moves.
 # Sharing a square costs 1. These are on the same scale, and were tuned on random king and knight puzzles.
-_PRICE_STEP, _PRICE_DECAY, _NOISE = 0.2, 0.995, 0.1
+_PRICE_STEP, _PRICE_DECAY, _NOISE = 0.3, 0.99, 0.1
 
 
 class _Walk(NamedTuple):
@@ -34,8 +34,8 @@ class _Ways(NamedTuple):
 
     cost: Floats  # For each square. Infinite where there is no way, and everywhere between stretches.
     came_from: Ints
-    reached: Ints  # The squares that have a way: the first `count` entries of the row.
-    count: Ints
+    reached: Ints  # The squares that have a way: the first `filled` entries of the row.
+    filled: Ints
 
 
 class Router:
@@ -123,7 +123,7 @@ def _reroute(moves: Moves, walk: _Walk, ways: _Ways, first: int, length: int) ->
             _offer(ways, wide(0), square, square, walk.toll[square] + walk.visits[square])
     for row in range(1, length + 1):
         _extend(moves, walk, ways, row, (first + row) % size)
-    for index in range(ways.count[length] if free_end else 0):
+    for index in range(ways.filled[length] if free_end else 0):
         if ways.cost[length, ways.reached[length, index]] < ways.cost[length, goal]:
             goal = ways.reached[length, index]
     is_cheaper = ways.cost[length, goal] <= old_cost
@@ -131,15 +131,15 @@ def _reroute(moves: Moves, walk: _Walk, ways: _Ways, first: int, length: int) ->
         if is_cheaper:
             walk.squares[(first + row) % size], goal = goal, ways.came_from[row, goal]
         walk.visits[walk.squares[(first + row) % size]] += 1
-        for index in range(ways.count[row]):
+        for index in range(ways.filled[row]):
             ways.cost[row, ways.reached[row, index]] = np.inf
-        ways.count[row] = 0
+        ways.filled[row] = 0
 
 
 @inner_kernel
 def _extend(moves: Moves, walk: _Walk, ways: _Ways, row: int, step: int) -> None:
     """Lengthen every way by a move. A way pays for crossing itself too."""
-    for index in range(ways.count[row - 1]):
+    for index in range(ways.filled[row - 1]):
         origin = ways.reached[row - 1, index]
         for arc in range(moves.offsets[origin], moves.offsets[origin + 1]):
             square = wide(moves.targets[arc])
@@ -155,7 +155,7 @@ def _extend(moves: Moves, walk: _Walk, ways: _Ways, row: int, step: int) -> None
 @inner_kernel
 def _offer(ways: _Ways, row: int, square: int, origin: int, cost: float) -> None:
     if ways.cost[row, square] == np.inf:
-        ways.reached[row, ways.count[row]] = square
-        ways.count[row] += 1
+        ways.reached[row, ways.filled[row]] = square
+        ways.filled[row] += 1
     if cost < ways.cost[row, square]:
         ways.cost[row, square], ways.came_from[row, square] = cost, origin

@@ -210,8 +210,8 @@ def _place_singles(moves: Moves, grid: Grid) -> None:
         for square in range(size):
             twice |= once & grid.steps[square, word]
             once |= grid.steps[square, word]
-        if wide(popcount(once)) < min(64, size - 64 * word):
-            homeless = 64 * word + wide(lowest_bit(~once))
+        if popcount(wide(once)) < min(64, size - 64 * word):
+            homeless = 64 * word + lowest_bit(wide(~once))
             grid.tally[BROKEN_AT] = _nearest_filled(grid, homeless)
             return
         for square in range(size):

@@ -8,7 +8,6 @@ Parts turn up most often if the board is filled in a sweep from one edge. Which 
 and is hard to foresee, so the sweeps race.
 """
 
-import itertools
 import time
 from collections.abc import Generator, Iterator
 
@@ -34,11 +33,10 @@ def count_tours(sheet: Worksheet, coordinates: Ints, clock: Clock) -> int:
     if not sheet.settle():
         return 0
     counters = [_Counter(sheet, turn, clock) for turn in (None, *_narrow_sweeps(sheet, coordinates))]
-    for searches in itertools.count():
-        report(f"counting: {searches:,} partly filled grids")
-        counter = min(counters, key=lambda counter: counter.seconds)
-        if (total := counter.advance()) is not None:
-            break
+    grids = 0
+    while (total := min(counters, key=lambda counter: counter.seconds).advance()) is None:
+        grids += 1
+        report(f"counting: {grids:,} partly filled grids")
     return total
 
 
