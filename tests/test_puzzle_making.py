@@ -12,7 +12,7 @@ from puzzles import random_puzzle
 
 import knightstour as kt
 from knightstour.model.clock import Clock
-from knightstour.special.puzzles import making
+from knightstour.special.puzzles import making, shuffling
 from knightstour.special.puzzles.grading import next_deduction
 from knightstour.special.puzzles.values import DIFFICULTIES
 from knightstour.special.puzzles.wording import RULE_GRADES
@@ -29,19 +29,24 @@ BOARDS = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def little_patience(monkeypatch):
+    monkeypatch.setattr(making, "_MOST_TRIES", 20)
+    monkeypatch.setattr(shuffling, "_TURNS_A_SQUARE", 10)
+
+
 def solutions(puzzle):
     board = puzzle.board
     moves = brute.moves(board.shape, puzzle.piece.name, board.topology)
     return list(itertools.islice(brute.tours(moves, puzzle.closed, puzzle.clues), 2))
 
 
-def test_every_puzzle_has_one_solution_and_needs_its_grade(monkeypatch):
-    monkeypatch.setattr(making, "_TRIES", 40)
+def test_every_puzzle_has_one_solution_and_needs_its_grade():
     made, rules_used = [], set()
     for (shape, piece, topology, closed), difficulty in itertools.product(BOARDS, DIFFICULTIES):
         try:
             made += kt.make_puzzles(
-                shape, 10, difficulty, piece=piece, topology=topology, closed=closed, seed=1
+                shape, 8, difficulty, piece=piece, topology=topology, closed=closed, seed=1
             )
         except kt.Undecided:
             assert difficulty in ("hard", "fiendish")

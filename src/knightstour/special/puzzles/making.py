@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock
+from knightstour.model.clock import Clock, report
 from knightstour.model.errors import InputError, LimitError, Undecided
 from knightstour.model.graph import MoveGraph
 from knightstour.model.measures import named_images
@@ -25,8 +25,7 @@ from knightstour.special.puzzles.values import DIFFICULTIES, Puzzle
 from knightstour.theory.symmetries import Symmetry
 
 MAX_PUZZLE_SQUARES = 1024
-_TRIES = 300  # For one puzzle.
-_TRIES_FOR_A_NEW_TOUR = 30  # After these, a tour may serve again with other clues.
+_MOST_TRIES, _TRIES_TIMES_SQUARES = 300, 20_000  # For one puzzle. On a large board, few tries fail.
 _FIENDISH_NODES = 2000  # A clue stays unless a search this long shows that it can go.
 
 Clues = dict[int, int]
@@ -51,6 +50,7 @@ class Setter:
                 f"the board has {size:,} squares, and a puzzle's limit is {MAX_PUZZLE_SQUARES:,}"
             )
         self._request, self._design, self._clock, self._rng = request, design, clock, rng
+        self._tries = min(_MOST_TRIES, _TRIES_TIMES_SQUARES // size)
         self._graph = request.graph(clock)
         self._task = Task.of(request, self._graph)
         self._group = _pattern_groups(request, self._graph, design.pattern)
@@ -64,9 +64,12 @@ class Setter:
     def new_puzzle(self) -> Puzzle:
         """One that differs from all before it. Raises Undecided if none turns up."""
         missed: Counter[str] = Counter()
-        for attempt in range(_TRIES):
+        for attempt in range(self._tries):
+            if attempt >= self._tries // 10:
+                report(f"seeking the right grade: try {attempt + 1} of {self._tries}")
             tour = self._next_tour()
-            if tour.tobytes() in self._tours_used and attempt < _TRIES_FOR_A_NEW_TOUR:
+            # A small board runs out of tours, and then one may serve again with other clues.
+            if tour.tobytes() in self._tours_used and attempt < self._tries // 10:
                 continue
             if (clues := self._clues_for(tour)) is None:
                 continue
@@ -126,15 +129,13 @@ class Setter:
         return Puzzle(request.board, request.piece, request.closed, solution, self._design.difficulty)
 
     def _why_none(self, missed: Counter[str]) -> str:
-        wanted, made = self._design.difficulty, len(self._clues_used)
-        text = (
-            f"no {'further ' if made else ''}{wanted} puzzle turned up in {counted(_TRIES, 'try', 'tries')} "
-        )
-        text += f"with a {self._request}"
+        wanted, tries = self._design.difficulty, counted(self._tries, "try", "tries")
+        sought = f"further {wanted}" if self._clues_used else wanted
+        text = f"no {sought} puzzle turned up in {tries} with a {self._request}"
         if missed[wanted]:
             return f"{text}: they only repeated those already made"
         if others := [name for name in DIFFICULTIES if missed[name]]:
-            return f"{text}: the board gave only {listed(others)} ones. A larger board gives harder puzzles"
+            return f"{text}: the board gave only {listed(others)} ones. Try a larger board"
         return f"{text}: no clue could be left out" + ("" if self._design.ends else " with the ends hidden")
 
 
