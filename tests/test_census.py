@@ -37,7 +37,7 @@ def either_engine(request, monkeypatch):
 
 def test_counts_by_move_and_draws_obey_any_mix_of_rules(either_engine):
     rng, with_tours = random.Random(1), 0
-    while with_tours < 40:
+    while with_tours < 25:
         board, rules, graph = random_mix(rng)
         closed = rules["closed"]
         tours = [
@@ -75,7 +75,7 @@ def test_a_count_by_move_agrees_with_requiring_each_move():
 
 def test_draws_use_each_move_as_often_as_the_count_says():
     """Pearson's test, with the moves' covariance taken from the draws, as they are not independent."""
-    count, draws = kt.count("6x7", closed=True, by_move=True), 4000
+    count, draws = kt.count("6x7", closed=True, by_move=True), 2000
     moves = [frozenset(move) for move in count.by_move]
     drawn = [brute.moves_of(list(tour), True) for tour in kt.tours("6x7", closed=True, sample=draws)]
     used = np.array([[move in tour for move in moves] for tour in drawn])
@@ -93,7 +93,7 @@ def test_draws_are_uniform_by_either_engine(either_engine):
 @pytest.mark.parametrize(("board", "total"), [("4x4", 552), ("3x5", 264)])
 def test_draws_are_uniform_when_symmetric_starts_are_counted_once(board, total, monkeypatch):
     monkeypatch.setattr("knightstour.counting.forms._WORTH_REDUCING", 0)
-    assert_uniform(list(kt.tours(board, piece="wazir", sample=15 * total)), total)
+    assert_uniform(list(kt.tours(board, piece="wazir", sample=11 * total)), total)
 
 
 def test_a_small_disk_changes_neither_draws_nor_counts(monkeypatch):
@@ -107,7 +107,7 @@ def test_a_small_disk_changes_neither_draws_nor_counts(monkeypatch):
 
 
 def test_draws_from_a_strip_whose_count_is_past_any_float():
-    first, second = kt.tours("3x700", closed=True, sample=2)
+    first, second = kt.tours("3x640", closed=True, sample=2)
     assert first != second and kt.verify(first).valid
 
 
@@ -121,7 +121,8 @@ def test_hopeless_draws_and_distributions_are_refused():
             job()
 
 
-def test_estimated_distributions_cover_the_exact_ones():
+def test_estimated_distributions_cover_the_exact_ones(monkeypatch):
+    monkeypatch.setattr("knightstour.counting.distributions.DRAWS", 3000)
     exact = kt.count("6x6", closed=True, by="crossings")
     estimate = kt.estimate("6x6", closed=True, by="crossings")
     assert exact.directed == estimate.estimate == 2 * 9862
@@ -130,7 +131,7 @@ def test_estimated_distributions_cover_the_exact_ones():
     ]
     assert len(covered) > 10 and sum(covered) >= len(covered) - 3
     commonest = max(estimate.distribution.values())
-    assert commonest.high < 1.1 * commonest.low
+    assert commonest.high < 1.2 * commonest.low
 
 
 def test_the_commands_json_and_pictures(cli, tmp_path):

@@ -46,7 +46,8 @@ def urn_of(request: Request, seed: int, engine: Engine) -> Iterator[Urn]:
     """Count the tours, ready to draw from them. Draws come as squares."""
     clock, rng = engine.clock, np.random.default_rng(seed)
     graph = request.graph(clock)
-    if (form := loop_form(request, graph)) is None:
+    form = loop_form(request, graph)
+    if form is None:
         total = count_if_few(request, engine, "sampling")
         yield Urn(total, lambda draws: _picked(enumerate_tours(request, clock), total, draws, rng))
         return
