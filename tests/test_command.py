@@ -156,7 +156,7 @@ PAST_THE_LIMITS = {
     "count 51 --estimate": "2,500",
     "count 201 --bounds": "40,000",
     "count 5 --threads 1025": "1,024",
-    "list 8 --sample 1": "sampl",
+    "list 12 --sample 1": "no exact count",
     "list 5 --sample 10000001": "10,000,000",
     "compare 5 --trials 1000001": "1,000,000",
     "uncrossed 101": "10,000",

@@ -36,7 +36,8 @@ _HOMES = {
     "solving.classic.events": ["Event"],
     "solving.classic.trials": ["Score"],
     "api.counting": ["count", "series", "estimate", "bounds", "forecast"],
-    "api.counts": ["Count"],
+    "api.counts": ["Count", "EstimatedDistribution"],
+    "counting.recurrence": ["Recurrence"],
     "counting.estimate": ["Estimate"],
     "counting.engine": ["Forecast"],
     "theory.bounds": ["Bound"],
@@ -63,7 +64,7 @@ if TYPE_CHECKING:
         forecast as forecast,
         series as series,
     )
-    from knightstour.api.counts import Count as Count
+    from knightstour.api.counts import Count as Count, EstimatedDistribution as EstimatedDistribution
     from knightstour.api.drawables import draw as draw
     from knightstour.api.gallery import gallery as gallery
     from knightstour.api.graphs import graph as graph
@@ -84,6 +85,7 @@ if TYPE_CHECKING:
     )
     from knightstour.counting.engine import Forecast as Forecast
     from knightstour.counting.estimate import Estimate as Estimate
+    from knightstour.counting.recurrence import Recurrence as Recurrence
     from knightstour.model.board import Board as Board
     from knightstour.model.clock import progress as progress
     from knightstour.model.errors import (

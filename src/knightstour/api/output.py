@@ -10,7 +10,7 @@ import io
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import IO, Any, Protocol
+from typing import IO, Any, Protocol, cast
 
 from knightstour.api.datafiles import write_figure, write_tour
 from knightstour.api.styles import make_style as make_style
@@ -44,7 +44,7 @@ class Result(Protocol):
 
 
 Subject = Tour | TourSet | NoTour | Board | Figure | BarChart | Book
-Thing = Subject | Puzzle | Sequence[Puzzle] | Result
+Thing = Subject | Puzzle | Sequence[Puzzle] | Result | Sequence[Result]
 File = str | os.PathLike[str]
 
 
@@ -181,12 +181,20 @@ def _puzzles(thing: object) -> list[Puzzle]:
     return puzzles if len(puzzles) == len(things) else []
 
 
+def _are_verses(thing: object) -> bool:
+    return isinstance(thing, list | tuple) and bool(thing) and all(hasattr(one, "sentence") for one in thing)
+
+
 def _subject(thing: Thing) -> Subject:
     """Tours stay as they are, since they may be far too large to hold as figures."""
     if isinstance(thing, Subject):
         return thing
     if puzzles := _puzzles(thing):
         return puzzle_book(puzzles)
+    if _are_verses(thing):
+        from knightstour.api.verse import verse_book
+
+        return verse_book(cast(Any, thing))
     if callable(figure := getattr(thing, "figure", None)):
         return _subject(figure())
     if isinstance(tour := getattr(thing, "tour", None), Tour):  # A tour from the gallery.

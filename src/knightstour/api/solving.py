@@ -33,6 +33,7 @@ from knightstour.solving.tiles.building import no_blocks
 
 if TYPE_CHECKING:
     from knightstour.solving.best.scoring import Goal
+    from knightstour.solving.classic.tie_breaks import TieBreak
 
 MethodName = Literal["auto", "blocks", "backtracking", "warnsdorff", "neural"]
 MeasureName = Literal["turns", "crossings", "acute-angles", "right-angles", "obtuse-angles"]
@@ -120,7 +121,7 @@ def solve(  # type: ignore[misc]
     certificate: str | os.PathLike[str] | None = None,
     seed: int | None = None,
     time_limit: float | None = None,
-    tie_break: Any = None,
+    tie_break: TieBreak | None = None,
     attempts: int | None = None,
     merge_loops: bool = False,
 ) -> Tour | TourSet:
@@ -186,7 +187,6 @@ def _any_tour(request: Request, search: Search, clock: Clock) -> Tour:
         raise no_blocks(request)
     from knightstour.solving.classic import run_classic
 
-    request.refuse(f"the method {search.method}, which is shown as it is known,", "required", "graph")
     tuning = search.tie_break, search.attempts, search.merge_loops
     return run_classic(request, search.method, clock, search.seed, *tuning)
 

@@ -2,7 +2,7 @@
 
 import json
 
-from knightstour.api.classic import METHODS
+from knightstour.api.classic import TITLES
 from knightstour.model.rules import SYMMETRIES
 from knightstour.special.puzzles.values import DIFFICULTIES
 from knightstour.web.limits import MAX_PAGE_CELLS
@@ -10,7 +10,7 @@ from knightstour.web.limits import MAX_PAGE_CELLS
 
 def choices_module() -> str:
     values = {
-        "METHODS": METHODS,
+        "METHODS": TITLES,
         "SYMMETRIES": SYMMETRIES,
         "DIFFICULTIES": DIFFICULTIES,
         "MAX_CELLS": MAX_PAGE_CELLS,
