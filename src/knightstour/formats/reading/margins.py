@@ -106,7 +106,10 @@ class Margins:
             in_words = not self.sparse or sum(len(cell) > 2 and cell.isalpha() for cell in cells) > 1
             in_table = self.sparse and len(row.cells) > 2 and not any(row.cells[:2])
             return lone_rule or (wordy and not in_table and (in_words or len(cells) != usual))
-        if not wordy and (len(cells) >= usual or self.sparse):
+        reaches_across = len(cells) > 1 and _end_cell(row, -1) == max(
+            _end_cell(other, -1) or 0 for other in rest[:50]
+        )
+        if not wordy and (len(cells) >= usual or reaches_across or self.sparse):
             return False
         if self.sparse:
             return len(cells) != usual and all(row.cells[:1])
