@@ -29,6 +29,7 @@ _SCAFFOLD_SQUARES = range(3_000, 40_000)  # Below, there is no need. Above, ther
 _BYTES_A_MOVE = 400
 _BYTES_A_CROSSING = 150
 _SECONDS_BETWEEN_SHOWINGS = 0.25
+_SECONDS_BEFORE_PROOF = 3
 _SECONDS_A_SQUARE_BEFORE_PROOF = 0.02
 
 
@@ -141,7 +142,9 @@ class _Search:
         starts = self._starts(forms, scaffold)
         seconds = self._seconds_left
         if prove and math.isfinite(seconds):
-            seconds = min(seconds / 3, _SECONDS_A_SQUARE_BEFORE_PROOF * len(self.graph))
+            seconds = min(
+                seconds / 3, _SECONDS_BEFORE_PROOF + _SECONDS_A_SQUARE_BEFORE_PROOF * len(self.graph)
+            )
         if starts and seconds > 0:
             self._anneal(Annealer(starts, self.goal, seconds, self.rng))
         if prove and self.cost > self.bound:
