@@ -137,9 +137,10 @@ def test_no_request_can_name_a_file(client, tmp_path):
     ]:
         assert client.send("GET", path)[0].status == 404
     assert client.ask("verify", {"text": tour.read_text()})["verdict"]["valid"]
+    for named in [{"text": str(tour)}, {"file": base64.b64encode(bytes(tour)).decode()}]:
+        assert not client.ask("verify", named).get("verdict", {}).get("valid")
     assert client.ask("shape", {"text": board.read_text()})["layout"]["shape"] == [3, 4]
     for job, fields in [
-        ("verify", {"text": str(tour)}),
         ("verify", {"text": "-"}),
         ("verify", {"text": tour.read_text(), "board": str(board)}),
         ("shape", {"text": str(board)}),

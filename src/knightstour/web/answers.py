@@ -6,7 +6,7 @@ from knightstour.api.outcomes import EXIT_FAULT, failure
 from knightstour.model.errors import LimitError, NoTour
 from knightstour.web.fields import Fields
 from knightstour.web.jobs import find_job
-from knightstour.web.replies import Reply, json_reply, refusal
+from knightstour.web.replies import Reply, failure_reply, json_reply, refusal
 from knightstour.web.views import witness
 from knightstour.web.wording import as_control
 
@@ -23,4 +23,4 @@ def answer(name: str, body: bytes) -> Reply:
             return refusal(500, "bug", failed.reason.text)
         if isinstance(error, LimitError):
             return refusal(400, "limit", failed.reason.text)
-        return json_reply(failed.as_json(), 400 if failed.status == "error" else 200)
+        return failure_reply(failed, 400 if failed.status == "error" else 200)

@@ -19,12 +19,19 @@ def json_reply(fields: object, code: int = 200) -> Reply:
     return Reply(code, json.dumps(fields, separators=(",", ":")).encode())
 
 
+def failure_reply(failed: Failure, code: int = 200) -> Reply:
+    """As the command's `--json` gives it, but with no squares: the page gets those in a scene."""
+    fields = failed.as_json()
+    del fields["reason"]["squares"]
+    return json_reply(fields, code)
+
+
 def refusal(code: int, kind: str, text: str) -> Reply:
-    return json_reply(Failure("error", EXIT_BAD_INPUT, Reason(kind, text)).as_json(), code)
+    return failure_reply(Failure("error", EXIT_BAD_INPUT, Reason(kind, text)), code)
 
 
 def undecided(kind: str, text: str) -> Reply:
-    return json_reply(failure(Undecided(text, kind)).as_json())
+    return failure_reply(failure(Undecided(text, kind)))
 
 
 def frame(label: object, body: bytes) -> bytes:

@@ -40,7 +40,7 @@ def verify_job(fields: Fields) -> Json:
             if (text := advice.worded(as_control))
         ],
     }
-    if not is_showable(verdict.shape):
+    if not (verdict.board.drawable and is_showable(verdict.shape)):
         return answer
     shown = view(verdict.figure())
     shown["scene"]["mistake"] = _framed(verdict)

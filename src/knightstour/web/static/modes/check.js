@@ -172,7 +172,7 @@ export function mount({ stage, panel, place, signal }) {
     const viable = verdict.last_viable_step;
     const lostFrom = viable !== null && viable < scene?.path.length ? viable + 1 : undefined;
     board.show(layout, { ...scene, lostFrom });
-    reading.textContent = `${sentence(`Read as ${verdict.read_as}`)}${layout ? "" : " It is too large to draw here."}`;
+    reading.textContent = `${sentence(`Read as ${verdict.read_as}`)}${layout ? "" : " It cannot be drawn here."}`;
     setChildren(offers, advice.map(offer));
     listDetails(verdict);
     if (first) {
