@@ -2,7 +2,7 @@
 
 from knightstour.api.counting import count_request
 from knightstour.api.machine import make_resources
-from knightstour.counting.exact import forecast_count
+from knightstour.counting.methods import forecast_request
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, LimitError, Undecided
 from knightstour.model.request import Request
@@ -27,7 +27,7 @@ def count_job(fields: Fields) -> Json:
 
 def _is_too_large(request: Request) -> bool:
     try:
-        needs = forecast_count(request, make_resources(memory=_MEMORY), Clock(MAX_SEARCH_SECONDS))
+        needs = forecast_request(request, make_resources(memory=_MEMORY), Clock(MAX_SEARCH_SECONDS))
     except InputError:
         return False  # No one sweep fits, but a search may: counting decides.
     return needs.disk > 0 or needs.seconds > MAX_SEARCH_SECONDS
