@@ -167,8 +167,15 @@ def test_a_count_that_will_not_fit_the_disk_says_so_first(monkeypatch, tmp_path)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
     with pytest.raises(kt.LimitError, match=r"need [0-9.]+ GB of disk, but .* has 100 MB free"):
         kt.count("8x8", memory="1GB")
-    with pytest.raises(kt.LimitError, match="checkpoints included"):
-        kt.count("8x8", closed=True, checkpoint=tmp_path)
+
+
+def test_a_layer_with_no_room_on_disk_is_not_saved(monkeypatch, tmp_path):
+    usage = shutil.disk_usage(tmp_path)._replace(free=100_000)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    stop_part_way(tmp_path)
+    (layer,) = tmp_path.glob("*.bin")
+    assert layer.stat().st_size < 100_000
+    assert kt.count("6x12", closed=True, checkpoint=tmp_path).undirected == CLOSED_6X12
 
 
 def test_long_stages_and_divided_patterns_give_the_same_count(monkeypatch):

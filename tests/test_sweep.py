@@ -51,7 +51,7 @@ def brute_loops(loops, vertices):
 
 
 def random_loops(rng, rows, columns, flawed):
-    """Random edges in mirror pairs, some odd or doubled, and perhaps a hub. If `flawed`, one breaks the rule."""
+    """Edges in mirror pairs, some odd or doubled, and perhaps a hub. If `flawed`, one has no pair."""
     squares, size = rows * columns, rows * columns + rng.randint(0, 1)
     image = [*np.arange(squares).reshape(rows, columns)[:, ::-1].ravel().tolist(), squares]
     edges = []

@@ -15,6 +15,7 @@ import hashlib
 import json
 import os
 import re
+import shutil
 import time
 import zlib
 from collections import Counter
@@ -57,6 +58,7 @@ class Checkpoint:
         self._record: dict[str, Any] = {"problem": problem, "identity": identity, "saves": 0}
         self._record |= {"finished": {}, "under_way": None}
         self._next_save = 0.0
+        self.spill_bytes = 0.0  # The disk that the sweep itself is expected to need.
         self._lock = filelock.FileLock(folder / "knightstour.lock", timeout=0)
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -98,10 +100,6 @@ class Checkpoint:
             f"the checkpoint in {self._folder} is damaged: {cause}. Use an empty folder to start again"
         )
 
-    @property
-    def nbytes(self) -> int:
-        return sum(path.stat().st_size for path in self._folder.glob("knightstour-layer-*.bin"))
-
     def finished(self, name: str) -> Counter[int] | None:
         totals = self._record["finished"].get(name)
         return None if totals is None else _decoded(totals)
@@ -141,6 +139,13 @@ class Checkpoint:
 
     def is_due(self) -> bool:
         return time.monotonic() >= self._next_save
+
+    def has_room(self, layer_bytes: int, spilled: int) -> bool:
+        """Whether a save would leave the sweep its disk, of which it holds `spilled` bytes already."""
+        fits = layer_bytes + max(0, self.spill_bytes - spilled) < shutil.disk_usage(self._folder).free
+        if not fits:
+            report(f"no room in {self._folder} for a checkpoint at this stage")
+        return fits
 
     def save(
         self, name: str, plan: Plan, step: int, states: int, totals: Counter[int], layer: Iterable[Ints]

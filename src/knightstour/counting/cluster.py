@@ -97,6 +97,8 @@ def _guard(module: str, ours: str) -> Callable[..., Any]:
 class ClusterStore:
     """`scheduler` is an address, or a `distributed.Client`, which stays open afterwards."""
 
+    disk_bytes = 0  # On this machine. The workers do their own spilling.
+
     def __init__(self, scheduler: Any, clock: Clock) -> None:
         try:
             import distributed

@@ -32,6 +32,7 @@ from knightstour.model.limits import format_bytes, usable_cores
 from knightstour.model.piece import KNIGHT
 
 _BENEFIT_OF_DOUBT = 1.5  # A forecast may be too high, so only a count this far beyond the disk is refused.
+_SPILL_MARGIN = 1.2  # It may also be too low, so checkpoints leave room for layers this much larger.
 _STEP_SECONDS = 2e-4
 _DISK_BYTES_A_SECOND = 5e8
 _SLACK = 1.1  # Pages that are part filled, and the overlap of one layer with the next.
@@ -78,7 +79,7 @@ class Prepared:
             return _SLACK * nbytes
         while ends[-1] < len(nbytes):
             ends.append(next_stage(self.plan, ends[-1], nbytes, 1.0, shares).end)
-        return _SLACK * nbytes[np.array(ends[1:]) - 1]
+        return np.array([_SLACK * nbytes[end - 1] for end in ends[1:]])
 
     def with_mirror(self, mirror: list[int] | None, clock: Clock) -> Prepared:
         """The same sweep, folded by that mirror or by none."""
@@ -136,23 +137,19 @@ class Engine:
         """Raises LimitError if the sweep will not fit in memory and on disk."""
         if self._checkpoint and self._checkpoint.finished(sweep.name) is not None:
             return sweep
-        folder, room = spill_folder(self.resources.folder), self.sweeper.store.budget.layer_room
+        folder = spill_folder(self.resources.folder)
         free = shutil.disk_usage(folder).free
-        layer = float(sweep.stored_bytes(self.sweeper.store.budget).max())
-        saves = 0
-        if self._checkpoint:  # The last save stays until the next is whole.
-            free, saves = free + self._checkpoint.nbytes, 2
-
-        def disk_needed(layer: float) -> float:
-            return max(0, layer - room) + saves * layer
-
-        if disk_needed(layer / _BENEFIT_OF_DOUBT) > free:
+        if self._spill(sweep, 1 / _BENEFIT_OF_DOUBT) > free:
             raise LimitError(
                 f"the sweep would hold about {sweep.states.max():.0e} states and need "
-                f"{format_bytes(disk_needed(layer))} of disk{', checkpoints included' if saves else ''}, "
-                f"but {folder} has {format_bytes(free)} free"
+                f"{format_bytes(self._spill(sweep))} of disk, but {folder} has {format_bytes(free)} free"
             )
         return sweep
+
+    def _spill(self, sweep: Prepared, correction: float = 1.0) -> float:
+        """The most bytes on disk, if the layers are that many times the size expected."""
+        shares = self.sweeper.store.budget
+        return max(0.0, correction * float(sweep.stored_bytes(shares).max()) - shares.layer_room)
 
     def run(self, sweep: Prepared) -> Counter[int]:
         """Loops by label."""
@@ -161,6 +158,7 @@ class Engine:
                 return totals
             if self._checkpoint.order(sweep.name):
                 sweep = sweep.with_mirror(self._checkpoint.mirror(), self.clock)
+            self._checkpoint.spill_bytes = self._spill(sweep, _SPILL_MARGIN)
         return self.sweeper.sweep(sweep.plan, sweep.name, sweep.expected)
 
 

@@ -52,7 +52,7 @@ class Block(NamedTuple):
 
     @property
     def sizes(self) -> Ints:
-        return self.words[self.starts + 1] & _SIZE_MASK
+        return self.words.take(self.starts + 1) & _SIZE_MASK
 
 
 class Header(NamedTuple):
@@ -80,9 +80,15 @@ class Workspace:
         self._arrays: dict[str, Ints] = {}
 
     def array(self, name: str, size: int, dtype: DTypeLike = np.int64) -> Ints:
-        """It starts as zeros, and holds what its last user left until a larger size is asked for."""
+        """Its contents are arbitrary. Only the part that is written takes up memory."""
         if name not in self._arrays or len(self._arrays[name]) < size:
-            self._arrays[name] = np.zeros(size + size // 2, dtype)
+            self._arrays[name] = np.empty(size + size // 4, dtype)
+        return self._arrays[name][:size]
+
+    def zeros(self, name: str, size: int, dtype: DTypeLike = np.int64) -> Ints:
+        """Whoever uses it must leave it all zeros again."""
+        if name not in self._arrays or len(self._arrays[name]) < size:
+            self._arrays[name] = np.zeros(size + size // 4, dtype)
         return self._arrays[name][:size]
 
 

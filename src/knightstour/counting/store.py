@@ -122,6 +122,8 @@ class LocalStore:
         """Carry the layer through a stage, yielding the share done now and then."""
         old, self._layer = self._layer, Layer(task.next_buckets, self._pages)
         self._stop.clear()
+        if 8 * sum(old.lengths) > THREAD_BYTES:
+            _return_freed_memory()
         if 8 * sum(old.lengths) < _THREADED_BYTES:
             yield 0.0
             for bucket in np.flatnonzero(old.lengths).tolist():

@@ -72,10 +72,10 @@ class _Layout(NamedTuple):
 
 def add_up(old: Ints, goals: Ints, arcs: Ints, tables: Tables, space: Workspace, name: str) -> Block:
     """The goals' records, from the old words. They lie in the workspace under that name."""
-    places, limbs, states, words = _room_needed(goals, arcs, old)
+    places, limbs, states, words = _room_needed(goals)
     scratch = _Scratch(
-        space.array("sums", limbs + 64),
-        space.array("keys", places, np.int32),
+        space.zeros("sums", limbs + 64),
+        space.zeros("keys", places, np.int32),
         space.array("ranks", states, np.int32),
         space.array("limbs", limbs),
         space.array("partner", 32),
@@ -86,9 +86,15 @@ def add_up(old: Ints, goals: Ints, arcs: Ints, tables: Tables, space: Workspace,
 
 
 @inner_kernel
+def _growth(goal: Ints) -> int:
+    """The bits that a count can gain. With k ends left, one move brings at most k + 1 ranks to each."""
+    return bit_length(wide(goal["moves"]) * (popcount(wide(goal["pattern"]) & SLOT_MASK) + 1))
+
+
+@inner_kernel
 def _layout(goal: Ints) -> _Layout:
     ends = popcount(goal["pattern"] & SLOT_MASK)
-    growth = bit_length(goal["moves"] * (ends + 1))  # Joining two ends maps that many ranks to one.
+    growth = _growth(goal)
     limb_bits = LIMB_BITS - growth
     width = 1 if goal["count_bits"] <= limb_bits else (goal["count_bits"] + growth - 1) // limb_bits + 1
     places = PAIRINGS[ends // 2] + 1
@@ -100,14 +106,15 @@ def _layout(goal: Ints) -> _Layout:
 
 
 @bare_kernel
-def _room_needed(goals: Ints, arcs: Ints, old: Ints) -> tuple[int, int, int, int]:
+def _room_needed(goals: Ints) -> tuple[int, int, int, int]:
     """The most places, limbs and states that one goal needs, and the words for all of them."""
     places = limbs = states = words = 0
     for goal in goals:
         layout = _layout(goal)
         places, limbs = max(places, layout.places), max(limbs, layout.places * layout.width)
         states = max(states, goal["inflow"] + 1)
-        state_bits = 31 + min(goal["count_bits"] + 31, layout.width * layout.limb_bits)
+        rank_bits = bit_length(PAIRINGS[popcount(goal["pattern"] & SLOT_MASK) // 2])
+        state_bits = rank_bits + goal["count_bits"] + _growth(goal)
         words += record_words(min(2 * goal["inflow"], layout.places), state_bits)
     return places, limbs, states, words
 
@@ -244,18 +251,19 @@ def _has_nearly_all(sums: Ints) -> bool:
 @bare_kernel
 def _write_sums(goal: Ints, layout: _Layout, scratch: _Scratch, words: Ints, start: int) -> int:
     """Write the goal's record, if it has any state, and clear the sums. Returns where the record ends."""
+    pattern = wide(goal["pattern"])
     if layout.hashed or layout.width > 1:
         size = _collect(layout, scratch)
     else:
         scratch.sums[0], sums = 0, scratch.sums[1 : layout.places]
         if goal["inflow"] >= _NEARLY_ALL * len(sums) and _has_nearly_all(sums):
             every_rank = Counts(len(sums), scratch.ranks[:0], sums, layout.width, layout.limb_bits)
-            end = write_record(words, start, goal["pattern"], every_rank)
+            end = write_record(words, start, pattern, every_rank)
             sums[:] = 0
             return end
         size = _collect_plainly(layout.places, scratch)
     states = Counts(size, scratch.ranks[:size], scratch.limbs, layout.width, layout.limb_bits)
-    return write_record(words, start, goal["pattern"], states) if size else start
+    return write_record(words, start, pattern, states) if size else start
 
 
 @bare_kernel

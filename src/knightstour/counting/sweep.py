@@ -23,7 +23,7 @@ from knightstour.model.errors import Undecided
 from knightstour.model.limits import format_bytes
 
 # Tables for that many ends repay their making once a layer has that many states, and need that much room.
-_TABLES = [(16, 150_000_000, 3 * 10**9), (14, 1_500_000, 10**8), (12, 20_000, 0), (8, 0, 0)]
+_TABLES = [(16, 400_000_000, 3 * 10**9), (14, 1_500_000, 10**8), (12, 20_000, 0), (8, 0, 0)]
 _FOLDED_STATES = 2000  # A smaller layer is not worth folding.
 _LOOKAHEAD = 4  # Buckets are chosen for the largest layer within this many steps.
 
@@ -33,6 +33,8 @@ class Store(Protocol):
 
     @property
     def nbytes(self) -> int: ...
+    @property
+    def disk_bytes(self) -> int: ...
     def words(self) -> Iterator[Ints]: ...
     def load(self, blocks: Iterable[Block], stage: Stage) -> None: ...
     def advance(self, task: Task, tally: Tally) -> Generator[float]: ...
@@ -115,8 +117,13 @@ class Sweeper:
                     self.clock.check()
             stage, states = following, tally.states[stage.end - 1]
             self._settled = stage.first, tally.totals.copy()
-            if self.checkpoint and stage.steps and self.checkpoint.is_due():
-                self.checkpoint.save(name, plan, stage.first, states, tally.totals, self.store.words())
+            checkpoint = self.checkpoint if stage.steps else None
+            if (
+                checkpoint
+                and checkpoint.is_due()
+                and checkpoint.has_room(self.store.nbytes, self.store.disk_bytes)
+            ):
+                checkpoint.save(name, plan, stage.first, states, tally.totals, self.store.words())
         return tally
 
     def _stage(self, plan: Plan, expected: Expected, first: int, known: int, nbytes: int) -> Stage:
