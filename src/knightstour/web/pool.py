@@ -65,9 +65,9 @@ class Worker:
         self._watched: list[psutil.Process] = []
         self._next_census = 0.0
 
-    async def ask(self, job: Job) -> Reply | None:
-        """The job's answer, or None if the process ends first."""
-        return await asyncio.wrap_future(self._messenger.submit(self._exchange, job))
+    def ask(self, job: Job) -> asyncio.Future[Reply | None]:
+        """The job's answer, or None if the process ends first. It is queued at once, ahead of any `stop`."""
+        return asyncio.wrap_future(self._messenger.submit(self._exchange, job))
 
     def _exchange(self, job: Job) -> Reply | None:
         assert self.process.stdin and self.process.stdout
@@ -147,7 +147,7 @@ class Pool:
     async def _work(self, job: Job) -> Reply:
         worker = await self._take_worker()
         started = time.monotonic()
-        asking = asyncio.ensure_future(worker.ask(job))
+        asking = worker.ask(job)
         stopped = None
         while not asking.done() and not (stopped := self._cause_to_stop(job, worker, started)):
             await asyncio.wait([asking], timeout=_POLL_SECONDS)

@@ -45,7 +45,7 @@ def check_request(request: Request, goal: Goal, prove: bool = False) -> None:
     if prove and request.board.size > MAX_PROOF_SQUARES:
         raise LimitError(f"a proof is sought only on boards of up to {MAX_PROOF_SQUARES:,} squares")
     if prove and find_spec("ortools") is None:
-        raise InputError("a proof needs the solver CP-SAT: install it with pip install 'knightstour[prove]'")
+        raise InputError("a proof needs the solver CP-SAT: install it with pip install ortools")
 
 
 def best_tour(
