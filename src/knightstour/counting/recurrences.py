@@ -72,7 +72,8 @@ class StripCounter:
         if prime not in self._modular:
             bound, polynomials = self._strip.bound, fmpz_mod_poly_ctx(prime)
             self._require_work(2 * bound)
-            source, terms, found = self._terms(prime, 2 * bound), [], None
+            source, found = self._terms(prime, 2 * bound), None
+            terms: list[int] = []
             while found is None or not found.proved:
                 terms += itertools.islice(source, bound // 8 if terms else bound)
                 characteristic = [int(factor) for factor in polynomials.minpoly(terms).coeffs()]

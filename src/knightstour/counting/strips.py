@@ -156,7 +156,8 @@ def _folded(states: Ints, plan: Plan) -> Ints:
         return states
     images = reseated(states, np.array(plan.slot_images))
     pattern_gap, rank_gap = (images - states).T
-    return np.where((np.where(pattern_gap, pattern_gap, rank_gap) < 0)[:, None], images, states)
+    is_less = (pattern_gap < 0) | ((pattern_gap == 0) & (rank_gap < 0))
+    return np.where(is_less[:, None], images, states)
 
 
 def _successors(states: Ints, step: Step) -> Ints:
