@@ -458,3 +458,9 @@ def test_facts_give_rules_and_none_is_ignored():
     for text, cause in (("size(5). colour(1,1).", "colour"), ("size(5). hole(6,1).", "off the board")):
         with pytest.raises(kt.InputError, match=cause):
             board_from_text(text)
+
+
+def test_one_square_amid_words_is_no_tour():
+    with pytest.raises(kt.InputError):
+        kt.verify("see a1 for the answer")
+    assert kt.verify("a1\n").valid

@@ -12,7 +12,6 @@ import pytest
 from test_reading import SAME_BOARD, SAME_TOUR
 
 import knightstour as kt
-from knightstour.api.inputs import board_from_image
 from knightstour.formats.reading import decoding, images, texts
 from knightstour.formats.reading.texts import read_text_grid
 
@@ -91,9 +90,9 @@ def test_pictures_past_the_limit_or_damaged():
 
     for side in (int(images.MAX_IMAGE_PIXELS**0.5) + 1, 50_000):
         with pytest.raises(kt.LimitError, match="pixels"):
-            board_from_image(header(side))
+            kt.read_board(header(side))
     with pytest.raises(kt.InputError, match="damaged"):
-        board_from_image(header(10))
+        kt.read_board(header(10))
 
 
 def test_grids_of_text_past_the_limits():

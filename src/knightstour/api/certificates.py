@@ -18,6 +18,7 @@ from knightstour.model.network import Network
 from knightstour.model.piece import Piece
 from knightstour.model.request import Request
 from knightstour.model.squares import parse_moves
+from knightstour.model.words import sentence
 from knightstour.theory.certificates.checker import check
 from knightstour.theory.certificates.question import Rejected
 
@@ -86,7 +87,7 @@ class CertificateVerdict:
     def report(self) -> list[str]:
         """The verdict in sentences, one a line."""
         summary = str(self)
-        lines = [f"{summary[0].upper()}{summary[1:]}.", *(f"Checked: {text}." for text in self.checked)]
+        lines = [f"{sentence(summary)}.", *(f"Checked: {text}." for text in self.checked)]
         return lines + [f"Not checked: {text}." for text in self.not_checked]
 
 

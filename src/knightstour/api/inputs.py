@@ -13,7 +13,7 @@ from typing import IO, Any, Protocol
 import numpy as np
 
 from knightstour.model.board import Board, parse_shape
-from knightstour.model.errors import InputError, quoted
+from knightstour.model.errors import InputError, one_of as one_of, quoted
 from knightstour.model.limits import MAX_GRAPH_SQUARES
 from knightstour.model.piece import KNIGHT, TRAVELLER, Piece
 from knightstour.model.request import Request
@@ -100,13 +100,6 @@ def board_from_text(text: str, *, topology: str | None = None, hole: str | None 
     if not isinstance(text, str):
         raise InputError(f"a board's text is a string, not {quoted(text)}")
     return read_board(text if _SIZE_LIKE.fullmatch(text) else f"{text}\n", topology=topology, hole=hole)
-
-
-def board_from_image(picture: bytes, size: SizeLike | None = None, *, hole: str | None = None) -> Board:
-    """The shape in a picture file."""
-    from knightstour.formats.reading.images import read_image
-
-    return read_image(picture, _picture_size(size), hole).board
 
 
 def names_file(text: str) -> bool:
@@ -286,13 +279,6 @@ def piece_on(board: Board, piece: PieceLike) -> Piece:
     if Piece.parse(piece) not in (KNIGHT, TRAVELLER):
         raise InputError("a graph lists its own moves, so it has no piece to choose")
     return TRAVELLER
-
-
-def one_of(value: object, name: str, choices: Sequence[str]) -> str:
-    """Check an argument that is a name, such as a method."""
-    if not isinstance(value, str) or value not in choices:
-        raise InputError(f"unknown {name} {quoted(value)}: choose from {', '.join(choices)}")
-    return value
 
 
 def several(value: Any, name: str) -> list[Any]:

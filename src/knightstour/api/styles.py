@@ -19,7 +19,7 @@ from knightstour.drawing.style import (
     read_stroke,
     read_width,
 )
-from knightstour.model.errors import InputError, LimitError, quoted
+from knightstour.model.errors import InputError, LimitError, one_of, quoted
 
 MAX_TEXT = 2_000
 
@@ -45,12 +45,7 @@ def make_style(**keywords: Any) -> Style:
 
 
 def _one_of(names: tuple[str, ...], what: str) -> Callable[[Any], str]:
-    def read(given: Any) -> str:
-        if str(given).lower() not in names:
-            raise InputError(f"unknown {what} {quoted(given)}: choose from {', '.join(names)}")
-        return str(given).lower()
-
-    return read
+    return lambda given: one_of(str(given).lower(), what, names)
 
 
 def _text(given: Any) -> str:

@@ -1,7 +1,6 @@
 """Counts of the tours that symmetries keep, made on the board folded by them."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 
@@ -29,8 +28,7 @@ def count_symmetric(request: Request, task: Task, conditions: Conditions, engine
     if task.graph.one_way or request.halves or (task.clues and (runs > 1 or not task.closed)):
         return count_by_search(task, engine.clock, conditions)
     # One run of clues only requires its moves, and says which way round a loop goes.
-    required = np.concatenate([task.graph.required, np.array(played, np.int64).reshape(-1, 2)])
-    counter = InvariantCounter(request, replace(task.graph, required=required), engine, name)
+    counter = InvariantCounter(request, task.with_played_moves(), engine, name)
     asked = counter.group.numbers(conditions.symmetries or ())
     # Of two mirrors one may shift a loop, and then it is their product that reverses it.
     products = {counter.group.product(one, other) for one in asked for other in asked}

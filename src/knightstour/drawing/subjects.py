@@ -17,15 +17,11 @@ from knightstour.model.graph import move_graph
 from knightstour.model.parts import TourSet
 from knightstour.model.piece import Piece
 from knightstour.model.tour import Tour
-from knightstour.model.words import counted, plural
+from knightstour.model.words import counted, plural, sentence
 from knightstour.special.puzzles.values import Puzzle
 
 MAX_DRAWN_MOVES = 200_000
 _MOST_WITNESS_BOARD = 400  # On larger boards the moves would hide the witness.
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def tour_figure(tour: Tour) -> Figure:

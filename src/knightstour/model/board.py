@@ -12,7 +12,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from knightstour.model.arrays import Ints, Mask
-from knightstour.model.errors import InputError, LimitError, quoted
+from knightstour.model.errors import InputError, LimitError, one_of, quoted
 from knightstour.model.limits import MAX_GRAPH_SQUARES, MAX_SIDES, MAX_SQUARES
 from knightstour.model.squares import (
     Move,
@@ -224,9 +224,7 @@ def _checked_shape(given: Sequence[Any]) -> Shape:
 
 
 def _checked_topology(given: str, shape: Shape) -> str:
-    topology = str(given).strip().lower().replace("ö", "o")
-    if topology not in TOPOLOGIES:
-        raise InputError(f"unknown topology {quoted(given)}: choose from {', '.join(TOPOLOGIES)}")
+    topology = one_of(str(given).strip().lower().replace("ö", "o"), "topology", TOPOLOGIES)
     if topology in ("mobius", "klein") and len(shape) > 2:
         raise InputError(f"the {topology} topology needs a board with two sides, not {shape_name(shape)}")
     return topology

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from knightstour.model.advice import Advice, Naming, as_keyword, with_advice
@@ -65,3 +66,10 @@ def quoted(value: object) -> str:
     """Users' input as a message shows it: short, and with control characters escaped."""
     text = repr(value)
     return text if len(text) <= 70 else f"{text[:60]}...{text[-5:]}"
+
+
+def one_of(given: object, what: str, names: Sequence[str]) -> str:
+    """Check an argument that is a name, such as a method."""
+    if not isinstance(given, str) or given not in names:
+        raise InputError(f"unknown {what} {quoted(given)}: choose from {', '.join(names)}")
+    return given

@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from knightstour.model.errors import InputError, quoted
-from knightstour.model.words import listed
 
 Square = tuple[int, ...]
 Shape = tuple[int, ...]
@@ -44,11 +43,6 @@ def square_name(square: Iterable[int], shape: Shape) -> str:
     if len(shape) == 2 and 0 <= indices[1] < shape[1] <= 26 * 27 and 0 <= indices[0] < shape[0]:
         return f"{file_name(indices[1])}{shape[0] - indices[0]}"
     return ",".join(map(str, indices))
-
-
-def square_names(squares: Sequence[Square], shape: Shape, most: int = 6) -> str:
-    """A few squares in a sentence: "a1, b2 and c3", or "a1, b2 and 40 more"."""
-    return listed([square_name(square, shape) for square in squares[:most]], len(squares))
 
 
 def shape_name(shape: Shape) -> str:

@@ -15,7 +15,6 @@ from knightstour.model.reason import Reason
 from knightstour.model.request import Request
 from knightstour.model.rules import first_half, motion_of
 from knightstour.model.tour import Tour, checked_tour
-from knightstour.solving.closing import turned
 from knightstour.solving.conditions import conditions_of
 from knightstour.solving.depth_first import shuffled_orders
 from knightstour.solving.halves import junctions
@@ -52,13 +51,13 @@ def symmetric_tour(request: Request, any_tour: Tour, clock: Clock, seed: int | N
     drawings = _drawings(request, task, half, shapes, clock, rng)
     refuted = can_fold
     for drawing, is_loop in itertools.islice(drawings, _UNFOLDINGS if can_fold else 0):
-        if (order := _numbered(task, half, drawing, is_loop)) is not None:
+        if (order := task.numbered(drawing, is_loop, half)) is not None:
             return checked_tour(request, task.graph.squares(order), "symmetry")
         refuted = False  # Folding knows nothing of a clue that stands alone, so a search has to decide.
     for is_loop in () if refuted else shapes:
         conditions = conditions_of(replace(request, closed=is_loop), clock)
         for drawing in shuffled_orders(replace(task, closed=is_loop), clock, rng, conditions):
-            if (order := _numbered(task, half, drawing, is_loop)) is not None:
+            if (order := task.numbered(drawing, is_loop, half)) is not None:
                 return checked_tour(request, task.graph.squares(order), "symmetry")
     raise NoTour(
         no_symmetric_tour(request, candidates, True in shapes, survey(bare_graph(request).undirected())[1]),
@@ -91,14 +90,13 @@ def _drawings(
 def _graphs(task: Task, half: Mask | None, symmetry: Symmetry) -> Iterator[MoveGraph]:
     """Graphs that the symmetry keeps, in which played moves, and those between the halves, are required."""
 
-    def requiring(graph: MoveGraph, moves: list[tuple[int, int]]) -> list[MoveGraph]:
-        required = np.concatenate([graph.required, np.array(moves, np.int64).reshape(-1, 2)])
-        kept = symmetrised(replace(graph, required=required), symmetry.powers())
-        return [] if kept is None else [kept]
+    def kept(graph: MoveGraph) -> list[MoveGraph]:
+        symmetric = symmetrised(graph, symmetry.powers())
+        return [] if symmetric is None else [symmetric]
 
-    graph, played = task.graph, task.played_moves()
+    graph = task.with_played_moves()
     if half is None:
-        yield from requiring(graph, played)
+        yield from kept(graph)
         return
     within = half[graph.sources] == half[graph.targets]
     for (first, leave), (enter, last) in junctions(task, half):
@@ -106,26 +104,8 @@ def _graphs(task: Task, half: Mask | None, symmetry: Symmetry) -> Iterator[MoveG
         if {frozenset(symmetry.image[list(move)].tolist()) for move in bridges} == set(
             map(frozenset, bridges)
         ):
-            yield from requiring(graph.keeping(within | graph.among(np.array(bridges))), played + bridges)
-
-
-def _numbered(task: Task, half: Mask | None, drawing: Ints, is_loop: bool) -> Ints | None:
-    """The drawing in a direction, and if it is a loop from a start, that the rules allow."""
-    required = set(map(frozenset, task.graph.required.tolist()))
-    for order in (drawing,) if task.graph.one_way else (drawing, drawing[::-1]):
-        orders: Iterator[Ints] = iter([order])
-        if is_loop and task.clues:
-            orders = iter([turned(order, task.clues[min(task.clues)], min(task.clues))])
-        elif is_loop:
-            cuts = (
-                range(len(order)) if half is None else np.flatnonzero(half[order] > np.roll(half[order], 1))
-            )
-            orders = (np.roll(order, -cut) for cut in cuts)
-        for tour in orders:
-            skips_required = is_loop and not task.closed and frozenset(tour[[0, -1]].tolist()) in required
-            if task.fits(tour) and not skips_required and (half is None or half[tour[: half.sum()]].all()):
-                return tour
-    return None
+            bridged = graph.keeping(within | graph.among(np.array(bridges)))
+            yield from kept(replace(bridged, required=np.concatenate([graph.required, bridges])))
 
 
 class _FoldedSearch:

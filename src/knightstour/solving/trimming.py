@@ -16,6 +16,7 @@ from knightstour.model.tour import Tour
 from knightstour.solving.auto import find_tour
 from knightstour.solving.general import solve_on_graph
 from knightstour.solving.survey import survey
+from knightstour.solving.task import loose_clues, played_runs
 
 _SQUARES_FOR_RETRIES = 4000  # A small board is trimmed several times, and the least loss kept.
 _MOST_TRIES = 12
@@ -26,7 +27,7 @@ def trimmed_tour(request: Request, clock: Clock, seed: int | None) -> Tour:
     request.refuse("trimming, which drops squares from a shape,", "graph")
     if request.halves:
         raise InputError("trimming cannot take halves: dropping squares would change what the halves are")
-    if _stray_clues(request):
+    if loose_clues(request):
         raise InputError(
             "trimming keeps a played path and an end, but no clue in the middle: "
             "dropping squares would change which step it is"
@@ -43,15 +44,6 @@ def trimmed_tour(request: Request, clock: Clock, seed: int | None) -> Tour:
     best = max(tours, key=len)
     best.dropped = tuple(map(tuple, np.argwhere(request.board.mask() & ~best.board.mask()).tolist()))
     return best
-
-
-def _played(request: Request) -> int:
-    """How many steps from the first are clues."""
-    return next(step for step in range(request.board.size + 1) if step + 1 not in request.board.clues)
-
-
-def _stray_clues(request: Request) -> bool:
-    return max(request.inner_clues, default=0) > _played(request)
 
 
 def _orbits(request: Request) -> Ints | None:
@@ -94,10 +86,11 @@ def _trim(request: Request, orbit: Ints, clock: Clock, rng: np.random.Generator)
 
 def _without(request: Request, holes: Mask, anchored: Mask) -> Request | None:
     """The request on the board with these holes, or None if too little is left of it."""
-    board, size, played = request.board, int((~holes).sum()), _played(request)
+    board, size = request.board, int((~holes).sum())
     if (holes & anchored).any() or size < (3 if request.closed else 1):
         return None
-    clues = {step if step <= played else size: square for step, square in board.clues.items()}
+    played, lost = played_runs({step - 1 for step in board.clues}, board.size)[0], board.size - size
+    clues = {step if step <= played else step - lost: square for step, square in board.clues.items()}
     forbidden = [move for move in board.forbidden if not (holes[move[0]] or holes[move[1]])]
     return replace(request, board=board.replace(holes=holes, clues=clues, forbidden=forbidden))
 

@@ -45,6 +45,8 @@ def algebraic_readings(text: str, hints: Hints) -> Iterator[Reading]:
     listing = split_captions(text, _SQUARE, few=2)
     if not (names := _by_move_number(_SQUARE.findall(listing.body), listing.body)):
         return
+    if len(names) == 1 and not (hints.board or game) and len(re.findall(r"[^\W\d]+", text)) > 1:
+        return  # One square amid words has no move to show that it is a path.
     if 0 < len(strays := _STRAY_FILE.findall(text)) < len(names) // 4:
         raise InputError(
             f"cannot read {quoted(strays[0][1])}, after {strays[0][0]}, as a square: it has no rank"

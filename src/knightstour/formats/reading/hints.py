@@ -9,7 +9,7 @@ import numpy as np
 
 from knightstour.model.advice import Advice
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError, quoted
+from knightstour.model.errors import InputError, one_of, quoted
 from knightstour.model.faults import Attempt
 from knightstour.model.legality import legal_moves
 from knightstour.model.piece import KNIGHT, Piece
@@ -39,8 +39,8 @@ class Hints:
     start: SquareLike | None = None  # Where to begin a loop whose moves come in no order.
 
     def __post_init__(self) -> None:
-        if self.layout not in (None, *LAYOUTS):
-            raise InputError(f"unknown layout {quoted(self.layout)}: choose from {', '.join(LAYOUTS)}")
+        if self.layout is not None:
+            one_of(self.layout, "layout", LAYOUTS)
         if self.count_from not in (None, 0, 1):
             raise InputError(f"a file counts from 0 or from 1, not from {quoted(self.count_from)}")
         if not isinstance(self.hole, str | None):

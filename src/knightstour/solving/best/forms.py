@@ -15,7 +15,7 @@ from knightstour.model.errors import InputError
 from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
 from knightstour.model.rules import LOOP_SYMMETRIES
-from knightstour.solving.closing import turned
+from knightstour.solving.task import Task, loose_clues
 from knightstour.theory.folding import quotient, symmetrised
 from knightstour.theory.symmetries import Symmetry, asked_symmetries, may_reverse, may_shift, named_symmetries
 
@@ -37,10 +37,7 @@ class Form:
 
 def refuse_loose_clues(request: Request) -> None:
     """Clues that run on from an end are required moves. Any other would need a search of its own."""
-    steps, size = set(request.board.clues), request.board.size
-    head = next(step for step in range(1, size + 2) if step not in steps)
-    tail = next(step for step in range(size, -1, -1) if step not in steps)
-    if loose := [step for step in sorted(steps) if head < step < tail]:
+    if loose := loose_clues(request):
         raise InputError(
             "the search for the best tour takes a start, an end and a played path, but no clue that "
             f"stands apart from them, as step {loose[0]} does"
@@ -48,13 +45,11 @@ def refuse_loose_clues(request: Request) -> None:
 
 
 def forms_of(request: Request, graph: MoveGraph, clock: Clock) -> Iterator[Form]:
-    size, clues = len(graph), _clues(request, graph)
-    runs = [
-        (vertex, clues[(place + 1) % size]) for place, vertex in clues.items() if (place + 1) % size in clues
-    ]
-    loop_moves = np.concatenate([graph.required, np.array(runs, np.int64).reshape(-1, 2)])
-    ends = [clues.get(0), clues.get(size - 1)]
-    path_moves = loop_moves if None in ends else loop_moves[:-1]  # The last of the runs joins the two ends.
+    size, task = len(graph), Task.of(request, graph)
+    loop_moves, path_moves = (
+        replace(task, closed=closed).with_played_moves().required for closed in (True, False)
+    )
+    ends = [task.clues.get(0), task.clues.get(size - 1)]
     may_be_open = not request.closed and request.symmetry not in LOOP_SYMMETRIES
     for symmetry in asked_symmetries(request, clock) if request.symmetry else [Symmetry(np.arange(size))]:
         powers = symmetry.powers()
@@ -81,10 +76,6 @@ def scaffold_form(graph: MoveGraph, loop: Form) -> Form | None:
     return None
 
 
-def _clues(request: Request, graph: MoveGraph) -> dict[int, int]:
-    return {step - 1: graph.vertex(square) for step, square in request.board.clues.items()}
-
-
 def _moves_every_square(powers: Ints) -> bool:
     return bool((powers[1:] != powers[0]).all())
 
@@ -106,21 +97,10 @@ def _reversed_path(graph: MoveGraph, powers: Ints, ends: list[int | None]) -> It
 
 def ordered(request: Request, graph: MoveGraph, moves: Ints) -> Ints:
     """The vertices of the loop or path that these moves make, from where the request wants it to begin."""
-    order, clues = _traced(len(graph), moves), _clues(request, graph)
-    is_loop = len(moves) == len(graph)
-    # An open request's required moves must come between its first square and its last.
-    uncut = set() if request.closed else set(map(frozenset, graph.required.tolist()))
-    for way in (order, order[::-1]):
-        ways: Iterator[Ints] = iter([way])
-        if is_loop and clues:
-            ways = iter([turned(way, clues[min(clues)], min(clues))])
-        elif is_loop:
-            cuts = (place for place in range(len(way)) if frozenset(way[[place - 1, place]]) not in uncut)
-            ways = (np.roll(way, -cut) for cut in cuts)
-        for path in ways:
-            if frozenset(path[[0, -1]]) not in uncut and (path[list(clues)] == list(clues.values())).all():
-                return path
-    raise AssertionError(f"no direction of the best {request} fits its rules. Please report this.")
+    order = Task.of(request, graph).numbered(_traced(len(graph), moves), is_loop=len(moves) == len(graph))
+    if order is None:
+        raise AssertionError(f"no direction of the best {request} fits its rules. Please report this.")
+    return order
 
 
 def _traced(size: int, moves: Ints) -> Ints:

@@ -11,7 +11,7 @@ import numpy as np
 from knightstour.model.arrays import Ints, Mask
 from knightstour.model.board import Board
 from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, LimitError, quoted
+from knightstour.model.errors import InputError, LimitError, one_of
 from knightstour.model.graph import MoveGraph
 
 MEASURES = ("turns", "crossings", "acute-angles", "right-angles", "obtuse-angles")
@@ -26,7 +26,7 @@ class Goal:
     most: bool = False
 
     def __post_init__(self) -> None:
-        _check_name(self.measure)
+        one_of(self.measure, "measure", MEASURES)
 
     @property
     def sign(self) -> int:
@@ -36,15 +36,10 @@ class Goal:
         return f"{'most' if self.most else 'fewest'} {self.measure.replace('-', ' ')}"
 
 
-def _check_name(measure: str) -> None:
-    if measure not in MEASURES:
-        raise InputError(f"unknown measure {quoted(measure)}: choose from {', '.join(MEASURES)}")
-
-
 def check_measurable(board: Board, measure: str) -> None:
     """Raise InputError unless the measure has a meaning on this board."""
-    _check_name(measure)
-    if not getattr(board, "drawable", True):
+    one_of(measure, "measure", MEASURES)
+    if not board.drawable:
         raise InputError(f"a graph has no geometry, so its tours have no {measure}")
     if board.topology != "flat":
         raise InputError(f"{measure} are measured on flat boards only, and the {board} wraps round")

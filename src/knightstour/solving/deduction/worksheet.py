@@ -7,7 +7,7 @@ import numpy as np
 from knightstour.model.arrays import Ints
 from knightstour.model.graph import Graph
 from knightstour.solving.deduction import grid as grids
-from knightstour.solving.deduction.grid import ALL, BROKEN_AT, EMPTY, PLACED
+from knightstour.solving.deduction.grid import BROKEN_AT, EMPTY, PLACED
 from knightstour.solving.deduction.rules import STRONGEST, Reasoning, reasoning, settle
 
 
@@ -47,11 +47,6 @@ class Worksheet:
     def place(self, squares: Mapping[int, int]) -> None:
         steps = np.fromiter(squares, np.int64)
         grids.place_all(self.moves, self.grid, steps, np.fromiter(squares.values(), np.int64))
-
-    def strike(self, step: int, square: int) -> None:
-        """Suppose that the step is not on the square."""
-        self.grid.steps[square, step // 64] &= ALL ^ np.uint64(1 << step % 64)
-        self.wake()
 
     def wake(self) -> None:
         """Have the rules look at every square again."""

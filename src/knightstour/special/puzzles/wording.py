@@ -167,4 +167,4 @@ def _numbers(steps: list[int], joiner: str = "or") -> str:
 
 
 def _listed(items: list[str], joiner: str) -> str:
-    return f" {joiner} ".join(listed(items).rsplit(" and ", 1)) if items else ""
+    return listed(items, joiner=joiner) if items else ""

@@ -21,7 +21,8 @@ export function fileName(column) {
 
 export function squareName(cell, shape) {
   const place = indices(cell, shape);
-  return shape.length === 2 ? fileName(place[1]) + (shape[0] - place[0]) : place.join(",");
+  const hasFileNames = shape.length === 2 && shape[1] <= 26 * 27; // Up to zz, as on the server.
+  return hasFileNames ? fileName(place[1]) + (shape[0] - place[0]) : place.join(",");
 }
 
 export function parseSquare(name, shape) {
