@@ -1,8 +1,6 @@
 """The pruned depth-first search. It can be paused, obeys every rule, and lists tours in order.
 
-`ways[v]` counts the neighbours that could still be next to v in the tour. A vertex with one way left has
-to be the last, so two such vertices, or one with none, end the branch. The rules are conditions on each
-step: see `conditions.py`.
+A branch ends by the rule in `ways.py`, or when a step breaks one of the rules in `conditions.py`.
 """
 
 import itertools
@@ -24,8 +22,8 @@ from knightstour.solving.conditions import (
     make_rules,
 )
 from knightstour.solving.task import Task
+from knightstour.solving.ways import VISITED, come_back, leave
 
-_DEPTH, _LAST_RESORTS = 0, 1
 _SLICE = 500_000
 
 
@@ -36,7 +34,8 @@ class _State(NamedTuple):
     moves: Ints  # A stack of the moves not yet tried: those for place p start at `floor[p]`.
     floor: Ints
     top: Ints
-    counters: Ints
+    depth: Ints  # One number: the place being filled, or -1 when the search is over.
+    dead_ends: Ints  # For each place, how many there are before it is filled.
     tie_breaks: Ints  # Empty to take moves in vertex order, else for Warnsdorff's order.
     broken_at: Ints  # For each way to be symmetric, the place at which the path ruled it out.
 
@@ -64,19 +63,20 @@ class DepthFirst:
             moves=moves,
             floor=floor,
             top=top,
-            counters=np.array([0, (ways < 2).sum()]),
+            depth=np.zeros(1, np.int64),
+            dead_ends=np.full(size, (ways < 2).sum()),
             tie_breaks=np.zeros(0, np.int64) if tie_breaks is None else tie_breaks,
             broken_at=np.full(len(rules.echoes), size),
         )
 
     @property
     def finished(self) -> bool:
-        return bool(self._state.counters[_DEPTH] < 0)
+        return bool(self._state.depth[0] < 0)
 
     @property
     def path(self) -> Ints:
         """The branch that the search is on."""
-        return self._state.path[: max(0, self._state.counters[_DEPTH])].copy()
+        return self._state.path[: max(0, self._state.depth[0])].copy()
 
     def tours(self, nodes: int, most: int) -> Ints:
         """Search on for that many nodes, or until `most` tours are found. One tour a row."""
@@ -110,17 +110,9 @@ def shuffled_orders(
 
 
 @bare_kernel
-def _shift_ways(rules: Rules, state: _State, place: int, change: int) -> None:
-    """The tour has moved on from the vertex at this place (-1), or come back to it (+1)."""
-    if place < 0 or (place == 0 and rules.closed):
-        return
-    vertex = state.path[place]
-    for edge in range(rules.offsets[vertex], rules.offsets[vertex + 1]):
-        other = rules.targets[edge]
-        before = state.ways[other]
-        state.ways[other] += change
-        if not state.visited[other]:
-            state.counters[_LAST_RESORTS] += int(before + change < 2) - int(before < 2)
+def _is_left(rules: Rules, place: int) -> bool:
+    """Whether moving on from this place takes its vertex from its neighbours' ways. A loop comes back."""
+    return place > 0 or (place == 0 and not rules.closed)
 
 
 @bare_kernel
@@ -128,7 +120,7 @@ def _offer_moves(rules: Rules, state: _State, place: int) -> None:
     """Stack the moves to this place, the one to try first on top."""
     size, head = len(state.path), state.path[place - 1]
     floor = top = state.top[place - 1]
-    hopeful = state.counters[_LAST_RESORTS] <= (0 if rules.closed else 1)
+    hopeful = state.dead_ends[place] <= (0 if rules.closed else 1)
     for edge in range(rules.offsets[head], rules.offsets[head + 1] if hopeful else 0):
         vertex = rules.targets[edge]
         if state.visited[vertex] or not rules.outward[edge]:
@@ -164,15 +156,16 @@ def _can_close(rules: Rules, state: _State) -> bool:
 
 @bare_kernel
 def _search(rules: Rules, state: _State, nodes: int, found: Ints) -> int:
-    size, place, tours = len(state.path), state.counters[_DEPTH], 0
+    size, place, tours = len(state.path), state.depth[0], 0
     while place >= 0 and nodes > 0 and (len(found) == 0 or tours < len(found)):
         if state.top[place] == state.floor[place]:
             place -= 1
             if place >= 0:
                 vertex = state.path[place]
-                _shift_ways(rules, state, place - 1, +1)
+                if _is_left(rules, place - 1):
+                    come_back(state.path[place - 1], rules.offsets, rules.targets, state.ways)
                 state.visited[vertex] = False
-                state.counters[_LAST_RESORTS] += state.ways[vertex] < 2
+                state.ways[vertex] -= VISITED
             continue
         nodes -= 1
         state.top[place] -= 1
@@ -188,11 +181,14 @@ def _search(rules: Rules, state: _State, nodes: int, found: Ints) -> int:
                 tours += 1
             continue
         state.visited[vertex] = True
-        state.counters[_LAST_RESORTS] -= state.ways[vertex] < 2
-        _shift_ways(rules, state, place - 1, -1)
+        dead_ends = state.dead_ends[place] - (state.ways[vertex] < 2)
+        state.ways[vertex] += VISITED
+        if _is_left(rules, place - 1):
+            dead_ends += leave(state.path[place - 1], rules.offsets, rules.targets, state.ways)
         place += 1
+        state.dead_ends[place] = dead_ends
         _offer_moves(rules, state, place)
         if rules.closed and not _can_close(rules, state):
             state.top[place] = state.floor[place]
-    state.counters[_DEPTH] = place
+    state.depth[0] = place
     return tours

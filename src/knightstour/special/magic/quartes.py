@@ -1,30 +1,66 @@
-"""A depth-first search for the semi-magic tours that are made of quartes (see blocks.py)."""
+"""A depth-first search for the semi-magic tours that are made of quartes (see blocks.py).
+
+Quarte number q, from 0, holds the steps 4q + r, for r from 1 to 4. A *band* is a row or a column of blocks.
+After each quarte is laid, these hold: every block can still be filled with quartes; every band can still
+reach its sum of q, and every line its sum of r; and a path with two dead ends has no option left to try.
+"""
 
 from __future__ import annotations
 
 import functools
 import itertools
+import math
 from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from knightstour.model.arrays import Ints
 from knightstour.model.graph import MoveGraph
-from knightstour.model.jit import bare_kernel
+from knightstour.model.jit import bare_kernel, inner_kernel
+from knightstour.solving.ways import VISITED, come_back, leave
 from knightstour.special.magic.blocks import quarte_shapes, shape_masks, tilings
-from knightstour.special.magic.pruning import (
-    EXHAUSTED,
-    FOUND,
-    PAUSED,
-    SLICE,
-    VISITED,
-    come_back,
-    leave,
-    out_of_reach,
+from knightstour.special.magic.pruning import EXHAUSTED, FOUND, PAUSED, SLICE, Sums, enter, out_of_reach
+
+# A quarte in its place on the board. `rows` and `columns` are the lines of its squares, in the order of r.
+_QUARTE = np.dtype(
+    [
+        ("squares", int, 4),
+        ("rows", int, 4),
+        ("columns", int, 4),
+        ("bands", int, 2),
+        ("block", int),
+        ("shape", int),
+    ]
 )
 
-# The columns of the table of placed quartes. The first four are its squares.
-_BLOCK, _SHAPE, _BANDS, _LINES = 4, 5, 6, 8
+
+class _Tables(NamedTuple):
+    quartes: Ints
+    options: Ints  # The quartes that may follow square s begin at `first_option[s]`.
+    first_option: Ints
+    fillings: Ints
+    offsets: Ints  # The move graph.
+    targets: Ints
+
+
+class _Tally(NamedTuple):
+    """What the quartes laid so far leave for the rest."""
+
+    blocks: Ints  # Each one's state in `fillings`.
+    bands: Sums
+    lines: Sums
+    ways: Ints
+
+
+class _Stack(NamedTuple):
+    """Entry d is for the path of d quartes."""
+
+    end: Ints  # Its last square,
+    next_option: Ints  # and the next quarte to try from there.
+    dead_ends: Ints
+    quarte: Ints  # Its last quarte,
+    block_before: Ints  # and the state of that one's block without it.
 
 
 @functools.cache
@@ -51,24 +87,16 @@ class QuarteSearch:
         rows, columns = graph.number.shape
         self.bands = rows // 4, columns // 4
         down, across = np.divmod(quarte_shapes(), 4)
-        count = len(down)
-        self.quartes = np.concatenate(
-            [
-                np.column_stack(
-                    [
-                        graph.number[4 * top + down, 4 * left + across],
-                        np.full(count, block),
-                        np.arange(count),
-                        np.tile([top, self.bands[0] + left], (count, 1)),
-                        4 * top + down,
-                        rows + 4 * left + across,
-                    ]
-                )
-                for block, (top, left) in enumerate(np.ndindex(self.bands))
-            ]
-        )
+        placed = np.zeros((math.prod(self.bands), len(down)), _QUARTE)
+        for block, (top, left) in enumerate(np.ndindex(self.bands)):
+            own = placed[block]
+            own["squares"] = graph.number[4 * top + down, 4 * left + across]
+            own["rows"], own["columns"] = 4 * top + down, rows + 4 * left + across
+            own["bands"] = top, self.bands[0] + left
+            own["block"], own["shape"] = block, np.arange(len(down))
+        self.quartes = placed.ravel()
         # The quartes that may follow each square. The starts follow one more vertex.
-        beginning = [np.flatnonzero(self.quartes[:, 0] == square) for square in range(len(graph))]
+        beginning = [np.flatnonzero(self.quartes["squares"][:, 0] == square) for square in range(len(graph))]
         nears = [*graph.lists(), starts.tolist()]
         onward = [np.concatenate([beginning[at] for at in near]) for near in nears]
         self.options = np.concatenate(onward)
@@ -80,84 +108,81 @@ class QuarteSearch:
         count = len(graph) // 4
         owners = np.repeat(np.arange(len(graph) + 1), np.diff(self.first_option))
         options = self.options[np.lexsort([random.random(len(owners)), owners])]
-        # Rows of (sum still needed, quartes still to come), for the q of bands and the r of lines.
-        lengths = np.array([4 * across] * down + [4 * down] * across)
-        bands = np.column_stack([lengths * (count - 1) // 2, lengths])
-        lines = np.column_stack([lengths * 5 // 2, lengths]).repeat(4, axis=0)
-        blocks, ways = np.zeros(down * across, np.int64), graph.degrees.astype(np.int64)
-        stack = np.zeros((count + 1, 5), np.int64)
-        stack[0, :2] = len(graph), self.first_option[len(graph)]
+        tables = _Tables(self.quartes, options, self.first_option, _fillings(), graph.offsets, graph.targets)
+        lengths = np.array([4 * across] * down + [4 * down] * across)  # Of each band, and of its four lines.
+        tally = _Tally(
+            blocks=np.zeros(down * across, np.int64),
+            bands=Sums(lengths * (count - 1) // 2, lengths),
+            lines=Sums((lengths * 5 // 2).repeat(4), lengths.repeat(4)),
+            ways=graph.degrees.astype(np.int64),
+        )
+        stack = _Stack(*np.zeros((len(_Stack._fields), count + 1), np.int64))
+        stack.end[0], stack.next_option[0] = len(graph), self.first_option[len(graph)]
         depth, outcome = 0, PAUSED
         while outcome != EXHAUSTED:
-            depth, outcome = _search(
-                depth, stack, self.quartes, self.first_option, options, _fillings(),
-                blocks, bands, lines, graph.offsets, graph.targets, ways,
-            )  # fmt: skip
-            yield self.quartes[stack[1:, 3], :4].ravel() if outcome == FOUND else None
+            depth, outcome = _search(tables, tally, stack, depth)
+            yield self.quartes["squares"][stack.quarte[1:]].ravel() if outcome == FOUND else None
 
 
-@bare_kernel
-def _fits(quartes: Ints, quarte: int, q: int, last_q: int, bands: Ints, lines: Ints) -> bool:
+@inner_kernel
+def _fits(tally: _Tally, quarte: Any, q: int, last_q: int) -> bool:
     """Whether every sum can still be reached, with this quarte as number q."""
-    lost = False
-    for at in range(8):
-        line = quartes[quarte, _LINES + at]
-        lost |= out_of_reach(lines[line, 0] - (at & 3) - 1, lines[line, 1] - 1, 1, 4, 0)
+    lost, lines, bands = False, tally.lines, tally.bands
+    for at in range(4):
+        row, column, r = quarte["rows"][at], quarte["columns"][at], at + 1
+        lost |= out_of_reach(lines.need[row] - r, lines.left[row] - 1, 1, 4, 0)
+        lost |= out_of_reach(lines.need[column] - r, lines.left[column] - 1, 1, 4, 0)
     if lost:
         return False
-    for band in range(len(bands)):
-        inside = (band == quartes[quarte, _BANDS]) | (band == quartes[quarte, _BANDS + 1])
-        lost |= out_of_reach(bands[band, 0] - q * inside, bands[band, 1] - inside, q + 1, last_q, 1)
+    for band in range(len(bands.need)):
+        inside = (band == quarte["bands"][0]) | (band == quarte["bands"][1])
+        lost |= out_of_reach(bands.need[band] - q * inside, bands.left[band] - inside, q + 1, last_q, 1)
     return not lost
 
 
-@bare_kernel
-def _write(quartes: Ints, quarte: int, q: int, sign: int, bands: Ints, lines: Ints, ways: Ints) -> None:
-    for at in range(8):
-        lines[quartes[quarte, _LINES + at], 0] -= sign * ((at & 3) + 1)
-        lines[quartes[quarte, _LINES + at], 1] -= sign
-    for at in range(2):
-        bands[quartes[quarte, _BANDS + at], 0] -= sign * q
-        bands[quartes[quarte, _BANDS + at], 1] -= sign
+@inner_kernel
+def _write(tally: _Tally, quarte: Any, q: int, sign: int) -> None:
     for at in range(4):
-        ways[quartes[quarte, at]] += sign * VISITED
+        enter(tally.lines, quarte["rows"][at], at + 1, sign)
+        enter(tally.lines, quarte["columns"][at], at + 1, sign)
+        tally.ways[quarte["squares"][at]] += sign * VISITED
+    for at in range(2):
+        enter(tally.bands, quarte["bands"][at], q, sign)
 
 
 @bare_kernel
-def _search(
-    depth: int, stack: Ints, quartes: Ints, first_option: Ints, options: Ints, fillings: Ints,
-    blocks: Ints, bands: Ints, lines: Ints, offsets: Ints, targets: Ints, ways: Ints,
-) -> tuple[int, int]:  # fmt: skip
-    """Row d of the stack, after d quartes: the last square, the next option to try from it, the dead ends so
-    far, the last quarte, and the state of that quarte's block before it."""
-    count = len(stack) - 1
+def _search(tables: _Tables, tally: _Tally, stack: _Stack, depth: int) -> tuple[int, int]:
+    count, offsets, targets, ways = len(stack.end) - 1, tables.offsets, tables.targets, tally.ways
     for _ in range(SLICE):
-        here, option = stack[depth, 0], stack[depth, 1]
-        if option >= first_option[here + 1]:
+        here, option = stack.end[depth], stack.next_option[depth]
+        if option >= tables.first_option[here + 1]:
             if depth == 0:
                 return 0, EXHAUSTED
-            quarte = stack[depth, 3]
-            blocks[quartes[quarte, _BLOCK]] = stack[depth, 4]
+            quarte = tables.quartes[stack.quarte[depth]]
+            tally.blocks[quarte["block"]] = stack.block_before[depth]
             depth -= 1
-            _write(quartes, quarte, depth, -1, bands, lines, ways)
-            for at in range(-1 if depth else 0, 3):
-                come_back(stack[depth, 0] if at < 0 else quartes[quarte, at], offsets, targets, ways)
+            _write(tally, quarte, depth, -1)
+            if depth:
+                come_back(stack.end[depth], offsets, targets, ways)
+            for at in range(3):
+                come_back(quarte["squares"][at], offsets, targets, ways)
             continue
-        stack[depth, 1] += 1
-        quarte = options[option]
-        before = blocks[quartes[quarte, _BLOCK]]
-        after = fillings[before, quartes[quarte, _SHAPE]]
-        if after < 0 or not _fits(quartes, quarte, depth, count - 1, bands, lines):
+        stack.next_option[depth] += 1
+        quarte = tables.quartes[tables.options[option]]
+        before = tally.blocks[quarte["block"]]
+        after = tables.fillings[before, quarte["shape"]]
+        if after < 0 or not _fits(tally, quarte, depth, count - 1):
             continue
-        blocks[quartes[quarte, _BLOCK]] = after
-        _write(quartes, quarte, depth, 1, bands, lines, ways)
-        dead_ends = stack[depth, 2]
-        for at in range(-1 if depth else 0, 3):
-            dead_ends += leave(here if at < 0 else quartes[quarte, at], offsets, targets, ways)
+        tally.blocks[quarte["block"]] = after
+        _write(tally, quarte, depth, 1)
+        dead_ends = stack.dead_ends[depth] + (leave(here, offsets, targets, ways) if depth else 0)
+        for at in range(3):
+            dead_ends += leave(quarte["squares"][at], offsets, targets, ways)
         depth += 1
-        last = quartes[quarte, 3]
-        stack[depth, 0], stack[depth, 1] = last, first_option[last + (dead_ends > 1)]
-        stack[depth, 2], stack[depth, 3], stack[depth, 4] = dead_ends, quarte, before
+        end = quarte["squares"][3]
+        stack.end[depth], stack.dead_ends[depth] = end, dead_ends
+        stack.next_option[depth] = tables.first_option[end + 1 if dead_ends > 1 else end]
+        stack.quarte[depth], stack.block_before[depth] = tables.options[option], before
         if depth == count:
             return depth, FOUND
     return depth, PAUSED

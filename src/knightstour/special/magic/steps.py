@@ -3,22 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from knightstour.model.arrays import Ints
 from knightstour.model.graph import MoveGraph
 from knightstour.model.jit import bare_kernel
-from knightstour.special.magic.pruning import (
-    EXHAUSTED,
-    FOUND,
-    PAUSED,
-    SLICE,
-    VISITED,
-    come_back,
-    leave,
-    out_of_reach,
-)
+from knightstour.solving.ways import VISITED, come_back, leave
+from knightstour.special.magic.pruning import EXHAUSTED, FOUND, PAUSED, SLICE, Sums, enter, out_of_reach
+
+
+class _Board(NamedTuple):
+    offsets: Ints
+    targets: Ints
+    lines: Ints  # For each square, its four lines.
+    gaps: Ints  # For each line, the least difference between two of its steps.
+
+
+class _Path(NamedTuple):
+    """Entry d of the first three is for step d."""
+
+    square: Ints
+    next_arc: Ints  # The next move to try from there.
+    dead_ends: Ints
+    ways: Ints
 
 
 def by_steps(
@@ -45,52 +54,44 @@ def by_steps(
     shuffled = graph.targets[np.lexsort([random.random(len(graph.targets)), graph.sources])]
     targets = np.concatenate([shuffled, random.permutation(starts)]).astype(np.int32)
     offsets = np.append(graph.offsets, len(targets)).astype(np.int32)
-    ways = graph.degrees.astype(np.int64)
-    stack = np.zeros((size + 1, 3), np.int64)
-    stack[0] = size, offsets[size], 0
+    board, sums = _Board(offsets, targets, lines, gaps), Sums(needs, free)
+    path = _Path(*np.zeros((3, size + 1), np.int64), ways=graph.degrees.astype(np.int64))
+    path.square[0], path.next_arc[0] = size, offsets[size]
     depth, outcome = 0, PAUSED
     while outcome != EXHAUSTED:
-        depth, outcome = _search(depth, stack, offsets, targets, ways, lines, needs, free, gaps)
-        yield stack[1:, 0].copy() if outcome == FOUND else None
+        depth, outcome = _search(board, sums, path, depth)
+        yield path.square[1:].copy() if outcome == FOUND else None
 
 
 @bare_kernel
-def _write(square: int, step: int, sign: int, lines: Ints, needs: Ints, free: Ints) -> None:
-    for side in range(4):
-        needs[lines[square, side]] -= sign * step
-        free[lines[square, side]] -= sign
-
-
-@bare_kernel
-def _search(
-    depth: int, stack: Ints, offsets: Ints, targets: Ints, ways: Ints,
-    lines: Ints, needs: Ints, free: Ints, gaps: Ints,
-) -> tuple[int, int]:  # fmt: skip
-    """Row d of the stack is the square of step d, the next move to try from it, and the dead ends so far."""
-    size = len(ways)
-    for _ in range(SLICE * 16 // (16 + len(needs))):
-        here, arc = stack[depth, 0], stack[depth, 1]
+def _search(board: _Board, sums: Sums, path: _Path, depth: int) -> tuple[int, int]:
+    size, offsets, targets, ways = len(path.ways), board.offsets, board.targets, path.ways
+    for _ in range(SLICE * 16 // (16 + len(sums.need))):
+        here, arc = path.square[depth], path.next_arc[depth]
         if arc >= offsets[here + 1]:
             if depth == 0:
                 return 0, EXHAUSTED
-            _write(here, depth, -1, lines, needs, free)
+            for side in range(4):
+                enter(sums, board.lines[here, side], depth, -1)
             ways[here] -= VISITED
             depth -= 1
             if depth:
-                come_back(stack[depth, 0], offsets, targets, ways)
+                come_back(path.square[depth], offsets, targets, ways)
             continue
-        stack[depth, 1] += 1
+        path.next_arc[depth] += 1
         square = targets[arc]
         if ways[square] > VISITED // 2:
             continue
         ways[square] += VISITED
-        dead_ends = stack[depth, 2] + (leave(here, offsets, targets, ways) if depth else 0)
+        dead_ends = path.dead_ends[depth] + (leave(here, offsets, targets, ways) if depth else 0)
         depth += 1
-        _write(square, depth, 1, lines, needs, free)
+        for side in range(4):
+            enter(sums, board.lines[square, side], depth, 1)
         lost = dead_ends > 1
-        for line in range(len(needs) - 1):
-            lost |= out_of_reach(needs[line], free[line], depth + 1, size, gaps[line])
-        stack[depth, 0], stack[depth, 1], stack[depth, 2] = square, offsets[square + lost], dead_ends
+        for line in range(len(sums.need) - 1):
+            lost |= out_of_reach(sums.need[line], sums.left[line], depth + 1, size, board.gaps[line])
+        path.square[depth], path.dead_ends[depth] = square, dead_ends
+        path.next_arc[depth] = offsets[square + 1 if lost else square]  # A lost path has no move to try.
         if depth == size and not lost:
             return depth, FOUND
     return depth, PAUSED

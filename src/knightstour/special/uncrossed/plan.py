@@ -35,6 +35,11 @@ class Plan:
     def spare_ends(self) -> int:
         return 0 if self.closed else 2 - sum(mate == LOOSE for mate in self.ports.values())
 
+    @property
+    def most_choices(self) -> int:
+        """No state has more successors."""
+        return 2 * int(np.diff(self.first).max()) ** 2 + 1
+
     def __len__(self) -> int:
         return len(self.points)
 
