@@ -22,7 +22,7 @@ with (Path(__file__).parent / "data" / "uncrossed.tsv").open() as table:
 
 def is_quick(board, kind):
     rows, columns = map(int, board.split("x"))
-    return rows <= 6 or board == "7x7" or (kind == "closed" and rows <= 8 and columns <= 10)
+    return rows <= 5 or columns <= 7 or (kind == "closed" and rows <= 8 and columns <= 8)
 
 
 @functools.cache

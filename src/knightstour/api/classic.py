@@ -52,7 +52,6 @@ TITLES = {
     "neural": "The Takefuji-Lee network",
     "blocks": "Divide and conquer",
 }
-METHODS = TITLES
 DEFAULT_TRIALS = 20
 MAX_TRIALS = 1_000_000
 MAX_COMPARED_BOARDS = 200

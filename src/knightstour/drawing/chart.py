@@ -33,9 +33,12 @@ def chart(scores: Sequence[Score], title: str) -> Scene:
     colours = _colours(scores)
     columns = min(len(colours), _LEGEND_COLUMNS)
     spacing = min(_WIDTH / columns, max(130, 30 + 7 * max(map(len, colours))))
+    rows = math.ceil(len(colours) / columns)
+    # A legend of several rows goes below the panels.
+    top, height = (56, _HEIGHT) if rows == 1 else (_HEIGHT + 8, _HEIGHT + 8 + 18 * rows)
     for number, (label, colour) in enumerate(colours.items()):
         row, column = divmod(number, columns)
-        x, y = _WIDTH / 2 + spacing * (column - columns / 2) + 20, 54.0 + 16 * row
+        x, y = _WIDTH / 2 + spacing * (column - columns / 2) + 20, top + 18.0 * row
         marks += [Dots(np.array([[x, y]]), 5, colour), Text(x + 11, y, label, 13, palette.INK, "start")]
 
     def log_time(score: Score) -> float:
@@ -52,7 +55,7 @@ def chart(scores: Sequence[Score], title: str) -> Scene:
         marks.append(
             Text(_WIDTH / 2, _HEIGHT - 14, "Hollow: some trials met the time limit.", 12, palette.SOFT_INK)
         )
-    return Scene(_WIDTH, _HEIGHT, marks, title)
+    return Scene(_WIDTH, height, marks, title)
 
 
 def _colours(scores: Sequence[Score]) -> dict[str, str]:

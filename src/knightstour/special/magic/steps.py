@@ -55,7 +55,8 @@ def by_steps(
     targets = np.concatenate([shuffled, random.permutation(starts)]).astype(np.int32)
     offsets = np.append(graph.offsets, len(targets)).astype(np.int32)
     board, sums = _Board(offsets, targets, lines, gaps), Sums(needs, free)
-    path = _Path(*np.zeros((3, size + 1), np.int64), ways=graph.degrees.astype(np.int64))
+    square, next_arc, dead_ends = np.zeros((3, size + 1), np.int64)
+    path = _Path(square, next_arc, dead_ends, graph.degrees.astype(np.int64))
     path.square[0], path.next_arc[0] = size, offsets[size]
     depth, outcome = 0, PAUSED
     while outcome != EXHAUSTED:
