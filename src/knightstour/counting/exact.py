@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from knightstour.counting.choice import OutOfReach, count_weighted, planned
-from knightstour.counting.engine import Engine, Forecast, Prepared, Resources, forecast_sweep, prepare
+from knightstour.counting.engine import Engine, Prepared
 from knightstour.counting.enumeration import MAX_COUNT_SQUARES, count_by_search
 from knightstour.counting.estimate import MAX_ESTIMATE_SQUARES
 from knightstour.counting.forms import Sweepable, reduced, sweepable
@@ -16,7 +16,7 @@ from knightstour.counting.invariant import count_symmetric
 from knightstour.model.advice import Advice
 from knightstour.model.arrays import Mask
 from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, LimitError, NoTour, Undecided
+from knightstour.model.errors import LimitError, NoTour, Undecided
 from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
 from knightstour.solving.auto import construct
@@ -93,21 +93,6 @@ def count_undirected(request: Request, directed: int, engine: Engine) -> int | N
     if not both_ways.has(*both_ways.required.T).all():
         return directed
     return directed - _count_if_any(Task(both_ways, request.closed, {}), engine, "both ways") // 2
-
-
-def forecast_count(request: Request, resources: Resources, clock: Clock) -> Forecast:
-    """What the sweep for this request would need."""
-    request.refuse("a forecast, which is made for one sweep,", "symmetry", "halves")
-    if plainly_impossible(request, clock) or request.piece.forward_only:
-        return Forecast(0, 0, 0, 0, 0.0)
-    if (form := sweepable(Task.of(request, counted_graph(request, clock)))) is None:
-        raise InputError(f"a {request} is counted by a search, whose time cannot be forecast")
-    try:
-        return forecast_sweep(
-            reduced(form, prepare(form.loops, "all", clock), clock)[1], resources, clock.elapsed
-        )
-    except LimitError as limit:
-        raise hopeless(request, limit.text) from None
 
 
 def require_in_reach(request: Request, engine: Engine, name: str) -> None:

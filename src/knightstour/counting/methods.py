@@ -52,7 +52,8 @@ def choose_method(request: Request, form: Sweepable, engine: Engine, late_starts
     if most_nodes and (nodes := estimate_tree(searchable(form.loops)[0], engine.clock).nodes) <= most_nodes:
         return Method(form, None, nodes)
     if obstacle:
-        raise hopeless(request, f"{obstacle}, and there are too many tours to go through one by one")
+        why = f"{obstacle}, and there are too many tours to go through one by one"
+        raise LimitError(hopeless(request, why).text)  # An estimate of the total would not serve every job.
     return Method(swept, sweep)
 
 
@@ -82,11 +83,11 @@ def forecast_request(request: Request, resources: Resources, clock: Clock) -> Fo
     try:
         with closing(Engine(resources, clock)) as engine:
             method = choose_method(request, form, engine)
-    except LimitError as refusal:
+    except LimitError:
         try:
             method = Method(*reduced(form, prepare(form.loops, "all", clock), clock))
-        except LimitError:
-            raise refusal from None
+        except LimitError as limit:
+            raise hopeless(request, limit.text) from None
     if method.sweep is not None:
         return forecast_sweep(method.sweep, resources, clock.elapsed)
     seconds = clock.elapsed + method.nodes * _seconds_a_node(form) / resources.threads
