@@ -14,6 +14,7 @@ from knightstour.drawing.bars import BarChart
 from knightstour.drawing.figure import Figure
 from knightstour.model.errors import InputError
 from knightstour.model.request import Request
+from knightstour.model.words import sentence
 
 if TYPE_CHECKING:
     from knightstour.counting.distributions import Interval
@@ -155,8 +156,7 @@ class EstimatedDistribution(Estimate):
 
 
 def heading(request: Request) -> str:
-    text = request.describe(plural=True) + ("" if request.closed else ", open or closed")
-    return text[0].upper() + text[1:]
+    return sentence(request.describe(plural=True) + ("" if request.closed else ", open or closed"))
 
 
 def _chart(request: Request, measure: str, tours: dict[int, int]) -> BarChart:

@@ -37,6 +37,8 @@ def write_tour(tour: Tour, format: str, stream: IO[bytes]) -> None:
 
 
 def write_figure(figure: Figure, format: str, stream: IO[bytes]) -> None:
+    if figure.link_weights is not None:
+        raise InputError(f"a count by move is drawn as .svg, .png or .pdf, not .{format}")
     board = figure.board
     require_memory(16 * math.prod(board.shape), f"the grid of the {board}")
     has_words = bool(figure.labels) or figure.heat is not None

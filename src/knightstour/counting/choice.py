@@ -13,6 +13,7 @@ from knightstour.model.graph import Graph
 from knightstour.solving.branching.search import count_loops, estimate_tree
 
 MOST_NODES = 1e11  # Some hours of searching.
+TOO_MANY = "there are too many tours to go through one by one"
 _QUICK_SWEEP = 10**7  # States.
 _STATES_A_NODE = 10  # The sweep passes about this many states while the search passes one node.
 
@@ -43,7 +44,7 @@ def count_weighted(
     except LimitError as limit:  # Too many loose ends shows only on the way.
         obstacle = limit.text
     if (found := _searched(loops, engine, MOST_NODES, give_up=False)) is None:
-        raise OutOfReach(f"{obstacle}, and there are too many tours to go through one by one")
+        raise OutOfReach(f"{obstacle}, and {TOO_MANY}")
     return weight * found
 
 

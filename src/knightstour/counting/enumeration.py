@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from knightstour.counting.choice import OutOfReach
+from knightstour.counting.choice import TOO_MANY, OutOfReach
 from knightstour.counting.forecast import log_covers
 from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock, report
@@ -84,9 +84,7 @@ def log_tours(task: Task, conditions: Conditions = NO_CONDITIONS) -> float:
 def require_searchable(task: Task, conditions: Conditions = NO_CONDITIONS) -> None:
     """Raise OutOfReach if there seem to be too many tours to go through."""
     if log_tours(task, conditions) >= MAX_LOG_SEARCH:
-        raise OutOfReach(
-            "these rules call for a search, and there are too many tours to go through one by one"
-        )
+        raise OutOfReach(f"these rules call for a search, and {TOO_MANY}")
 
 
 def count_by_search(task: Task, clock: Clock, conditions: Conditions = NO_CONDITIONS) -> int:

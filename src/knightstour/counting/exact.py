@@ -66,10 +66,8 @@ def count_directed(request: Request, engine: Engine, name: str = "all") -> int:
         return 0
     if request.piece.forward_only and request.rules <= {"clues"}:
         return pawn_tours(request)[1]
-    task, conditions = (
-        Task.of(request, counted_graph(request, engine.clock)),
-        conditions_of(request, engine.clock),
-    )
+    task = Task.of(request, counted_graph(request, engine.clock))
+    conditions = conditions_of(request, engine.clock)
     try:
         if conditions.symmetries is not None:
             return count_symmetric(request, task, conditions, engine, name)

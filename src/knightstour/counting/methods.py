@@ -5,7 +5,7 @@ import time
 from contextlib import closing
 from dataclasses import dataclass
 
-from knightstour.counting.choice import MOST_NODES, planned, rival_nodes, searchable
+from knightstour.counting.choice import MOST_NODES, TOO_MANY, planned, rival_nodes, searchable
 from knightstour.counting.engine import Engine, Forecast, Prepared, Resources, forecast_sweep, prepare
 from knightstour.counting.enumeration import log_tours
 from knightstour.counting.exact import count_directed, counted_graph, hopeless, plainly_impossible
@@ -52,7 +52,7 @@ def choose_method(request: Request, form: Sweepable, engine: Engine, late_starts
     if most_nodes and (nodes := estimate_tree(searchable(form.loops)[0], engine.clock).nodes) <= most_nodes:
         return Method(form, None, nodes)
     if obstacle:
-        why = f"{obstacle}, and there are too many tours to go through one by one"
+        why = f"{obstacle}, and {TOO_MANY}"
         raise LimitError(hopeless(request, why).text)  # An estimate of the total would not serve every job.
     return Method(swept, sweep)
 

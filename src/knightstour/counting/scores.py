@@ -10,7 +10,7 @@ from knightstour.counting.exact import counted_graph, plainly_impossible
 from knightstour.counting.forms import Sweepable, sweepable
 from knightstour.model.arrays import Ints, Mask
 from knightstour.model.clock import Clock, report
-from knightstour.model.graph import Graph, MoveGraph
+from knightstour.model.graph import Graph, MoveGraph, rows_of
 from knightstour.model.request import Request
 from knightstour.solving.best.scoring import check_measurable, scoring_pairs
 from knightstour.solving.branching.search import count_loops, estimate_tree
@@ -77,9 +77,7 @@ def _costs(form: Sweepable, loop_graph: Graph, pairs: Ints) -> Ints:
 
 def move_rows(graph: Graph, moves: Ints) -> Ints:
     """For pairs of vertices along the last axis, their rows of `graph.edges()`."""
-    codes = graph.edges() @ [len(graph), 1]
-    order = np.argsort(codes)
-    return np.asarray(order[np.searchsorted(codes[order], np.sort(moves) @ [len(graph), 1])])
+    return rows_of(moves, graph.edges())
 
 
 def moves_used(graph: MoveGraph, batch: Ints, closed: bool) -> Mask:

@@ -23,17 +23,17 @@ _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 def dispatcher(function: Callable[..., Any], options: dict[str, bool]) -> Any:
     """The function as Numba runs it: loaded or compiled when it first meets each type of arguments."""
-    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     if is_as_on_disk(function.__module__):
         with suppress(RuntimeError):  # Neither the package's folder nor the user's cache folder is writable.
-            compiled._cache = _KernelCache(function)
+            compiled._cache = _KernelCache(function, options)
     return compiled
 
 
 class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], options: dict[str, bool]) -> None:
         super().__init__(function)
-        self._cache_file = _KernelFiles(Path(self.cache_path), function)
+        self._cache_file = _KernelFiles(Path(self.cache_path), function, options)
 
     def save_overload(self, signature: object, code: object) -> None:
         with suppress(OSError):  # The disk is full, say. The kernel runs all the same.
@@ -47,9 +47,9 @@ class _KernelFiles:
     its name and contents, so one that is damaged, or still being written, counts as missing.
     """
 
-    def __init__(self, folder: Path, function: Callable[..., Any]) -> None:
+    def __init__(self, folder: Path, function: Callable[..., Any], options: dict[str, bool]) -> None:
         self._folder = folder
-        self._kernel = function.__qualname__
+        self._kernel = f"{function.__qualname__} {sorted(options.items())}"
         self._module = function.__module__.rpartition(".")[2]
         self._any_version = f"{self._module}.{sys.implementation.cache_tag}"
         version = _short_hash(fingerprint(function.__module__), numba.__version__, np.__version__)

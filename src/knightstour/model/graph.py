@@ -141,6 +141,18 @@ def move_graph(board: Board, piece: Piece, clock: Clock | None = None, reach: in
     return graph
 
 
+def rows_of(pairs: Ints, table: Ints) -> Ints:
+    """The row of the table that holds each pair along the last axis, in either order, or -1."""
+
+    def codes(rows: Ints) -> Ints:
+        return np.asarray((rows.min(axis=-1).astype(np.int64) << 32) + rows.max(axis=-1))
+
+    known, wanted = codes(table), codes(pairs)
+    order = np.argsort(known)
+    rows = order[np.searchsorted(known[order], wanted).clip(max=len(known) - 1)]
+    return np.where(known[rows] == wanted, rows, -1)
+
+
 def _numbered(shape: tuple[int, ...], cells: Ints) -> Ints:
     number = np.full(shape, -1, np.int32)
     number.flat[cells] = np.arange(len(cells))

@@ -62,7 +62,14 @@ class Kernel:
     @property
     def _numba_type_(self) -> Any:
         """Numba asks for this when it meets the kernel's name in another kernel."""
-        return self.compiled._numba_type_
+        return self._as_helper._numba_type_
+
+    @functools.cached_property
+    def _as_helper(self) -> Any:
+        """A form that Python cannot call, as unpacking its arguments is much of the work of compiling."""
+        from knightstour.model.compiler import dispatcher
+
+        return dispatcher(self.py_func, self._options | {"no_cpython_wrapper": True})
 
     def __reduce__(self) -> str:
         return self.py_func.__qualname__  # Pickled by name, like a function.

@@ -14,7 +14,7 @@ import numpy as np
 from knightstour.model.arrays import Ints, Mask
 from knightstour.model.clock import Clock
 from knightstour.model.errors import Undecided
-from knightstour.model.graph import Graph, MoveGraph
+from knightstour.model.graph import Graph, MoveGraph, rows_of
 from knightstour.solving.best.forms import Form
 from knightstour.solving.best.scoring import Goal, angle_counts
 from knightstour.solving.best.tables import Tables
@@ -45,7 +45,7 @@ class Folded:
     def cover_along(self, order: Ints, closed: bool) -> Ints | None:
         """The edges of a tour of the board, if they make a cover of this graph by loops."""
         steps = np.column_stack([order, np.roll(order, -1)])[: len(order) if closed else -1]
-        edges = self.edge_of[0, _rows_of(steps, self.moves)]
+        edges = self.edge_of[0, rows_of(steps, self.moves)]
         return self._with_hubs(np.unique(edges[edges >= 0]))
 
     def some_cover(self, clock: Clock, rng: np.random.Generator) -> Ints | None:
@@ -65,7 +65,7 @@ class Folded:
             clock.check()
             return None
         steps = np.column_stack([order, np.roll(order, -1)])[: size if closed else -1]
-        return self._with_hubs(inner[first[_rows_of(steps, pairs)]])
+        return self._with_hubs(inner[first[rows_of(steps, pairs)]])
 
     def _with_hubs(self, edges: Ints) -> Ints | None:
         ends, hub = self.ends, self.tables.first_hub
@@ -76,7 +76,7 @@ class Folded:
             if len(tips) != 2:
                 return None
             joins = ([(start, hub), (stop, hub + 1), (hub, hub + 1)] for start, stop in (tips, tips[::-1]))
-            choices = [np.concatenate([edges, _rows_of(np.array(join), ends)]) for join in joins]
+            choices = [np.concatenate([edges, rows_of(np.array(join), ends)]) for join in joins]
         for cover in choices:
             is_cover = (
                 cover.min(initial=0) >= 0
@@ -85,18 +85,6 @@ class Folded:
             if is_cover and self.tables.is_required[cover].sum() == self.tables.is_required.sum():
                 return cover
         return None
-
-
-def _rows_of(pairs: Ints, table: Ints) -> Ints:
-    """The row of the table that holds each pair, in either order, or -1."""
-
-    def codes(rows: Ints) -> Ints:
-        return np.asarray((rows.min(axis=1).astype(np.int64) << 32) + rows.max(axis=1))
-
-    known, wanted = codes(table), codes(pairs)
-    order = np.argsort(known)
-    rows = order[np.searchsorted(known[order], wanted).clip(max=len(known) - 1)]
-    return np.where(known[rows] == wanted, rows, -1)
 
 
 class _Edges(NamedTuple):
@@ -111,7 +99,7 @@ def fold(graph: MoveGraph, moves: Ints, crossings: Ints, form: Form, goal: Goal)
     """None if it is plain that no tour has this form. `crossings` holds pairs of rows of `moves`."""
     powers, period = form.powers, len(form.powers)
     leaders, orbit = np.unique(powers.min(axis=0), return_inverse=True)
-    images = np.array([_rows_of(power[moves], moves) for power in powers])
+    images = np.array([rows_of(power[moves], moves) for power in powers])
     least = images.min(axis=0)  # -1 if an image of the move is forbidden.
     is_fixed = np.bincount(orbit)[orbit] < period
     usable = (least >= 0) & (orbit[moves[:, 0]] != orbit[moves[:, 1]]) & ~is_fixed[moves].all(axis=1)
@@ -122,7 +110,7 @@ def fold(graph: MoveGraph, moves: Ints, crossings: Ints, form: Form, goal: Goal)
     if form.starts is not None and form.stops is not None:
         for side, tips in enumerate((form.starts, form.stops)):
             squares = leaders[tips]
-            hinges = _rows_of(np.column_stack([squares, powers[-1, squares]]), moves)
+            hinges = rows_of(np.column_stack([squares, powers[-1, squares]]), moves)
             edges = sum(len(group.source) for group in groups) + np.arange(len(squares))
             edge_of[side, hinges[hinges >= 0]] = edges[hinges >= 0]
             vectors = (graph.squares(powers[-1, squares]) - graph.squares(squares)) * (hinges >= 0)[:, None]
@@ -130,7 +118,7 @@ def fold(graph: MoveGraph, moves: Ints, crossings: Ints, form: Form, goal: Goal)
         groups.append(
             _hub_edges(np.array([len(leaders)]), len(leaders) + 1, np.zeros((1, graph.number.ndim)))
         )
-    required = _rows_of(form.required, moves)
+    required = rows_of(form.required, moves)
     if (required < 0).any() or (edge_of[:, required] < 0).all(axis=0).any():
         return None
     if not all(len(group.source) for group in groups):
