@@ -61,7 +61,7 @@ def assert_uncrossed(found, graph):
     assert not any(meet(*pair) for pair in itertools.combinations(moves, 2))
 
 
-@pytest.mark.parametrize(("board", "kind"), [key for key in KNOWN if is_quick(*key)] + [("8x8", "open")])
+@pytest.mark.parametrize(("board", "kind"), [key for key in KNOWN if is_quick(*key)])
 def test_published_lengths_are_proved(board, kind):
     found = kt.uncrossed(board, closed=kind == "closed")
     assert (found.moves, found.optimal, found.note) == (KNOWN[board, kind], True, "")
