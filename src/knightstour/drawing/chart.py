@@ -62,7 +62,7 @@ def _colours(scores: Sequence[Score]) -> dict[str, str]:
     """Each method has its own colour, and its further tie-breaks take others."""
     unused, further = dict(_COLOURS), itertools.cycle(_FURTHER_COLOURS)
     methods = {score.label: score.method for score in scores}
-    return {label: unused.pop(method, None) or next(further) for label, method in methods.items()}
+    return {label: unused.pop(method, "") or next(further) for label, method in methods.items()}
 
 
 def duration(seconds: float) -> str:
