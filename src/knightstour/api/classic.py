@@ -19,7 +19,6 @@ from knightstour.api.inputs import (
     BoardLike,
     PieceLike,
     make_request,
-    one_of,
     several,
     whole_number,
 )
@@ -33,7 +32,7 @@ from knightstour.drawing.svg import svg_text
 from knightstour.formats.destination import whole_file
 from knightstour.model.board import TopologyName, parse_shape
 from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, LimitError, NoTour, Undecided
+from knightstour.model.errors import InputError, LimitError, NoTour, Undecided, one_of
 from knightstour.model.request import Request
 from knightstour.model.rules import SymmetryName
 from knightstour.model.squares import MoveLike, SquareLike, shape_name

@@ -13,7 +13,7 @@ from typing import IO, Any, Protocol
 import numpy as np
 
 from knightstour.model.board import Board, parse_shape
-from knightstour.model.errors import InputError, one_of as one_of, quoted
+from knightstour.model.errors import InputError, one_of, quoted
 from knightstour.model.limits import MAX_GRAPH_SQUARES
 from knightstour.model.piece import KNIGHT, TRAVELLER, Piece
 from knightstour.model.request import Request

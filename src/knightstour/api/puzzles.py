@@ -13,13 +13,12 @@ from knightstour.api.inputs import (
     PieceLike,
     describe_board,
     make_request,
-    one_of,
     whole_number,
 )
 from knightstour.formats.reading.decoding import read_bytes
 from knightstour.formats.saved_puzzles import describe_saved, read_puzzles
 from knightstour.model.clock import Clock, report
-from knightstour.model.errors import InputError, Undecided
+from knightstour.model.errors import InputError, Undecided, one_of
 from knightstour.model.request import Request
 from knightstour.model.squares import MoveLike, SquareLike
 from knightstour.special.puzzles.values import DIFFICULTIES, Grade, Puzzle

@@ -15,14 +15,13 @@ from knightstour.api.inputs import (
     BoardLike,
     PieceLike,
     make_request,
-    one_of,
     several,
     whole_number,
 )
 from knightstour.api.outcomes import public_reasons
 from knightstour.model.board import TopologyName
 from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, NoTour
+from knightstour.model.errors import InputError, NoTour, one_of
 from knightstour.model.parts import TourSet
 from knightstour.model.request import Request
 from knightstour.model.rules import SymmetryName

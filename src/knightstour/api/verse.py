@@ -17,7 +17,6 @@ from knightstour.api.inputs import (
     load_source,
     make_request,
     names_file,
-    one_of,
     several,
     whole_number,
 )
@@ -28,7 +27,7 @@ from knightstour.formats.reading.hints import shape_text
 from knightstour.formats.reading.texts import MAX_TEXT_CELLS, MAX_TEXT_CHARACTERS, read_text_grid
 from knightstour.model.board import Board, TopologyName
 from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, LimitError, NoTour, quoted
+from knightstour.model.errors import InputError, LimitError, NoTour, one_of, quoted
 from knightstour.model.piece import Piece
 from knightstour.model.reason import Reason
 from knightstour.model.request import Request

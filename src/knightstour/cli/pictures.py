@@ -8,19 +8,17 @@ A command takes them all by naming one parameter `style`:
 """
 
 import functools
-import inspect
 import warnings
-from collections.abc import Callable
 from typing import Annotated, Any
 
 from typer import Option
 
+from knightstour.cli.flags import Command, replace_parameter
 from knightstour.cli.streams import note
 from knightstour.drawing.style import Style
 from knightstour.drawing.unused import UnusedStyle
 from knightstour.model.advice import as_flag
 
-Command = Callable[..., None]
 StyleKeywords = dict[str, Any]
 
 
@@ -85,14 +83,7 @@ def _with_flags(command: Command, flags: dict[str, Any]) -> Command:
             warnings.showwarning = _show_warning
             command(**arguments, style=style)
 
-    keyword = inspect.Parameter.KEYWORD_ONLY
-    own = inspect.signature(command, eval_str=True).parameters.values()
-    parameters = [parameter.replace(kind=keyword) for parameter in own if parameter.name != "style"]
-    for name, option in flags.items():
-        parameters.append(inspect.Parameter(name, keyword, default=defaults[name], annotation=option))
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return run
+    return replace_parameter(run, command, "style", {name: (flags[name], defaults[name]) for name in flags})
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

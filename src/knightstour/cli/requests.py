@@ -11,9 +11,8 @@ from typing import Any
 
 from knightstour.api.inputs import DEFAULT_PIECE, make_request, with_saved_rules
 from knightstour.cli import options
+from knightstour.cli.flags import Command, replace_parameter
 from knightstour.cli.reading import HoleOption, SizeOption, board_argument
-
-Command = Callable[..., None]
 
 # Each flag's annotation and default.
 _RULE_FLAGS: dict[str, tuple[Any, Any]] = {
@@ -51,15 +50,6 @@ def request_flags(*rules: str) -> Callable[[Command], Command]:
             board = board_argument(*(given.pop(name) for name in ("board", "topology", "size", "hole")))
             command(make_request(board, **given), **arguments)
 
-        keyword = inspect.Parameter.KEYWORD_ONLY
-        parameters = [
-            inspect.Parameter(name, keyword, default=default, annotation=annotation)
-            for name, (annotation, default) in flags.items()
-        ]
-        own = list(inspect.signature(command, eval_str=True).parameters.values())
-        parameters += [parameter.replace(kind=keyword) for parameter in own[1:]]
-        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        return run
+        return replace_parameter(run, command, "request", flags)
 
     return decorate

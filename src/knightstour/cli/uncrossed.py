@@ -7,6 +7,7 @@ from knightstour.cli.pictures import StyleKeywords, picture_flags
 from knightstour.cli.requests import request_flags
 from knightstour.cli.streams import note, print_json, use_colour
 from knightstour.model.request import Request
+from knightstour.model.words import sentence
 
 
 @picture_flags
@@ -41,6 +42,6 @@ def uncrossed_command(
         return
     if not output:
         print(terminal_text(found, use_colour()).rstrip("\n"))
-    print(str(found)[0].upper() + str(found)[1:] + ".")
+    print(f"{sentence(str(found))}.")
     if found.note:
         note(f"No proof: {found.note}.")

@@ -11,6 +11,7 @@ from knightstour.drawing.figure import Figure
 from knightstour.drawing.pictures import MAX_FRAMES
 from knightstour.model.request import Request
 from knightstour.model.squares import Square
+from knightstour.model.words import sentence
 from knightstour.solving.classic.events import Event, Move
 
 _JOIN = -1  # The group of links that is drawn in red.
@@ -117,7 +118,7 @@ class _Stage:
         if self.last.kind in ("impossible", "undecided"):
             return self.last.text.partition(". ")[0].removesuffix(".") + "."
         if remark := remark or self.last.text:
-            return f"{remark[0].upper()}{remark[1:]}."
+            return f"{sentence(remark)}."
         if self.blocks:
             words = f"Blocks: {counts['block']:,}. Joins (red): {counts['join']:,}."
         elif counts["join"]:

@@ -38,5 +38,7 @@ def layout(board: Board, piece: Piece) -> dict[str, Any]:
 def playable_layout(request: Request) -> dict[str, Any]:
     """The layout, and for each cell the cells that are a move from it."""
     graph = request.graph()
-    moves = [[] if vertex < 0 else graph.cells[graph[vertex]].tolist() for vertex in graph.number.flat]
+    moves: list[list[int]] = [
+        [] if vertex < 0 else graph.cells[graph[vertex]].tolist() for vertex in graph.number.flat
+    ]
     return layout(request.board, request.piece) | {"moves": moves}

@@ -4,7 +4,7 @@ A branch ends by the rule in `ways.py`, or when a step breaks one of the rules i
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,7 @@ from knightstour.solving.conditions import (
 )
 from knightstour.solving.task import Task
 from knightstour.solving.ways import VISITED, come_back, leave
+from knightstour.theory.problem import EXHAUSTED, Refuted
 
 _SLICE = 500_000
 
@@ -93,20 +94,30 @@ class DepthFirst:
 
 
 def shuffled_orders(
-    task: Task, clock: Clock, rng: np.random.Generator, conditions: Conditions = NO_CONDITIONS
-) -> Iterator[Ints]:
-    """Tours from searches begun afresh with ever more patience. It ends when one of them is complete."""
-    size, spent = len(task.graph), 0
-    for attempt in itertools.count(1):
+    tasks: Sequence[Task],
+    clock: Clock,
+    rng: np.random.Generator,
+    conditions: Conditions = NO_CONDITIONS,
+    nodes: float = np.inf,
+) -> Iterator[tuple[Task, Ints]]:
+    """Tours from searches begun afresh with ever more patience, for about that many nodes.
+
+    The tasks are forms of one question, and take turns. Raises Refuted once a search has no more tours.
+    """
+    size, spent = len(tasks[0].graph), 0
+    for attempt, task in enumerate(itertools.cycle(tasks), 1):
         search = DepthFirst(task, conditions, rng.permutation(size))
         budget = 40 * size * (attempt & -attempt)  # Mostly short tries, and now and then a far longer one.
         for done in range(0, budget, _SLICE):
             clock.check()
             report(f"searching: {spent + done:,} moves tried")
-            yield from search.tours(min(budget, _SLICE), 1)
+            for order in search.tours(min(budget, _SLICE), 1):
+                yield task, order
             if search.finished:
-                return
+                raise Refuted(EXHAUSTED)
         spent += budget
+        if spent > nodes:
+            return
 
 
 @bare_kernel

@@ -56,9 +56,10 @@ def symmetric_tour(request: Request, any_tour: Tour, clock: Clock, seed: int | N
         refuted = False  # Folding knows nothing of a clue that stands alone, so a search has to decide.
     for is_loop in () if refuted else shapes:
         conditions = conditions_of(replace(request, closed=is_loop), clock)
-        for drawing in shuffled_orders(replace(task, closed=is_loop), clock, rng, conditions):
-            if (order := task.numbered(drawing, is_loop, half)) is not None:
-                return checked_tour(request, task.graph.squares(order), "symmetry")
+        with contextlib.suppress(Refuted):
+            for _, drawing in shuffled_orders([replace(task, closed=is_loop)], clock, rng, conditions):
+                if (order := task.numbered(drawing, is_loop, half)) is not None:
+                    return checked_tour(request, task.graph.squares(order), "symmetry")
     raise NoTour(
         no_symmetric_tour(request, candidates, True in shapes, survey(bare_graph(request).undirected())[1]),
         request,

@@ -15,6 +15,7 @@ from knightstour.model.errors import InputError, LimitError, Undecided, quoted
 from knightstour.model.request import Request
 from knightstour.model.squares import Square
 from knightstour.model.tour import Tour, checked_tour
+from knightstour.model.words import sentence
 from knightstour.solving.classic.backtracking import backtracking
 from knightstour.solving.classic.events import Event, Move
 from knightstour.solving.classic.neural import neural
@@ -160,7 +161,7 @@ def _explained(failure: Failure, run: Run) -> str:
     last_of = f", in the last of {run.work['attempts']:,} attempts" if run.work["attempts"] > 1 else ""
     closed_only = " It looks for closed tours only." if failure.kind == "unsettled" else ""
     verdict = "That is the method's failure, and does not show that no tour exists."
-    return f"{text[0].upper()}{text[1:]}{last_of}.{closed_only} {verdict}"
+    return f"{sentence(text)}{last_of}.{closed_only} {verdict}"
 
 
 def _undecided(text: str, kind: str, puzzle: Puzzle, run: Run) -> Undecided:

@@ -3,18 +3,14 @@
 On a large board with a handful of clues there is little to deduce, and this is far quicker than reasoning.
 """
 
-import itertools
 from dataclasses import replace
 
 import numpy as np
 
 from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock, report
-from knightstour.solving.depth_first import DepthFirst
+from knightstour.model.clock import Clock
+from knightstour.solving.depth_first import shuffled_orders
 from knightstour.solving.task import Task
-from knightstour.theory.problem import EXHAUSTED, Refuted
-
-_SLICE = 500_000
 
 
 def walked_order(task: Task, clock: Clock, rng: np.random.Generator, nodes: float) -> Ints | None:
@@ -24,20 +20,10 @@ def walked_order(task: Task, clock: Clock, rng: np.random.Generator, nodes: floa
     turn = min(clues) if task.closed else 0
     turned = replace(task, clues={place - turn: vertex for place, vertex in clues.items()})
     mirrored = replace(task, clues={size - 1 - place: vertex for place, vertex in clues.items()})
-    reversible = not task.closed and not task.graph.one_way
-    spent = 0
-    for attempt in itertools.count(1):
-        backward = reversible and (attempt % 2 == 0) != (min(mirrored.clues) < min(clues))
-        search = DepthFirst(mirrored if backward else turned, tie_breaks=rng.permutation(size))
-        budget = 40 * size * (attempt & -attempt)  # Mostly short tries, and now and then a far longer one.
-        for done in range(0, budget, _SLICE):
-            clock.check()
-            report(f"fitting the clues: {spent + done:,} moves tried")
-            if len(found := search.tours(min(budget, _SLICE), 1)):
-                return found[0, ::-1] if backward else np.roll(found[0], turn)
-            if search.finished:
-                raise Refuted(EXHAUSTED)
-        spent += budget
-        if spent > nodes:
-            break
+    if task.closed or task.graph.one_way:
+        forms = [turned]
+    else:
+        forms = sorted([turned, mirrored], key=lambda form: min(form.clues))
+    for form, order in shuffled_orders(forms, clock, rng, nodes=nodes):
+        return order[::-1] if form is mirrored else np.roll(order, turn)
     return None

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import cast
 
 from knightstour.api.classic import watch
-from knightstour.api.solving import solve
+from knightstour.api.solving import MethodName, solve
 from knightstour.formats.layouts import cells, layout
 from knightstour.model.clock import Clock
 from knightstour.model.errors import NoTour, Undecided
@@ -43,7 +44,7 @@ def watch_job(fields: Fields) -> Json:
 def _run(request: Request, method: str, seed: int | None) -> Iterator[Event]:
     return watch(
         request.board,
-        method,
+        cast(MethodName, method),
         piece=request.piece,
         closed=request.closed,
         seed=seed,
