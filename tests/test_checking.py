@@ -230,3 +230,13 @@ def test_a_puzzle_is_drawn_as_one(cli, tmp_path):
     (tmp_path / "clues.txt").write_text("1 . . . .\n. . . . .\n. . 25 . .\n. . . . .\n. 8 . . .\n")
     outcome = cli("draw", tmp_path / "clues.txt", "-o", tmp_path / "clues.svg")
     assert outcome.code == 0 and "puzzle" in outcome.err and ">25<" in (tmp_path / "clues.svg").read_text()
+
+
+@pytest.mark.parametrize(("shape", "parts"), [("..#..\n..#..", 2), ("..#\n...", 1)])
+def test_saved_parts_are_checked_one_by_one(cli, tmp_path, shape, parts):
+    tours = kt.solve(shape, piece="wazir", parts=True)
+    kt.save(tours, tmp_path / "parts.json")
+    outcome = cli("verify", tmp_path / "parts.json", "--json")
+    assert (outcome.code, outcome.json["total"]["valid"]) == (0, parts)
+    assert kt.verify(tours).valid and not kt.verify(tours, piece="knight").valid
+    assert parts > 1 or kt.verify(tours.as_json()).valid

@@ -134,7 +134,7 @@ def test_reasons_speak_of_the_rules(rules, kind, words):
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
-        ("--require a1-a2", "a2-a1 is not a knight's move"),
+        ("--require a1-a2", "a1-a2 is not a knight's move"),
         ("--forbid a1-a1", "is not a knight's move"),
         ("--require a1", "cannot read 'a1' as a move"),
         ("--forbid a1-z9", "off the 8x8 board"),

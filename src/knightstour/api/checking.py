@@ -19,16 +19,18 @@ from knightstour.api.inputs import (
     read_board,
     several,
 )
-from knightstour.api.marking import mark_folder
+from knightstour.api.marking import mark_files, mark_folder
 from knightstour.api.verdict import Alternative, Verdict
 from knightstour.formats.reading.choosing import other_rules
-from knightstour.formats.reading.decoding import require_cells
+from knightstour.formats.reading.decoding import read_bytes, require_cells
 from knightstour.formats.reading.hints import Hints, Layout, Reading
+from knightstour.formats.saved_parts import is_saved_parts, read_parts
 from knightstour.model.advice import Advice
 from knightstour.model.board import Board, parse_shape
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, quoted
 from knightstour.model.faults import Fault, find_faults
+from knightstour.model.parts import TourSet
 from knightstour.model.piece import KNIGHT, Piece
 from knightstour.model.rules import check_moves
 from knightstour.model.squares import MoveLike, SquareLike, is_square_name, parse_moves, parse_square
@@ -67,7 +69,8 @@ def verify(
     (0 or 1), `hole` and `labels` override how the source is read; `size` and `hole` also say how to read
     the board. `time_limit` bounds the search for `last_viable_step`. Everything else takes linear time.
 
-    A folder of tours gives `Marks`, and a certificate's folder a `CertificateVerdict`. Both have `valid`.
+    A folder of tours, or the tours of a shape's parts, gives `Marks`, and a certificate's folder a
+    `CertificateVerdict`. Both have `valid`.
 
     >>> verify("1 4 7 10\\n12 9 2 5\\n3 6 11 8")
     <Verdict: valid: an open knight's tour of the 3x4 board from a3 to a2>
@@ -78,11 +81,22 @@ def verify(
     options |= {"closed": closed, "start": start, "end": end, "require": require, "forbid": forbid}
     options |= {"layout": layout, "count_from": count_from, "hole": hole, "labels": labels, "size": size}
     examiner = make_examiner(**options)
+    if parts := parts_in(source):
+        return cast(Verdict, mark_files(parts, examiner.check))
     if (folder := folder_named(source)) is None:
         return examiner.check(source)
     if holds_certificate(folder):
         return cast(Verdict, examiner.check_certificate(folder))
     return cast(Verdict, mark_folder(folder, examiner.check))
+
+
+def parts_in(source: Any) -> dict[str, Tour]:
+    """A name for each tour, if the source is a TourSet or a saved file of one."""
+    is_file = isinstance(source, str | os.PathLike) and os.path.isfile(source)
+    if is_file and is_saved_parts(data := read_bytes(source)):
+        source = read_parts(data)
+    tours = source if isinstance(source, TourSet) else ()
+    return {f"part {number}": tour for number, tour in enumerate(tours, 1)}
 
 
 def folder_named(source: object) -> Path | None:

@@ -107,6 +107,7 @@ class Count:
                 links=links.reshape(-1, 2, len(board.shape)),
                 link_weights=list(self.by_move.values()),
                 title=f"{tours} that use each move",
+                caption="Directed counts: a tour and its reverse are two. No tour uses a dashed move.",
             )
         if self.distribution is not None:
             return _chart(self._request, str(self.measure), self.distribution)

@@ -175,7 +175,7 @@ def _walk(folder: Path) -> Iterator[Path]:
             yield entry
 
 
-def mark_files(files: Mapping[str, str | Path], check: Callable[[Any], Verdict]) -> Marks:
+def mark_files(files: Mapping[str, Any], check: Callable[[Any], Verdict]) -> Marks:
     """`files` gives each source a name. One that cannot be read does not stop the rest."""
     marks = []
     holders = defaultdict(list)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from knightstour.api.checking import Examiner, folder_named, holds_certificate, make_examiner
+from knightstour.api.checking import Examiner, folder_named, holds_certificate, make_examiner, parts_in
 from knightstour.api.marking import Mark, Marks, check_marks_file, handed_in, mark_files, mark_folder
 from knightstour.api.verdict import Verdict
 from knightstour.cli.options import (
@@ -100,7 +100,7 @@ def verify_command(
     folder = folder_named(files[0]) if len(files) == 1 else None
     if folder is not None and holds_certificate(folder):
         raise typer.Exit(_check_certificate(folder, examiner, output, json))
-    if folder is not None or len(files) > 1:
+    if folder is not None or len(files) > 1 or parts_in(files[0]):
         if style and output:
             raise InputError("the marks of several tours are a table, so they take no picture flags")
         raise typer.Exit(_mark(files, folder, examiner, output, json))
@@ -161,12 +161,15 @@ def _mark(files: list[str], folder: Path | None, examiner: Examiner, output: Pat
     return 2 if marks.total["unreadable"] else int(not marks.valid)
 
 
-def _sources(files: list[str]) -> dict[str, str | Path]:
-    sources: dict[str, str | Path] = {}
+def _sources(files: list[str]) -> dict[str, Any]:
+    sources: dict[str, Any] = {}
     for name in files:
         if (folder := folder_named(name)) and holds_certificate(folder):
             raise InputError(f"{name} holds a certificate, which is checked on its own")
-        sources |= {str(file): file for file in handed_in(folder)} if folder else {name: name}
+        if folder:
+            sources |= {str(file): file for file in handed_in(folder)}
+        else:
+            sources |= {f"{name}, {part}": tour for part, tour in parts_in(name).items()} or {name: name}
     return sources
 
 

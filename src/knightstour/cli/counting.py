@@ -99,6 +99,8 @@ def count_command(
     check_together(jobs | asdict(extras) | machines, lambda name: f"--{name.replace('_', '-')}")
     if b_file is not None and (b_file not in CONVENTIONS or as_json):
         raise InputError(f"--b-file takes one of {', '.join(CONVENTIONS)}, and does not go with --json")
+    if file and b_file:
+        raise InputError(f"a b-file is printed: to save it, end the command with > {file}")
     if file:
         formats = (*STILL_FORMATS, "txt", "csv") if by_start else STILL_FORMATS
         board = None if by else request.board  # A chart does not show it.

@@ -137,7 +137,7 @@ class Board:
         return listed([self.name(square) for square in squares[:most]], len(squares))
 
     def move_name(self, move: Iterable[Iterable[int]]) -> str:
-        return "-".join(map(self.name, move))
+        return "-".join(sorted(map(self.name, move)))
 
     def public(self, square: Iterable[int]) -> Any:
         """The square as Python callers get it: a tuple of indices, or on a graph its node."""

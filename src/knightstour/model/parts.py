@@ -63,7 +63,8 @@ class TourSet(Sequence[Tour]):
 
     def __str__(self) -> str:
         parts = "the one part" if len(self) == 1 else f"each of {len(self):,} parts"
-        return f"{self.piece}'s tour of {parts} of the {self.board}"
+        kind = "closed " if all(tour.closed for tour in self.tours) else ""
+        return f"{kind}{self.piece}'s tour of {parts} of the {self.board}"
 
     def __repr__(self) -> str:
         return f"<TourSet: {self}>"

@@ -42,6 +42,9 @@ def json_object(text: str) -> dict[str, Any] | None:
         if "path" in fields:
             raise InputError("the input holds several tours, one a line: give one tour a file")
         return None
+    match fields:
+        case {"status": "found", "tours": [{"status": "found"} as only]}:  # A shape that has one part.
+            fields = only
     return {key.lower(): value for key, value in fields.items()}
 
 
@@ -51,6 +54,8 @@ def body_text(fields: dict[str, Any]) -> str:
     if fields.get("status") in ("impossible", "undecided", "error") and isinstance(reason, dict):
         raise InputError(f"the JSON holds no tour, but this answer: {quoted(reason.get('text'))}")
     tours = fields.get("tours")
+    if fields.get("format") == "knightstour-parts":
+        raise InputError("the JSON holds the tours of a shape's parts: check it as a file of its own")
     if isinstance(tours, list) and len(tours) > 1:
         raise InputError(f"the JSON holds {len(tours)} tours: give one tour a file")
     if len(fields) > 3 and all(_SQUARE_OR_STEP.fullmatch(key) for key in fields):
