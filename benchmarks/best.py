@@ -1,6 +1,6 @@
 """Best tours against their targets, the published records and CP-SAT.
 
-BEST_BOARDS="8x8 20x20" picks boards, and BEST_SEEDS=1 makes a quick run.
+BEST_BOARDS="8x8 20x20" picks boards, BEST_SEEDS=1 takes one seed, and BEST_SECONDS=10 cuts longer runs to that.
 """
 
 import itertools
@@ -49,7 +49,9 @@ _TARGETS = [
 
 def _chosen() -> list[Target]:
     boards = os.environ.get("BEST_BOARDS", "").split()
-    return [target for target in _TARGETS if not boards or target.board in boards]
+    most = int(os.environ.get("BEST_SECONDS", 10**6))
+    chosen = [target for target in _TARGETS if not boards or target.board in boards]
+    return [target._replace(seconds=min(target.seconds, most)) for target in chosen]
 
 
 def _solve(bench: Bench, arguments: str) -> tuple[int, Run]:
