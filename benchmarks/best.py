@@ -1,6 +1,7 @@
 """Best tours against their targets, the published records and CP-SAT.
 
-BEST_BOARDS="8x8 20x20" picks boards, BEST_SEEDS=1 takes one seed, and BEST_SECONDS=10 cuts longer runs to that.
+BEST_BOARDS="8x8 20x20" picks boards, BEST_SEEDS=1 takes one seed,
+and BEST_SECONDS=10 cuts longer runs to that.
 """
 
 import itertools

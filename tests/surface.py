@@ -137,7 +137,12 @@ def parameters(function):
 
 def is_ours(thing):
     kind = type(thing)
-    return kind.__module__.startswith("knightstour.") and kind.__name__ not in ("Request", "Clues", "Figure")
+    return kind.__module__.startswith("knightstour.") and kind.__name__ not in (
+        "Request",
+        "Clues",
+        "Figure",
+        "Advice",
+    )
 
 
 def add_members(surface, thing, seen):

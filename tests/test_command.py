@@ -152,7 +152,7 @@ PAST_THE_LIMITS = {
     "list 3x40000": "100,000",
     "count 50": "31 squares",
     "count 13 --closed --topology cylinder": "--estimate",
-    "count 12 --closed": "memory and disk",
+    "count 12 --closed": "of disk",
     "count 51 --estimate": "2,500",
     "count 201 --bounds": "40,000",
     "count 5 --threads 1025": "1,024",

@@ -62,7 +62,8 @@ class Kernel:
     @property
     def _numba_type_(self) -> Any:
         """Numba asks for this when it meets the kernel's name in another kernel."""
-        return self._as_helper._numba_type_
+        calls_itself = self.py_func.__name__ in self.py_func.__code__.co_names
+        return (self.compiled if calls_itself else self._as_helper)._numba_type_
 
     @functools.cached_property
     def _as_helper(self) -> Any:
