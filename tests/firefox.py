@@ -1,4 +1,4 @@
-"""Real Firefox, driven by Marionette: its own protocol of JSON messages, each after its length and a colon."""
+"""Real Firefox, driven by Marionette: JSON messages, each after its length and a colon."""
 
 import json
 import os
@@ -77,15 +77,22 @@ class Firefox:
 def firefox(folder):
     """The folder takes the profile and the downloads."""
     own = {"marionette.port": 0, "browser.download.folderList": 2, "browser.download.dir": str(folder)}
-    lines = [f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in (QUIET | own).items()]
+    lines = [
+        f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in (QUIET | own).items()
+    ]
     (folder / "user.js").write_text("".join(lines))
     command = [find_firefox(), "--headless", "--marionette", "--no-remote", "--profile", folder]
     environment = os.environ | {"HOME": str(folder), "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
         try:
             announced = folder / "MarionetteActivePort"
             port = int(eventually(lambda: announced.exists() and announced.read_text()))
-            with socket.create_connection(("127.0.0.1", port), 2 * PATIENCE) as link, link.makefile("rwb") as stream:
+            with (
+                socket.create_connection(("127.0.0.1", port), 2 * PATIENCE) as link,
+                link.makefile("rwb") as stream,
+            ):
                 yield Firefox(stream)
         finally:
             process.terminate()
