@@ -168,8 +168,10 @@ def _sources(files: list[str]) -> dict[str, Any]:
             raise InputError(f"{name} holds a certificate, which is checked on its own")
         if folder:
             sources |= {str(file): file for file in handed_in(folder)}
+        elif parts := parts_in(name):
+            sources |= {f"{name}, {part}": tour for part, tour in parts.items()}
         else:
-            sources |= {f"{name}, {part}": tour for part, tour in parts_in(name).items()} or {name: name}
+            sources[name] = name
     return sources
 
 
