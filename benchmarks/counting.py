@@ -1,19 +1,10 @@
-"""Counting: against peers, under memory caps, on a cluster, and against the forecast."""
+"""Counting: against peers, under memory caps, and on a cluster."""
 
 import json
 
 from benchmarks.harness import Bench, ours, python, ratio, run_once
 
 CLOSED_7X8, CLOSED_8X8, ALL_7X7 = 34524432316, 13267364410532, 82787609160
-
-_MEASURED = """
-import time
-from knightstour.api import counting as api
-from knightstour.counting.exact import count_directed
-request, started = api.make_request({board!r}, closed={closed}), time.perf_counter()
-engine = api._engine(request, "", api._means(None, None), None)
-print(count_directed(request, engine), engine.sweeper.peak, engine.sweeper.visited)
-"""
 
 _CLUSTER = """
 import distributed, resource, time, knightstour as kt
@@ -49,27 +40,16 @@ def counts(bench: Bench) -> None:
 
 
 def memory(bench: Bench) -> None:
-    """Capped against uncapped, and both against --plan."""
-    for board, closed, count, caps in (
-        ("7x8", True, CLOSED_7X8, []),
-        ("7x7", False, ALL_7X7, [600, 350]),
-        ("8x8", True, CLOSED_8X8, [2000, 1000]),
-    ):
-        line = f"count {board}{' --closed' * closed}"
-        plan = json.loads(run_once(ours(f"{line} --plan --json")).output)
-        free = bench.measure(line, python(_MEASURED.format(board=board, closed=closed)), 1, 2 * count)
-        peak, visited = map(int, free.output.split()[1:])
-        print(f"    peak states {peak:,}, all states {visited:,}")
-        ratio("forecast / measured peak states", plan["peak_states"], peak)
-        ratio("forecast / measured memory", plan["memory"] / 1e6, free.megabytes)
-        ratio("forecast / measured time", plan["seconds"], free.seconds)
+    """Capped against uncapped."""
+    for line, count, caps in (("count 7x7", ALL_7X7, [350]), ("count 8x8 --closed", CLOSED_8X8, [850])):
+        free = bench.measure(line, ours(line), 1, count)
         for cap in caps:
             capped = bench.measure(f"  --memory {cap}MB", ours(f"{line} --memory {cap}MB"), 1, count)
             ratio("capped / uncapped time", capped.seconds, free.seconds)
             ratio("peak / cap", capped.megabytes, cap)
 
 
-def cluster(_: Bench) -> None:
+def cluster(bench: Bench) -> None:
     """One Dask worker against two, each with one thread."""
     for board, count, repeats in (("7x8", CLOSED_7X8, 15), ("8x8", CLOSED_8X8, 1)):
         times = []
