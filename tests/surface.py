@@ -127,12 +127,12 @@ LINES = [
 
 def parameters(function):
     """Each with its default. A positional one also has its place."""
-    listed = [each for each in inspect.signature(function).parameters.values() if each.name != "self"]
-    return {
-        f"{place}:" * (each.kind != each.KEYWORD_ONLY and each.kind != each.VAR_KEYWORD)
-        + str(each.replace(annotation=inspect.Parameter.empty))
-        for place, each in enumerate(listed)
-    }
+    found = set()
+    for place, each in enumerate(inspect.signature(function).parameters.values()):
+        text = str(each.replace(annotation=inspect.Parameter.empty))
+        if not inspect.isfunction(each.default):  # Such a default is for our own front ends.
+            found.add(text if each.kind in (each.KEYWORD_ONLY, each.VAR_KEYWORD) else f"{place}:{text}")
+    return found
 
 
 def is_ours(thing):
