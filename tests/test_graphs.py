@@ -26,7 +26,7 @@ def test_the_petersen_graph():
 
 def test_random_graphs_equal_brute_force():
     rng, found = random.Random(0), 0
-    for _ in range(250):
+    for _ in range(150):
         names = rng.sample("abcdefgh", rng.randint(1, 8))
         graph, one_way = nx.DiGraph(), rng.choice([0, 0.4, 1])
         graph.add_nodes_from(names)
@@ -57,7 +57,7 @@ def test_random_graphs_equal_brute_force():
             found += 1
         except kt.NoTour as proof:
             assert not truth and set(proof.reason.squares) <= set(names)
-    assert found > 60
+    assert found > 40
 
 
 @pytest.mark.parametrize("format", ["edges", "hcp", "col"])

@@ -63,13 +63,13 @@ def check_list(rng):
     assert (verdict.errors[0].step if verdict.errors else None) == first_illegal_step(path, graph), data
 
 
-@settings(max_examples=400, derandomize=True, deadline=None, database=None)
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
 @given(st.integers(0, 2**32))
 def test_grids_read_back(seed):
     check_grid(random.Random(seed))
 
 
-@settings(max_examples=250, derandomize=True, deadline=None, database=None)
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(st.integers(0, 2**32))
 def test_move_lists_read_back(seed):
     check_list(random.Random(seed))

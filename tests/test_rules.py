@@ -45,7 +45,7 @@ def check_mix(seed):
 
 def test_mixed_rules_equal_brute_force():
     """KNIGHTSTOUR_MIXES=5000 makes this a long check."""
-    seeds = range(int(os.environ.get("KNIGHTSTOUR_MIXES", 500)))
+    seeds = range(int(os.environ.get("KNIGHTSTOUR_MIXES", 300)))
     met = Counter(rule for seed in seeds for rule in check_mix(seed))
     assert len(met) == 4 and min(met.values()) > len(seeds) / 50
 

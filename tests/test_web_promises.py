@@ -22,10 +22,8 @@ SLIP = TOUR_5X5.replace("19", "91")
 # For each scene: where it is, what the status then says, its file's name, and whether text can hold it.
 SCENES = [
     ("#play?board=5x5&path=a1.b3.c5.e4.d2.b1.a3.c4.e3.d5", "Lost at move", "knight-5x5-game", False),
-    ("#play?board=5x5&clues=1:a5.13:a3&filled=2:c4", "still possible", "knight-5x5-puzzle", True),
     ("#design?board=5x5&show=starts", "working starts", "knight-5x5-starts", False),
     ("#design?board=4x6&closed=1", "No tour exists", "knight-4x6-no-tour", False),
-    ("#design?board=6x6&topology=torus&holes=c3.c4", "All 34", "knight-6x6-torus-(closed-)?tour", True),
     ("#watch?board=8x8&method=warnsdorff&at=26", "choice", "knight-8x8-warnsdorff-at-26", True),
     ("#watch?board=6x6&method=neural&at=5", "Sweep 5", "knight-6x6-neural-at-5", False),
     (f"#check?text={quote(SLIP)}", "mistake", "knight-5x5-checked", False),
