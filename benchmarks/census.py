@@ -1,6 +1,5 @@
 """Uniform draws, counts by move, distributions and recurrences."""
 
-import json
 import math
 
 import numpy as np
@@ -22,12 +21,12 @@ def uniform_draws(bench: Bench) -> None:
     )
     ratio("draws / count", bench.measure("1,000 uniform draws", python(code)).seconds, count.seconds)
     by_move = bench.measure("count by move", ours("count 8x8 --closed --by-move --json"), expect=LOOPS_8X8)
-    chi_square, freedom = chi_square_of(np.load(file), json.loads(by_move.output))
+    chi_square, freedom = chi_square_of(np.load(file), by_move.json())
     print(f"    chi-square {chi_square:.1f}, with {freedom} degrees of freedom")
     if abs(chi_square - freedom) > 4 * math.sqrt(2 * freedom):
         raise SystemExit("the draws do not use the moves as often as the count says")
     estimate = bench.measure("turns, estimated", ours("count 8x8 --closed --by turns --estimate --json"))
-    row = next(row for row in json.loads(estimate.output)["distribution"] if row["score"] == 64)
+    row = next(row for row in estimate.json()["distribution"] if row["score"] == 64)
     print(f"    loops with no straight angle: {row['low'] // 2:,} to {row['high'] // 2:,}")
     if not row["low"] <= 2 * NO_STRAIGHT_ANGLE <= row["high"]:
         raise SystemExit(f"the interval misses {NO_STRAIGHT_ANGLE:,}")

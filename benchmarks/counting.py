@@ -1,7 +1,5 @@
 """Counting: against peers, under memory caps, and on a cluster."""
 
-import json
-
 from benchmarks.harness import Bench, ours, python, ratio, run_once
 
 CLOSED_7X8, CLOSED_8X8, ALL_7X7 = 34524432316, 13267364410532, 82787609160
@@ -73,10 +71,7 @@ def estimates(bench: Bench) -> None:
     """A 10-second estimate of 8x8, and how often the interval holds the truth on 6x6."""
     for seed in (1, 2, 3):
         run = run_once(ours(f"count 8x8 --estimate --time-limit 10 --seed {seed} --json"))
-        print(
-            f"  8x8, seed {seed}: "
-            f"{json.loads(run.output)['estimate'] / 19591828170979904 - 1:+.2%} from the truth"
-        )
+        print(f"  8x8, seed {seed}: {run.json()['estimate'] / 19591828170979904 - 1:+.2%} from the truth")
     code = (
         "import knightstour as kt; print(sum(e.low <= 6637920 <= e.high for e in (kt.estimate(6, "
         "seed=s) for s in range(200))))"

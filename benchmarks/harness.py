@@ -1,5 +1,6 @@
 """Run commands side by side, and print their times, memory and ratios."""
 
+import json
 import os
 import shlex
 import statistics
@@ -19,6 +20,10 @@ class Run:
     megabytes: float
     output: str
     finished: bool
+
+    def json(self) -> dict:
+        """The last line of the output. Those before it are notes and progress."""
+        return json.loads(self.output.splitlines()[-1])
 
 
 def ours(arguments: str) -> list[str]:

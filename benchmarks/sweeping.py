@@ -1,7 +1,5 @@
 """The sweep beside an earlier release, under memory caps, as a series, and against its forecast."""
 
-import json
-
 from benchmarks.harness import Bench, ours, python, ratio, run_once
 
 # OEIS A001230 and A165134, and one computation by KeyTo9_Fans in 2015.
@@ -29,9 +27,9 @@ def _against_forecast(
     line = " ".join(
         ["count", board, *(["--closed"] if closed else []), *(["--memory", memory] if memory else [])]
     )
-    plan = json.loads(run_once(ours(f"{line} --plan --json")).output)
+    plan = run_once(ours(f"{line} --plan --json")).json()
     run = bench.measure(line, python(_MEASURED.format(board=board, closed=closed, memory=memory)), 1, expect)
-    figures = json.loads(run.output.splitlines()[-1])
+    figures = run.json()
     print(f"    {figures}")
     for name, measured in (figures | {"memory": run.megabytes * 1e6, "seconds": run.seconds}).items():
         if name in plan and measured:
