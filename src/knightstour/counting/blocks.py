@@ -141,6 +141,6 @@ def _pack(patterns: Ints, sizes: Ints, ranks: Ints, limbs: Ints, words: Ints) ->
     width, row, used = len(limbs) // len(ranks), 0, wide(0)
     for record, size in enumerate(sizes):
         counts = Counts(size, ranks[row : row + size], limbs[row * width :], width, LIMB_BITS)
-        used = write_record(words, used, patterns[record], counts)
+        used = write_record(words, used, patterns[record], counts, np.True_)
         row += size
     return used

@@ -124,7 +124,8 @@ class Task:
                 return
             for part in _parts(block, steps[done:], self.most_words):
                 check()
-                after = take_step(part, steps[done], tables, space, tally.totals, f"step {done}")
+                is_last = done + 1 == len(steps)
+                after = take_step(part, steps[done], tables, space, tally.totals, f"step {done}", is_last)
                 tally.states[self.stage.first + done] += int(after.sizes.sum())
                 yield from carried(after, done + 1)
 

@@ -28,13 +28,15 @@ from numpy.typing import DTypeLike
 
 from knightstour.counting.pairings import RANK_MASKS
 from knightstour.model.arrays import Ints
-from knightstour.model.jit import bare_kernel, inner_kernel, popcount, wide
+from knightstour.model.jit import bare_kernel, inner_kernel, popcount, put_word_at_byte, wide, word_at_byte
 
 SLOTS = 31
 SLOT_MASK = (1 << SLOTS) - 1
 PARITY = 1 << 62
 LIMB_BITS = 62  # Outside a record, a count is a row of limbs, lowest first.
+SHORT_BITS = 57
 HEADER_WORDS = 2
+_MOST_ROUNDED_BITS = 48  # Rounding up a longer count could make its sums take a second limb.
 _SIZE_MASK = (1 << 32) - 1
 
 unsigned = np.uint64  # As an index, it spares Numba the test for a negative one.
@@ -131,12 +133,18 @@ def bits_from(words: Ints, bit: int) -> int:
     return wide(low >> shift | high << unsigned(1) << (shift ^ unsigned(63)))
 
 
+@inner_kernel
+def short_bits_from(words: Ints, bit: int) -> int:
+    """As `bits_from` and quicker, but only the lowest SHORT_BITS are right."""
+    return word_at_byte(words, bit >> 3) >> (bit & 7)
+
+
 @bare_kernel
 def read_ranks(words: Ints, head: Header, ranks: Ints) -> None:
     rank = -1
     for state in range(head.size):
         bit = head.first_bit + state * (head.gap_bits + head.count_bits)
-        rank += 1 + (bits_from(words, bit) & (1 << head.gap_bits) - 1)
+        rank += 1 + (short_bits_from(words, bit) & (1 << head.gap_bits) - 1)
         ranks[unsigned(state)] = rank & head.rank_mask
 
 
@@ -159,8 +167,8 @@ def _append(words: Ints, bit: int, last_word: int, value: int, length: int) -> t
 
 
 @bare_kernel
-def write_record(words: Ints, start: int, pattern: int, states: Counts) -> int:
-    """Returns where the record ends."""
+def write_record(words: Ints, start: int, pattern: int, states: Counts, tight: bool) -> int:
+    """Returns where the record ends. Unless it must be `tight`, counts may take whole bytes, for speed."""
     size, ranks, limbs, width, limb_bits = states
     rank_mask = RANK_MASKS[popcount(pattern & SLOT_MASK) // 2]
     gaps = wide(ranks[0]) if len(ranks) else 0
@@ -176,10 +184,15 @@ def write_record(words: Ints, start: int, pattern: int, states: Counts) -> int:
             for state in range(size):
                 top_limbs |= limbs[unsigned(state * width + top)]
     gap_bits, top_bits = bit_length(gaps & rank_mask), bit_length(top_limbs | 1)
-    count_bits = top * limb_bits + top_bits
+    in_bytes = not tight and width == 1 and gap_bits == 0 and top_bits <= _MOST_ROUNDED_BITS
+    count_bits = top_bits + 7 & -8 if in_bytes else top * limb_bits + top_bits
     end = start + record_words(size, gap_bits + count_bits)
     words[start], words[start + 1], words[end - 1] = pattern, size | gap_bits << 32 | count_bits << 37, 0
     bit, last_word, following = 64 * (start + HEADER_WORDS), 0, 0
+    if in_bytes:
+        for state in range(size):
+            put_word_at_byte(words, (bit >> 3) + state * (count_bits >> 3), limbs[unsigned(state)])
+        return end
     if width == 1 and gap_bits == 0:
         for state in range(size):
             bit, last_word = _append(words, bit, last_word, limbs[unsigned(state)], count_bits)

@@ -18,29 +18,31 @@ from knightstour.counting.pairings import (
     REVERSE,
     TO_FRONT,
     Tables,
+    product_start,
     relinked,
     reversed_rank,
     table_start,
 )
 from knightstour.counting.states import (
     LIMB_BITS,
+    SHORT_BITS,
     SLOT_MASK,
     Block,
     Counts,
     Header,
     Workspace,
     bit_length,
-    bits_from,
     header,
     limb_from,
     read_ranks,
     record_words,
     scrambled,
+    short_bits_from,
     unsigned,
     write_record,
 )
 from knightstour.model.arrays import Ints
-from knightstour.model.jit import bare_kernel, inner_kernel, lowest_bit, popcount, wide
+from knightstour.model.jit import bare_kernel, inner_kernel, lowest_bit, popcount, wide, word_at_byte
 
 # A new pattern: its first arc, the states and the moves that its arcs bring, and their longest count.
 GOAL = np.dtype([(name, np.int64) for name in ("pattern", "arc", "inflow", "moves", "count_bits")])
@@ -51,6 +53,7 @@ ARC = np.dtype([("start", np.int64), ("slots", np.int32), ("moves", np.int32), (
 _SPARSEST = 32  # With more possible ranks than this for each state that flows in, hashing is quicker.
 _MOST_CHEAP_ENDS = 16  # Beyond this, as with long counts, an empty place costs more.
 _NEARLY_ALL = 0.7  # A record with this share of the possible ranks holds them all.
+_NO_TABLE = -1
 
 
 class _Scratch(NamedTuple):
@@ -70,7 +73,9 @@ class _Layout(NamedTuple):
     limb_bits: int  # Few enough that no limb overflows, so carries wait until the end.
 
 
-def add_up(old: Ints, goals: Ints, arcs: Ints, tables: Tables, space: Workspace, name: str) -> Block:
+def add_up(
+    old: Ints, goals: Ints, arcs: Ints, tables: Tables, space: Workspace, name: str, tight: bool = True
+) -> Block:
     """The goals' records, from the old words. They lie in the workspace under that name."""
     places, limbs, states, words = _room_needed(goals)
     scratch = _Scratch(
@@ -81,7 +86,7 @@ def add_up(old: Ints, goals: Ints, arcs: Ints, tables: Tables, space: Workspace,
         space.array("partner", 32),
     )
     new = Block(space.array(name, words), np.empty(len(goals), np.int64))
-    records, words = _add_up(old, goals, arcs, tables, scratch, new)
+    records, words = _add_up(old, goals, arcs, tables, scratch, new, tight)
     return Block(new.words[:words], new.starts[:records])
 
 
@@ -114,42 +119,49 @@ def _room_needed(goals: Ints) -> tuple[int, int, int, int]:
         places, limbs = max(places, layout.places), max(limbs, layout.places * layout.width)
         states = max(states, goal["inflow"] + 1)
         rank_bits = bit_length(PAIRINGS[popcount(goal["pattern"] & SLOT_MASK) // 2])
-        state_bits = rank_bits + goal["count_bits"] + _growth(goal)
+        state_bits = rank_bits + goal["count_bits"] + _growth(goal) + 7  # It may be rounded up to bytes.
         words += record_words(min(2 * goal["inflow"], layout.places), state_bits)
     return places, limbs, states, words
 
 
 @inner_kernel
-def _table_pair(ends: int, slots: int) -> tuple[int, int]:
-    """Where the two tables start that together do to a rank what an arc with these slots does."""
+def _table_pair(ends: int, slots: int, tabled_ends: int) -> tuple[int, int]:
+    """Where the two tables start that together do to a rank what an arc with these slots does.
+
+    The first is _NO_TABLE if the second is enough.
+    """
     count, after = popcount(ends), ends ^ slots
-    unchanged = table_start(count, TO_FRONT, wide(0))
     if slots == 0:
-        return unchanged, unchanged
+        return _NO_TABLE, table_start(count, TO_FRONT, wide(0))
     if slots < 0:
-        return unchanged, table_start(count, REVERSE, min(count - 1, popcount(ends & ~slots)))
+        return _NO_TABLE, table_start(count, REVERSE, min(count - 1, popcount(ends & ~slots)))
     low = slots & -slots
     high = slots ^ low
+    if ends & slots == 0:
+        # A new path from the front to its high end is a new first digit; then the front goes to the low end.
+        digit = (popcount(after & (high - 1)) - 1) * PAIRINGS[count // 2]
+        return _NO_TABLE, table_start(count + 2, FROM_FRONT, popcount(after & (low - 1))) + digit
     if ends & slots == slots:
-        first, second = popcount(ends & (low - 1)), popcount(ends & (high - 1))
-        return table_start(count, TO_FRONT, first), table_start(count, JOIN, second)
-    if ends & slots:
-        old, new = popcount(ends & ((ends & slots) - 1)), popcount(after & ((after & slots) - 1))
-        return table_start(count, TO_FRONT, old), table_start(count, FROM_FRONT, new)
-    # A new path from the front to its high end is a new first digit; then the front moves to the low end.
-    digit = (popcount(after & (high - 1)) - 1) * PAIRINGS[count // 2]
-    return unchanged, table_start(count + 2, FROM_FRONT, popcount(after & (low - 1))) + digit
+        front, group, end = popcount(ends & (low - 1)), JOIN, popcount(ends & (high - 1))
+    else:
+        front, group = popcount(ends & ((ends & slots) - 1)), FROM_FRONT
+        end = popcount(after & ((after & slots) - 1))
+    if count < tabled_ends:
+        return _NO_TABLE, product_start(count, front, group, end)
+    return table_start(count, TO_FRONT, front), table_start(count, group, end)
 
 
 @inner_kernel
-def _add_by_table(old: Ints, head: Header, first: Ints, second: Ints, moves: int, sums: Ints) -> None:
+def _add_by_table(
+    old: Ints, head: Header, first: Ints, second: Ints, use_first: bool, moves: int, sums: Ints
+) -> None:
     size, gap_bits, count_bits, rank_mask, bit = head
     gap_mask, count_mask, state_bits = (1 << gap_bits) - 1, (1 << count_bits) - 1, gap_bits + count_bits
 
     def read(bit: int, rank: int) -> tuple[int, int, int]:
-        bits = bits_from(old, bit)
-        rank += 1 + (bits & gap_mask)
-        return rank, second[unsigned(first[unsigned(rank & rank_mask)])] + 1, bits >> gap_bits & count_mask
+        rank += 1 + (short_bits_from(old, bit) & gap_mask)
+        moved = wide(first[unsigned(rank & rank_mask)]) if use_first else rank & rank_mask
+        return rank, second[unsigned(moved)] + 1, short_bits_from(old, bit + gap_bits) & count_mask
 
     rank = -1
     # Reads wait for earlier writes whose address is not known yet, so four at a time is twice as fast.
@@ -169,13 +181,27 @@ def _add_by_table(old: Ints, head: Header, first: Ints, second: Ints, moves: int
 
 
 @bare_kernel
-def _add_plainly(old: Ints, head: Header, first: Ints, second: Ints, moves: int, sums: Ints) -> None:
-    """The common case: ranks from two tables, no hashing, and states that each fit one word."""
-    if head.gap_bits == 0 and moves == 1:  # Spelt out, so that the compiler makes a leaner loop for it.
-        gapless = Header(head.size, wide(0), head.count_bits, wide(-1), head.first_bit)
-        _add_by_table(old, gapless, first, second, wide(1), sums)
+def _add_bytes(old: Ints, head: Header, table: Ints, sums: Ints) -> None:
+    """The commonest case of all: every rank is there, one table moves it, and counts take whole bytes."""
+    byte, stride, count_mask = head.first_bit >> 3, head.count_bits >> 3, (1 << head.count_bits) - 1
+    for rank in range(head.size):
+        sums[unsigned(table[unsigned(rank)] + 1)] += word_at_byte(old, byte + rank * stride) & count_mask
+
+
+@bare_kernel
+def _add_plainly(old: Ints, head: Header, ranks: Ints, pair: tuple[int, int], moves: int, sums: Ints) -> None:
+    """The common case: ranks from tables, no hashing, and short counts."""
+    first, second = ranks[max(0, pair[0]) :], ranks[pair[1] :]
+    gapless = Header(head.size, wide(0), head.count_bits, wide(-1), head.first_bit)
+    # The compiler makes a leaner loop for each case that is spelt out.
+    if head.gap_bits or moves > 1:
+        _add_by_table(old, head, first, second, pair[0] != _NO_TABLE, moves, sums)
+    elif pair[0] == _NO_TABLE and head.count_bits % 8 == 0:
+        _add_bytes(old, head, second, sums)
+    elif pair[0] == _NO_TABLE:
+        _add_by_table(old, gapless, first, second, np.False_, wide(1), sums)
     else:
-        _add_by_table(old, head, first, second, moves, sums)
+        _add_by_table(old, gapless, first, second, np.True_, wide(1), sums)
 
 
 @bare_kernel
@@ -249,7 +275,7 @@ def _has_nearly_all(sums: Ints) -> bool:
 
 
 @bare_kernel
-def _write_sums(goal: Ints, layout: _Layout, scratch: _Scratch, words: Ints, start: int) -> int:
+def _write_sums(goal: Ints, layout: _Layout, scratch: _Scratch, words: Ints, start: int, tight: bool) -> int:
     """Write the goal's record, if it has any state, and clear the sums. Returns where the record ends."""
     pattern = wide(goal["pattern"])
     if layout.hashed or layout.width > 1:
@@ -258,17 +284,17 @@ def _write_sums(goal: Ints, layout: _Layout, scratch: _Scratch, words: Ints, sta
         scratch.sums[0], sums = 0, scratch.sums[1 : layout.places]
         if goal["inflow"] >= _NEARLY_ALL * len(sums) and _has_nearly_all(sums):
             every_rank = Counts(len(sums), scratch.ranks[:0], sums, layout.width, layout.limb_bits)
-            end = write_record(words, start, pattern, every_rank)
+            end = write_record(words, start, pattern, every_rank, tight)
             sums[:] = 0
             return end
         size = _collect_plainly(layout.places, scratch)
     states = Counts(size, scratch.ranks[:size], scratch.limbs, layout.width, layout.limb_bits)
-    return write_record(words, start, pattern, states) if size else start
+    return write_record(words, start, pattern, states, tight) if size else start
 
 
 @bare_kernel
 def _add_up(
-    old: Ints, goals: Ints, arcs: Ints, tables: Tables, scratch: _Scratch, new: Block
+    old: Ints, goals: Ints, arcs: Ints, tables: Tables, scratch: _Scratch, new: Block, tight: bool
 ) -> tuple[int, int]:
     """Fill the new block, and return its numbers of records and words."""
     records, used = 0, wide(0)
@@ -280,19 +306,19 @@ def _add_up(
             head, ends = header(old, arc["start"]), old[arc["start"]] & SLOT_MASK
             by_table = ends != 0 and max(popcount(ends), popcount(goal["pattern"] & SLOT_MASK)) <= tables.ends
             by_table &= slots >= 0 or popcount(ends & ~slots) <= MOST_UNREVERSED
-            pair = _table_pair(ends, slots) if by_table else (0, 0)
-            first, second = tables.ranks[pair[0] :], tables.ranks[pair[1] :]
-            if by_table and layout.width == 1 and not layout.hashed and head.gap_bits + head.count_bits <= 64:
-                _add_plainly(old, head, first, second, moves, scratch.sums)
+            first, second = _table_pair(ends, slots, tables.ends) if by_table else (0, 0)
+            if by_table and layout.width == 1 and not layout.hashed and head.count_bits <= SHORT_BITS:
+                _add_plainly(old, head, tables.ranks, (first, second), moves, scratch.sums)
                 continue
             ranks = scratch.ranks[: head.size]
             read_ranks(old, head, ranks)
             if by_table:
-                for state in range(head.size):
-                    ranks[state] = second[unsigned(first[unsigned(ranks[state])])]
+                for state, rank in enumerate(ranks):
+                    moved = rank if first == _NO_TABLE else tables.ranks[unsigned(first + rank)]
+                    ranks[state] = tables.ranks[unsigned(second + moved)]
             else:
                 _relink_without_tables(ranks, ends, slots, scratch.partner)
             _add_any(old, head, moves, layout, scratch)
-        new.starts[records], used = used, _write_sums(goal, layout, scratch, new.words, used)
+        new.starts[records], used = used, _write_sums(goal, layout, scratch, new.words, used, tight)
         records += used > new.starts[records]
     return records, used

@@ -34,11 +34,18 @@ class _Arcs(NamedTuple):
 
 
 def take_step(
-    block: Block, step: Step, tables: Tables, space: Workspace, totals: Counter[int], name: str = "step"
+    block: Block,
+    step: Step,
+    tables: Tables,
+    space: Workspace,
+    totals: Counter[int],
+    name: str = "step",
+    tight: bool = True,
 ) -> Block:
     """The next block, which lasts until the workspace is next used with that name.
 
     The name must differ from the old block's. Finished loops are added to `totals`, by their closing's label.
+    A block that will not be stored need not be packed `tight`.
     """
     most = len(block.starts) * max(1, step.pairs_from - 1, len(step.choices) - step.pairs_from)
     finished = space.array("finished", 2 * most + 2).reshape(-1, 2)
@@ -51,7 +58,7 @@ def take_step(
         raise LimitError(f"the sweep meets more than {MAX_ENDS} loose ends at once, which is its limit")
     for start, closing in itertools.takewhile(lambda row: row[0] >= 0, finished):
         totals[int(step.closings[closing, 1])] += only_count(block.words, start)
-    return add_up(block.words, found.goals[:goals], found.arcs, tables, space, name)
+    return add_up(block.words, found.goals[:goals], found.arcs, tables, space, name, tight)
 
 
 @inner_kernel

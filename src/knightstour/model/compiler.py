@@ -15,7 +15,7 @@ from numba.core import caching, event, serialize
 from numba.extending import lower_builtin, type_callable
 
 from knightstour.model.clock import COMPILING, Clock, report
-from knightstour.model.jit import lowest_bit, popcount
+from knightstour.model.jit import lowest_bit, popcount, put_word_at_byte, word_at_byte
 from knightstour.model.sources import fingerprint, is_as_on_disk
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
@@ -103,6 +103,29 @@ _as_instruction(
         words[0], context.get_constant(numba.boolean, 0)
     ),
 )
+
+
+def _word_address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Every processor that Numba supports is little-endian, and can reach a word at any byte."""
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    first_byte = builder.bitcast(array.data, context.get_value_type(numba.types.voidptr))
+    word_pointer = context.get_value_type(numba.types.CPointer(numba.int64))
+    return builder.bitcast(builder.gep(first_byte, [arguments[1]]), word_pointer)
+
+
+def _load_word(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.load(_word_address(context, builder, signature, arguments), align=1)
+
+
+def _store_word(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    builder.store(arguments[2], _word_address(context, builder, signature, arguments), align=1)
+    return context.get_dummy_value()
+
+
+type_callable(word_at_byte)(lambda _context: lambda _words, _byte: numba.int64)
+lower_builtin(word_at_byte, numba.types.Array, numba.int64)(_load_word)
+type_callable(put_word_at_byte)(lambda _context: lambda _words, _byte, _word: numba.none)
+lower_builtin(put_word_at_byte, numba.types.Array, numba.int64, numba.int64)(_store_word)
 
 
 class _CompileWatch(event.Listener):  # type: ignore[misc]

@@ -110,5 +110,14 @@ def lowest_bit(bits: int) -> int:
     return popcount(~int(bits) & (int(bits) - 1))
 
 
+def word_at_byte(words: "np.ndarray[Any, Any]", byte: int) -> int:
+    """The 64-bit word that begins at any byte of a contiguous array. In a compiled kernel it is one load."""
+    return int(words.view(np.uint8)[byte : byte + 8].view("<i8")[0])
+
+
+def put_word_at_byte(words: "np.ndarray[Any, Any]", byte: int, word: int) -> None:
+    words.view(np.uint8)[byte : byte + 8].view("<i8")[0] = word
+
+
 # Numba compiles a helper once for each width of its arguments, so kernels widen what they read from arrays.
 wide = cast(Callable[[Any], int], np.int64)

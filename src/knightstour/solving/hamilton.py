@@ -10,7 +10,6 @@ from knightstour.model.arrays import Ints, Mask
 from knightstour.model.clock import Clock
 from knightstour.model.errors import Undecided
 from knightstour.model.graph import Graph
-from knightstour.solving.branching.restarts import try_restarts
 from knightstour.solving.closing import closed_graph, opened, possible_ends
 from knightstour.solving.cover import alternating_reach, largest_cover
 from knightstour.solving.links import short_vertices
@@ -110,6 +109,8 @@ def _find_loop(
         refute_by(problem, weights(problem.graph, clock, rng))
     if not complete:
         raise Undecided("merging loops did not find a tour", "heuristic")
+    from knightstour.solving.branching.restarts import try_restarts  # Few boards get this far.
+
     if (loop := try_restarts(graph, clock, rng)) is not None:
         return loop, "search"
     from knightstour.solving.sat.loops import find_loop
