@@ -97,7 +97,6 @@ class LocalStore:
         for _ in range(self.threads):
             self._spaces.put(Workspace())
         self._stop = threading.Event()
-        self._heavy = threading.Lock()
 
     @property
     def nbytes(self) -> int:
@@ -124,41 +123,52 @@ class LocalStore:
         self._stop.clear()
         if 8 * sum(old.lengths) > THREAD_BYTES:
             _return_freed_memory()
+        carried: list[int] = []  # The words of each bucket that is done.
         if 8 * sum(old.lengths) < _THREADED_BYTES:
             yield 0.0
-            for bucket in np.flatnonzero(old.lengths).tolist():
-                tally.add(self._carry(task, old, bucket))
+            tally.add(self._carry(task, old, np.flatnonzero(old.lengths).tolist(), carried))
             return
-        # The largest buckets go first, so that no thread is left with one at the end.
-        order = sorted(range(len(old.lengths)), key=old.lengths.__getitem__, reverse=True)
         pool = ThreadPoolExecutor(self.threads)
-        jobs = {pool.submit(self._carry, task, old, bucket): bucket for bucket in order}
-        waiting, total = set(jobs), max(1, sum(old.lengths))
+        waiting = {pool.submit(self._carry, task, old, buckets, carried) for buckets in self._jobs(old)}
         try:
             while waiting:
                 finished, waiting = wait(waiting, timeout=0.1, return_when=FIRST_EXCEPTION)
                 for job in finished:
                     tally.add(job.result())
-                yield 1 - sum(old.lengths[jobs[job]] for job in waiting) / total
+                yield sum(carried) / sum(old.lengths)
         finally:
             self._stop.set()
             pool.shutdown(cancel_futures=True)
             old.clear()
 
-    def _carry(self, task: Task, layer: Layer, bucket: int) -> Tally:
-        # Buckets are uneven. Under a tight cap the heaviest take turns, and give their room back.
-        heavy = _WORKING_COPIES * 8 * layer.lengths[bucket] > max(self.budget.working, THREAD_BYTES)
+    def _jobs(self, layer: Layer) -> list[list[int]]:
+        """The largest buckets go first, so that no thread is left with one at the end.
+
+        Memory has room for only one heavy bucket at a time, so those make a single job.
+        """
+        order = sorted(np.flatnonzero(layer.lengths).tolist(), key=layer.lengths.__getitem__, reverse=True)
+        heavy = [bucket for bucket in order if self._is_heavy(layer.lengths[bucket])]
+        return [heavy, *([bucket] for bucket in order[len(heavy) :])]
+
+    def _is_heavy(self, words: int) -> bool:
+        return _WORKING_COPIES * 8 * words > max(self.budget.working, THREAD_BYTES)
+
+    def _carry(self, task: Task, layer: Layer, buckets: list[int], carried: list[int]) -> Tally:
         tally, space = Tally(), self._spaces.get()
         try:
-            with self._heavy if heavy else contextlib.nullcontext():
-                for goal, words in task.run(layer.take(bucket, space), space, tally, self._check):
-                    self._layer.add(goal, words)
+            for bucket in buckets:
+                self._carry_bucket(task, layer.take(bucket, space), space, tally)
+                carried.append(layer.lengths[bucket])
+                if self._is_heavy(layer.lengths[bucket]):  # Give its room back.
+                    space = Workspace()
+                    _return_freed_memory()
         finally:
-            if heavy:
-                space = Workspace()
-                _return_freed_memory()
             self._spaces.put(space)
         return tally
+
+    def _carry_bucket(self, task: Task, words: Ints, space: Workspace, tally: Tally) -> None:
+        for goal, records in task.run(words, space, tally, self._check):
+            self._layer.add(goal, records)
 
     def _check(self) -> None:
         if self._stop.is_set():
