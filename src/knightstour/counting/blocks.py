@@ -20,7 +20,7 @@ from knightstour.counting.states import (
     write_record,
 )
 from knightstour.model.arrays import Ints
-from knightstour.model.jit import bare_kernel, wide
+from knightstour.model.jit import bare_kernel, inner_kernel, wide
 
 _SHORTEST_RECORD = HEADER_WORDS + 2
 
@@ -51,6 +51,15 @@ def _find_starts(words: Ints, starts: Ints) -> tuple[int, int]:
     return found, start
 
 
+class Sorting(NamedTuple):
+    """The degrees of `group_slots` choose a record's group, and those of `slots` a bucket in that group."""
+
+    slots: int
+    buckets: int  # In each group.
+    group_slots: int = 0
+    groups: int = 1
+
+
 class Sorted(NamedTuple):
     """A block's records in the order of their buckets."""
 
@@ -59,19 +68,27 @@ class Sorted(NamedTuple):
     words: Ints  # and, once they are side by side, these words.
 
 
-def sorted_by_bucket(block: Block, slots: int, buckets: int, salt: int = 0) -> Sorted:
-    """The degrees of these slots choose a record's bucket. Another `salt` groups them in another way."""
-    records, words = np.zeros((2, buckets + 1), np.int64)
+def sorted_by_bucket(block: Block, sorting: Sorting, salt: int = 0) -> Sorted:
+    """Another `salt` puts other degrees together."""
+    records, words = np.zeros((2, sorting.groups * sorting.buckets + 1), np.int64)
     result = Sorted(Block(block.words, np.empty_like(block.starts)), records, words)
-    _sort(block, slots | slots << SLOTS, salt, np.empty(len(block.starts), np.int32), result)
+    _sort(block, sorting, salt, np.empty(len(block.starts), np.int32), result)
     return result
 
 
+@inner_kernel
+def _hashed(pattern: int, slots: int, salt: int, choices: int) -> int:
+    return scrambled((pattern & (slots | slots << SLOTS)) + salt) * choices >> 31
+
+
 @bare_kernel
-def _sort(block: Block, mask: int, salt: int, bucket_of: Ints, result: Sorted) -> None:
+def _sort(block: Block, sorting: Sorting, salt: int, bucket_of: Ints, result: Sorted) -> None:
     buckets = len(result.records) - 1
     for record, start in enumerate(block.starts):
-        bucket = bucket_of[record] = scrambled((block.words[start] & mask) + salt) * buckets >> 31
+        pattern = block.words[start]
+        bucket = _hashed(pattern, sorting.group_slots, ~salt, sorting.groups) * sorting.buckets
+        bucket += _hashed(pattern, sorting.slots, salt, sorting.buckets)
+        bucket_of[record] = bucket
         result.records[bucket] += 1
         result.words[bucket + 1] += record_length(block.words, start)
     for bucket in range(buckets):
@@ -83,9 +100,9 @@ def _sort(block: Block, mask: int, salt: int, bucket_of: Ints, result: Sorted) -
         result.block.starts[result.records[bucket_of[record]]] = block.starts[record]
 
 
-def split(block: Block, slots: int, buckets: int, space: Workspace) -> Iterator[tuple[int, Ints]]:
+def split(block: Block, sorting: Sorting, space: Workspace) -> Iterator[tuple[int, Ints]]:
     """The words of each bucket that has some. They last until the workspace is used for this again."""
-    ordered = sorted_by_bucket(block, slots, buckets)
+    ordered = sorted_by_bucket(block, sorting)
     words = space.array("split", int(ordered.words[-1]))
     _copy_records(ordered.block, words)
     bounds = ordered.words.tolist()

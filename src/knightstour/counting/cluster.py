@@ -15,15 +15,15 @@ import threading
 import time
 import uuid
 from collections import Counter, defaultdict
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from knightstour.counting.blocks import split
-from knightstour.counting.stages import Stage, Tally, Task
+from knightstour.counting.blocks import Sorting, split
+from knightstour.counting.stages import Tally, Task
 from knightstour.counting.states import Block, Workspace
 from knightstour.counting.store import Budget
 from knightstour.model.arrays import Ints
@@ -144,7 +144,6 @@ class ClusterStore:
         self.threads = len(self._homes)
         limits = [worker["memory_limit"] or 2**62 for worker in workers.values()]
         self.budget = Budget(self.threads, min(limits), _WORKING_BYTES, sum(limits))
-        self.room, self.bucket_bytes = self.budget.room, self.budget.bucket_bytes
 
     def _submit(self, share: int | None, function: Any, arguments: tuple[Any, ...], *inputs: Any) -> Any:
         """With no share, it runs where its input lies, so that the whole of a result never moves."""
@@ -158,12 +157,12 @@ class ClusterStore:
             self._guarded, pickle.dumps((function, arguments)), *inputs, key=key, **home
         )
 
-    def load(self, blocks: Iterable[Block], stage: Stage) -> None:
+    def load(self, blocks: Iterable[Block], sorting: Sorting) -> None:
         """The states travel inside tasks, not as scattered data, so that Dask can send them again."""
         self._shares, self.nbytes, space = [[] for _ in range(self.threads)], 0, Workspace()
         for block in blocks:
             parcels: list[Parcel] = [{} for _ in self._shares]
-            for bucket, words in split(block, stage.untouched, stage.buckets, space):
+            for bucket, words in split(block, sorting, space):
                 parcels[bucket % self.threads][bucket] = words
                 self.nbytes += words.nbytes
             for share, parcel in enumerate(parcels):
@@ -174,9 +173,11 @@ class ClusterStore:
             for parcel in parcels:
                 yield from self._awaited(parcel.result).values()
 
-    def advance(self, task: Task, tally: Tally) -> Generator[float]:
-        if task.next_buckets > 1 and self.threads > 1:
-            task = replace(task, next_buckets=max(task.next_buckets, _BUCKETS_A_THREAD * self.threads))
+    def advance(self, tasks: Sequence[Task], tally: Tally) -> Generator[float]:
+        (task,) = tasks  # A cluster's budget asks for no relays.
+        if task.next_sorting.buckets > 1 and self.threads > 1:
+            buckets = max(task.next_sorting.buckets, _BUCKETS_A_THREAD * self.threads)
+            task = replace(task, next_sorting=task.next_sorting._replace(buckets=buckets))
         results = [
             self._submit(share, _carry, (task,), *parcels) for share, parcels in enumerate(self._shares)
         ]

@@ -21,8 +21,9 @@ from knightstour.counting.ordering import best_order
 from knightstour.counting.pages import spill_folder
 from knightstour.counting.pairings import table_bytes
 from knightstour.counting.plan import WHOLE, Plan, make_plan
+from knightstour.counting.schedule import Schedule
 from knightstour.counting.store import BASE_BYTES, THREAD_BYTES, Budget, LocalStore, budget
-from knightstour.counting.sweep import Store, Sweeper, next_stage, tabled_ends
+from knightstour.counting.sweep import Store, Sweeper, tabled_ends
 from knightstour.model.arrays import Floats
 from knightstour.model.board import Board
 from knightstour.model.clock import Clock
@@ -73,13 +74,13 @@ class Prepared:
         return self.expected.states
 
     def stored_bytes(self, shares: Budget) -> Floats:
-        """The layers between stages, which are the only ones that are ever whole."""
-        nbytes, ends = self.expected.nbytes, [0]
+        """The most that is stored at once, during each relay."""
+        nbytes = _SLACK * self.expected.nbytes
         if nbytes.max() < THREAD_BYTES:
-            return _SLACK * nbytes
-        while ends[-1] < len(nbytes):
-            ends.append(next_stage(self.plan, ends[-1], nbytes, 1.0, shares).end)
-        return np.array([_SLACK * nbytes[end - 1] for end in ends[1:]])
+            return nbytes
+        relays = Schedule(self.plan, self.expected.nbytes, shares).relays()
+        ends = np.concatenate([[0], nbytes])
+        return np.array([ends[[one.first, one.end]].max() + one.passing_bytes(nbytes) for one in relays])
 
     def with_mirror(self, mirror: list[int] | None, clock: Clock) -> Prepared:
         """The same sweep, folded by that mirror or by none."""

@@ -16,9 +16,10 @@ from knightstour.counting.blocks import block_of
 from knightstour.counting.engine import Engine, Prepared
 from knightstour.counting.pages import spill_folder
 from knightstour.counting.plan import WHOLE, Plan
+from knightstour.counting.schedule import Schedule
 from knightstour.counting.stages import Stage, Tally, Task
 from knightstour.counting.states import Block, first_record
-from knightstour.counting.sweep import next_stage, tabled_ends
+from knightstour.counting.sweep import tabled_ends
 from knightstour.model.arrays import Ints
 from knightstour.model.clock import report
 from knightstour.model.errors import Undecided
@@ -82,17 +83,16 @@ class Layers:
 
         def stage_from(step: int) -> Stage:
             stop = stops[min(bisect.bisect_right(stops, step), len(stops) - 1)]
-            stage = next_stage(plan, step, expected.nbytes, 1.0, store.budget)
-            return Stage(step, stage.steps[: stop - step], stage.buckets)
+            return Schedule(plan, expected.nbytes, store.budget).stage_from(step, stop)
 
         stage, states = stage_from(first), 0
-        store.load(layer, stage)
+        store.load(layer, stage.sorting)
         while stage.steps and store.nbytes:
             following, tally = stage_from(stage.end), Tally()
             tabled = tabled_ends(states or store.nbytes // 8, store.budget.room)
             fold = plan.fold(stage.end) if folds else None
-            task = Task(stage, following.untouched, following.buckets, tabled, fold)
-            with closing(store.advance(task, tally)) as shares:
+            task = Task(stage, following.sorting, tabled, fold)
+            with closing(store.advance([task], tally)) as shares:
                 for _ in shares:
                     report(f"counting: square {stage.end} of {len(plan.steps)}", stage.end / len(plan.steps))
                     self._engine.clock.check()

@@ -12,7 +12,7 @@ import os
 import shutil
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -100,9 +100,9 @@ class Pages:
             self._free += list(np.empty((_PAGES_AT_ONCE, self.words), np.int64))
         return self._free.pop()
 
-    def put_away(self, page: Ints) -> Page:
-        """Where a page that is filled will stay."""
-        if self._free or not self._is_full():
+    def put_away(self, page: Ints, spare_words: int) -> Page:
+        """Where a page that is filled will stay. It goes to disk rather than leave fewer words spare."""
+        if len(self._free) * self.words > spare_words or not self._is_full():
             return page
         place = self.file.write(page)
         self._free.append(page)
@@ -124,9 +124,13 @@ class Layer:
 
     def __init__(self, buckets: int, pages: Pages) -> None:
         self.lengths = [0] * buckets  # In words.
+        self.spare_words = 0  # The memory that it should leave to other layers.
         self._buckets: list[list[Page]] = [[] for _ in range(buckets)]
         self._pages = pages
         self._lock = threading.Lock()
+
+    def words_in(self, buckets: Iterable[int]) -> int:
+        return sum(self.lengths[bucket] for bucket in buckets)
 
     def add(self, bucket: int, words: Ints) -> None:
         pages, size = self._buckets[bucket], self._pages.words
@@ -141,7 +145,7 @@ class Layer:
                 self.lengths[bucket] += len(part)
                 words = words[len(part) :]
                 if used + len(part) == size:
-                    pages[-1] = self._pages.put_away(last)
+                    pages[-1] = self._pages.put_away(last, self.spare_words)
 
     def take(self, bucket: int, space: Workspace) -> Ints:
         """The bucket's words, moved to the workspace, which frees their pages."""

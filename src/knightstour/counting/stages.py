@@ -9,32 +9,23 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import reduce
 from itertools import pairwise
 from operator import or_
 
 import numpy as np
 
-from knightstour.counting.blocks import block_of, sorted_by_bucket, split
+from knightstour.counting.blocks import Sorting, block_of, sorted_by_bucket, split
 from knightstour.counting.pairings import TABLES
-from knightstour.counting.plan import Fold, Plan, Step
+from knightstour.counting.plan import Fold, Step
 from knightstour.counting.states import Block, Workspace
 from knightstour.counting.transitions import folded, take_step
-from knightstour.model.arrays import Floats, Ints
+from knightstour.model.arrays import Ints
 
 MOST_BUCKETS = 2048
 PART_WORDS = 250_000  # A block beyond this goes through its next step in parts, which fit the cache.
 _WORDS_A_PATTERN = 16  # What its arcs take.
-_LONGEST_STAGE = 8
-_SHARED_BYTES = 300_000  # A smaller layer is not worth sharing out.
-_SMALL_BUCKET_BYTES = 4_000_000
-_FAIR_BUCKETS = (
-    64  # Working space goes with the size of a bucket, so there are this many unless they are small.
-)
-# Patterns with many ends hold most of the states. This share of the states has an end in a given slot.
-_END_SHARE = 0.6
-_UNFOLDED_COST = 1.5  # A layer that cannot be folded is worth that many times its size, as later ones grow.
 
 
 @dataclass(frozen=True)
@@ -49,41 +40,15 @@ class Stage:
 
     @property
     def untouched(self) -> int:
-        return _untouched(self.steps)
+        return untouched_by(self.steps)
+
+    @property
+    def sorting(self) -> Sorting:
+        return Sorting(self.untouched, self.buckets)
 
 
-def _untouched(steps: Sequence[Step]) -> int:
+def untouched_by(steps: Sequence[Step]) -> int:
     return steps[0].frontier & ~reduce(or_, (step.touched for step in steps)) if steps else 0
-
-
-def plan_stage(plan: Plan, first: int, layer_bytes: float, bucket_bytes: int, threads: int) -> Stage:
-    """The longest stage from step `first` with enough buckets, ending at a fold if possible."""
-    wanted = max(layer_bytes / bucket_bytes, min(_FAIR_BUCKETS, layer_bytes / _SMALL_BUCKET_BYTES))
-    if layer_bytes > _SHARED_BYTES and threads > 1:
-        wanted = max(wanted, 8 * threads)
-    buckets = max(1, math.ceil(min(MOST_BUCKETS, wanted)))
-    run = plan.steps[first : first + _LONGEST_STAGE]
-    while len(run) > 1 and _END_SHARE ** _untouched(run).bit_count() > 2 / buckets:
-        run.pop()
-    length = max((n for n in range(1, len(run) + 1) if first + n in plan.symmetric), default=len(run))
-    return Stage(first, run[:length], min(buckets, 3 ** _untouched(run[:length]).bit_count()))
-
-
-def past_the_peak(plan: Plan, stage: Stage, nbytes: Floats, working: int) -> Stage:
-    """The stage, or one that ends at a smaller layer, if its heaviest bucket fits the `working` bytes.
-
-    Only the layers between stages are stored, and sizes swing widely along a line of the board, so this
-    saves much disk. `nbytes` are the sizes expected after each step.
-    """
-    before = nbytes[stage.first - 1] if stage.first else 0
-
-    def stored(choice: Stage) -> float:
-        return float(nbytes[choice.end - 1]) * (1 if choice.end in plan.symmetric else _UNFOLDED_COST)
-
-    ends = range(stage.end + 1, min(stage.first + _LONGEST_STAGE, len(plan.steps)) + 1)
-    longer = [replace(stage, steps=plan.steps[stage.first : end]) for end in ends]
-    fitting = [one for one in longer if before * _END_SHARE ** one.untouched.bit_count() <= working / 2]
-    return min([stage, *fitting], key=stored)
 
 
 @dataclass
@@ -106,8 +71,7 @@ class Task:
     """
 
     stage: Stage
-    next_untouched: int
-    next_buckets: int
+    next_sorting: Sorting
     tabled_ends: int
     fold: Fold | None = None
     most_words: float = math.inf  # A part beyond this is divided even if that splits a pattern's count.
@@ -130,7 +94,7 @@ class Task:
                 yield from carried(after, done + 1)
 
         for block in carried(block_of(words), 0):
-            yield from split(block, self.next_untouched, self.next_buckets, space)
+            yield from split(block, self.next_sorting, space)
 
 
 def _parts(block: Block, steps: Sequence[Step], most_words: float) -> Iterator[Block]:
@@ -142,7 +106,8 @@ def _parts(block: Block, steps: Sequence[Step], most_words: float) -> Iterator[B
 
     def divided(block: Block, words: int, steps: Sequence[Step]) -> Iterator[Block]:
         weight = words + _WORDS_A_PATTERN * len(block.starts)
-        ordered = sorted_by_bucket(block, _untouched(steps), 1 + 2 * weight // PART_WORDS, salt=len(steps))
+        sorting = Sorting(untouched_by(steps), 1 + 2 * weight // PART_WORDS)
+        ordered = sorted_by_bucket(block, sorting, salt=len(steps))
         for (low, high), length in zip(
             pairwise(ordered.records.tolist()), np.diff(ordered.words).tolist(), strict=True
         ):

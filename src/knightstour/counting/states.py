@@ -166,9 +166,24 @@ def _append(words: Ints, bit: int, last_word: int, value: int, length: int) -> t
     return bit + length, overflow if shift + length >= 64 else last_word
 
 
+@inner_kernel
+def _write_bytes(words: Ints, head: Header, states: Counts) -> None:
+    """Each word that is put runs on into the next state's room, or into the spare word."""
+    byte, stride, following = head.first_bit >> 3, head.gap_bits + head.count_bits >> 3, 0
+    if head.gap_bits == 0:
+        for state in range(head.size):
+            put_word_at_byte(words, byte + state * stride, states.limbs[unsigned(state)])
+        return
+    for state in range(head.size):
+        rank = wide(states.ranks[unsigned(state)])
+        both = states.limbs[unsigned(state)] << head.gap_bits | (rank - following) & head.rank_mask
+        put_word_at_byte(words, byte + state * stride, both)
+        following = rank + 1
+
+
 @bare_kernel
 def write_record(words: Ints, start: int, pattern: int, states: Counts, tight: bool) -> int:
-    """Returns where the record ends. Unless it must be `tight`, counts may take whole bytes, for speed."""
+    """Returns where the record ends. Unless it must be `tight`, states may take whole bytes, for speed."""
     size, ranks, limbs, width, limb_bits = states
     rank_mask = RANK_MASKS[popcount(pattern & SLOT_MASK) // 2]
     gaps = wide(ranks[0]) if len(ranks) else 0
@@ -184,14 +199,13 @@ def write_record(words: Ints, start: int, pattern: int, states: Counts, tight: b
             for state in range(size):
                 top_limbs |= limbs[unsigned(state * width + top)]
     gap_bits, top_bits = bit_length(gaps & rank_mask), bit_length(top_limbs | 1)
-    in_bytes = not tight and width == 1 and gap_bits == 0 and top_bits <= _MOST_ROUNDED_BITS
-    count_bits = top_bits + 7 & -8 if in_bytes else top * limb_bits + top_bits
+    in_bytes = not tight and width == 1 and top_bits <= _MOST_ROUNDED_BITS and gap_bits + top_bits <= 56
+    count_bits = (gap_bits + top_bits + 7 & -8) - gap_bits if in_bytes else top * limb_bits + top_bits
     end = start + record_words(size, gap_bits + count_bits)
     words[start], words[start + 1], words[end - 1] = pattern, size | gap_bits << 32 | count_bits << 37, 0
     bit, last_word, following = 64 * (start + HEADER_WORDS), 0, 0
     if in_bytes:
-        for state in range(size):
-            put_word_at_byte(words, (bit >> 3) + state * (count_bits >> 3), limbs[unsigned(state)])
+        _write_bytes(words, header(words, start), states)
         return end
     if width == 1 and gap_bits == 0:
         for state in range(size):

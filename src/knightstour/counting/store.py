@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import math
 import queue
 import threading
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 import psutil
 
-from knightstour.counting.blocks import split
+from knightstour.counting.blocks import Sorting, split
 from knightstour.counting.pages import Layer, Pages
-from knightstour.counting.stages import MOST_BUCKETS, Stage, Tally, Task
+from knightstour.counting.stages import MOST_BUCKETS, Tally, Task
 from knightstour.counting.states import Block, Workspace
 from knightstour.model.arrays import Ints
 from knightstour.model.errors import InputError, Undecided
@@ -27,6 +28,7 @@ THREAD_BYTES = 30 * 10**6
 _WORKING_SHARE = 1 / 5  # Of the room, kept for the buckets that the threads have in hand.
 _LARGEST_PAGE, _SECTOR = 2**18, 2**13
 _THREADED_BYTES = 100_000  # A smaller layer is carried in less time than a thread takes to start.
+_RELAY_BYTES_A_THREAD = 500 * 10**6  # A group of a smaller layer would leave threads idle.
 _WORKING_COPIES = 3  # A bucket in hand takes that many times its stored size.
 
 
@@ -53,6 +55,7 @@ class Budget:
     room: int  # On one machine, beyond the program itself.
     working: int  # For each thread, beyond what the layers hold.
     layer_room: int  # On all machines together.
+    relay_bytes: float = math.inf  # A larger layer is better not kept whole.
 
     @property
     def bucket_bytes(self) -> int:
@@ -72,11 +75,22 @@ def budget(threads: int, memory: int) -> Budget:
     room = memory - BASE_BYTES
     threads = min(threads, room // (2 * THREAD_BYTES))
     working = int(_WORKING_SHARE * room / threads)
-    return Budget(threads, room, working, room - threads * working)
+    layer_room = room - threads * working
+    return Budget(threads, room, working, layer_room, min(layer_room / 2, threads * _RELAY_BYTES_A_THREAD))
 
 
 class _Stopped(Exception):
     """Another thread failed, or time ran out."""
+
+
+@dataclass(frozen=True)
+class _Leg:
+    """One group's way through one stage."""
+
+    task: Task
+    source: Layer
+    goal: Layer
+    carried: list[int] = field(default_factory=list)  # The buckets that are done.
 
 
 class LocalStore:
@@ -84,17 +98,12 @@ class LocalStore:
 
     def __init__(self, threads: int, memory: int, folder: Path | None = None) -> None:
         self.budget, self._memory = budget(threads, memory), memory
-        self.threads, self.room, self.bucket_bytes = (
-            self.budget.threads,
-            self.budget.room,
-            self.budget.bucket_bytes,
-        )
         # Each bucket has a page open, and those together may take an eighth of the room.
-        page_bytes = min(self.room // (8 * MOST_BUCKETS), _LARGEST_PAGE)
+        page_bytes = min(self.budget.room // (8 * MOST_BUCKETS), _LARGEST_PAGE)
         self._pages = Pages(max(1, page_bytes // _SECTOR) * _SECTOR // 8, folder, self._is_full)
-        self._layer = Layer(0, self._pages)
+        self._layer, self._groups = Layer(0, self._pages), 1
         self._spaces: queue.SimpleQueue[Workspace] = queue.SimpleQueue()
-        for _ in range(self.threads):
+        for _ in range(self.budget.threads):
             self._spaces.put(Workspace())
         self._stop = threading.Event()
 
@@ -110,65 +119,82 @@ class LocalStore:
     def words(self) -> Iterator[Ints]:
         return self._layer.words()
 
-    def load(self, blocks: Iterable[Block], stage: Stage) -> None:
+    def load(self, blocks: Iterable[Block], sorting: Sorting) -> None:
         self._layer.clear()
-        self._layer, space = Layer(stage.buckets, self._pages), Workspace()
+        self._layer, self._groups, space = self._new_layer(sorting), sorting.groups, Workspace()
         for block in blocks:
-            for bucket, words in split(block, stage.untouched, stage.buckets, space):
+            for bucket, words in split(block, sorting, space):
                 self._layer.add(bucket, words)
 
-    def advance(self, task: Task, tally: Tally) -> Generator[float]:
-        """Carry the layer through a stage, yielding the share done now and then."""
-        old, self._layer = self._layer, Layer(task.next_buckets, self._pages)
-        self._stop.clear()
-        if 8 * sum(old.lengths) > THREAD_BYTES:
+    def _new_layer(self, sorting: Sorting) -> Layer:
+        return Layer(sorting.groups * sorting.buckets, self._pages)
+
+    def advance(self, tasks: Sequence[Task], tally: Tally) -> Generator[float]:
+        """Carry each group of the layer through the stages, yielding the share done now and then."""
+        old, total, done = self._layer, sum(self._layer.lengths), 0.0
+        groups = np.arange(len(old.lengths)).reshape(self._groups, -1).tolist()
+        self._layer, self._groups = self._new_layer(tasks[-1].next_sorting), tasks[-1].next_sorting.groups
+        if 8 * total > THREAD_BYTES:
             _return_freed_memory()
-        carried: list[int] = []  # The words of each bucket that is done.
-        if 8 * sum(old.lengths) < _THREADED_BYTES:
+        steps = sum(len(task.stage.steps) for task in tasks)
+        for group in sorted(groups, key=old.words_in, reverse=True):
+            source, buckets = old, group
+            for task in tasks:
+                goal = self._layer if task is tasks[-1] else self._new_layer(task.next_sorting)
+                if source is not old:  # The next group is smaller, and will do with the memory of this one.
+                    goal.spare_words = sum(source.lengths) if goal is self._layer else 0
+                weight = old.words_in(group) / total * len(task.stage.steps) / steps
+                with contextlib.closing(self._run(_Leg(task, source, goal), buckets, tally)) as shares:
+                    yield from (done + weight * share for share in shares)
+                source, buckets, done = goal, range(len(goal.lengths)), done + weight
+
+    def _run(self, leg: _Leg, buckets: Sequence[int], tally: Tally) -> Generator[float]:
+        total = leg.source.words_in(buckets)
+        if 8 * total < _THREADED_BYTES:
             yield 0.0
-            tally.add(self._carry(task, old, np.flatnonzero(old.lengths).tolist(), carried))
+            tally.add(self._carry(leg, [bucket for bucket in buckets if leg.source.lengths[bucket]]))
             return
-        pool = ThreadPoolExecutor(self.threads)
-        waiting = {pool.submit(self._carry, task, old, buckets, carried) for buckets in self._jobs(old)}
+        pool = ThreadPoolExecutor(self.budget.threads)
+        waiting = {pool.submit(self._carry, leg, job) for job in self._jobs(leg.source, buckets)}
         try:
             while waiting:
                 finished, waiting = wait(waiting, timeout=0.1, return_when=FIRST_EXCEPTION)
                 for job in finished:
                     tally.add(job.result())
-                yield sum(carried) / sum(old.lengths)
+                yield leg.source.words_in(leg.carried) / total
         finally:
             self._stop.set()
             pool.shutdown(cancel_futures=True)
-            old.clear()
+            self._stop.clear()
 
-    def _jobs(self, layer: Layer) -> list[list[int]]:
+    def _jobs(self, layer: Layer, buckets: Sequence[int]) -> list[list[int]]:
         """The largest buckets go first, so that no thread is left with one at the end.
 
         Memory has room for only one heavy bucket at a time, so those make a single job.
         """
-        order = sorted(np.flatnonzero(layer.lengths).tolist(), key=layer.lengths.__getitem__, reverse=True)
+        order = sorted(filter(layer.lengths.__getitem__, buckets), key=lambda bucket: -layer.lengths[bucket])
         heavy = [bucket for bucket in order if self._is_heavy(layer.lengths[bucket])]
         return [heavy, *([bucket] for bucket in order[len(heavy) :])]
 
     def _is_heavy(self, words: int) -> bool:
         return _WORKING_COPIES * 8 * words > max(self.budget.working, THREAD_BYTES)
 
-    def _carry(self, task: Task, layer: Layer, buckets: list[int], carried: list[int]) -> Tally:
+    def _carry(self, leg: _Leg, buckets: list[int]) -> Tally:
         tally, space = Tally(), self._spaces.get()
         try:
             for bucket in buckets:
-                self._carry_bucket(task, layer.take(bucket, space), space, tally)
-                carried.append(layer.lengths[bucket])
-                if self._is_heavy(layer.lengths[bucket]):  # Give its room back.
+                self._carry_bucket(leg, bucket, space, tally)
+                if self._is_heavy(leg.source.lengths[bucket]):  # Give its room back.
                     space = Workspace()
                     _return_freed_memory()
         finally:
             self._spaces.put(space)
         return tally
 
-    def _carry_bucket(self, task: Task, words: Ints, space: Workspace, tally: Tally) -> None:
-        for goal, records in task.run(words, space, tally, self._check):
-            self._layer.add(goal, records)
+    def _carry_bucket(self, leg: _Leg, bucket: int, space: Workspace, tally: Tally) -> None:
+        for goal, words in leg.task.run(leg.source.take(bucket, space), space, tally, self._check):
+            leg.goal.add(goal, words)
+        leg.carried.append(bucket)
 
     def _check(self) -> None:
         if self._stop.is_set():

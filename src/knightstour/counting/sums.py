@@ -152,56 +152,52 @@ def _table_pair(ends: int, slots: int, tabled_ends: int) -> tuple[int, int]:
 
 
 @inner_kernel
-def _add_by_table(
-    old: Ints, head: Header, first: Ints, second: Ints, use_first: bool, moves: int, sums: Ints
-) -> None:
-    size, gap_bits, count_bits, rank_mask, bit = head
-    gap_mask, count_mask, state_bits = (1 << gap_bits) - 1, (1 << count_bits) - 1, gap_bits + count_bits
-
-    def read(bit: int, rank: int) -> tuple[int, int, int]:
-        rank += 1 + (short_bits_from(old, bit) & gap_mask)
-        moved = wide(first[unsigned(rank & rank_mask)]) if use_first else rank & rank_mask
-        return rank, second[unsigned(moved)] + 1, short_bits_from(old, bit + gap_bits) & count_mask
-
-    rank = -1
-    # Reads wait for earlier writes whose address is not known yet, so four at a time is twice as fast.
-    for _ in range(size // 4):
-        rank, place_1, count_1 = read(bit, rank)
-        rank, place_2, count_2 = read(bit + state_bits, rank)
-        rank, place_3, count_3 = read(bit + 2 * state_bits, rank)
-        rank, place_4, count_4 = read(bit + 3 * state_bits, rank)
-        sums[unsigned(place_1)] += moves * count_1
-        sums[unsigned(place_2)] += moves * count_2
-        sums[unsigned(place_3)] += moves * count_3
-        sums[unsigned(place_4)] += moves * count_4
-        bit += 4 * state_bits
-    for state in range(size % 4):
-        rank, place_1, count_1 = read(bit + state * state_bits, rank)
-        sums[unsigned(place_1)] += moves * count_1
-
-
-@bare_kernel
 def _add_bytes(old: Ints, head: Header, table: Ints, sums: Ints) -> None:
-    """The commonest case of all: every rank is there, one table moves it, and counts take whole bytes."""
-    byte, stride, count_mask = head.first_bit >> 3, head.count_bits >> 3, (1 << head.count_bits) - 1
-    for rank in range(head.size):
-        sums[unsigned(table[unsigned(rank)] + 1)] += word_at_byte(old, byte + rank * stride) & count_mask
+    """For states that take whole bytes, and need one table."""
+    size, gap_bits, count_bits, rank_mask, bit = head
+    gap_mask, count_mask, stride = (1 << gap_bits) - 1, (1 << count_bits) - 1, gap_bits + count_bits >> 3
+    rank = -1
+    for state in range(size):
+        both = word_at_byte(old, (bit >> 3) + state * stride)
+        rank += 1 + (both & gap_mask)
+        sums[unsigned(table[unsigned(rank & rank_mask)] + 1)] += both >> gap_bits & count_mask
+
+
+@inner_kernel
+def _add_bits(old: Ints, head: Header, table: Ints, sums: Ints) -> None:
+    """For states of up to SHORT_BITS that need one table."""
+    size, gap_bits, count_bits, rank_mask, bit = head
+    gap_mask, count_mask, rank = (1 << gap_bits) - 1, (1 << count_bits) - 1, -1
+    for _ in range(size):
+        both = short_bits_from(old, bit)
+        rank += 1 + (both & gap_mask)
+        sums[unsigned(table[unsigned(rank & rank_mask)] + 1)] += both >> gap_bits & count_mask
+        bit += gap_bits + count_bits
 
 
 @bare_kernel
 def _add_plainly(old: Ints, head: Header, ranks: Ints, pair: tuple[int, int], moves: int, sums: Ints) -> None:
-    """The common case: ranks from tables, no hashing, and short counts."""
-    first, second = ranks[max(0, pair[0]) :], ranks[pair[1] :]
-    gapless = Header(head.size, wide(0), head.count_bits, wide(-1), head.first_bit)
-    # The compiler makes a leaner loop for each case that is spelt out.
-    if head.gap_bits or moves > 1:
-        _add_by_table(old, head, first, second, pair[0] != _NO_TABLE, moves, sums)
-    elif pair[0] == _NO_TABLE and head.count_bits % 8 == 0:
-        _add_bytes(old, head, second, sums)
-    elif pair[0] == _NO_TABLE:
-        _add_by_table(old, gapless, first, second, np.False_, wide(1), sums)
-    else:
-        _add_by_table(old, gapless, first, second, np.True_, wide(1), sums)
+    """The common case: ranks from tables, no hashing, and counts of up to SHORT_BITS."""
+    first, second, state_bits = ranks[max(0, pair[0]) :], ranks[pair[1] :], head.gap_bits + head.count_bits
+    if pair[0] == _NO_TABLE and moves == 1 and state_bits <= SHORT_BITS:
+        # The compiler makes a leaner loop for each case that is spelt out.
+        gapless = Header(head.size, wide(0), head.count_bits, wide(-1), head.first_bit)
+        if state_bits % 8 == 0 and head.gap_bits == 0:
+            _add_bytes(old, gapless, second, sums)
+        elif state_bits % 8 == 0:
+            _add_bytes(old, head, second, sums)
+        elif head.gap_bits == 0:
+            _add_bits(old, gapless, second, sums)
+        else:
+            _add_bits(old, head, second, sums)
+        return
+    rank, bit = -1, head.first_bit
+    for _ in range(head.size):
+        rank = rank + 1 + (short_bits_from(old, bit) & (1 << head.gap_bits) - 1) & head.rank_mask
+        moved = rank if pair[0] == _NO_TABLE else wide(first[unsigned(rank)])
+        count = short_bits_from(old, bit + head.gap_bits) & (1 << head.count_bits) - 1
+        sums[unsigned(second[unsigned(moved)] + 1)] += moves * count
+        bit += state_bits
 
 
 @bare_kernel

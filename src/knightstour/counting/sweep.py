@@ -3,29 +3,29 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
 
-from knightstour.counting.blocks import block_of
+from knightstour.counting.blocks import Sorting, block_of
 from knightstour.counting.checkpoint import Checkpoint
 from knightstour.counting.forecast import Expected
 from knightstour.counting.plan import Plan
-from knightstour.counting.stages import Stage, Tally, Task, past_the_peak, plan_stage
+from knightstour.counting.schedule import Relay, Schedule
+from knightstour.counting.stages import Tally, Task
 from knightstour.counting.states import Block, first_record
 from knightstour.counting.store import Budget, memory_in_use
-from knightstour.model.arrays import Floats, Ints
+from knightstour.model.arrays import Ints
 from knightstour.model.clock import Clock, report
 from knightstour.model.errors import Undecided
 from knightstour.model.limits import format_bytes
 
 # Tables for that many ends repay their making once a layer has that many states, and need that much room.
-_TABLES = [(16, 400_000_000, 3 * 10**9), (14, 1_500_000, 10**8), (12, 20_000, 0), (8, 0, 0)]
+_TABLES = [(16, 200_000_000, 3 * 10**9), (14, 1_500_000, 10**8), (12, 20_000, 0), (8, 0, 0)]
 _FOLDED_STATES = 2000  # A smaller layer is not worth folding.
-_LOOKAHEAD = 4  # Buckets are chosen for the largest layer within this many steps.
 
 
 class Store(Protocol):
@@ -36,8 +36,8 @@ class Store(Protocol):
     @property
     def disk_bytes(self) -> int: ...
     def words(self) -> Iterator[Ints]: ...
-    def load(self, blocks: Iterable[Block], stage: Stage) -> None: ...
-    def advance(self, task: Task, tally: Tally) -> Generator[float]: ...
+    def load(self, blocks: Iterable[Block], sorting: Sorting) -> None: ...
+    def advance(self, tasks: Sequence[Task], tally: Tally) -> Generator[float]: ...
     def close(self) -> None: ...
 
 
@@ -47,24 +47,14 @@ def tabled_ends(states: float, room: int) -> int:
     )
 
 
-def next_stage(plan: Plan, first: int, nbytes: Floats, correction: float, budget: Budget) -> Stage:
-    """The stage from step `first`. The layers are likely to be `correction` times the `nbytes` expected."""
-    widest = correction * nbytes[max(0, first - 1) : first + _LOOKAHEAD].max(initial=1.0)
-    stage = plan_stage(plan, first, widest, budget.bucket_bytes, budget.threads)
-    if stage.steps and correction * nbytes[stage.end - 1] > budget.layer_room:
-        return past_the_peak(plan, stage, correction * nbytes, budget.working)
-    return stage
-
-
 @dataclass
 class Sweeper:
-    """Runs the sweeps of one count. `peak`, `peak_bytes` and `visited` add up their states."""
+    """Runs the sweeps of one count. `peak` and `visited` add up their states."""
 
     store: Store
     clock: Clock
     checkpoint: Checkpoint | None = None
     peak: int = 0
-    peak_bytes: int = 0
     visited: int = 0
     _settled: tuple[int, Counter[int]] = field(default_factory=lambda: (0, Counter()))
     _fraction: float = 0.0
@@ -96,37 +86,42 @@ class Sweeper:
         tally = Tally(saved.totals if saved else Counter())
         step, states, nbytes = (saved.step, saved.states, saved.nbytes) if saved else (0, 1, 0)
         self._settled = step, tally.totals.copy()
-        stage = self._stage(plan, expected, step, step, nbytes)
-        self.store.load(saved.blocks if saved else [block_of(first_record(plan.first_pattern))], stage)
+        relay = self._relay(plan, expected, step, step, nbytes)
+        self.store.load(
+            saved.blocks if saved else [block_of(first_record(plan.first_pattern))], relay.sorting
+        )
         fractions = np.concatenate([[0], np.cumsum(expected.work)]) / expected.work.sum()
-        while stage.steps and self.store.nbytes:
-            self.peak_bytes = max(self.peak_bytes, self.store.nbytes)
-            following = self._stage(plan, expected, stage.end, stage.first, self.store.nbytes)
-            tabled = tabled_ends(states, self.store.budget.room)
-            fold = plan.fold(stage.end) if states >= _FOLDED_STATES else None
-            task = Task(
-                stage, following.untouched, following.buckets, tabled, fold, self.store.budget.part_words
-            )
-            where = f"square {stage.first + 1} of {len(plan.steps)}, {states:,} states"
-            with closing(self.store.advance(task, tally)) as shares:
+        while relay.first < len(plan.steps) and self.store.nbytes:
+            following = self._relay(plan, expected, relay.end, relay.first, self.store.nbytes)
+            where = f"square {relay.first + 1} of {len(plan.steps)}, {states:,} states"
+            with closing(self.store.advance(self._tasks(plan, relay, following, states), tally)) as shares:
                 for share in shares:
-                    self._fraction = float(
-                        (1 - share) * fractions[stage.first] + share * fractions[stage.end]
-                    )
+                    self._fraction = float(np.interp(share, (0, 1), fractions[[relay.first, relay.end]]))
                     report(f"{where}, {format_bytes(memory_in_use())}", self._fraction)
                     self.clock.check()
-            stage, states = following, tally.states[stage.end - 1]
-            self._settled = stage.first, tally.totals.copy()
-            checkpoint = self.checkpoint if stage.steps else None
+            relay, states = following, tally.states[relay.end - 1]
+            self._settled = relay.first, tally.totals.copy()
+            checkpoint = self.checkpoint if relay.first < len(plan.steps) else None
             if (
                 checkpoint
                 and checkpoint.is_due()
                 and checkpoint.has_room(self.store.nbytes, self.store.disk_bytes)
             ):
-                checkpoint.save(name, plan, stage.first, states, tally.totals, self.store.words())
+                checkpoint.save(name, plan, relay.first, states, tally.totals, self.store.words())
         return tally
 
-    def _stage(self, plan: Plan, expected: Expected, first: int, known: int, nbytes: int) -> Stage:
-        """The stage from step `first`, given that the layer before the step `known` has that many bytes."""
-        then = expected.nbytes[known - 1] if known else 1.0
-        return next_stage(plan, first, expected.nbytes, nbytes / max(1.0, then), self.store.budget)
+    def _relay(self, plan: Plan, expected: Expected, first: int, known: int, nbytes: int) -> Relay:
+        """The relay from step `first`, given that the layer before the step `known` has that many bytes."""
+        correction = nbytes / max(1.0, expected.nbytes[known - 1]) if known else 1.0
+        return Schedule(plan, correction * expected.nbytes, self.store.budget).relay_from(first)
+
+    def _tasks(self, plan: Plan, relay: Relay, following: Relay, states: int) -> list[Task]:
+        """One for each stage of the relay, which begins with that many states."""
+        tabled, part_words = tabled_ends(states, self.store.budget.room), self.store.budget.part_words
+        sortings = [*(stage.sorting for stage in relay.stages[1:]), following.sorting]
+        return [
+            Task(
+                stage, sorting, tabled, plan.fold(stage.end) if states >= _FOLDED_STATES else None, part_words
+            )
+            for stage, sorting in zip(relay.stages, sortings, strict=True)
+        ]

@@ -1,0 +1,144 @@
+"""Where a sweep's stages begin and end, so that the buckets are small and the stored layers narrow.
+
+Layers swell and shrink again along each line of the board. The few slots that a whole line leaves untouched
+give too few buckets, but they do give independent *groups* of buckets. In a *relay*, each group goes through
+several stages on its own, so the wide layers between those stages are never whole.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from knightstour.counting.blocks import Sorting
+from knightstour.counting.plan import Plan
+from knightstour.counting.stages import MOST_BUCKETS, Stage, untouched_by
+from knightstour.counting.store import Budget
+from knightstour.model.arrays import Floats
+
+_LONGEST_STAGE, _LONGEST_RELAY = 8, 12
+_LOOKAHEAD = 4  # Buckets are chosen for the largest layer within this many steps.
+_SHARED_BYTES = 300_000  # A smaller layer is not worth sharing out.
+_SMALL_BUCKET_BYTES = 4_000_000
+_FAIR_BUCKETS = 64  # Working space goes with a bucket's size, so there are this many unless they are small.
+_BUCKETS_A_THREAD = 8
+_GROUPS = 16
+_MOST_GROUP_SHARE = 0.6
+# Patterns with many ends hold most of the states. This share of the states has an end in a given slot,
+_END_SHARE = 0.6
+_HEAVY_END_SHARE = 0.68  # or at worst this.
+_UNFOLDED_COST = 1.5  # A layer that cannot be folded is worth that many times its size, as later ones grow.
+
+
+@dataclass(frozen=True)
+class Relay:
+    """Most are one stage with one group. Each stage has the buckets that one group needs."""
+
+    stages: Sequence[Stage]
+    groups: int = 1
+
+    @property
+    def first(self) -> int:
+        return self.stages[0].first
+
+    @property
+    def end(self) -> int:
+        return self.stages[-1].end
+
+    @property
+    def sorting(self) -> Sorting:
+        """Of the layer before it."""
+        steps = [step for stage in self.stages for step in stage.steps]
+        return self.stages[0].sorting._replace(group_slots=untouched_by(steps), groups=self.groups)
+
+    def passing_bytes(self, nbytes: Floats) -> float:
+        """The most that one group holds between two of the stages."""
+        widest = max((float(nbytes[stage.first - 1]) for stage in self.stages[1:]), default=0.0)
+        return widest * _heaviest_group(self.sorting.group_slots)
+
+
+def _heaviest_group(slots: int) -> float:
+    """Its share of a layer."""
+    return min(1, _HEAVY_END_SHARE ** slots.bit_count() + 1 / _GROUPS)
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """`nbytes` are the sizes expected after each step."""
+
+    plan: Plan
+    nbytes: Floats
+    budget: Budget
+
+    def relays(self) -> Iterator[Relay]:
+        relay = self.relay_from(0)
+        while relay.first < relay.end:
+            yield relay
+            relay = self.relay_from(relay.end)
+
+    def relay_from(self, first: int) -> Relay:
+        """One stage, unless the layers ahead are large and a relay would need less room."""
+        if self.nbytes[first : first + _LONGEST_STAGE].max(initial=0) <= self.budget.relay_bytes:
+            return Relay([self.stage_from(first, len(self.plan.steps))])
+        last = self._narrow_end(first)
+        stages = [self.stage_from(first, last)]
+        while stages[-1].end < last:
+            stages.append(self.stage_from(stages[-1].end, last))
+        if len(stages) == 1:
+            return Relay(stages)
+        share = _heaviest_group(untouched_by(self.plan.steps[first:last]))
+        return Relay([self._for_a_group(stage, share) for stage in stages], _GROUPS)
+
+    def _narrow_end(self, first: int) -> int:
+        """Where the first relay ends, in the best way to cut up the steps ahead.
+
+        A relay costs the cube of its room, so that the largest count for most.
+        """
+        horizon = min(first + 3 * _LONGEST_RELAY, len(self.plan.steps))
+        best = {horizon: (0.0, horizon)}
+        for start in reversed(range(first, horizon)):
+            ends = range(start + 1, min(start + _LONGEST_RELAY, horizon) + 1)
+            best[start] = min((self._room(start, end) ** 3 + best[end][0], end) for end in ends)
+        return best[first][1]
+
+    def _room(self, first: int, end: int) -> float:
+        share = _heaviest_group(untouched_by(self.plan.steps[first:end]))
+        if share > _MOST_GROUP_SHARE and end > first + 1:
+            return math.inf
+        return self._stored(end) + share * float(self.nbytes[first : end - 1].max(initial=0))
+
+    def _for_a_group(self, stage: Stage, share: float) -> Stage:
+        buckets = max(math.ceil(share * stage.buckets), _BUCKETS_A_THREAD * self.budget.threads)
+        return replace(stage, buckets=min(buckets, MOST_BUCKETS // _GROUPS))
+
+    def stage_from(self, first: int, last: int) -> Stage:
+        """The longest stage between those steps that has enough buckets, ending at a fold if possible."""
+        buckets = self._buckets(self.nbytes[max(0, first - 1) : first + _LOOKAHEAD].max(initial=1.0))
+        run = self.plan.steps[first : min(first + _LONGEST_STAGE, last)]
+        while len(run) > 1 and _END_SHARE ** untouched_by(run).bit_count() > 2 / buckets:
+            run.pop()
+        folds = (length for length in range(1, len(run) + 1) if first + length in self.plan.symmetric)
+        run = run[: max(folds, default=len(run))]
+        stage = Stage(first, run, min(buckets, 3 ** untouched_by(run).bit_count()))
+        is_wide = stage.steps and self.nbytes[stage.end - 1] > self.budget.layer_room
+        return self._past_the_peak(stage, last) if is_wide else stage
+
+    def _buckets(self, layer_bytes: float) -> int:
+        fair = min(_FAIR_BUCKETS, layer_bytes / _SMALL_BUCKET_BYTES)
+        wanted = max(layer_bytes / self.budget.bucket_bytes, fair)
+        if layer_bytes > _SHARED_BYTES and self.budget.threads > 1:
+            wanted = max(wanted, _BUCKETS_A_THREAD * self.budget.threads)
+        return max(1, math.ceil(min(MOST_BUCKETS, wanted)))
+
+    def _past_the_peak(self, stage: Stage, last: int) -> Stage:
+        """The stage, or one that ends at a smaller layer, if a thread has room for its heaviest bucket."""
+        before = self.nbytes[stage.first - 1] if stage.first else 0
+        ends = range(stage.end + 1, min(stage.first + _LONGEST_STAGE, last) + 1)
+        longer = [replace(stage, steps=self.plan.steps[stage.first : end]) for end in ends]
+        room = self.budget.working / 2
+        fitting = [one for one in longer if before * _END_SHARE ** one.untouched.bit_count() <= room]
+        return min([stage, *fitting], key=lambda one: self._stored(one.end))
+
+    def _stored(self, end: int) -> float:
+        return float(self.nbytes[end - 1]) * (1 if end in self.plan.symmetric else _UNFOLDED_COST)
