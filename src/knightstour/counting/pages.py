@@ -97,7 +97,7 @@ class Pages:
 
     def new(self) -> Ints:
         if not self._free:
-            self._free += list(np.empty((_PAGES_AT_ONCE, self.words), np.int64))
+            self._free += list(np.empty((1 if self._is_full() else _PAGES_AT_ONCE, self.words), np.int64))
         return self._free.pop()
 
     def put_away(self, page: Ints, spare_words: int) -> Page:
@@ -174,7 +174,7 @@ class Layer:
             into[:] = page[: len(into)]
         return into
 
-    def clear(self) -> None:
+    def close(self) -> None:
         for pages in self._buckets:
             while pages:
                 self._pages.release(pages.pop())

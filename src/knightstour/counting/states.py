@@ -81,6 +81,10 @@ class Workspace:
     def __init__(self) -> None:
         self._arrays: dict[str, Ints] = {}
 
+    def clear(self) -> None:
+        """Give the memory back."""
+        self._arrays.clear()
+
     def array(self, name: str, size: int, dtype: DTypeLike = np.int64) -> Ints:
         """Its contents are arbitrary. Only the part that is written takes up memory."""
         if name not in self._arrays or len(self._arrays[name]) < size:

@@ -120,7 +120,7 @@ class LocalStore:
         return self._layer.words()
 
     def load(self, blocks: Iterable[Block], sorting: Sorting) -> None:
-        self._layer.clear()
+        self._layer.close()
         self._layer, self._groups, space = self._new_layer(sorting), sorting.groups, Workspace()
         for block in blocks:
             for bucket, words in split(block, sorting, space):
@@ -136,17 +136,31 @@ class LocalStore:
         self._layer, self._groups = self._new_layer(tasks[-1].next_sorting), tasks[-1].next_sorting.groups
         if 8 * total > THREAD_BYTES:
             _return_freed_memory()
-        steps = sum(len(task.stage.steps) for task in tasks)
-        for group in sorted(groups, key=old.words_in, reverse=True):
-            source, buckets = old, group
-            for task in tasks:
-                goal = self._layer if task is tasks[-1] else self._new_layer(task.next_sorting)
-                if source is not old:  # The next group is smaller, and will do with the memory of this one.
-                    goal.spare_words = sum(source.lengths) if goal is self._layer else 0
-                weight = old.words_in(group) / total * len(task.stage.steps) / steps
-                with contextlib.closing(self._run(_Leg(task, source, goal), buckets, tally)) as shares:
+        with contextlib.closing(old):
+            for group in sorted(groups, key=old.words_in, reverse=True):
+                weight = old.words_in(group) / total
+                with contextlib.closing(self._relay(tasks, old, group, tally)) as shares:
                     yield from (done + weight * share for share in shares)
-                source, buckets, done = goal, range(len(goal.lengths)), done + weight
+                done += weight
+
+    def _relay(
+        self, tasks: Sequence[Task], source: Layer, buckets: Sequence[int], tally: Tally
+    ) -> Generator[float]:
+        """One group, by way of layers of its own."""
+        first, steps = tasks[0].stage.first, tasks[-1].stage.end - tasks[0].stage.first
+        with contextlib.ExitStack() as stack:
+            goals = [self._new_layer(task.next_sorting) for task in tasks[:-1]]
+            for goal in goals:
+                stack.callback(goal.close)
+            for task, goal in zip(tasks, [*goals, self._layer], strict=True):
+                shares = stack.enter_context(
+                    contextlib.closing(self._run(_Leg(task, source, goal), buckets, tally))
+                )
+                for share in shares:
+                    yield (task.stage.first - first + share * len(task.stage.steps)) / steps
+                if goal is not self._layer:  # The next group is smaller, so this one's memory will do for it.
+                    self._layer.spare_words = sum(goal.lengths)
+                source, buckets = goal, range(len(goal.lengths))
 
     def _run(self, leg: _Leg, buckets: Sequence[int], tally: Tally) -> Generator[float]:
         total = leg.source.words_in(buckets)
@@ -184,8 +198,8 @@ class LocalStore:
         try:
             for bucket in buckets:
                 self._carry_bucket(leg, bucket, space, tally)
-                if self._is_heavy(leg.source.lengths[bucket]):  # Give its room back.
-                    space = Workspace()
+                if self._is_heavy(leg.source.lengths[bucket]):
+                    space.clear()
                     _return_freed_memory()
         finally:
             self._spaces.put(space)
@@ -209,7 +223,7 @@ class LocalStore:
         return used > BASE_BYTES + self.budget.layer_room
 
     def close(self) -> None:
-        self._layer.clear()
+        self._layer.close()
         self._pages.close()
         while not self._spaces.empty():
-            self._spaces.get()
+            self._spaces.get().clear()
