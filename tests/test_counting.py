@@ -85,6 +85,10 @@ def test_random_boards_equal_brute_force(threads, monkeypatch):
     [
         ("3x12", {"up_to_symmetry": True}),
         ("10x5", {"closed": True}),
+        ("4x9", {}),
+        ("6x2", {"piece": "wazir"}),
+        ("2x2x4", {"piece": "wazir"}),
+        ("2x6", {"piece": "king"}),
         ("1x5", {"piece": "king"}),
         ("3x7", {"piece": "wazir", "closed": True}),
         ("7x3", {"topology": "cylinder"}),

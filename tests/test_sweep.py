@@ -8,11 +8,13 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from knightstour.counting import stages, sweep
+from knightstour.counting import schedule, stages, store, sweep
 from knightstour.counting.blocks import States, block_of, packed, unpacked
 from knightstour.counting.engine import Engine, Resources, prepare
 from knightstour.counting.loops import Loops
+from knightstour.counting.pairings import LOOP, TABLES, Tables
 from knightstour.counting.plan import WHOLE
+from knightstour.counting.relinking import relink_all
 from knightstour.model.clock import Clock
 
 
@@ -34,6 +36,44 @@ def test_records_hold_ranks_in_any_order_and_counts_of_any_size():
         assert [
             sum(limb << 62 * place for place, limb in enumerate(row)) for row in states.counts.tolist()
         ] == counts
+
+
+def pairings(ends):
+    """In the order of their ranks."""
+    for other in ends[1:]:
+        for rest in pairings([end for end in ends[1:] if end != other]):
+            yield frozenset([frozenset((ends[0], other)), *rest])
+    if not ends:
+        yield frozenset()
+
+
+def linked(pairing, link):
+    touched = {pair for pair in pairing if pair & link}
+    return pairing - touched | {frozenset().union(*touched) ^ link}
+
+
+def mirrored(pairing, image):
+    return frozenset(frozenset(map(image.get, pair)) for pair in pairing)
+
+
+@pytest.mark.parametrize("tabled", [2, 4, 6, 8, 10])
+def test_ranks_change_alike_within_the_tables_and_beyond(tabled):
+    tables, rng = Tables(tabled, TABLES.covering(10).ranks), random.Random(tabled)
+    for _ in range(150):
+        ends = sorted(rng.sample(range(11), rng.choice([2, 4, 6, 8])))
+        if rng.random() < 0.25:
+            kept = rng.randrange(len(ends))
+            image = dict(zip(ends, ends[:kept] + ends[kept:][::-1], strict=True))
+            slots, after = ~sum(1 << end for end in ends[:kept]), ends
+            changed = [mirrored(pairing, image) for pairing in pairings(ends)]
+        else:
+            link = frozenset(rng.sample(range(11), 2))
+            slots, after = sum(1 << slot for slot in link), sorted(link ^ {*ends})
+            changed = [linked(pairing, link) for pairing in pairings(ends)]
+        rank_of = {pairing: rank for rank, pairing in enumerate(pairings(after))}
+        ranks = np.arange(len(changed), dtype=np.int32)
+        relink_all(ranks, sum(1 << end for end in ends), slots, tables, np.zeros(32, np.int64))
+        assert ranks.tolist() == [rank_of.get(pairing, LOOP) for pairing in changed]
 
 
 def brute_loops(loops, vertices):
@@ -69,8 +109,10 @@ def random_loops(rng, rows, columns, flawed):
 def test_folded_sweeps_and_series_equal_brute_force(threads, monkeypatch):
     monkeypatch.setattr(sweep, "_FOLDED_STATES", 0)
     monkeypatch.setattr(sweep, "_TABLES", [(2 * threads, 0, 0)])
-    monkeypatch.setattr(stages, "_SHARED_BYTES", 50)
+    monkeypatch.setattr(schedule, "_SHARED_BYTES", 50)
     monkeypatch.setattr(stages, "PART_WORDS", 300)
+    monkeypatch.setattr(store, "_RELAY_BYTES_A_THREAD", 0)
+    monkeypatch.setattr(schedule, "_MOST_GROUP_SHARE", 1)
     rng, folded = random.Random(threads), 0
     with closing(Engine(Resources(threads, 2**40), Clock())) as engine:
         for trial in range(24):

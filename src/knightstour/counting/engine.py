@@ -82,6 +82,12 @@ class Prepared:
         ends = np.concatenate([[0], nbytes])
         return np.array([ends[[one.first, one.end]].max() + one.passing_bytes(nbytes) for one in relays])
 
+    def working_bytes(self, shares: Budget) -> float:
+        """The tables, and what the threads have in hand."""
+        tables = table_bytes(tabled_ends(self.states.max(), shares.room))
+        in_hand = THREAD_BYTES + min(shares.working, 5 * shares.bucket_bytes)
+        return tables + shares.threads * min(in_hand, float(self.expected.nbytes.max()) / 2)
+
     def with_mirror(self, mirror: list[int] | None, clock: Clock) -> Prepared:
         """The same sweep, folded by that mirror or by none."""
         if mirror == self.plan.mirror:
@@ -131,6 +137,11 @@ class Engine:
     def saved_order(self, name: str) -> list[int] | None:
         return self._checkpoint.order(name) if self._checkpoint else None
 
+    def has_saved(self, name: str) -> bool:
+        """Whether the checkpoint holds that sweep, finished or under way."""
+        finished = self._checkpoint is not None and self._checkpoint.finished(name) is not None
+        return finished or self.saved_order(name) is not None
+
     def count(self, loops: Loops, name: str) -> int:
         return self.run(self.feasible(prepare(loops, name, self.clock, self.saved_order(name))))[WHOLE]
 
@@ -150,7 +161,8 @@ class Engine:
     def _spill(self, sweep: Prepared, correction: float = 1.0) -> float:
         """The most bytes on disk, if the layers are that many times the size expected."""
         shares = self.sweeper.store.budget
-        return max(0.0, correction * float(sweep.stored_bytes(shares).max()) - shares.layer_room)
+        held = correction * float(sweep.stored_bytes(shares).max()) + sweep.working_bytes(shares)
+        return max(0.0, held - shares.layer_room)
 
     def run(self, sweep: Prepared) -> Counter[int]:
         """Loops by label."""
@@ -166,12 +178,9 @@ class Engine:
 def forecast_sweep(sweep: Prepared, resources: Resources, planning: float) -> Forecast:
     """`planning` is the time that it took to get this far, which a count takes too."""
     shares = budget(resources.threads, resources.memory)
-    layers = sweep.stored_bytes(shares)
-    widest = float(layers.max())
-    tables = table_bytes(tabled_ends(sweep.states.max(), shares.room))
-    working = shares.threads * min(THREAD_BYTES + min(shares.working, 5 * shares.bucket_bytes), widest / 2)
-    memory = min(resources.memory, BASE_BYTES + tables + working + widest)
-    spilled = np.maximum(0, layers + tables - shares.layer_room)
+    held = sweep.stored_bytes(shares) + sweep.working_bytes(shares)
+    memory = min(resources.memory, BASE_BYTES + float(held.max()))
+    spilled = np.maximum(0, held - shares.layer_room)
     seconds = (
         planning
         + _STEP_SECONDS * len(sweep.states)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from knightstour.counting.engine import Engine, prepare
 from knightstour.counting.exact import (
     count_directed,
@@ -17,6 +19,7 @@ from knightstour.model.board import Board
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, LimitError, Undecided
 from knightstour.model.request import Request
+from knightstour.solving.survey import survey
 
 
 def long_axis(request: Request) -> int:
@@ -65,16 +68,29 @@ def series_terms(request: Request, engine: Engine) -> Iterator[tuple[Request, in
         yield from zip(parts, _count_prefixes(request, axis, engine), strict=True)
 
 
+def _series_loops(request: Request, axis: int, engine: Engine) -> tuple[str, Loops]:
+    """With the sweep's name. If each line has equally many squares of two colours, the ends have one each."""
+    loops = loops_of_any_length(request, engine.clock)
+    if request.closed or engine.has_saved("series"):
+        return "series", loops
+    graph = counted_graph(request, engine.clock)
+    dark = survey(graph)[1]
+    if dark is None or np.bincount(loops.places[:, 0, axis], 2 * dark - 1).any():
+        return "series", loops
+    starts, stops = np.flatnonzero(dark).tolist(), np.flatnonzero(~dark).tolist()
+    return "series, by colour", path_loops(loops.places, graph.edges(), starts, stops)
+
+
 def _count_prefixes(request: Request, axis: int, engine: Engine) -> Iterator[int]:
     """All the lengths in one sweep. If it is cut short, those that it got through still come."""
     board = request.board
     line = board.size // board.shape[axis]
-    loops = loops_of_any_length(request, engine.clock)
+    name, loops = _series_loops(request, axis, engine)
     sizes = range(line, board.size + 1, line)
     stop: BaseException | None = None
     try:
-        order = engine.saved_order("series") or best_order(loops, engine.clock, axis)
-        totals = engine.run(engine.feasible(prepare(loops, "series", engine.clock, order, sizes)))
+        order = engine.saved_order(name) or best_order(loops, engine.clock, axis)
+        totals = engine.run(engine.feasible(prepare(loops, name, engine.clock, order, sizes)))
     except LimitError as limit:
         raise hopeless(request, limit.text) from None
     except (Undecided, KeyboardInterrupt) as caught:

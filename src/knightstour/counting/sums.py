@@ -9,20 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.counting.pairings import (
-    FROM_FRONT,
-    JOIN,
-    LOOP,
-    MOST_UNREVERSED,
-    PAIRINGS,
-    REVERSE,
-    TO_FRONT,
-    Tables,
-    product_start,
-    relinked,
-    reversed_rank,
-    table_start,
-)
+from knightstour.counting.pairings import LOOP, PAIRINGS, Tables
+from knightstour.counting.relinking import NO_TABLE, ends_needed, relink_all, table_pair
 from knightstour.counting.states import (
     LIMB_BITS,
     SHORT_BITS,
@@ -46,14 +34,12 @@ from knightstour.model.jit import bare_kernel, inner_kernel, lowest_bit, popcoun
 
 # A new pattern: its first arc, the states and the moves that its arcs bring, and their longest count.
 GOAL = np.dtype([(name, np.int64) for name in ("pattern", "arc", "inflow", "moves", "count_bits")])
-# An arc: the old record, the slots that are linked, the moves that link them, and the goal's next arc.
-# With no slots the ranks stay as they are. With ~n for slots, all ends but those in n's slots are reversed.
+# An arc: the old record, its slots (see relinking.py), the moves that link them, and the goal's next arc.
 ARC = np.dtype([("start", np.int64), ("slots", np.int32), ("moves", np.int32), ("next", np.int64)])
 
 _SPARSEST = 32  # With more possible ranks than this for each state that flows in, hashing is quicker.
-_MOST_CHEAP_ENDS = 16  # Beyond this, as with long counts, an empty place costs more.
+_MOST_CHEAP_ENDS = 18  # Beyond this, as with long counts, an empty place costs more.
 _NEARLY_ALL = 0.7  # A record with this share of the possible ranks holds them all.
-_NO_TABLE = -1
 
 
 class _Scratch(NamedTuple):
@@ -125,33 +111,6 @@ def _room_needed(goals: Ints) -> tuple[int, int, int, int]:
 
 
 @inner_kernel
-def _table_pair(ends: int, slots: int, tabled_ends: int) -> tuple[int, int]:
-    """Where the two tables start that together do to a rank what an arc with these slots does.
-
-    The first is _NO_TABLE if the second is enough.
-    """
-    count, after = popcount(ends), ends ^ slots
-    if slots == 0:
-        return _NO_TABLE, table_start(count, TO_FRONT, wide(0))
-    if slots < 0:
-        return _NO_TABLE, table_start(count, REVERSE, min(count - 1, popcount(ends & ~slots)))
-    low = slots & -slots
-    high = slots ^ low
-    if ends & slots == 0:
-        # A new path from the front to its high end is a new first digit; then the front goes to the low end.
-        digit = (popcount(after & (high - 1)) - 1) * PAIRINGS[count // 2]
-        return _NO_TABLE, table_start(count + 2, FROM_FRONT, popcount(after & (low - 1))) + digit
-    if ends & slots == slots:
-        front, group, end = popcount(ends & (low - 1)), JOIN, popcount(ends & (high - 1))
-    else:
-        front, group = popcount(ends & ((ends & slots) - 1)), FROM_FRONT
-        end = popcount(after & ((after & slots) - 1))
-    if count < tabled_ends:
-        return _NO_TABLE, product_start(count, front, group, end)
-    return table_start(count, TO_FRONT, front), table_start(count, group, end)
-
-
-@inner_kernel
 def _add_bytes(old: Ints, head: Header, table: Ints, sums: Ints) -> None:
     """For states that take whole bytes, and need one table."""
     size, gap_bits, count_bits, rank_mask, bit = head
@@ -179,7 +138,7 @@ def _add_bits(old: Ints, head: Header, table: Ints, sums: Ints) -> None:
 def _add_plainly(old: Ints, head: Header, ranks: Ints, pair: tuple[int, int], moves: int, sums: Ints) -> None:
     """The common case: ranks from tables, no hashing, and counts of up to SHORT_BITS."""
     first, second, state_bits = ranks[max(0, pair[0]) :], ranks[pair[1] :], head.gap_bits + head.count_bits
-    if pair[0] == _NO_TABLE and moves == 1 and state_bits <= SHORT_BITS:
+    if pair[0] == NO_TABLE and moves == 1 and state_bits <= SHORT_BITS:
         # The compiler makes a leaner loop for each case that is spelt out.
         gapless = Header(head.size, wide(0), head.count_bits, wide(-1), head.first_bit)
         if state_bits % 8 == 0 and head.gap_bits == 0:
@@ -194,19 +153,10 @@ def _add_plainly(old: Ints, head: Header, ranks: Ints, pair: tuple[int, int], mo
     rank, bit = -1, head.first_bit
     for _ in range(head.size):
         rank = rank + 1 + (short_bits_from(old, bit) & (1 << head.gap_bits) - 1) & head.rank_mask
-        moved = rank if pair[0] == _NO_TABLE else wide(first[unsigned(rank)])
+        moved = rank if pair[0] == NO_TABLE else wide(first[unsigned(rank)])
         count = short_bits_from(old, bit + head.gap_bits) & (1 << head.count_bits) - 1
         sums[unsigned(second[unsigned(moved)] + 1)] += moves * count
         bit += state_bits
-
-
-@bare_kernel
-def _relink_without_tables(ranks: Ints, ends: int, slots: int, partner: Ints) -> None:
-    for state, rank in enumerate(ranks):
-        if slots < 0:
-            ranks[state] = reversed_rank(wide(rank), popcount(ends), popcount(ends & ~slots), partner)
-        elif slots:
-            ranks[state] = relinked(wide(rank), ends, lowest_bit(slots), bit_length(slots) - 1, partner)
 
 
 @bare_kernel
@@ -300,20 +250,14 @@ def _add_up(
             arc = arcs[link]
             link, slots, moves = arc["next"], wide(arc["slots"]), wide(arc["moves"])
             head, ends = header(old, arc["start"]), old[arc["start"]] & SLOT_MASK
-            by_table = ends != 0 and max(popcount(ends), popcount(goal["pattern"] & SLOT_MASK)) <= tables.ends
-            by_table &= slots >= 0 or popcount(ends & ~slots) <= MOST_UNREVERSED
-            first, second = _table_pair(ends, slots, tables.ends) if by_table else (0, 0)
-            if by_table and layout.width == 1 and not layout.hashed and head.count_bits <= SHORT_BITS:
-                _add_plainly(old, head, tables.ranks, (first, second), moves, scratch.sums)
+            is_plain = layout.width == 1 and not layout.hashed and head.count_bits <= SHORT_BITS
+            if is_plain and ends_needed(ends, slots) <= tables.ends:
+                pair = table_pair(ends, slots, tables.ends)
+                _add_plainly(old, head, tables.ranks, pair, moves, scratch.sums)
                 continue
             ranks = scratch.ranks[: head.size]
             read_ranks(old, head, ranks)
-            if by_table:
-                for state, rank in enumerate(ranks):
-                    moved = rank if first == _NO_TABLE else tables.ranks[unsigned(first + rank)]
-                    ranks[state] = tables.ranks[unsigned(second + moved)]
-            else:
-                _relink_without_tables(ranks, ends, slots, scratch.partner)
+            relink_all(ranks, ends, slots, tables, scratch.partner)
             _add_any(old, head, moves, layout, scratch)
         new.starts[records], used = used, _write_sums(goal, layout, scratch, new.words, used, tight)
         records += used > new.starts[records]
