@@ -2,6 +2,7 @@
 
 import gc
 import json
+import math
 import os
 import random
 import re
@@ -12,13 +13,14 @@ import subprocess
 import sys
 import threading
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import filelock
 import pytest
 
 import knightstour as kt
-from knightstour.counting import stages, store
+from knightstour.counting import engine, store
 from knightstour.counting.checkpoint import Checkpoint
 from knightstour.counting.pages import SpillFile
 from knightstour.model.clock import Clock
@@ -178,22 +180,22 @@ def test_a_layer_with_no_room_on_disk_is_not_saved(monkeypatch, tmp_path):
     assert kt.count("6x12", closed=True, checkpoint=tmp_path).undirected == CLOSED_6X12
 
 
-def test_long_stages_and_divided_patterns_give_the_same_count(monkeypatch):
-    """With little room, stages reach past the widest layers, and heavy parts go through them in pieces."""
-    stages_run, advance = [], store.LocalStore.advance
+def test_relays_give_the_same_count_while_they_spill(monkeypatch):
+    rng, lengths, advance = random.Random(3), [], store.LocalStore.advance
     monkeypatch.setattr(
-        store.LocalStore, "advance", lambda *args: stages_run.append(args[1].stage) or advance(*args)
+        store.LocalStore, "advance", lambda *args: lengths.append(len(args[1])) or advance(*args)
     )
-    monkeypatch.setattr(store, "budget", lambda *_: store.Budget(2, 10**8, 100_000, 10**10))
-    monkeypatch.setattr(store.LocalStore, "_is_full", lambda _: False)
+    monkeypatch.setattr(store, "budget", lambda *_: store.Budget(2, 10**8, 100_000, 10**8, 200_000))
+    monkeypatch.setattr(store.LocalStore, "_is_full", lambda _: rng.random() < 0.5)
     assert kt.count("6x12", closed=True).undirected == CLOSED_6X12
-    with_room = [stage.end for stage in stages_run]
-    stages_run.clear()
-    monkeypatch.setattr(store, "budget", lambda *_: store.Budget(2, 10**8, 1_000_000, 100_000))
-    monkeypatch.setattr(store.Budget, "part_words", 1000)
-    monkeypatch.setattr(stages, "PART_WORDS", 10_000)
-    assert kt.count("6x12", closed=True).undirected == CLOSED_6X12
-    assert len(stages_run) < len(with_room)
+    assert max(lengths) > 1
+
+
+def test_relays_lower_the_forecast_of_disk(monkeypatch):
+    monkeypatch.setattr(engine, "_seconds_a_state", lambda: 0)
+    with_relays, budget = kt.forecast("9x9", memory="2GB").disk, store.budget
+    monkeypatch.setattr(engine, "budget", lambda *args: replace(budget(*args), relay_bytes=math.inf))
+    assert with_relays < 0.7 * kt.forecast("9x9", memory="2GB").disk
 
 
 def test_a_time_limit_says_how_far_the_sweep_got(monkeypatch):

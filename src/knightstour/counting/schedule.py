@@ -23,6 +23,7 @@ _SHARED_BYTES = 300_000  # A smaller layer is not worth sharing out.
 _SMALL_BUCKET_BYTES = 4_000_000
 _FAIR_BUCKETS = 64  # Working space goes with a bucket's size, so there are this many unless they are small.
 _BUCKETS_A_THREAD = 8
+_ROOM_A_BUCKET = 9  # With this many times the room of a heavy bucket, a stage may be longer.
 _GROUPS = 16
 _MOST_GROUP_SHARE = 0.6
 # Patterns with many ends hold most of the states. This share of the states has an end in a given slot,
@@ -115,14 +116,14 @@ class Schedule:
     def stage_from(self, first: int, last: int) -> Stage:
         """The longest stage between those steps that has enough buckets, ending at a fold if possible."""
         buckets = self._buckets(self.nbytes[max(0, first - 1) : first + _LOOKAHEAD].max(initial=1.0))
+        roomy_share = self.budget.working / _ROOM_A_BUCKET / max(1.0, self.nbytes[max(0, first - 1)])
+        largest_share = max(2 / buckets, min(2 / _FAIR_BUCKETS, roomy_share))
         run = self.plan.steps[first : min(first + _LONGEST_STAGE, last)]
-        while len(run) > 1 and _END_SHARE ** untouched_by(run).bit_count() > 2 / buckets:
+        while len(run) > 1 and _END_SHARE ** untouched_by(run).bit_count() > largest_share:
             run.pop()
         folds = (length for length in range(1, len(run) + 1) if first + length in self.plan.symmetric)
         run = run[: max(folds, default=len(run))]
-        stage = Stage(first, run, min(buckets, 3 ** untouched_by(run).bit_count()))
-        is_wide = stage.steps and self.nbytes[stage.end - 1] > self.budget.layer_room
-        return self._past_the_peak(stage, last) if is_wide else stage
+        return Stage(first, run, min(buckets, 3 ** untouched_by(run).bit_count()))
 
     def _buckets(self, layer_bytes: float) -> int:
         fair = min(_FAIR_BUCKETS, layer_bytes / _SMALL_BUCKET_BYTES)
@@ -130,15 +131,6 @@ class Schedule:
         if layer_bytes > _SHARED_BYTES and self.budget.threads > 1:
             wanted = max(wanted, _BUCKETS_A_THREAD * self.budget.threads)
         return max(1, math.ceil(min(MOST_BUCKETS, wanted)))
-
-    def _past_the_peak(self, stage: Stage, last: int) -> Stage:
-        """The stage, or one that ends at a smaller layer, if a thread has room for its heaviest bucket."""
-        before = self.nbytes[stage.first - 1] if stage.first else 0
-        ends = range(stage.end + 1, min(stage.first + _LONGEST_STAGE, last) + 1)
-        longer = [replace(stage, steps=self.plan.steps[stage.first : end]) for end in ends]
-        room = self.budget.working / 2
-        fitting = [one for one in longer if before * _END_SHARE ** one.untouched.bit_count() <= room]
-        return min([stage, *fitting], key=lambda one: self._stored(one.end))
 
     def _stored(self, end: int) -> float:
         return float(self.nbytes[end - 1]) * (1 if end in self.plan.symmetric else _UNFOLDED_COST)

@@ -6,15 +6,12 @@ never meet. Bucketing by those slots gives independent work: for the cache, thre
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import pairwise
 from operator import or_
-
-import numpy as np
 
 from knightstour.counting.blocks import Sorting, block_of, sorted_by_bucket, split
 from knightstour.counting.pairings import TABLES
@@ -74,7 +71,6 @@ class Task:
     next_sorting: Sorting
     tabled_ends: int
     fold: Fold | None = None
-    most_words: float = math.inf  # A part beyond this is divided even if that splits a pattern's count.
 
     def run(
         self, words: Ints, space: Workspace, tally: Tally, check: Callable[[], None]
@@ -86,7 +82,7 @@ class Task:
             if done == len(steps):
                 yield from folded(block, self.fold, tables, space) if self.fold else [block]
                 return
-            for part in _parts(block, steps[done:], self.most_words):
+            for part in _parts(block, steps[done:]):
                 check()
                 is_last = done + 1 == len(steps)
                 after = take_step(part, steps[done], tables, space, tally.totals, f"step {done}", is_last)
@@ -97,27 +93,14 @@ class Task:
             yield from split(block, self.next_sorting, space)
 
 
-def _parts(block: Block, steps: Sequence[Step], most_words: float) -> Iterator[Block]:
-    """The records in groups that go through the steps apart. None is empty, and nothing is copied.
-
-    A group beyond `most_words` is divided again, by the slots that only the last of the steps touches. Its
-    parts then reach some of the same patterns. That repeats work, but the next stage adds them up.
-    """
-
-    def divided(block: Block, words: int, steps: Sequence[Step]) -> Iterator[Block]:
-        weight = words + _WORDS_A_PATTERN * len(block.starts)
+def _parts(block: Block, steps: Sequence[Step]) -> Iterator[Block]:
+    """The records in sets that never meet in these steps. None is empty, and nothing is copied."""
+    weight = len(block.words) + _WORDS_A_PATTERN * len(block.starts)
+    if weight > PART_WORDS:
         sorting = Sorting(untouched_by(steps), 1 + 2 * weight // PART_WORDS)
         ordered = sorted_by_bucket(block, sorting, salt=len(steps))
-        for (low, high), length in zip(
-            pairwise(ordered.records.tolist()), np.diff(ordered.words).tolist(), strict=True
-        ):
-            part = Block(block.words, ordered.block.starts[low:high])
-            if length > most_words and len(steps) > 1:
-                yield from divided(part, length, steps[:-1])
-            elif length:
-                yield part
-
-    if len(block.words) + _WORDS_A_PATTERN * len(block.starts) > PART_WORDS:
-        yield from divided(block, len(block.words), steps)
+        for low, high in pairwise(ordered.records.tolist()):
+            if low < high:
+                yield Block(block.words, ordered.block.starts[low:high])
     elif len(block.starts):
         yield block

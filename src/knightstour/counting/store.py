@@ -62,11 +62,6 @@ class Budget:
         """The heaviest bucket is about twice the average."""
         return min(self.working // (2 * _WORKING_COPIES), 64 * 10**6)
 
-    @property
-    def part_words(self) -> int:
-        """Each step of a stage may hold a part of this size, and what grows from it."""
-        return max(self.working, THREAD_BYTES) // (16 * 8)
-
 
 def budget(threads: int, memory: int) -> Budget:
     least = BASE_BYTES + 2 * THREAD_BYTES

@@ -117,11 +117,9 @@ class Sweeper:
 
     def _tasks(self, plan: Plan, relay: Relay, following: Relay, states: int) -> list[Task]:
         """One for each stage of the relay, which begins with that many states."""
-        tabled, part_words = tabled_ends(states, self.store.budget.room), self.store.budget.part_words
+        tabled, folds = tabled_ends(states, self.store.budget.room), states >= _FOLDED_STATES
         sortings = [*(stage.sorting for stage in relay.stages[1:]), following.sorting]
         return [
-            Task(
-                stage, sorting, tabled, plan.fold(stage.end) if states >= _FOLDED_STATES else None, part_words
-            )
+            Task(stage, sorting, tabled, plan.fold(stage.end) if folds else None)
             for stage, sorting in zip(relay.stages, sortings, strict=True)
         ]
