@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import knightstour as kt
-from knightstour.model.jit import kernel, lowest_bit, popcount
+from knightstour.model.jit import kernel, lowest_bit, popcount, put_word_at_byte, word_at_byte
 from knightstour.model.sources import sources
 
 PACKAGE = Path(kt.__file__).parent
@@ -145,3 +145,14 @@ def test_bits_are_counted_alike_with_and_without_the_compiler():
     both = kernel(lambda bits: (popcount(bits), lowest_bit(bits)))
     for bits, right in {0: (0, 64), 12: (2, 2), -8: (61, 3), -(2**63): (1, 63)}.items():
         assert both(bits) == both.py_func(np.int64(bits)) == right
+
+
+def test_words_are_reached_at_any_byte_with_and_without_the_compiler():
+    @kernel
+    def copy(words):
+        put_word_at_byte(words, 11, word_at_byte(words, 3))
+
+    for run in (copy, copy.py_func):
+        words = np.frombuffer(bytearray(range(240, 256)) + bytes(8), np.int64)
+        run(words)
+        assert list(words.tobytes()) == [*range(240, 251), *range(243, 251), *bytes(5)]

@@ -156,7 +156,7 @@ def print_plan(result: Forecast, as_json: bool) -> None:
         print("A search will count these. A forecast for this machine, which may be 5 times too low:")
         print(f"  nodes        {nodes:.2g}")
     else:
-        print("A forecast for this machine, good to about a factor of 2:")
+        print("A forecast for this machine, usually good to a factor of 1.5:")
         print(f"  peak states  {result.peak_states:.2g}\n  all states   {result.all_states:.2g}")
     print(f"  memory       {format_bytes(result.memory)}\n  disk         {format_bytes(result.disk)}")
     print(f"  time         {result.seconds / scale:,.1f} {unit}")

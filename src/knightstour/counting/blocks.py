@@ -150,14 +150,14 @@ def packed(states: States) -> Ints:
     )
     heads = states.patterns.astype(np.int64), states.sizes.astype(np.int64)
     limbs = states.counts.astype(np.int64).ravel()
-    return words[: _pack(*heads, states.ranks.astype(np.int32), limbs, words)]
+    return words[: _pack(*heads, states.ranks.astype(np.int32), limbs, words, True)]
 
 
 @bare_kernel
-def _pack(patterns: Ints, sizes: Ints, ranks: Ints, limbs: Ints, words: Ints) -> int:
+def _pack(patterns: Ints, sizes: Ints, ranks: Ints, limbs: Ints, words: Ints, tight: bool) -> int:
     width, row, used = len(limbs) // len(ranks), 0, wide(0)
     for record, size in enumerate(sizes):
         counts = Counts(size, ranks[row : row + size], limbs[row * width :], width, LIMB_BITS)
-        used = write_record(words, used, patterns[record], counts, np.True_)
+        used = write_record(words, used, patterns[record], counts, tight)
         row += size
     return used

@@ -45,7 +45,7 @@ def _carry(task: Task, *parcels: Parcel) -> tuple[Parcel, tuple[Tally, Counter[i
     pieces = defaultdict(list)
     for bucket in {bucket for parcel in parcels for bucket in parcel}:
         words = np.concatenate([parcel[bucket] for parcel in parcels if bucket in parcel])
-        for goal, records in task.run(words, space, tally, lambda: None):
+        for goal, records in task.run(words, space, tally):
             pieces[goal].append(records.copy())
     outgoing = {goal: np.concatenate(pieces.pop(goal)) for goal in list(pieces)}
     return outgoing, (tally, Counter({goal: words.nbytes for goal, words in outgoing.items()}))

@@ -7,7 +7,7 @@ never meet. Bucketing by those slots gives independent work: for the cache, thre
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import pairwise
@@ -72,10 +72,8 @@ class Task:
     tabled_ends: int
     fold: Fold | None = None
 
-    def run(
-        self, words: Ints, space: Workspace, tally: Tally, check: Callable[[], None]
-    ) -> Iterator[tuple[int, Ints]]:
-        """Pairs (next bucket, records for it). Copy each before asking for the next. `check` may raise."""
+    def run(self, words: Ints, space: Workspace, tally: Tally) -> Iterator[tuple[int, Ints]]:
+        """Pairs (next bucket, records for it). Copy each before asking for the next."""
         tables, steps = TABLES.covering(self.tabled_ends), self.stage.steps
 
         def carried(block: Block, done: int) -> Iterator[Block]:
@@ -83,7 +81,8 @@ class Task:
                 yield from folded(block, self.fold, tables, space) if self.fold else [block]
                 return
             for part in _parts(block, steps[done:]):
-                check()
+                if space.stop[0]:
+                    return
                 is_last = done + 1 == len(steps)
                 after = take_step(part, steps[done], tables, space, tally.totals, f"step {done}", is_last)
                 tally.states[self.stage.first + done] += int(after.sizes.sum())

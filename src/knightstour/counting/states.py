@@ -80,6 +80,7 @@ class Workspace:
 
     def __init__(self) -> None:
         self._arrays: dict[str, Ints] = {}
+        self.stop = np.zeros(1, np.bool_)  # Another thread may set it. A long step then ends unfinished.
 
     def clear(self) -> None:
         """Give the memory back."""

@@ -6,7 +6,6 @@ import contextlib
 import ctypes
 import math
 import queue
-import threading
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
@@ -74,10 +73,6 @@ def budget(threads: int, memory: int) -> Budget:
     return Budget(threads, room, working, layer_room, min(layer_room / 2, threads * _RELAY_BYTES_A_THREAD))
 
 
-class _Stopped(Exception):
-    """Another thread failed, or time ran out."""
-
-
 @dataclass(frozen=True)
 class _Leg:
     """One group's way through one stage."""
@@ -97,10 +92,10 @@ class LocalStore:
         page_bytes = min(self.budget.room // (8 * MOST_BUCKETS), _LARGEST_PAGE)
         self._pages = Pages(max(1, page_bytes // _SECTOR) * _SECTOR // 8, folder, self._is_full)
         self._layer, self._groups = Layer(0, self._pages), 1
-        self._spaces: queue.SimpleQueue[Workspace] = queue.SimpleQueue()
-        for _ in range(self.budget.threads):
-            self._spaces.put(Workspace())
-        self._stop = threading.Event()
+        self._spaces = [Workspace() for _ in range(self.budget.threads)]
+        self._idle_spaces: queue.SimpleQueue[Workspace] = queue.SimpleQueue()
+        for space in self._spaces:
+            self._idle_spaces.put(space)
 
     @property
     def nbytes(self) -> int:
@@ -172,9 +167,13 @@ class LocalStore:
                     tally.add(job.result())
                 yield leg.source.words_in(leg.carried) / total
         finally:
-            self._stop.set()
+            self._set_stop(True)  # Threads are still at work if one has failed, or time has run out.
             pool.shutdown(cancel_futures=True)
-            self._stop.clear()
+            self._set_stop(False)
+
+    def _set_stop(self, stop: bool) -> None:
+        for space in self._spaces:
+            space.stop[0] = stop
 
     def _jobs(self, layer: Layer, buckets: Sequence[int]) -> list[list[int]]:
         """The largest buckets go first, so that no thread is left with one at the end.
@@ -189,25 +188,23 @@ class LocalStore:
         return _WORKING_COPIES * 8 * words > max(self.budget.working, THREAD_BYTES)
 
     def _carry(self, leg: _Leg, buckets: list[int]) -> Tally:
-        tally, space = Tally(), self._spaces.get()
+        tally, space = Tally(), self._idle_spaces.get()
         try:
             for bucket in buckets:
+                if space.stop[0]:
+                    break
                 self._carry_bucket(leg, bucket, space, tally)
                 if self._is_heavy(leg.source.lengths[bucket]):
                     space.clear()
                     _return_freed_memory()
         finally:
-            self._spaces.put(space)
+            self._idle_spaces.put(space)
         return tally
 
     def _carry_bucket(self, leg: _Leg, bucket: int, space: Workspace, tally: Tally) -> None:
-        for goal, words in leg.task.run(leg.source.take(bucket, space), space, tally, self._check):
+        for goal, words in leg.task.run(leg.source.take(bucket, space), space, tally):
             leg.goal.add(goal, words)
         leg.carried.append(bucket)
-
-    def _check(self) -> None:
-        if self._stop.is_set():
-            raise _Stopped
 
     def _is_full(self) -> bool:
         used = memory_in_use()
@@ -220,5 +217,5 @@ class LocalStore:
     def close(self) -> None:
         self._layer.close()
         self._pages.close()
-        while not self._spaces.empty():
-            self._spaces.get().clear()
+        for space in self._spaces:
+            space.clear()

@@ -29,7 +29,7 @@ from knightstour.counting.states import (
     unsigned,
     write_record,
 )
-from knightstour.model.arrays import Ints
+from knightstour.model.arrays import Ints, Mask
 from knightstour.model.jit import bare_kernel, inner_kernel, lowest_bit, popcount, wide, word_at_byte
 
 # A new pattern: its first arc, the states and the moves that its arcs bring, and their longest count.
@@ -48,6 +48,7 @@ class _Scratch(NamedTuple):
     ranks: Ints  # The states of one record, on their way in or out.
     limbs: Ints
     partner: Ints
+    stop: Mask
 
 
 class _Layout(NamedTuple):
@@ -70,6 +71,7 @@ def add_up(
         space.array("ranks", states, np.int32),
         space.array("limbs", limbs),
         space.array("partner", 32),
+        space.stop,
     )
     new = Block(space.array(name, words), np.empty(len(goals), np.int64))
     records, words = _add_up(old, goals, arcs, tables, scratch, new, tight)
@@ -245,6 +247,8 @@ def _add_up(
     """Fill the new block, and return its numbers of records and words."""
     records, used = 0, wide(0)
     for goal in goals:
+        if scratch.stop[0]:
+            break
         layout, link = _layout(goal), goal["arc"]
         while link >= 0:
             arc = arcs[link]
