@@ -7,33 +7,28 @@ CLOSED_8X8, ALL_8X8 = 13_267_364_410_532, 19_591_828_170_979_904
 CLOSED_9X10 = 19_381_952_998_732_022_416_892
 
 _MEASURED = """
-import json, psutil, knightstour as kt
+import json, shlex
+from knightstour.cli.main import run
 from knightstour.counting.engine import Engine
 close, figures = Engine.close, dict()
 def noting(engine):
     figures.update(peak_states=engine.sweeper.peak, disk=engine.sweeper.store.disk_bytes)
     close(engine)
 Engine.close = noting
-result = kt.count({board!r}, closed={closed}, memory={memory!r})
-traffic = psutil.Process().io_counters()
-figures.update(directed=result.directed, written=traffic.write_bytes, read=traffic.read_bytes)
+run(shlex.split({line!r}))
 print(json.dumps(figures))
 """
 
 
-def _against_forecast(
-    bench: Bench, board: str, closed: bool, memory: str | None, expect: object = ""
-) -> None:
-    line = " ".join(
-        ["count", board, *(["--closed"] if closed else []), *(["--memory", memory] if memory else [])]
-    )
+def _against_forecast(bench: Bench, arguments: str, expect: object = "") -> None:
+    line = f"count {arguments}"
     plan = run_once(ours(f"{line} --plan --json")).json()
-    run = bench.measure(line, python(_MEASURED.format(board=board, closed=closed, memory=memory)), 1, expect)
-    figures = run.json()
-    print(f"    {figures}")
-    for name, measured in (figures | {"memory": run.megabytes * 1e6, "seconds": run.seconds}).items():
-        if name in plan and measured:
-            ratio(f"forecast / measured {name}", plan[name], measured)
+    run = bench.measure(line, python(_MEASURED.format(line=line)), 1, expect)
+    for name, measured in (run.json() | {"memory": run.megabytes * 1e6, "seconds": run.seconds}).items():
+        if measured:
+            ratio(f"{name}, forecast {plan[name]:.3g} / measured {measured:.3g}", plan[name], measured)
+        elif plan[name]:
+            print(f"    {name}, forecast {plan[name]:.3g}, and none was used")
 
 
 def sweep(bench: Bench) -> None:
@@ -47,7 +42,7 @@ def sweep(bench: Bench) -> None:
 def series(bench: Bench) -> None:
     """A series against its longest board alone."""
     run_once(ours("count 7x8 --closed"))
-    for board in ("8x10 --closed", "7x30 --closed", "6x20", "7x10"):
+    for board in ("8x10 --closed", "7x30 --closed", "6x20", "7x10", "7x9"):
         alone = bench.measure(board, ours(f"count {board}"))
         whole = bench.measure(f"{board} --series", ours(f"count {board} --series"))
         ratio("time", whole.seconds, alone.seconds)
@@ -55,13 +50,20 @@ def series(bench: Bench) -> None:
 
 
 def forecasts(bench: Bench) -> None:
-    """--plan against runs on boards that it was not fitted to. The last one spills."""
+    """--plan against runs on boards that it was not fitted to. Those with a cap spill."""
     run_once(ours("count 7x8 --closed"))
-    for board, closed, memory in (("7x9", False, None), ("8x9", True, None), ("8x8", False, "2GB")):
-        _against_forecast(bench, board, closed, memory)
+    for arguments in (
+        "7x12",
+        "8x9 --closed",
+        "7x12 --start a1",
+        "12x12 --closed --piece king",
+        "8x10 --closed --memory 600MB",
+        "7x13 --memory 300MB",
+    ):
+        _against_forecast(bench, arguments)
 
 
 def frontier(bench: Bench) -> None:
     """Closed 9x10 under a cap of 17 GB, against its forecast and the figure of 2015."""
     run_once(ours("count 7x8 --closed"))
-    _against_forecast(bench, "9x10", True, "17GB", 2 * CLOSED_9X10)
+    _against_forecast(bench, "9x10 --closed --memory 17GB", CLOSED_9X10)

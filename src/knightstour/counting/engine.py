@@ -73,14 +73,14 @@ class Prepared:
         """Expected after each step."""
         return self.expected.states
 
-    def stored_bytes(self, shares: Budget) -> Floats:
+    def stored_bytes(self, shares: Budget, only_peak: bool = False) -> Floats:
         """The most that is stored at once, during each relay."""
-        nbytes = _SLACK * self.expected.nbytes
+        nbytes = self.expected.nbytes
         if nbytes.max() < THREAD_BYTES:
-            return nbytes
-        relays = Schedule(self.plan, self.expected.nbytes, shares).relays()
-        ends = np.concatenate([[0], nbytes])
-        return np.array([ends[[one.first, one.end]].max() + one.passing_bytes(nbytes) for one in relays])
+            return _SLACK * nbytes
+        schedule = Schedule(self.plan, nbytes, shares)
+        relays = schedule.relays_at_the_peak() if only_peak else schedule.relays()
+        return _SLACK * np.array([relay.stored_bytes(nbytes) for relay in relays])
 
     def working_bytes(self, shares: Budget) -> float:
         """The tables, and what the threads have in hand."""
@@ -161,8 +161,8 @@ class Engine:
     def _spill(self, sweep: Prepared, correction: float = 1.0) -> float:
         """The most bytes on disk, if the layers are that many times the size expected."""
         shares = self.sweeper.store.budget
-        held = correction * float(sweep.stored_bytes(shares).max()) + sweep.working_bytes(shares)
-        return max(0.0, held - shares.layer_room)
+        stored = correction * float(sweep.stored_bytes(shares, only_peak=True).max())
+        return max(0.0, stored + sweep.working_bytes(shares) - shares.layer_room)
 
     def run(self, sweep: Prepared) -> Counter[int]:
         """Loops by label."""

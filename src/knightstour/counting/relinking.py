@@ -25,6 +25,7 @@ from knightstour.model.arrays import Ints
 from knightstour.model.jit import bare_kernel, inner_kernel, lowest_bit, popcount, wide
 
 NO_TABLE = -1
+_NEVER_TABLED = 99
 _NEW_PATH = wide(4)  # A kind of change, beside FROM_FRONT (an end moves), JOIN and REVERSE.
 
 
@@ -48,9 +49,9 @@ def _change(ends: int, slots: int) -> tuple[int, int, int]:
 
 @inner_kernel
 def ends_needed(ends: int, slots: int) -> int:
-    """The tables for that many ends serve this arc. It is beyond any tables if none do."""
+    """The tables for that many ends serve this arc."""
     if ends == 0 or (slots < 0 and popcount(ends & ~slots) > MOST_UNREVERSED):
-        return 99
+        return _NEVER_TABLED
     return popcount(ends) if slots < 0 else max(popcount(ends), popcount(ends ^ slots))
 
 

@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from knightstour.counting.blocks import Sorting
 from knightstour.counting.plan import Plan
@@ -25,7 +26,7 @@ _FAIR_BUCKETS = 64  # Working space goes with a bucket's size, so there are this
 _BUCKETS_A_THREAD = 8
 _ROOM_A_BUCKET = 9  # With this many times the room of a heavy bucket, a stage may be longer.
 _GROUPS = 16
-_MOST_GROUP_SHARE = 0.6
+_MOST_GROUP_SHARE = 0.6  # A relay with a heavier group saves too little.
 # Patterns with many ends hold most of the states. This share of the states has an end in a given slot,
 _END_SHARE = 0.6
 _HEAVY_END_SHARE = 0.68  # or at worst this.
@@ -53,10 +54,11 @@ class Relay:
         steps = [step for stage in self.stages for step in stage.steps]
         return self.stages[0].sorting._replace(group_slots=untouched_by(steps), groups=self.groups)
 
-    def passing_bytes(self, nbytes: Floats) -> float:
-        """The most that one group holds between two of the stages."""
-        widest = max((float(nbytes[stage.first - 1]) for stage in self.stages[1:]), default=0.0)
-        return widest * _heaviest_group(self.sorting.group_slots)
+    def stored_bytes(self, nbytes: Floats) -> float:
+        """The most at one time: the larger of its two layers, and what one group holds on the way."""
+        whole = max(nbytes[self.first - 1] if self.first else 0, nbytes[self.end - 1])
+        widest = max((nbytes[stage.first - 1] for stage in self.stages[1:]), default=0.0)
+        return float(whole + widest * _heaviest_group(self.sorting.group_slots))
 
 
 def _heaviest_group(slots: int) -> float:
@@ -72,11 +74,18 @@ class Schedule:
     nbytes: Floats
     budget: Budget
 
-    def relays(self) -> Iterator[Relay]:
-        relay = self.relay_from(0)
+    def relays(self, first: int = 0) -> Iterator[Relay]:
+        relay = self.relay_from(first)
         while relay.first < relay.end:
             yield relay
             relay = self.relay_from(relay.end)
+
+    def relays_at_the_peak(self) -> Iterator[Relay]:
+        """Those round the widest layer, which on a long board are found far sooner than all."""
+        peak = int(self.nbytes.argmax())
+        earlier = range(max(0, peak - 2 * _LONGEST_RELAY), peak - _LONGEST_RELAY)
+        first = 1 + min(earlier, key=self.nbytes.__getitem__, default=-1)
+        return takewhile(lambda relay: relay.first <= peak + _LONGEST_RELAY, self.relays(first))
 
     def relay_from(self, first: int) -> Relay:
         """One stage, unless the layers ahead are large and a relay would need less room."""
