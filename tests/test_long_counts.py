@@ -20,7 +20,7 @@ import filelock
 import pytest
 
 import knightstour as kt
-from knightstour.counting import engine, store
+from knightstour.counting import engine, pages, store
 from knightstour.counting.checkpoint import Checkpoint
 from knightstour.counting.pages import SpillFile
 from knightstour.model.clock import Clock
@@ -70,6 +70,7 @@ def test_spilled_pages_are_read_once_and_their_room_is_used_again(monkeypatch):
     rng, written, read = random.Random(1), [], []
     write, reread = SpillFile.write, SpillFile.read
     monkeypatch.setattr(store, "_LARGEST_PAGE", 8192)
+    monkeypatch.setattr(pages, "_WORDS_BETWEEN_ASKING", 0)
     monkeypatch.setattr(store.LocalStore, "_is_full", lambda _: rng.random() < 0.99)
     monkeypatch.setattr(SpillFile, "write", lambda *args: written.append(write(*args)) or written[-1])
     monkeypatch.setattr(SpillFile, "read", lambda *args: read.append(args[1]) or reread(*args))

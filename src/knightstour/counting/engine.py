@@ -86,7 +86,7 @@ class Prepared:
         """The tables, and what the threads have in hand."""
         tables = table_bytes(tabled_ends(self.states.max(), shares.room))
         in_hand = THREAD_BYTES + min(shares.working, 5 * shares.bucket_bytes)
-        return tables + shares.threads * min(in_hand, float(self.expected.nbytes.max()) / 2)
+        return tables + shares.threads * min(in_hand, float(self.expected.nbytes.max()) / 4)
 
     def with_mirror(self, mirror: list[int] | None, clock: Clock) -> Prepared:
         """The same sweep, folded by that mirror or by none."""

@@ -74,7 +74,7 @@ def expected_layers(loops: Loops, plan: Plan, clock: Clock) -> Expected:
     patterns = _PATTERN_SCALE * scale * np.exp(log_patterns)
     bits = np.maximum(0, log_paths - np.log(states)) / math.log(2) + 1 + _HUB_BITS * has_hub
     nbytes = states * (bits + 2) / 8 + patterns * _PATTERN_BYTES
-    effort = (_PLANAR_EFFORT if planar else 1) * np.where(bits < _SHORT_COUNT_BITS, 1, 2 + bits / 180)
+    effort = (_PLANAR_EFFORT if planar else 1) * np.where(bits < _SHORT_COUNT_BITS, 1, 3 + bits / 150)
     work = states * effort + patterns * _PATTERN_WORK
     return Expected(states, nbytes, (work + np.roll(work, 1)) / 2)  # A step reads one layer and writes one.
 

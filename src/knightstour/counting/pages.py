@@ -23,6 +23,7 @@ from knightstour.model.errors import Undecided
 
 DISK_RESERVE = 2 * 10**8
 _PAGES_AT_ONCE = 16
+_WORDS_BETWEEN_ASKING = 2**16
 
 Page = Ints | int  # The words themselves, or their place in the spill file.
 
@@ -92,8 +93,15 @@ class Pages:
     def __init__(self, words: int, folder: Path | None, is_full: Callable[[], bool]) -> None:
         self.words = words
         self.file = SpillFile(8 * words, folder)
-        self._is_full = is_full
+        self._ask_if_full, self._was_full, self._words_since_asking = is_full, False, _WORDS_BETWEEN_ASKING
         self._free: list[Ints] = []
+
+    def _is_full(self) -> bool:
+        """Asking takes longer than filling a small page, so an answer serves for several."""
+        self._words_since_asking += self.words
+        if self._words_since_asking >= _WORDS_BETWEEN_ASKING:
+            self._was_full, self._words_since_asking = self._ask_if_full(), 0
+        return self._was_full
 
     def new(self) -> Ints:
         if not self._free:

@@ -24,7 +24,7 @@ from knightstour.model.errors import Undecided
 from knightstour.model.limits import format_bytes
 
 # Tables for that many ends repay their making once a layer has that many states, and need that much room.
-_TABLES = [(16, 200_000_000, 3 * 10**9), (14, 1_500_000, 10**8), (12, 20_000, 0), (8, 0, 0)]
+_TABLES = [(16, 400_000_000, 3 * 10**9), (14, 1_500_000, 10**8), (12, 20_000, 0), (8, 0, 0)]
 _FOLDED_STATES = 2000  # A smaller layer is not worth folding.
 
 
@@ -94,7 +94,9 @@ class Sweeper:
         while relay.first < len(plan.steps) and self.store.nbytes:
             following = self._relay(plan, expected, relay.end, relay.first, self.store.nbytes)
             where = f"square {relay.first + 1} of {len(plan.steps)}, {states:,} states"
-            with closing(self.store.advance(self._tasks(plan, relay, following, states), tally)) as shares:
+            tabled = tabled_ends(expected.states[relay.first : relay.end].max(), self.store.budget.room)
+            tasks = _tasks(plan, relay, following, tabled, folds=states >= _FOLDED_STATES)
+            with closing(self.store.advance(tasks, tally)) as shares:
                 for share in shares:
                     self._fraction = float(np.interp(share, (0, 1), fractions[[relay.first, relay.end]]))
                     report(f"{where}, {format_bytes(memory_in_use())}", self._fraction)
@@ -115,11 +117,11 @@ class Sweeper:
         correction = nbytes / max(1.0, expected.nbytes[known - 1]) if known else 1.0
         return Schedule(plan, correction * expected.nbytes, self.store.budget).relay_from(first)
 
-    def _tasks(self, plan: Plan, relay: Relay, following: Relay, states: int) -> list[Task]:
-        """One for each stage of the relay, which begins with that many states."""
-        tabled, folds = tabled_ends(states, self.store.budget.room), states >= _FOLDED_STATES
-        sortings = [*(stage.sorting for stage in relay.stages[1:]), following.sorting]
-        return [
-            Task(stage, sorting, tabled, plan.fold(stage.end) if folds else None)
-            for stage, sorting in zip(relay.stages, sortings, strict=True)
-        ]
+
+def _tasks(plan: Plan, relay: Relay, following: Relay, tabled: int, folds: bool) -> list[Task]:
+    """One for each stage of the relay."""
+    sortings = [*(stage.sorting for stage in relay.stages[1:]), following.sorting]
+    return [
+        Task(stage, sorting, tabled, plan.fold(stage.end) if folds else None)
+        for stage, sorting in zip(relay.stages, sortings, strict=True)
+    ]

@@ -11,11 +11,12 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core import caching, event, serialize
+from llvmlite import ir
+from numba.core import caching, cgutils, event, serialize
 from numba.extending import lower_builtin, type_callable
 
 from knightstour.model.clock import COMPILING, Clock, report
-from knightstour.model.jit import lowest_bit, popcount, put_word_at_byte, word_at_byte
+from knightstour.model.jit import lowest_bit, popcount, prefetch, put_word_at_byte, word_at_byte
 from knightstour.model.sources import fingerprint, is_as_on_disk
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
@@ -126,6 +127,22 @@ type_callable(word_at_byte)(lambda _context: lambda _words, _byte: numba.int64)
 lower_builtin(word_at_byte, numba.types.Array, numba.int64)(_load_word)
 type_callable(put_word_at_byte)(lambda _context: lambda _words, _byte, _word: numba.none)
 lower_builtin(put_word_at_byte, numba.types.Array, numba.int64, numba.int64)(_store_word)
+
+
+def _emit_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    first_byte = builder.bitcast(array.data, cgutils.voidptr_t)
+    address = builder.gep(first_byte, [builder.mul(arguments[1], builder.extract_value(array.strides, 0))])
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *3 * [cgutils.int32_t]])
+    hints = [cgutils.int32_t(hint) for hint in (0, 3, 1)]  # To be read, kept near, and as data.
+    builder.call(
+        builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind), [address, *hints]
+    )
+    return context.get_dummy_value()
+
+
+type_callable(prefetch)(lambda _context: lambda _array, _row: numba.none)
+lower_builtin(prefetch, numba.types.Array, numba.int64)(_emit_prefetch)
 
 
 class _CompileWatch(event.Listener):  # type: ignore[misc]

@@ -119,5 +119,9 @@ def put_word_at_byte(words: "np.ndarray[Any, Any]", byte: int, word: int) -> Non
     words.view(np.uint8)[byte : byte + 8].view("<i8")[0] = word
 
 
+def prefetch(array: "np.ndarray[Any, Any]", row: int) -> None:
+    """In a compiled kernel, begin to bring that row of the array into the processor's cache."""
+
+
 # Numba compiles a helper once for each width of its arguments, so kernels widen what they read from arrays.
 wide = cast(Callable[[Any], int], np.int64)

@@ -13,9 +13,11 @@ import numpy as np
 from knightstour.model.arrays import Ints, Mask
 from knightstour.model.clock import Clock, report
 from knightstour.model.graph import Graph
-from knightstour.model.jit import kernel, wide
+from knightstour.model.jit import inner_kernel, kernel, prefetch, wide
 from knightstour.solving.links import linked, relink, short_vertices
 from knightstour.solving.survey import FAR
+
+_LEAD = 3  # Vertices.
 
 
 def push_loose_ends(graph: Graph, links: Ints, dark: Mask, clock: Clock) -> None:
@@ -34,6 +36,16 @@ def push_loose_ends(graph: Graph, links: Ints, dark: Mask, clock: Clock) -> None
         _push(graph.offsets, graph.targets, links, height, loose_ends, searched // 2 + len(graph) // 50 + 1)
 
 
+@inner_kernel
+def _look_ahead(offsets: Ints, targets: Ints, links: Ints, height: Ints, soon: int, later: int) -> None:
+    """The vertices in line lie all over the board, so each would otherwise wait for memory."""
+    prefetch(targets, wide(offsets[later]))
+    prefetch(links, later)
+    for edge in range(offsets[soon], offsets[soon + 1], 2):
+        prefetch(height, wide(targets[edge]))
+        prefetch(links, wide(targets[edge]))
+
+
 @kernel
 def _measure_heights(offsets: Ints, targets: Ints, links: Ints, goals: Ints, sought: int) -> tuple[Ints, int]:
     """Search back from the goals until `sought` short dark vertices are met. Also says how far it went."""
@@ -44,6 +56,10 @@ def _measure_heights(offsets: Ints, targets: Ints, links: Ints, goals: Ints, sou
     while head < tail and sought:
         light = wide(queue[head])
         head += 1
+        if head + 3 * _LEAD < tail:
+            prefetch(offsets, wide(queue[head + 3 * _LEAD]))
+            soon, later = wide(queue[head + _LEAD]), wide(queue[head + 2 * _LEAD])
+            _look_ahead(offsets, targets, links, height, soon, later)
         for edge in range(offsets[light], offsets[light + 1]):
             dark = wide(targets[edge])
             if height[dark] == FAR and not linked(links, light, dark):
