@@ -53,12 +53,12 @@ def forecasts(bench: Bench) -> None:
     """--plan against runs on boards that it was not fitted to. Those with a cap spill."""
     run_once(ours("count 7x8 --closed"))
     for arguments in (
-        "7x12",
-        "8x9 --closed",
-        "7x12 --start a1",
-        "12x12 --closed --piece king",
-        "8x10 --closed --memory 600MB",
-        "7x13 --memory 300MB",
+        "7x15",
+        "8x11 --closed",
+        "8x8 --start a1",
+        "10x16 --piece king",
+        "8x12 --closed --memory 800MB",
+        "7x16 --memory 350MB",
     ):
         _against_forecast(bench, arguments)
 
