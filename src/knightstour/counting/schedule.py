@@ -20,7 +20,7 @@ from knightstour.model.arrays import Floats
 
 _LONGEST_STAGE, _LONGEST_RELAY = 8, 12
 _LOOKAHEAD = 4  # Buckets are chosen for the largest layer within this many steps.
-_SHARED_BYTES = 300_000  # A smaller layer is not worth sharing out.
+_SHARED_BYTES = 1_500_000  # A smaller layer is not worth sharing out.
 _SMALL_BUCKET_BYTES = 4_000_000
 _FAIR_BUCKETS = 64  # Working space goes with a bucket's size, so there are this many unless they are small.
 _BUCKETS_A_THREAD = 8
