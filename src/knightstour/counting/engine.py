@@ -80,7 +80,7 @@ class Prepared:
             return _SLACK * nbytes
         schedule = Schedule(self.plan, nbytes, shares)
         relays = schedule.relays_at_the_peak() if only_peak else schedule.relays()
-        return _SLACK * np.array([relay.stored_bytes(nbytes) for relay in relays])
+        return np.array([_SLACK * relay.stored_bytes(nbytes) for relay in relays])
 
     def working_bytes(self, shares: Budget) -> float:
         """The tables, and what the threads have in hand."""
