@@ -21,10 +21,10 @@ LOSING_A_WORKER = """
 import os, runpy, sys
 from knightstour.counting import cluster
 victim, advance = int(sys.argv.pop()), cluster.ClusterStore.advance
-def deadly(self, task, tally):
-    if task.stage.first > 10:
+def deadly(self, tasks, tally):
+    if tasks[0].stage.first > 10:
         os.kill(victim, 9)
-    return advance(self, task, tally)
+    return advance(self, tasks, tally)
 cluster.ClusterStore.advance, cluster.WORKER_WAIT_SECONDS = deadly, 1
 runpy.run_module("knightstour", run_name="__main__")
 """

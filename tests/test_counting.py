@@ -10,7 +10,7 @@ from puzzles import random_puzzle
 
 import knightstour as kt
 from benchmarks.published import computed, published_rows
-from knightstour.counting import exact, forms, stages, sweep
+from knightstour.counting import exact, forms, schedule, stages, sweep
 
 
 def is_quick(row):
@@ -51,7 +51,7 @@ def brute_classes(tours, graph, shape, closed, clues):
 def test_random_boards_equal_brute_force(threads, monkeypatch):
     # Tiny blocks and buckets make even these boards go through every kind of splitting.
     monkeypatch.setattr(stages, "PART_WORDS", 200)
-    monkeypatch.setattr(stages, "_SHARED_BYTES", 50)
+    monkeypatch.setattr(schedule, "_SHARED_BYTES", 50)
     monkeypatch.setattr(sweep, "_FOLDED_STATES", 0)
     rng = random.Random(threads)
     nonzero = 0
