@@ -20,7 +20,7 @@ from knightstour.counting.mirror import find_mirror
 from knightstour.counting.ordering import best_order
 from knightstour.counting.pages import spill_folder
 from knightstour.counting.pairings import table_bytes
-from knightstour.counting.plan import WHOLE, Plan, make_plan
+from knightstour.counting.plan import Plan, make_plan
 from knightstour.counting.schedule import Schedule
 from knightstour.counting.store import BASE_BYTES, THREAD_BYTES, Budget, LocalStore, budget
 from knightstour.counting.sweep import Store, Sweeper, tabled_ends
@@ -141,9 +141,6 @@ class Engine:
         """Whether the checkpoint holds that sweep, finished or under way."""
         finished = self._checkpoint is not None and self._checkpoint.finished(name) is not None
         return finished or self.saved_order(name) is not None
-
-    def count(self, loops: Loops, name: str) -> int:
-        return self.run(self.feasible(prepare(loops, name, self.clock, self.saved_order(name))))[WHOLE]
 
     def feasible(self, sweep: Prepared) -> Prepared:
         """Raises LimitError if the sweep will not fit in memory and on disk."""
