@@ -10,7 +10,19 @@ import surface
 
 import knightstour as kt
 
-LAYERS = ["model", "theory", "solving", "counting", "special", "formats", "drawing", "api", "web", "cli"]
+LAYERS = [
+    "model",
+    "theory",
+    "solving",
+    "counting",
+    "special",
+    "write",
+    "read",
+    "drawing",
+    "api",
+    "web",
+    "cli",
+]
 PACKAGE = Path(kt.__file__).parent
 
 

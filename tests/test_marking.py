@@ -14,7 +14,7 @@ import pytest
 
 import knightstour as kt
 from knightstour.api import marking
-from knightstour.formats import writers
+from knightstour.write import writers
 
 DATA = Path(__file__).parent / "data"
 TOUR = "1 4 7 10\n12 9 2 5\n3 6 11 8"

@@ -12,10 +12,10 @@ import pytest
 import knightstour as kt
 from knightstour.api.output import render, terminal_text
 from knightstour.drawing.figure import Figure
-from knightstour.formats import writers
 from knightstour.model.piece import Piece
 from knightstour.model.request import Request
 from knightstour.model.tour import checked_tour
+from knightstour.write import writers
 
 RING = [(0, 0), (1, 2), (2, 0), (0, 1), (2, 2), (1, 0), (0, 2), (2, 1)]
 

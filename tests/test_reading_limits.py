@@ -12,8 +12,8 @@ import pytest
 from test_reading import SAME_BOARD, SAME_TOUR
 
 import knightstour as kt
-from knightstour.formats.reading import decoding, images, texts
-from knightstour.formats.reading.texts import read_text_grid
+from knightstour.read import decoding, images, texts
+from knightstour.read.texts import read_text_grid
 
 SAMPLES = [file.read_bytes() for file in sorted((Path(__file__).parent / "data" / "samples").iterdir())]
 SPLINTERS = [

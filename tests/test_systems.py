@@ -21,7 +21,7 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 WRITER = """
 import sys, time, pathlib
 from knightstour.cli.process import prepare_process
-from knightstour.formats.destination import whole_file
+from knightstour.write.destination import whole_file
 {prepare}
 with whole_file(pathlib.Path(sys.argv[1])) as stream:
     stream.write(b"new")

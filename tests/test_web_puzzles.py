@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import knightstour as kt
-from knightstour.formats.playable import playable_html
+from knightstour.write.playable import playable_html
 
 pytest_plugins = ["page_fixtures"]
 

@@ -11,15 +11,15 @@ from typing import IO, Any
 import numpy as np
 
 from knightstour.api.inputs import load_source
-from knightstour.formats.reading.decoding import MAX_CELLS, MAX_FILE_BYTES, require_cells
-from knightstour.formats.reading.hints import Hints, Reading
-from knightstour.formats.reading.names import names_reading, read_names
-from knightstour.formats.reading.orders import Order
-from knightstour.formats.reading.paths import path_reading
-from knightstour.formats.reading.tours import read_tour
-from knightstour.formats.reading.values import read_tour_array
 from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.tour import Tour
+from knightstour.read.decoding import MAX_CELLS, MAX_FILE_BYTES, require_cells
+from knightstour.read.hints import Hints, Reading
+from knightstour.read.names import names_reading, read_names
+from knightstour.read.orders import Order
+from knightstour.read.paths import path_reading
+from knightstour.read.tours import read_tour
+from knightstour.read.values import read_tour_array
 from knightstour.special.gallery import HistoricTour, find_historic
 
 TourLike = (

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from knightstour.api.inputs import BoardLike, PieceLike, read_board
-from knightstour.formats.certificates import check_folder, read_certificate, write_certificate
 from knightstour.model.board import Board
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, LimitError, NoTour, Undecided, quoted
@@ -21,6 +20,7 @@ from knightstour.model.squares import parse_moves
 from knightstour.model.words import sentence
 from knightstour.theory.certificates.checker import check
 from knightstour.theory.certificates.question import Rejected
+from knightstour.write.certificates import check_folder, read_certificate, write_certificate
 
 
 @contextmanager

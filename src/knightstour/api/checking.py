@@ -21,10 +21,6 @@ from knightstour.api.inputs import (
 )
 from knightstour.api.marking import mark_files, mark_folder
 from knightstour.api.verdict import Alternative, Verdict
-from knightstour.formats.reading.choosing import other_rules
-from knightstour.formats.reading.decoding import read_bytes, require_cells
-from knightstour.formats.reading.hints import Hints, Layout, Reading
-from knightstour.formats.saved_parts import is_saved_parts, read_parts
 from knightstour.model.advice import Advice
 from knightstour.model.board import Board, parse_shape
 from knightstour.model.clock import Clock
@@ -35,6 +31,10 @@ from knightstour.model.piece import KNIGHT, Piece
 from knightstour.model.rules import check_moves
 from knightstour.model.squares import MoveLike, SquareLike, is_square_name, parse_moves, parse_square
 from knightstour.model.tour import Tour
+from knightstour.read.choosing import other_rules
+from knightstour.read.decoding import read_bytes, require_cells
+from knightstour.read.hints import Hints, Layout, Reading
+from knightstour.write.saved_parts import is_saved_parts, read_parts
 
 if TYPE_CHECKING:
     from knightstour.api.certificates import CertificateVerdict

@@ -29,7 +29,6 @@ from knightstour.drawing.layout import numbered_by_default
 from knightstour.drawing.pictures import write_animation, write_scene
 from knightstour.drawing.replay import replay
 from knightstour.drawing.svg import svg_text
-from knightstour.formats.destination import whole_file
 from knightstour.model.board import TopologyName, parse_shape
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, LimitError, NoTour, Undecided, one_of
@@ -43,6 +42,7 @@ from knightstour.solving.classic.events import Event
 from knightstour.solving.classic.running import Settings, check_request, classic_events
 from knightstour.solving.classic.tie_breaks import TieBreak, check_tie_break, tie_break_name
 from knightstour.solving.classic.trials import WORK_UNITS, Score, run_trials
+from knightstour.write.destination import whole_file
 
 # Of `solving.METHODS`, those that can be watched.
 TITLES = {

@@ -10,13 +10,13 @@ import numpy as np
 
 from knightstour.drawing.figure import Figure
 from knightstour.drawing.terminal import cell_texts
-from knightstour.formats import writers
 from knightstour.model.board import Board
 from knightstour.model.clock import report
 from knightstour.model.errors import InputError
 from knightstour.model.limits import require_memory
 from knightstour.model.squares import Square
 from knightstour.model.tour import CHUNK, Tour
+from knightstour.write import writers
 
 
 def write_tour(tour: Tour, format: str, stream: IO[bytes]) -> None:

@@ -13,10 +13,6 @@ from knightstour.api.output import File, Picture, Thing, check_picture_destinati
 from knightstour.drawing.figure import Figure
 from knightstour.drawing.pictures import check_drawable
 from knightstour.drawing.subjects import graph_figure, parts_figure
-from knightstour.formats.reading.decoding import decode
-from knightstour.formats.reading.images import is_picture
-from knightstour.formats.saved_parts import is_saved_parts, read_parts
-from knightstour.formats.saved_puzzles import read_puzzles
 from knightstour.model.advice import Naming, as_keyword
 from knightstour.model.board import Board
 from knightstour.model.clock import Clock
@@ -24,8 +20,12 @@ from knightstour.model.errors import InputError
 from knightstour.model.piece import Piece
 from knightstour.model.request import Request
 from knightstour.model.words import counted
+from knightstour.read.decoding import decode
+from knightstour.read.images import is_picture
 from knightstour.special.gallery import HistoricTour
 from knightstour.special.puzzles.values import Puzzle
+from knightstour.write.saved_parts import is_saved_parts, read_parts
+from knightstour.write.saved_puzzles import read_puzzles
 
 _SIZE = re.compile(r"\s*[0-9]+(\s*[xX×]\s*[0-9]*)*\s*")
 _BARE_BOARD = re.compile(rb"(\xef\xbb\xbf)?[-.#xXoO*_01,\s]+")

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from knightstour.api.inputs import DEFAULT_PIECE, BoardLike, PieceLike, graph_format, make_request
-from knightstour.formats.destination import whole_file
-from knightstour.formats.graphs import graph_lines
 from knightstour.model.board import TopologyName
 from knightstour.model.errors import InputError
 from knightstour.model.limits import require_memory
 from knightstour.model.request import Request
 from knightstour.model.squares import MoveLike
+from knightstour.write.destination import whole_file
+from knightstour.write.graphs import graph_lines
 
 
 def graph(

@@ -120,7 +120,7 @@ def load_source(source: Any) -> Any:
     """
     if not (isinstance(source, os.PathLike) or (isinstance(source, str) and names_file(source))):
         return source
-    from knightstour.formats.reading.decoding import read_bytes
+    from knightstour.read.decoding import read_bytes
     from knightstour.special.gallery import find_historic
 
     name = os.fspath(source)
@@ -150,8 +150,8 @@ def _graph_board(board: Any) -> tuple[Board, str] | None:
     neighbours = board.adj if hasattr(board, "is_directed") else board
     if (format := graph_format(board)) is None and not isinstance(neighbours, Mapping):
         return None
-    from knightstour.formats.graphs import graph_from_neighbours, read_graph
-    from knightstour.formats.reading.decoding import decode, read_bytes
+    from knightstour.read.decoding import decode, read_bytes
+    from knightstour.write.graphs import graph_from_neighbours, read_graph
 
     return (
         read_graph(decode(read_bytes(board)), format) if format else (graph_from_neighbours(neighbours), "")
@@ -180,11 +180,11 @@ def _plain_board(board: BoardLike) -> Board | None:
 
 def _drawn_board(board: Any, size: SizeLike | None, hole: str | None) -> tuple[Board, str]:
     # The readers load only here, so that a plain size starts fast.
-    from knightstour.formats.reading.boards import BoardReading, read_board_array, read_board_file
-    from knightstour.formats.reading.decoding import read_bytes
-    from knightstour.formats.reading.hints import Hints
-    from knightstour.formats.reading.images import is_picture, read_image
-    from knightstour.formats.saved_puzzles import describe_saved, read_puzzles
+    from knightstour.read.boards import BoardReading, read_board_array, read_board_file
+    from knightstour.read.decoding import read_bytes
+    from knightstour.read.hints import Hints
+    from knightstour.read.images import is_picture, read_image
+    from knightstour.write.saved_puzzles import describe_saved, read_puzzles
 
     if isinstance(board, os.PathLike) or (isinstance(board, str) and names_file(board)):
         board = read_bytes(board)
@@ -264,8 +264,8 @@ def with_saved_rules(board: BoardLike, piece: PieceLike, closed: bool) -> tuple[
     """A saved file of puzzles brings its piece, unless the user chose one, and whether the tour closes."""
     if not (isinstance(board, str | os.PathLike) and os.path.isfile(board)):
         return piece, closed
-    from knightstour.formats.reading.decoding import read_bytes
-    from knightstour.formats.saved_puzzles import read_puzzles
+    from knightstour.read.decoding import read_bytes
+    from knightstour.write.saved_puzzles import read_puzzles
 
     if graph_format(board) or not (saved := read_puzzles(read_bytes(board))):
         return piece, closed

@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from knightstour.api.verdict import Verdict
-from knightstour.formats.destination import check_writable, whole_file
-from knightstour.formats.writers import spreadsheet_text
 from knightstour.model.advice import Naming, as_keyword
 from knightstour.model.clock import report
 from knightstour.model.errors import InputError, LimitError
 from knightstour.model.words import counted, listed
+from knightstour.write.destination import check_writable, whole_file
+from knightstour.write.writers import spreadsheet_text
 
 MAX_MARKED_FILES = 10_000
 COLUMNS = ("file", "verdict", "right_steps", "squares", "closed", "fault", "same_as", "canonical", "reading")

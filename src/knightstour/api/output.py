@@ -22,8 +22,6 @@ from knightstour.drawing.pictures import PICTURE_FORMATS, check_picture, fits_no
 from knightstour.drawing.style import Style
 from knightstour.drawing.subjects import graph_figure, parts_figure, puzzle_book, tour_figure, witness_figure
 from knightstour.drawing.terminal import MAX_TERMINAL_SQUARES, fits_terminal, grid_text, printable
-from knightstour.formats import writers
-from knightstour.formats.destination import check_writable, whole_file
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError, NoTour, quoted
 from knightstour.model.limits import require_memory
@@ -32,6 +30,8 @@ from knightstour.model.piece import KNIGHT
 from knightstour.model.tour import Tour
 from knightstour.model.words import counted
 from knightstour.special.puzzles.values import Puzzle
+from knightstour.write import writers
+from knightstour.write.destination import check_writable, whole_file
 
 FORMATS = writers.DATA_FORMATS + PICTURE_FORMATS
 _SEVERAL_SHEETS_FORMATS = ("pdf", "html", "json", "txt")
@@ -163,7 +163,7 @@ def _checked_size(board: Board | None, format: str, style: Style) -> int:
     if board is None:
         return 0
     if format == "html":
-        from knightstour.formats.playable import check_playable
+        from knightstour.write.playable import check_playable
 
         check_playable(board)
         return 0
@@ -238,7 +238,7 @@ def _write(thing: Thing, subject: Subject, format: str, style: Style, stream: IO
 
 
 def _write_playable(puzzles: list[Puzzle], style: Style, stream: IO[bytes]) -> None:
-    from knightstour.formats.playable import playable_html
+    from knightstour.write.playable import playable_html
 
     if not puzzles:
         raise InputError("only puzzles with numbers can be played as .html: save these as .pdf")
@@ -248,13 +248,13 @@ def _write_playable(puzzles: list[Puzzle], style: Style, stream: IO[bytes]) -> N
 
 def _write_data(subject: Subject, puzzles: list[Puzzle], format: str, stream: IO[bytes]) -> None:
     if puzzles and format in ("json", "txt"):
-        from knightstour.formats.saved_puzzles import puzzles_file
+        from knightstour.write.saved_puzzles import puzzles_file
 
         stream.write(puzzles_file(puzzles, format))
     elif isinstance(subject, Tour):
         write_tour(subject, format, stream)
     elif isinstance(subject, TourSet) and format == "json":
-        from knightstour.formats.saved_parts import write_parts
+        from knightstour.write.saved_parts import write_parts
 
         write_parts(subject, stream)
     elif isinstance(subject, NoTour):

@@ -15,13 +15,13 @@ from knightstour.api.inputs import (
     make_request,
     whole_number,
 )
-from knightstour.formats.reading.decoding import read_bytes
-from knightstour.formats.saved_puzzles import describe_saved, read_puzzles
 from knightstour.model.clock import Clock, report
 from knightstour.model.errors import InputError, Undecided, one_of
 from knightstour.model.request import Request
 from knightstour.model.squares import MoveLike, SquareLike
+from knightstour.read.decoding import read_bytes
 from knightstour.special.puzzles.values import DIFFICULTIES, Grade, Puzzle
+from knightstour.write.saved_puzzles import describe_saved, read_puzzles
 
 MAX_PUZZLES = 1000
 PATTERNS = ("half-turn", "quarter-turn", "mirror")

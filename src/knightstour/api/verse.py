@@ -22,9 +22,6 @@ from knightstour.api.inputs import (
 )
 from knightstour.drawing.book import Book, Sheet
 from knightstour.drawing.figure import Figure
-from knightstour.formats.reading.decoding import decode, read_bytes
-from knightstour.formats.reading.hints import shape_text
-from knightstour.formats.reading.texts import MAX_TEXT_CELLS, MAX_TEXT_CHARACTERS, read_text_grid
 from knightstour.model.board import Board, TopologyName
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, LimitError, NoTour, one_of, quoted
@@ -33,6 +30,9 @@ from knightstour.model.reason import Reason
 from knightstour.model.request import Request
 from knightstour.model.squares import Square, SquareLike
 from knightstour.model.tour import Tour, checked_tour
+from knightstour.read.decoding import decode, read_bytes
+from knightstour.read.hints import shape_text
+from knightstour.read.texts import MAX_TEXT_CELLS, MAX_TEXT_CHARACTERS, read_text_grid
 from knightstour.special import verse
 from knightstour.special.gallery import HistoricTour
 from knightstour.special.verse_search import search_readings

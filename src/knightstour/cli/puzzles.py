@@ -22,13 +22,13 @@ from knightstour.cli.pictures import StyleKeywords, book_flags
 from knightstour.cli.reading import HoleOption, TourPieceOption
 from knightstour.cli.requests import request_flags
 from knightstour.cli.streams import note, print_json, use_colour
-from knightstour.formats.saved_puzzles import puzzles_json
 from knightstour.model.clock import Clock
 from knightstour.model.errors import Undecided
 from knightstour.model.reason import Reason
 from knightstour.model.request import Request
 from knightstour.model.words import counted
 from knightstour.special.puzzles.values import Grade, Puzzle
+from knightstour.write.saved_puzzles import puzzles_json
 
 puzzle_command = typer.Typer(
     help="Make puzzles with one solution, or grade and explain one.",

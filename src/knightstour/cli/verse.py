@@ -23,9 +23,9 @@ from knightstour.cli.pictures import StyleKeywords, book_flags, picture_flags
 from knightstour.cli.reading import HoleOption, SizeOption, TourPieceOption, board_argument
 from knightstour.cli.streams import note, print_json, use_colour
 from knightstour.drawing.pictures import PICTURE_FORMATS
-from knightstour.formats.reading.decoding import decode, read_bytes
 from knightstour.model.board import TopologyName
 from knightstour.model.errors import InputError, LimitError
+from knightstour.read.decoding import decode, read_bytes
 
 MAX_VERSES = 500
 _PUZZLE_KEYWORDS = ("title", "rules", "per_page", "answers", "answers_title")  # Not for --solution.

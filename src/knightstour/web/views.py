@@ -4,12 +4,12 @@ import base64
 from typing import Any
 
 from knightstour.drawing.figure import Figure
-from knightstour.formats.layouts import cells, layout
 from knightstour.model import measures
 from knightstour.model.errors import NoTour
 from knightstour.model.tour import Tour
 from knightstour.model.words import counted
 from knightstour.web.fields import is_showable
+from knightstour.write.layouts import cells, layout
 
 Json = dict[str, Any]
 

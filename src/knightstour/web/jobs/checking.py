@@ -3,12 +3,12 @@
 from typing import Any
 
 from knightstour.api.checking import Verdict, check_tour, verify_text
-from knightstour.formats.layouts import cells
 from knightstour.model.board import Board, parse_shape
 from knightstour.model.errors import InputError, quoted
 from knightstour.web.fields import Fields, is_showable
 from knightstour.web.views import Json, view
 from knightstour.web.wording import as_control
+from knightstour.write.layouts import cells
 
 
 def verify_job(fields: Fields) -> Json:

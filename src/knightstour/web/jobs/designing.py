@@ -8,7 +8,6 @@ from random import Random
 import numpy as np
 
 from knightstour.api.solving import starts_of
-from knightstour.formats.layouts import cells
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, NoTour
 from knightstour.model.request import Request
@@ -20,6 +19,7 @@ from knightstour.web.fields import Fields
 from knightstour.web.limits import MAX_EXHIBIT_SECONDS, MAX_SEARCH_SECONDS
 from knightstour.web.previews import previews
 from knightstour.web.views import Json, tour_view
+from knightstour.write.layouts import cells
 
 
 def solve_job(fields: Fields) -> Json:

@@ -1,17 +1,17 @@
 """The jobs that read a dropped file. The page sends its bytes, which are read as the command reads them."""
 
-from knightstour.formats.layouts import layout
-from knightstour.formats.reading.boards import BoardReading, read_board_file
-from knightstour.formats.reading.decoding import decode
-from knightstour.formats.reading.hints import Hints
-from knightstour.formats.reading.images import read_image
-from knightstour.formats.saved_puzzles import read_puzzles
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError
 from knightstour.model.piece import KNIGHT
 from knightstour.model.words import counted
+from knightstour.read.boards import BoardReading, read_board_file
+from knightstour.read.decoding import decode
+from knightstour.read.hints import Hints
+from knightstour.read.images import read_image
 from knightstour.web.fields import Fields, require_showable
 from knightstour.web.views import Json
+from knightstour.write.layouts import layout
+from knightstour.write.saved_puzzles import read_puzzles
 
 
 def shape_job(fields: Fields) -> Json:

@@ -1,6 +1,5 @@
 """The jobs of Play: the legal moves, and whether a game can still be won."""
 
-from knightstour.formats.layouts import cells, layout, playable_layout
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, NoTour
 from knightstour.model.request import Request
@@ -10,6 +9,7 @@ from knightstour.solving.viability import viable_entries
 from knightstour.web.fields import Fields
 from knightstour.web.limits import MAX_SEARCH_SECONDS
 from knightstour.web.views import Json
+from knightstour.write.layouts import cells, layout, playable_layout
 
 
 def board_job(fields: Fields) -> Json:

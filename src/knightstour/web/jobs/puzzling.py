@@ -2,8 +2,6 @@
 
 from knightstour.api.output import render
 from knightstour.api.puzzles import make_puzzles
-from knightstour.formats.layouts import cells, layout
-from knightstour.formats.playable import deduction_json
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, quoted
 from knightstour.special.puzzles.grading import grade, next_deduction
@@ -12,6 +10,8 @@ from knightstour.web.fields import Fields
 from knightstour.web.jobs.playing import read_entries
 from knightstour.web.limits import MAX_SEARCH_SECONDS
 from knightstour.web.views import Json, file_view
+from knightstour.write.layouts import cells, layout
+from knightstour.write.playable import deduction_json
 
 
 def puzzle_job(fields: Fields) -> Json:

@@ -7,7 +7,6 @@ from typing import cast
 
 from knightstour.api.classic import watch
 from knightstour.api.solving import MethodName, solve
-from knightstour.formats.layouts import cells, layout
 from knightstour.model.clock import Clock
 from knightstour.model.errors import NoTour, Undecided
 from knightstour.model.legality import is_move
@@ -17,6 +16,7 @@ from knightstour.solving.classic.events import Event
 from knightstour.web.fields import Fields
 from knightstour.web.limits import MAX_EVENT_MOVES, MAX_EVENTS, MAX_EXHIBIT_SECONDS, MAX_SEARCH_SECONDS
 from knightstour.web.views import Json
+from knightstour.write.layouts import cells, layout
 
 _SEEDS_TO_TRY = 100
 _MOST_SQUARES_TO_TRY = 36  # On a larger board, next to no run of backtracking is short.

@@ -10,16 +10,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from knightstour.formats.reading.captions import skipped_note, split_captions
-from knightstour.formats.reading.coordinates import coordinate_readings
-from knightstour.formats.reading.hints import Hints, Reading
-from knightstour.formats.reading.indices import index_readings
-from knightstour.formats.reading.markup import without_code
-from knightstour.formats.reading.orders import with_named_ends
-from knightstour.formats.reading.paths import SIZE, stated_shape
 from knightstour.model.arrays import Ints
 from knightstour.model.limits import MAX_SIDES
 from knightstour.model.squares import Shape
+from knightstour.read.captions import skipped_note, split_captions
+from knightstour.read.coordinates import coordinate_readings
+from knightstour.read.hints import Hints, Reading
+from knightstour.read.indices import index_readings
+from knightstour.read.markup import without_code
+from knightstour.read.orders import with_named_ends
+from knightstour.read.paths import SIZE, stated_shape
 
 _INTEGER = re.compile(r"(?<![0-9])((?:(?<![0-9)\]-])-)?[0-9]{1,12})(?:\.0+)?(?![0-9])")
 _DATE = re.compile(

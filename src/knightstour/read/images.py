@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from knightstour.formats.reading.boards import BoardReading
-from knightstour.formats.reading.decoding import require_cells
-from knightstour.formats.reading.hints import shape_text
-from knightstour.formats.reading.silhouettes import HOLES, bounds, find_shape
 from knightstour.model.advice import Advice
 from knightstour.model.arrays import Floats, Mask
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.squares import Shape
+from knightstour.read.boards import BoardReading
+from knightstour.read.decoding import require_cells
+from knightstour.read.hints import shape_text
+from knightstour.read.silhouettes import HOLES, bounds, find_shape
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -10,29 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.formats.reading.decoding import decode, require_cells, simplified
-from knightstour.formats.reading.facts import read_facts
-from knightstour.formats.reading.fen import read_fen
-from knightstour.formats.reading.grids import (
-    END_WORDS,
-    KNIGHT_SIGNS,
-    MAX_MARKS,
-    NULL_WORDS,
-    START_WORDS,
-    cell_value,
-)
-from knightstour.formats.reading.headers import Header, split_header
-from knightstour.formats.reading.hints import Hints, mark_text, shape_text
-from knightstour.formats.reading.markup import without_exponents, without_html, without_types
-from knightstour.formats.reading.saved import (
-    NPY_SIGNATURE,
-    body_text,
-    json_object,
-    read_npy,
-    saved_board,
-    saved_piece,
-)
-from knightstour.formats.reading.tables import Table, read_tables
 from knightstour.model.advice import Advice
 from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
@@ -40,6 +17,29 @@ from knightstour.model.errors import InputError
 from knightstour.model.piece import Piece
 from knightstour.model.squares import shape_name
 from knightstour.model.words import counted
+from knightstour.read.decoding import decode, require_cells, simplified
+from knightstour.read.facts import read_facts
+from knightstour.read.fen import read_fen
+from knightstour.read.grids import (
+    END_WORDS,
+    KNIGHT_SIGNS,
+    MAX_MARKS,
+    NULL_WORDS,
+    START_WORDS,
+    cell_value,
+)
+from knightstour.read.headers import Header, split_header
+from knightstour.read.hints import Hints, mark_text, shape_text
+from knightstour.read.markup import without_exponents, without_html, without_types
+from knightstour.read.saved import (
+    NPY_SIGNATURE,
+    body_text,
+    json_object,
+    read_npy,
+    saved_board,
+    saved_piece,
+)
+from knightstour.read.tables import Table, read_tables
 
 # Of the symbols in a file, the one of highest rank is the square. Within a rank, the commonest is.
 _RANKS = [

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from knightstour.formats.reading.hints import Hints
 from knightstour.model.arrays import Ints
+from knightstour.read.hints import Hints
 
 _MIN_SQUARES = 6  # A shorter list that repeats its squares is more likely a walk that doubles back.
 

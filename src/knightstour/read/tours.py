@@ -9,8 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightstour.formats.reading.algebraic import algebraic_readings
-from knightstour.formats.reading.choosing import (
+from knightstour.model.errors import InputError, LimitError
+from knightstour.read.algebraic import algebraic_readings
+from knightstour.read.choosing import (
     best_reading,
     is_on_board,
     is_plausible,
@@ -18,16 +19,15 @@ from knightstour.formats.reading.choosing import (
     last_resort,
     unknown_layout,
 )
-from knightstour.formats.reading.decoding import decode, simplified
-from knightstour.formats.reading.grids import Grid, grid_reading, is_grid_cell
-from knightstour.formats.reading.hints import Hints, Reading, UnknownLayout
-from knightstour.formats.reading.lists import text_readings
-from knightstour.formats.reading.markup import without_exponents, without_html, without_types
-from knightstour.formats.reading.orders import distinct_rows
-from knightstour.formats.reading.saved import NPY_SIGNATURE, body_text, json_object, read_npy, saved_reading
-from knightstour.formats.reading.tables import Table, read_tables
-from knightstour.formats.reading.values import VARIED, read_tour_array
-from knightstour.model.errors import InputError, LimitError
+from knightstour.read.decoding import decode, simplified
+from knightstour.read.grids import Grid, grid_reading, is_grid_cell
+from knightstour.read.hints import Hints, Reading, UnknownLayout
+from knightstour.read.lists import text_readings
+from knightstour.read.markup import without_exponents, without_html, without_types
+from knightstour.read.orders import distinct_rows
+from knightstour.read.saved import NPY_SIGNATURE, body_text, json_object, read_npy, saved_reading
+from knightstour.read.tables import Table, read_tables
+from knightstour.read.values import VARIED, read_tour_array
 
 _ROW_AND_COLUMN = re.compile(r"(?i)(?<![a-z0-9])r([0-9]{1,7})c([0-9]{1,7})(?![a-z0-9])")
 _GRID_LINE = re.compile(r"(?m)^(?:[ \t|,]*+[0-9]++){3,}+[ \t|,]*+$")

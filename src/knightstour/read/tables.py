@@ -11,14 +11,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from knightstour.formats.reading.captions import skipped_note
-from knightstour.formats.reading.decoding import require_cells
-from knightstour.formats.reading.margins import Margins
-from knightstour.formats.reading.markup import plain_rows
-from knightstour.formats.reading.rows import Row, split_rows
 from knightstour.model.errors import InputError
 from knightstour.model.limits import MAX_SIDES
 from knightstour.model.squares import Shape
+from knightstour.read.captions import skipped_note
+from knightstour.read.decoding import require_cells
+from knightstour.read.margins import Margins
+from knightstour.read.markup import plain_rows
+from knightstour.read.rows import Row, split_rows
 
 _MAX_SLANTED_CELLS = 40_000  # Past this, rows of equal length are taken to start in the same column.
 

@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.formats.reading.choosing import best_reading, last_resort, unknown_layout
-from knightstour.formats.reading.coordinates import coordinate_reading
-from knightstour.formats.reading.decoding import require_cells
-from knightstour.formats.reading.grids import Grid, grid_reading
-from knightstour.formats.reading.hints import Hints, Reading
-from knightstour.formats.reading.indices import index_readings
-from knightstour.formats.reading.lists import Numbers, number_readings
-from knightstour.formats.reading.orders import Order
 from knightstour.model.arrays import Ints
 from knightstour.model.errors import InputError
 from knightstour.model.limits import MAX_SIDES
+from knightstour.read.choosing import best_reading, last_resort, unknown_layout
+from knightstour.read.coordinates import coordinate_reading
+from knightstour.read.decoding import require_cells
+from knightstour.read.grids import Grid, grid_reading
+from knightstour.read.hints import Hints, Reading
+from knightstour.read.indices import index_readings
+from knightstour.read.lists import Numbers, number_readings
+from knightstour.read.orders import Order
 
 _MAX_RIVAL_NUMBERS = 50_000
 VARIED = 0.6  # Step numbers are nearly all different. Coordinates repeat.

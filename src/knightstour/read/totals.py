@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from knightstour.formats.reading.rows import Row
+from knightstour.read.rows import Row
 
 _NUMBER = re.compile(r"[^\w-]{0,3}([0-9]{1,15})(?:[.,]0+)?\W{0,3}")
 _MAX_CELLS = 40_000

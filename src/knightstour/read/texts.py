@@ -8,10 +8,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable
 
-from knightstour.formats.reading.decoding import decode
-from knightstour.formats.reading.rows import Row
-from knightstour.formats.reading.tables import Table, aligned, stackings
 from knightstour.model.errors import InputError, LimitError
+from knightstour.read.decoding import decode
+from knightstour.read.rows import Row
+from knightstour.read.tables import Table, aligned, stackings
 from knightstour.special.verse import letters
 
 MAX_TEXT_CHARACTERS = 1_000_000

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from knightstour.formats.reading.hints import SAMPLED_MOVES, Hints, Reading, UnknownLayout
 from knightstour.model.advice import Advice
 from knightstour.model.board import TOPOLOGIES
 from knightstour.model.piece import KNIGHT, PIECES
+from knightstour.read.hints import SAMPLED_MOVES, Hints, Reading, UnknownLayout
 
 _SLIPS = 2  # So many illegal moves do not put an evident layout in doubt, however short the list.
 _USUAL_SIDE = 26

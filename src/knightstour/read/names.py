@@ -11,14 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.formats.reading.captions import skipped_note
-from knightstour.formats.reading.decoding import decode
-from knightstour.formats.reading.hints import Reading, UnknownLayout
-from knightstour.formats.reading.saved import body_text, json_object
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError, quoted
 from knightstour.model.faults import Attempt
 from knightstour.model.squares import parse_moves
+from knightstour.read.captions import skipped_note
+from knightstour.read.decoding import decode
+from knightstour.read.hints import Reading, UnknownLayout
+from knightstour.read.saved import body_text, json_object
 
 _FRAME_WORDS = {"tour_section", "eof", "-1", "tour", "path", "name", "vertex", "node"}
 _ARROWS = {"->", "=>", "-", "--", ">", "→"}

@@ -20,15 +20,15 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.formats.reading.decoding import decode, require_cells
-from knightstour.formats.reading.saved import json_object
-from knightstour.formats.writers import write_words
 from knightstour.model.board import Board, parse_shape
 from knightstour.model.errors import InputError, quoted
 from knightstour.model.piece import Piece
 from knightstour.model.request import Request
 from knightstour.model.squares import shape_name
+from knightstour.read.decoding import decode, require_cells
+from knightstour.read.saved import json_object
 from knightstour.special.puzzles.values import Puzzle
+from knightstour.write.writers import write_words
 
 FORMAT, VERSION = "knightstour-puzzles", 1
 _MOVE_KINDS = ("required", "forbidden")

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from knightstour.formats.reading.rows import Row
-from knightstour.formats.reading.totals import strip_totals
 from knightstour.model.squares import HEBREW_FILES, file_index
+from knightstour.read.rows import Row
+from knightstour.read.totals import strip_totals
 
 _NUMBERED_LABEL = re.compile(r"\**(?:[A-Za-z]{1,6}[ _]?)?([0-9]{1,9})(?:\.0)?[:.]?\**")
 _LETTER_LABEL = re.compile(rf"\**([A-Za-z]{{1,3}}|[{HEBREW_FILES}])[:.]?\**")

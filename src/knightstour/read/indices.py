@@ -9,15 +9,15 @@ from functools import partial
 
 import numpy as np
 
-from knightstour.formats.reading.decoding import MAX_CELLS
-from knightstour.formats.reading.grids import Grid, grid_reading
-from knightstour.formats.reading.hints import Hints, Reading
-from knightstour.formats.reading.orders import Order, chained, orders
-from knightstour.formats.reading.paths import path_reading
 from knightstour.model.arrays import Ints
 from knightstour.model.legality import legal_moves
 from knightstour.model.piece import KNIGHT
 from knightstour.model.squares import Shape
+from knightstour.read.decoding import MAX_CELLS
+from knightstour.read.grids import Grid, grid_reading
+from knightstour.read.hints import Hints, Reading
+from knightstour.read.orders import Order, chained, orders
+from knightstour.read.paths import path_reading
 
 _SAMPLED_MOVES = 300
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from knightstour.formats.reading.paths import stated_shape
 from knightstour.model.board import parse_shape
 from knightstour.model.squares import HEBREW_FILES, Shape
+from knightstour.read.paths import stated_shape
 
 _MAX_HEADER_LINES = 8
 _NAME = rf"(?<![^\W_])[a-zA-Z{HEBREW_FILES}][0-9]{{1,7}}\b"

@@ -11,16 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.formats.reading.decoding import MAX_CELLS, require_cells
-from knightstour.formats.reading.hints import Hints, Reading
-from knightstour.formats.reading.orders import Order
-from knightstour.formats.reading.paths import path_reading
-from knightstour.formats.writers import JSON_VERSION, JSON_VERSION_WITH_RULES
 from knightstour.model.advice import Advice
 from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.piece import Piece
+from knightstour.read.decoding import MAX_CELLS, require_cells
+from knightstour.read.hints import Hints, Reading
+from knightstour.read.orders import Order
+from knightstour.read.paths import path_reading
+from knightstour.write.writers import JSON_VERSION, JSON_VERSION_WITH_RULES
 
 NPY_SIGNATURE = b"\x93NUMPY"
 _SQUARE_OR_STEP = re.compile(r"[a-z]{0,3}[0-9]{1,7}|[(\[]?[0-9]{1,7}(?:[, ]{1,2}[0-9]{1,7}){1,11}[)\]]?")

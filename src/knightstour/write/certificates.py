@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.formats.destination import check_writable, whole_file
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError, LimitError
 from knightstour.model.limits import format_bytes
@@ -17,6 +16,7 @@ from knightstour.model.request import Request
 from knightstour.model.rules import SYMMETRIES
 from knightstour.theory.certificates.checker import MAX_PROOF_BYTES, Certificate
 from knightstour.theory.certificates.question import Rejected
+from knightstour.write.destination import check_writable, whole_file
 
 FORMAT, VERSION = "knightstour-certificate", 1
 STATEMENT, FORMULA, PROOF, CHECKSUMS = FILES = ("certificate.json", "formula.cnf", "proof.drat", "SHA256SUMS")

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from knightstour.formats.reading.fen import Position, read_fen
 from knightstour.model.errors import InputError
+from knightstour.read.fen import Position, read_fen
 
 _TAG = re.compile(r'\[(\w{1,40}) {1,9}"((?:[^"\\\n]|\\.){0,999})"\]')
 _NUMBERED_MOVE = re.compile(r"[0-9]\.+ ?N[a-h1-8]?x?[a-h][1-8]")

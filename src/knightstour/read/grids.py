@@ -8,8 +8,6 @@ from functools import cached_property
 
 import numpy as np
 
-from knightstour.formats.reading.hints import Hints, Reading, mark_text, shape_text
-from knightstour.formats.reading.tables import Table
 from knightstour.model.advice import Advice
 from knightstour.model.arrays import Ints, Mask
 from knightstour.model.errors import InputError, quoted
@@ -17,6 +15,8 @@ from knightstour.model.faults import Attempt
 from knightstour.model.legality import is_move
 from knightstour.model.piece import KNIGHT
 from knightstour.model.squares import square_name
+from knightstour.read.hints import Hints, Reading, mark_text, shape_text
+from knightstour.read.tables import Table
 
 START_WORDS = {"s", "st", "start", "begin", "first"}
 END_WORDS = {"e", "f", "end", "fin", "finish", "last", "goal", "stop"}

@@ -16,11 +16,11 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from knightstour.formats.layouts import cells, playable_layout
 from knightstour.model.board import Board
 from knightstour.model.clock import Clock, report
 from knightstour.model.errors import InputError, LimitError
 from knightstour.special.puzzles.values import Deduction, Puzzle
+from knightstour.write.layouts import cells, playable_layout
 
 MAX_PLAYABLE_CELLS = 1_024  # On a larger board the numbers are too small to read.
 

@@ -1,0 +1,1 @@
+"""Writers of tours, boards, puzzles, graphs and certificates."""
