@@ -47,8 +47,8 @@ class Clues(dict[int, Square]):
 class Board:
     """An immutable board.
 
-    `shape` is a tuple or a size such as `"8x8"`. `holes` is a Boolean array of the board's shape or a list
-    of squares; `clues` maps steps to squares. A tour makes each move in `required`, in either direction,
+    `shape` is a tuple or a size such as `8` or `"5x6"`. `holes` is a Boolean array of the board's shape or a
+    list of squares; `clues` maps steps to squares. A tour makes each move in `required`, in either direction,
     and none in `forbidden`.
 
     >>> Board((3, 3), holes=["b2"], clues={1: "a1"}).size
@@ -62,7 +62,7 @@ class Board:
 
     def __init__(
         self,
-        shape: Sequence[int] | str,
+        shape: Sequence[int] | int | str,
         *,
         holes: Mask | Iterable[SquareLike] | None = None,
         topology: str = "flat",
@@ -201,8 +201,10 @@ def parse_shape(text: str) -> Shape | None:
     return sides * 2 if len(sides) == 1 else sides
 
 
-def _checked_shape(given: Sequence[Any]) -> Shape:
-    if isinstance(given, str):
+def _checked_shape(given: Any) -> Shape:
+    if isinstance(given, int | np.integer) and not isinstance(given, bool):
+        given = (given, given)
+    elif isinstance(given, str):
         if (sides := parse_shape(given)) is None:
             raise InputError(f"cannot read {quoted(given)} as a board size: write it like 8, 5x6 or 4x4x4")
         given = sides
@@ -240,7 +242,7 @@ def _hole_mask(holes: Mask | Iterable[SquareLike] | None, shape: Shape) -> Mask 
     else:
         _require_listable(shape)
         mask = np.zeros(shape, bool)
-        for hole in holes:
+        for hole in holes.split() if isinstance(holes, str) else holes:
             mask[parse_square(hole, shape)] = True
     mask.flags.writeable = False
     return mask if mask.any() else None

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
+from knightstour.model.arrays import Floats, Ints, Mask
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.limits import MAX_GRAPH_SQUARES
@@ -25,18 +25,27 @@ def require_network_size(vertices: int, edges: int = 0) -> None:
         raise LimitError(f"the graph is past the limit of {MAX_NETWORK_EDGES:,} edges")
 
 
+def tuple_name(name: str) -> str:
+    """`0,1` or `(0,1)` as Python prints it: `(0, 1)`."""
+    return f"({', '.join(part.strip() for part in name.strip('()').split(','))})"
+
+
 class Network(Board):
     """Node k is the square (0, k). `arcs` has a row (from, to) for each direction of each move.
 
     Users name squares by their nodes, or by those as strings. Below `api/`, a square is always (0, k).
+    `positions` has a row (x, y) for each node, if the graph came with them.
     """
 
     drawable = False
 
-    def __init__(self, nodes: Sequence[Hashable], arcs: Ints, **rules: Any) -> None:
+    def __init__(
+        self, nodes: Sequence[Hashable], arcs: Ints, positions: Floats | None = None, **rules: Any
+    ) -> None:
         if not nodes:
             raise InputError("the graph has no vertices")
         self.nodes = tuple(nodes)
+        self.positions = positions
         self._by_node = {node: vertex for vertex, node in enumerate(nodes)}
         self._by_name = {str(node): vertex for vertex, node in enumerate(nodes)}
         pairs = np.asarray(arcs, np.int64).reshape(-1, 2)
@@ -56,7 +65,7 @@ class Network(Board):
         return np.isin(origins[:, 1] * len(self.nodes) + goals[:, 1], self._arc_codes)
 
     def replace(self, **changes: Any) -> Network:
-        return Network(self.nodes, self.arcs, **(self._settings() | changes))
+        return Network(self.nodes, self.arcs, self.positions, **(self._settings() | changes))
 
     @property
     def is_rectangle(self) -> bool:
@@ -65,7 +74,8 @@ class Network(Board):
     def square(self, given: Any) -> Square:
         vertex = self._by_node.get(given) if isinstance(given, Hashable) else None
         if vertex is None:
-            vertex = self._by_name.get(str(given).strip())
+            name = str(given).strip()
+            vertex = self._by_name.get(name, self._by_name.get(tuple_name(name)))
         if vertex is None or (self.holes is not None and self.holes[0, vertex]):
             raise InputError(f"the graph has no vertex {quoted(given)}")
         return (0, vertex)
