@@ -7,28 +7,41 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from knightstour.api.checking import TourLike, Verdict, check_tour
-from knightstour.api.inputs import BoardLike, PieceLike, SizeLike, describe_board, graph_format, load_source
+from knightstour.api.attempts import TourLike, read_attempt
+from knightstour.api.checking import Verdict, make_examiner
+from knightstour.api.inputs import (
+    BoardKeywords,
+    BoardLike,
+    PieceLike,
+    SizeLike,
+    load_source,
+    make_request,
+    pose,
+)
 from knightstour.api.output import File, Picture, Thing, check_picture_destination, is_result, render, save
 from knightstour.drawing.figure import Figure
 from knightstour.drawing.pictures import check_drawable
 from knightstour.drawing.subjects import graph_figure, parts_figure
-from knightstour.model.advice import Naming, as_keyword
+from knightstour.model.advice import Advice, Naming, as_keyword
 from knightstour.model.board import Board
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError
-from knightstour.model.piece import Piece
+from knightstour.model.piece import KNIGHT, Piece
 from knightstour.model.request import Request
 from knightstour.model.words import counted
-from knightstour.read.decoding import decode
+from knightstour.read.graphs import graph_format
 from knightstour.read.images import is_picture
+from knightstour.read.recognising import EDGE_SUFFIXES
+from knightstour.read.saved_parts import read_parts
+from knightstour.read.saved_puzzles import read_puzzles
+from knightstour.read.source import Source
 from knightstour.special.gallery import HistoricTour
 from knightstour.special.puzzles.values import Puzzle
-from knightstour.write.saved_parts import is_saved_parts, read_parts
-from knightstour.write.saved_puzzles import read_puzzles
+from knightstour.write.destination import check_apart
+from knightstour.write.saved_puzzles import FORMAT as PUZZLES_FORMAT
 
 _SIZE = re.compile(r"\s*[0-9]+(\s*[xX×]\s*[0-9]*)*\s*")
-_BARE_BOARD = re.compile(rb"(\xef\xbb\xbf)?[-.#xXoO*_01,\s]+")
+_BARE_BOARD = re.compile(r"[-.#xXoO*_01,\s]+")
 
 
 @dataclass(frozen=True)
@@ -56,8 +69,8 @@ def draw(
 ) -> Picture | None:
     """Save a picture as .svg, .png, .pdf or .gif; with no file, return SVG text that a notebook shows.
 
-    Give a result, anything that `verify` reads, or a board for its move graph; `piece`, `topology`, `size`
-    and `hole` are for the last two. The look is set by these keywords:
+    Give a result, anything that `verify` reads, or a board for its move graph; `piece`, `topology` and
+    the keywords of `read_board` are for the last two. The look is set by these keywords:
 
     - `style`: "board", "line" (the bare stroke) or "print" (black and white);
     - `numbers` (by default small boards have them) and `title` ("" for the board alone);
@@ -69,12 +82,15 @@ def draw(
     >>> "zebra's 120 moves" in draw("8x8", piece="zebra")
     True
     """
+    on_board: Any = {name: style.pop(name, None) for name in BoardKeywords.__annotations__}
+    on_board |= {"size": size, "hole": hole}
     if file is not None:
+        check_apart([file], [thing])
         check_picture_destination(file, **style)
     subject: Any = thing
     if isinstance(thing, Board) or not is_result(thing):
-        subject = read_drawable(thing, piece=piece, topology=topology, size=size, hole=hole).thing
-    elif any(given is not None for given in (piece, topology, size, hole)):
+        subject = read_drawable(thing, piece=piece, topology=topology, on_board=on_board).thing
+    elif any(given is not None for given in (piece, topology, *on_board.values())):
         raise InputError("this result has its own piece and topology, size and holes")
     if file is None:
         return Picture(render(subject, "svg", **style).decode())
@@ -87,46 +103,51 @@ def read_drawable(
     *,
     piece: PieceLike | None = None,
     topology: str | None = None,
-    size: SizeLike | None = None,
-    hole: str | None = None,
     naming: Naming = as_keyword,
-    **reading: Any,
+    on_board: BoardKeywords,
+    **of_tour: Any,
 ) -> Drawable:
-    """`reading` holds further keywords of `verify`."""
+    """`of_tour` holds further keywords of `verify`."""
+    how: dict[str, Any] = {name: value for name, value in on_board.items() if value is not None}
+    of_tour = {name: value for name, value in of_tour.items() if value is not None}
 
     def as_board() -> Drawable:
-        given = f"{decode(source)}\n" if isinstance(source, bytes) and not is_picture(source) else source
-        board, text = describe_board(given, topology=topology, size=size, hole=hole)
-        check_drawable(board)
-        return Drawable(graph_figure(board, Piece.parse(piece or "knight")), text, None)
+        if of_tour:
+            raise InputError("this is a board, and not a tour", Advice("Leave out {}", next(iter(of_tour))))
+        posed = pose(source, topology=topology, **how)
+        check_drawable(posed.board)
+        return Drawable(
+            graph_figure(posed.board, Piece.parse(piece or posed.piece or KNIGHT)), posed.text, None
+        )
 
     if _is_board(source):
         return as_board()
-    source = load_source(source)
-    if is_picture(source):
+    source = load_source(source, how.pop("encoding", None))
+    file = source if isinstance(source, Source) else None
+    if is_picture(file.data if file else source) or how.keys() & {"holes", "clues", "read_as"}:
         return as_board()
-    if isinstance(source, bytes) and (saved := _saved(source)):
-        if any(given is not None for given in (piece, topology, size, hole, *reading.values())):
+    if file and (saved := _saved(file)):
+        if how or of_tour or piece is not None or topology is not None:
             raise InputError("this saved file has its own board and piece, and only one way to be read")
         return saved
-    data = source.encode(errors="replace") if isinstance(source, str) else source
+    text = file.text if file and not file.mentions("NUMPY") else ""
     # Only squares and holes: a lone 1 would be the first step of a path, and several are a mask.
-    bare = isinstance(data, bytes) and bool(_BARE_BOARD.fullmatch(data)) and data.count(b"1") != 1
+    bare = bool(_BARE_BOARD.fullmatch(text)) and text.count("1") != 1
+    if graph_format(text):
+        return as_board()
     try:
-        verdict = check_tour(source, piece=piece, topology=topology, size=size, hole=hole, **reading).worded(
-            naming
-        )
+        examiner = make_examiner(piece=piece, topology=topology, **how, **of_tour)
+        verdict = examiner.describe(read_attempt(source, examiner.hints)).worded(naming)
     except InputError:
         if bare:
             return as_board()
         raise
     if bare and not verdict.valid:
         return as_board()
-    if isinstance(data, bytes) and _is_puzzle(verdict):
-        board, text = describe_board(f"{decode(data)}\n", topology=topology, hole=hole)
-        return Drawable(
-            Figure(board, verdict.piece), f"a puzzle, since most steps are left out: {text}", None
-        )
+    if text and _is_puzzle(verdict):
+        posed = pose(source, topology=topology, **how)
+        reading = f"a puzzle, since most steps are left out: {posed.text}"
+        return Drawable(Figure(posed.board, verdict.piece), reading, None)
     check_drawable(verdict.board)
     figure = verdict.figure()
     if isinstance(source, HistoricTour) and verdict.valid:
@@ -134,13 +155,13 @@ def read_drawable(
     return Drawable(figure, verdict.reading, "" if verdict.valid else str(verdict))
 
 
-def _saved(data: bytes) -> Drawable | None:
+def _saved(file: Source) -> Drawable | None:
     """Tours of parts, or puzzles, in the product's own files."""
-    if is_saved_parts(data):
-        tours = read_parts(data)
+    if tours := read_parts(file):
         return Drawable(parts_figure(tours), f"a saved {tours}", "")
-    if requests := read_puzzles(data):
-        puzzles = [_solved(request, number) for number, request in enumerate(requests, 1)]
+    if file.mentions(PUZZLES_FORMAT):
+        saved = [make_request(posed) for posed in read_puzzles(file.text)]
+        puzzles = [_solved(request, number) for number, request in enumerate(saved, 1)]
         return Drawable(puzzles, counted(len(puzzles), "saved puzzle"), None)
     return None
 
@@ -163,7 +184,9 @@ def _is_puzzle(verdict: Verdict) -> bool:
 
 
 def _is_board(source: object) -> bool:
-    if graph_format(source) or hasattr(source, "is_directed"):  # A graph's file, or a NetworkX graph.
+    if hasattr(source, "is_directed"):  # A NetworkX graph.
+        return True
+    if isinstance(source, str | os.PathLike) and os.path.splitext(source)[1].lower() in EDGE_SUFFIXES:
         return True
     if isinstance(source, str):
         return bool(_SIZE.fullmatch(source)) and not os.path.isfile(source)

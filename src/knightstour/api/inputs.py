@@ -5,20 +5,24 @@ from __future__ import annotations
 import json
 import os
 import re
-import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral
-from typing import IO, Any, Protocol
+from typing import IO, Any, Protocol, TypedDict, Unpack
 
 import numpy as np
 
+from knightstour.model.advice import Advice
+from knightstour.model.arrays import Mask
 from knightstour.model.board import Board, parse_shape
 from knightstour.model.errors import InputError, one_of, quoted
 from knightstour.model.limits import MAX_GRAPH_SQUARES
 from knightstour.model.piece import KNIGHT, TRAVELLER, Piece
 from knightstour.model.request import Request
 from knightstour.model.rules import LOOP_SYMMETRIES, SYMMETRIES, check_moves, check_shape_rules
-from knightstour.model.squares import MoveLike, SquareLike, parse_moves
+from knightstour.model.squares import MoveLike, SquareLike, is_square_name, parse_moves
+from knightstour.read.posed import Posed
+from knightstour.read.source import Source, is_loadable, load
 
 
 class _Graph(Protocol):
@@ -44,6 +48,8 @@ BoardLike = (
     | Mapping[Any, Any]
     | _Graph
     | _Image
+    | Source
+    | Posed
 )
 PieceLike = Piece | str
 SizeLike = int | str | Sequence[int]
@@ -53,158 +59,205 @@ class _Unstated(str):
     """A default that can be told from the same text given by the caller."""
 
 
-DEFAULT_PIECE = _Unstated("knight")  # Unless a saved file of puzzles names another.
+DEFAULT_PIECE = _Unstated("knight")  # Unless a saved file names another.
 _SIZE_LIKE = re.compile(r"(?!-$)[-+0-9xX×*., ]{0,60}")
-_MAX_NAME_LENGTH = 1024
+READ_AS = ("board", "edges", "arcs", "matrix")
+_MAX_GALLERY_NAME = 80
+_USES = {
+    "size": "{} scales a picture",
+    "hole": "{} takes squares such as c3, or the symbols of a drawn board",
+    "read_as": "{} says what a text file holds",
+    "encoding": "{} is for a text file",
+}
+
+
+class BoardKeywords(TypedDict, total=False):
+    """What any function that takes a board takes beside it. `read_board` explains them."""
+
+    holes: Mask | Iterable[SquareLike] | None
+    clues: Mapping[int, SquareLike] | Iterable[str] | None
+    size: SizeLike | None
+    hole: str | None
+    read_as: str | None
+    encoding: str | None
 
 
 def read_board(
-    board: BoardLike, *, topology: str | None = None, size: SizeLike | None = None, hole: str | None = None
+    board: BoardLike,
+    *,
+    topology: str | None = None,
+    size: SizeLike | None = None,
+    hole: str | None = None,
+    holes: Mask | Iterable[SquareLike] | None = None,
+    clues: Mapping[int, SquareLike] | Iterable[str] | None = None,
+    read_as: str | None = None,
+    encoding: str | None = None,
 ) -> Board:
     """A Board from a size (`8`, `"5x6"`, `(4, 4, 4)`), a file, the text of a board, a mask or a PIL image.
 
-    `size` scales a picture: to that many squares on its longer side, or to that shape. `hole` names
-    the symbols that are holes, split by spaces, or is "blank" or "none"; for a picture, "light" or "dark".
+    `holes` cuts squares, and `clues` maps steps to squares. `size` scales a picture: to that many squares on
+    its longer side, or to that shape. `hole` names the symbols that are holes, split by spaces, or is "blank"
+    or "none"; for a picture, "light" or "dark". `read_as` is "board", "edges", "arcs" or "matrix", for text
+    that may be either. `encoding` overrules the detected one. Any function that takes a board takes these.
 
-    >>> read_board("#..\\n...\\n..#")
+    >>> read_board("#..\\n...\\n...", holes=["c1"])
     <Board: 3x3 board with 2 holes>
     """
-    result, reading = describe_board(board, topology=topology, size=size, hole=hole)
-    if hole is not None and isinstance(board, Board | str | int | tuple) and _plain_board(board):
-        warnings.warn(f"hole= has no effect on {reading}", stacklevel=2)
-    return result
+    how: BoardKeywords = {"size": size, "hole": hole, "read_as": read_as, "encoding": encoding}
+    return pose(board, topology=topology, **(how | {"holes": holes, "clues": clues})).board
 
 
-def describe_board(
-    board: BoardLike, *, topology: str | None = None, size: SizeLike | None = None, hole: str | None = None
-) -> tuple[Board, str]:
-    """The board, and how it was read. That is "" where there was nothing to interpret, as for a size."""
-    reading = ""
-    plain: Board | None
-    board = _contents(board)
-    if (graph := _graph_board(board)) is not None:
-        if size is not None or hole is not None:
-            raise InputError("a graph has no picture to scale and no holes to mark")
-        plain, reading = graph
-    elif (plain := _plain_board(board)) is None:
-        plain, reading = _drawn_board(board, size, hole)
-    elif size is not None:
-        raise InputError("a size scales a picture, and this board is not one")
-    elif hole is not None:
-        reading = f"the {plain}, which has no marks to read as holes (to cut holes, draw it in a file)"
-    return plain if topology is None else plain.replace(topology=topology), reading
+def pose(
+    board: BoardLike,
+    *,
+    topology: str | None = None,
+    number: int | None = None,
+    holes: Mask | Iterable[SquareLike] | None = None,
+    clues: Mapping[int, SquareLike] | Iterable[str] | None = None,
+    size: SizeLike | None = None,
+    hole: str | None = None,
+    read_as: str | None = None,
+    encoding: str | None = None,
+) -> Posed:
+    """The board, with any piece and rules that were saved with it. `number` picks one of a file's puzzles."""
+    squares, symbols = split_hole(hole)
+    if read_as is not None:
+        one_of(read_as, "way to read a file", READ_AS)
+    found = _read(board, size, symbols, read_as, encoding)
+    posed = found[
+        0 if number is None else whole_number(number, "the number of the puzzle", 1, len(found)) - 1
+    ]
+    result = posed.board if topology is None else posed.board.replace(topology=topology)
+    if not result.drawable:
+        squares += (symbols or "").split()  # A graph has no symbols, and a vertex may have any name.
+    result = _with_holes(_with_holes(result, squares), holes)
+    return replace(posed, board=_with_clues(result, _steps_and_squares(clues)) if clues else result)
+
+
+def split_hole(hole: str | None) -> tuple[list[str], str | None]:
+    """The squares that `hole` names, and its other words, which are symbols."""
+    if not isinstance(hole, str | None):
+        raise InputError(f"hole= is text, not {quoted(hole)}: give a list of squares as holes=")
+    words = re.sub(r"(?<=[0-9]),\s*(?=[A-Za-z])", " ", hole or "").split()
+    if squares := list(filter(is_square_name, words)):
+        return squares, " ".join(word for word in words if word not in squares) or None
+    return [], hole
+
+
+def _with_holes(board: Board, holes: Mask | Iterable[SquareLike] | None) -> Board:
+    """The end stays the end, though it is then an earlier step."""
+    if holes is None or (isinstance(holes, list | tuple) and not holes):
+        return board
+    if not (isinstance(holes, np.ndarray) and holes.dtype == bool):
+        named = holes.split() if isinstance(holes, str) else several(holes, "holes")
+        holes = named if board.drawable else list(map(board.square, named))
+    mask = board.mask() & Board(board.shape, holes=holes).mask()
+    clues = dict(board.clues)
+    if board.size in clues and mask.sum() not in clues:
+        clues[int(mask.sum())] = clues.pop(board.size)
+    return board.replace(holes=~mask, clues=clues)
+
+
+def _steps_and_squares(clues: Mapping[int, SquareLike] | Iterable[str]) -> Iterator[tuple[int, SquareLike]]:
+    """From a mapping, or from text such as `9=b1`."""
+    if isinstance(clues, Mapping):
+        yield from clues.items()
+        return
+    for text in [clues] if isinstance(clues, str) else several(clues, "clues"):
+        for clue in re.split(r"[\s,;]+(?=[0-9]+\s*=)", str(text).strip()):
+            if not (match := re.fullmatch(r"([0-9]{1,19})\s*=(.+)", clue)):
+                raise InputError(f"cannot read {quoted(clue)} as a clue: write it like 9=b1")
+            yield int(match[1]), match[2]
+
+
+def _with_clues(board: Board, added: Iterable[tuple[int, SquareLike | None]]) -> Board:
+    clues = dict(board.clues)
+    for step, given in added:
+        if given is not None and clues.setdefault(step, square := board.square(given)) != square:
+            raise InputError(f"step {step} cannot be both {board.name(clues[step])} and {board.name(square)}")
+    return board.replace(clues=clues)
 
 
 def board_from_text(text: str, *, topology: str | None = None, hole: str | None = None) -> Board:
     """A size or a drawn board. The text is never taken for the name of a file."""
     if not isinstance(text, str):
         raise InputError(f"a board's text is a string, not {quoted(text)}")
-    return read_board(text if _SIZE_LIKE.fullmatch(text) else f"{text}\n", topology=topology, hole=hole)
+    return read_board(text if _SIZE_LIKE.fullmatch(text) else Source(text), topology=topology, hole=hole)
 
 
-def names_file(text: str) -> bool:
-    """Whether a string is meant as a file (or `-` for stdin), rather than being the contents of one."""
-    if "\n" in text or "\r" in text or len(text) > _MAX_NAME_LENGTH or not text.strip():
-        return False
-    few_numbers = len(re.findall("[0-9]+", text)) < 4
-    word = re.fullmatch(r"[\w.~/\\:-]*[^\W_][\w.~/\\:-]*", text) and few_numbers
-    return (
-        text == "-" or bool(word or re.search(r"\.[A-Za-z][A-Za-z0-9]{1,4}$", text)) or os.path.exists(text)
-    )
-
-
-def load_source(source: Any) -> Any:
+def load_source(source: Any, encoding: str | None = None) -> Any:
     """The one rule for a file or a gallery name: a file of that name wins, then the gallery.
 
-    Returns the file's bytes, the HistoricTour, or the source itself if it is not a name.
+    Returns a Source, the HistoricTour, or the thing itself if it is neither a file nor text.
     """
-    if not (isinstance(source, os.PathLike) or (isinstance(source, str) and names_file(source))):
-        return source
-    from knightstour.read.decoding import read_bytes
     from knightstour.special.gallery import find_historic
 
-    name = os.fspath(source)
-    return (None if os.path.isfile(name) else find_historic(name)) or read_bytes(name)
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
+    if 0 < len(name) < _MAX_GALLERY_NAME and not os.path.isfile(name) and (entry := find_historic(name)):
+        return entry
+    return load(source, encoding) if is_loadable(source) else source
 
 
-def _contents(board: Any) -> Any:
-    """An open file gives way to what it holds, and the fields of a saved board or tour to their JSON."""
-    if isinstance(board, Mapping) and {"shape", "piece"} <= board.keys():
-        return json.dumps(board).encode()
-    if hasattr(board, "read"):
-        contents = board.read()
-        return f"{contents}\n" if isinstance(contents, str) else contents
-    return board
-
-
-def graph_format(file: object) -> str | None:
-    """The kind of graph file that this name stands for, if any."""
-    if not isinstance(file, str | os.PathLike):
-        return None
-    format = os.path.splitext(file)[1][1:].lower()
-    return format if format in ("hcp", "col", "edges") else None
-
-
-def _graph_board(board: Any) -> tuple[Board, str] | None:
-    """A graph file, a NetworkX graph, or a mapping from each node to its neighbours."""
-    neighbours = board.adj if hasattr(board, "is_directed") else board
-    if (format := graph_format(board)) is None and not isinstance(neighbours, Mapping):
-        return None
-    from knightstour.read.decoding import decode, read_bytes
-    from knightstour.write.graphs import graph_from_neighbours, read_graph
-
-    return (
-        read_graph(decode(read_bytes(board)), format) if format else (graph_from_neighbours(neighbours), "")
-    )
-
-
-def _plain_board(board: BoardLike) -> Board | None:
-    if isinstance(board, Board):
-        return board
-    if isinstance(board, Integral) and not isinstance(board, bool):
-        return Board((int(board), int(board)))
-    if isinstance(board, str):
-        if shape := parse_shape(board):
-            return Board(shape)
-        if _SIZE_LIKE.fullmatch(board) and not os.path.exists(board):
-            raise InputError(f"cannot read {quoted(board)} as a board size: write it like 8, 5x6 or 4x4x4")
-        return None
-    if isinstance(board, os.PathLike | bytes) or (isinstance(board, np.ndarray) and board.ndim > 1):
-        return None
-    if isinstance(board, Sequence) and board and isinstance(board[0], Sequence | np.ndarray):
-        return None
-    if hasattr(board, "getbands"):  # A PIL image.
-        return None
-    return Board(board)  # type: ignore[arg-type]
-
-
-def _drawn_board(board: Any, size: SizeLike | None, hole: str | None) -> tuple[Board, str]:
+def _read(
+    board: Any, size: SizeLike | None, hole: str | None, read_as: str | None, encoding: str | None
+) -> list[Posed]:
+    if (ready := _ready(board)) is not None:
+        symbols = hole if ready.board.drawable else None
+        _refuse_unused(f"the {ready.board}", size=size, hole=symbols, read_as=read_as, encoding=encoding)
+        return [ready]
     # The readers load only here, so that a plain size starts fast.
-    from knightstour.read.boards import BoardReading, read_board_array, read_board_file
-    from knightstour.read.decoding import read_bytes
-    from knightstour.read.hints import Hints
     from knightstour.read.images import is_picture, read_image
-    from knightstour.write.saved_puzzles import describe_saved, read_puzzles
+    from knightstour.read.recognising import read_array, read_boards
 
-    if isinstance(board, os.PathLike) or (isinstance(board, str) and names_file(board)):
-        board = read_bytes(board)
-    if is_picture(board):
-        reading: BoardReading = read_image(board, _picture_size(size), hole)
-    elif size is not None:
-        raise InputError("a size scales a picture, and this board is not one")
-    elif isinstance(board, str | bytes) and (saved := read_puzzles(board)):
-        reading = BoardReading(saved[0].board, describe_saved(saved, 1))
-    elif isinstance(board, str | bytes):
-        reading = read_board_file(board, Hints(hole=hole))
-    elif all(isinstance(row, str) for row in board):
-        reading = read_board_file("\n".join(board), Hints(hole=hole))
-    else:
-        try:
-            array = np.asarray(board)
-        except ValueError:
-            raise InputError("the rows of the board differ in length") from None
-        reading = read_board_array(array, Hints(hole=hole))
-    return reading.board, reading.text
+    if isinstance(board, Mapping):
+        board = Source(json.dumps(board, default=lambda value: np.asarray(value).tolist()))
+    elif isinstance(board, list | tuple) and all(isinstance(row, str) for row in board):
+        board = Source("\n".join(board))
+    source = load(board, encoding) if is_loadable(board) else None
+    if is_picture(picture := source.data if source else board):
+        _refuse_unused("a picture", read_as=read_as, encoding=encoding)
+        reading = read_image(picture, _picture_size(size), hole)
+        return [Posed(reading.board, reading.text)]
+    _refuse_unused("a board that is not a picture", size=size)
+    if source:
+        return read_boards(source, hole, read_as)
+    try:
+        array = np.asarray(board)
+    except ValueError:
+        raise InputError("the rows of the board differ in length") from None
+    return [read_array(array, hole, read_as)]
+
+
+def _refuse_unused(board: str, **options: object) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise InputError(f"{quoted(value)} means nothing for {board}", Advice(_USES[name], name))
+
+
+def _ready(board: Any) -> Posed | None:
+    """A size, a Board or a graph in Python. None for what has to be read."""
+    if isinstance(board, Posed):
+        return board
+    if isinstance(board, Board):
+        return Posed(board)
+    if isinstance(board, str):
+        is_size = parse_shape(board) or (_SIZE_LIKE.fullmatch(board) and not os.path.exists(board))
+        return Posed(Board(board)) if is_size else None
+    if hasattr(board, "is_directed") or (isinstance(board, Mapping) and not _is_saved(board)):
+        from knightstour.read.drafts import graph_from_neighbours
+
+        return Posed(graph_from_neighbours(board))
+    has_rows = isinstance(board, Sequence) and board and isinstance(board[0], Sequence | np.ndarray)
+    is_array = has_rows or (isinstance(board, np.ndarray) and board.ndim > 1)
+    if is_array or is_loadable(board) or isinstance(board, Mapping) or hasattr(board, "getbands"):
+        return None
+    return Posed(Board(board))
+
+
+def _is_saved(fields: Mapping[Any, Any]) -> bool:
+    """Whether they are those of a saved board or tour, and not a graph that has a node named "shape"."""
+    sides = fields.get("shape")
+    return isinstance(sides, list | tuple) and all(isinstance(side, Integral) for side in sides)
 
 
 def _picture_size(size: SizeLike | None) -> int | tuple[int, ...] | None:
@@ -220,37 +273,37 @@ def _picture_size(size: SizeLike | None) -> int | tuple[int, ...] | None:
 def make_request(
     board: BoardLike,
     *,
-    piece: PieceLike = DEFAULT_PIECE,
+    piece: PieceLike | None = None,
     topology: str | None = None,
     closed: bool = False,
     start: SquareLike | None = None,
     end: SquareLike | None = None,
     path: Any = None,
-    played: Sequence[SquareLike] = (),
     require: Iterable[MoveLike] = (),
     forbid: Iterable[MoveLike] = (),
     symmetry: str | None = None,
     halves: bool = False,
+    **on_board: Unpack[BoardKeywords],
 ) -> Request:
-    """The request, with the ends, the squares played so far and the moves added to the board's own rules.
+    """The request, with the ends, the `path` played so far and the moves added to the board's own rules.
 
-    Those squares are `played`, or are read from `path`, which may be text or a file.
+    A saved file brings its piece, unless the user chose one, and whether the tour must close.
     """
-    piece, closed = with_saved_rules(board, piece, closed)
-    board = read_board(board, topology=topology)
+    posed = pose(board, topology=topology, **on_board)
+    board, closed = posed.board, closed or posed.closed
+    if piece is None or piece is DEFAULT_PIECE:
+        piece = posed.piece or KNIGHT
+    played: Sequence[SquareLike] = ()
     if path is not None and not (isinstance(path, tuple | str) and len(path) == 0):
         from knightstour.api.checking import played_squares
 
         played = played_squares(path, board, piece)
     if len(played) > board.size:
         raise InputError(f"the path has {len(played):,} steps, and the board has {board.size:,} squares")
-    clues = dict(board.clues)
-    for step, given in [(1, start), (board.size, end), *enumerate(played, 1)]:
-        if given is not None and clues.setdefault(step, square := board.square(given)) != square:
-            raise InputError(f"step {step} cannot be both {board.name(clues[step])} and {board.name(square)}")
+    board = _with_clues(board, [(1, start), (board.size, end), *enumerate(played, 1)])
     required = board.required + parse_moves(() if require is None else require, board.square)
     forbidden = board.forbidden + parse_moves(() if forbid is None else forbid, board.square)
-    board = board.replace(clues=clues, required=required, forbidden=forbidden)
+    board = board.replace(required=required, forbidden=forbidden)
     mover = piece_on(board, piece)
     check_moves(board, mover)
     if symmetry is not None:
@@ -258,18 +311,6 @@ def make_request(
     request = Request(board, mover, bool(closed) or symmetry in LOOP_SYMMETRIES, symmetry, bool(halves))
     check_shape_rules(request)
     return request
-
-
-def with_saved_rules(board: BoardLike, piece: PieceLike, closed: bool) -> tuple[PieceLike, bool]:
-    """A saved file of puzzles brings its piece, unless the user chose one, and whether the tour closes."""
-    if not (isinstance(board, str | os.PathLike) and os.path.isfile(board)):
-        return piece, closed
-    from knightstour.read.decoding import read_bytes
-    from knightstour.write.saved_puzzles import read_puzzles
-
-    if graph_format(board) or not (saved := read_puzzles(read_bytes(board))):
-        return piece, closed
-    return saved[0].piece if piece is DEFAULT_PIECE else piece, closed or saved[0].closed
 
 
 def piece_on(board: Board, piece: PieceLike) -> Piece:

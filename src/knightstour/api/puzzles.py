@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
 from knightstour.api.inputs import (
+    DEFAULT_PIECE,
+    BoardKeywords,
     BoardLike,
     PieceLike,
-    describe_board,
     make_request,
+    pose,
     whole_number,
 )
 from knightstour.model.clock import Clock, report
-from knightstour.model.errors import InputError, Undecided, one_of
+from knightstour.model.errors import Undecided, one_of
 from knightstour.model.request import Request
 from knightstour.model.squares import MoveLike, SquareLike
-from knightstour.read.decoding import read_bytes
+from knightstour.read.posed import Posed
 from knightstour.special.puzzles.values import DIFFICULTIES, Grade, Puzzle
-from knightstour.write.saved_puzzles import describe_saved, read_puzzles
 
 MAX_PUZZLES = 1000
 PATTERNS = ("half-turn", "quarter-turn", "mirror")
@@ -32,7 +32,7 @@ def make_puzzles(
     count: int = 1,
     difficulty: str = "medium",
     *,
-    piece: PieceLike = "knight",
+    piece: PieceLike = DEFAULT_PIECE,
     topology: str | None = None,
     closed: bool = False,
     start: SquareLike | None = None,
@@ -43,6 +43,7 @@ def make_puzzles(
     ends: bool = True,
     seed: int | None = None,
     time_limit: float | None = None,
+    **on_board: Unpack[BoardKeywords],
 ) -> list[Puzzle]:
     """Different puzzles, each with one solution, that need the rules of their grade.
 
@@ -63,6 +64,7 @@ def make_puzzles(
         end=end,
         require=require,
         forbid=forbid,
+        **on_board,
     )
     made: list[Puzzle] = []
     try:
@@ -117,6 +119,7 @@ def grade_puzzle(
     require: Iterable[MoveLike] = (),
     forbid: Iterable[MoveLike] = (),
     time_limit: float | None = None,
+    **on_board: Unpack[BoardKeywords],
 ) -> Grade:
     """Whether no tour, one or many fit the clues; how hard the puzzle is; and the chain of deductions.
 
@@ -128,39 +131,9 @@ def grade_puzzle(
     """
     from knightstour.special.puzzles.grading import grade
 
-    given = describe_puzzle(puzzle, number)[0]
-    request = make_request(
-        given.board,
-        piece=piece or given.piece,
-        topology=topology,
-        closed=closed or given.closed,
-        require=require,
-        forbid=forbid,
-    )
+    given = puzzle.request if isinstance(puzzle, Puzzle) else puzzle
+    if isinstance(given, Request):
+        given = Posed(given.board, "", given.piece, given.closed)
+    posed = pose(given, topology=topology, number=number, **on_board)
+    request = make_request(posed, piece=piece, closed=closed, require=require, forbid=forbid)
     return grade(request, Clock(time_limit))
-
-
-def describe_puzzle(
-    puzzle: Puzzle | Request | BoardLike, number: int | None = None, hole: str | None = None
-) -> tuple[Request, str]:
-    """The puzzle with the rules that it brings, and how it was read."""
-    if isinstance(puzzle, Puzzle | Request):
-        requests, reading = [puzzle.request if isinstance(puzzle, Puzzle) else puzzle], ""
-    else:
-        requests, reading = _read(puzzle, hole)
-    chosen = 1 if number is None else whole_number(number, "the number of the puzzle", 1, len(requests))
-    return requests[chosen - 1], reading or describe_saved(requests, chosen)
-
-
-def _read(source: Any, hole: str | None) -> tuple[list[Request], str]:
-    contents = source
-    if isinstance(source, str) and source == "-":
-        contents = source = read_bytes(source)  # Standard input can be read only once.
-    elif isinstance(source, str | os.PathLike) and os.path.isfile(source):
-        contents = read_bytes(source)
-    if isinstance(contents, str | bytes) and (saved := read_puzzles(contents)):
-        if hole is not None:
-            raise InputError("a saved file of puzzles marks its own holes")
-        return saved, ""
-    board, reading = describe_board(source, hole=hole)
-    return [Request(board)], reading or f"the {board}"

@@ -5,18 +5,18 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
-from knightstour.api.checking import TourLike, load_tour, verify
+from knightstour.api.checking import TourLike, check_tour, load_tour
 from knightstour.api.inputs import (
-    DEFAULT_PIECE,
+    BoardKeywords,
     BoardLike,
     PieceLike,
     load_source,
     make_request,
-    names_file,
+    pose,
     several,
     whole_number,
 )
@@ -30,8 +30,8 @@ from knightstour.model.reason import Reason
 from knightstour.model.request import Request
 from knightstour.model.squares import Square, SquareLike
 from knightstour.model.tour import Tour, checked_tour
-from knightstour.read.decoding import decode, read_bytes
 from knightstour.read.hints import shape_text
+from knightstour.read.source import Source, is_loadable, load, names_file
 from knightstour.read.texts import MAX_TEXT_CELLS, MAX_TEXT_CHARACTERS, read_text_grid
 from knightstour.special import verse
 from knightstour.special.gallery import HistoricTour
@@ -166,6 +166,7 @@ def write_verse(
     start: SquareLike | None = None,
     seed: int | None = None,
     time_limit: float | None = None,
+    **on_board: Unpack[BoardKeywords],
 ) -> Verse:
     """Lay a text's `letters`, `syllables` or `words` along the given tour, or along one that is found.
 
@@ -182,15 +183,19 @@ def write_verse(
         one_of(unit, "unit", verse.UNITS)
     if len(text) > MAX_TEXT_CHARACTERS:
         raise LimitError(f"the text is past the limit of {MAX_TEXT_CHARACTERS:,} characters")
-    text, clock = decode(text), Clock(time_limit)
+    text, clock = Source(text).text, Clock(time_limit)
     seed = None if seed is None else whole_number(seed, "the seed")
     demands: dict[str, Any] = {"topology": topology, "closed": closed, "start": start}
+    if board is not None:
+        board = pose(board, **on_board)
+    elif any(value is not None for value in on_board.values()):
+        raise InputError("holes, clues and the way to read a board need a board: give one too")
     route = None if tour is None else load_tour(tour, board=board, piece=piece, **demands)
     request = None
     if route is not None:
         request = Request(route.board, route.piece)
     elif board is not None:
-        request = make_request(board, piece=piece or DEFAULT_PIECE, **demands)
+        request = make_request(board, piece=piece, **demands)
     elif start is not None:
         raise InputError("a start square needs a board to be on: give a board too")
     if request:
@@ -228,6 +233,7 @@ def read_verse(
     topology: TopologyName | None = None,
     closed: bool = False,
     limit: int = 20,
+    encoding: str | None = None,
     time_limit: float | None = None,
 ) -> VerseReadings:
     """Read a grid of text (a file, its contents, or a gallery name) along a tour, or search for readings.
@@ -241,11 +247,11 @@ def read_verse(
     """
     limit = whole_number(limit, "the limit", 1, MAX_READINGS)
     clock = Clock(SEARCH_SECONDS if time_limit is None else time_limit)
-    data, own_tour = _verse_source(source)
-    table = read_text_grid(data)
+    file, own_tour = _verse_source(source, encoding)
+    table = read_text_grid(file.text)
     grid = np.array(table.cells, object).reshape(table.shape)
     board = Board(table.shape, holes=grid == "", topology=topology or "flat")
-    said = [shape_text(table.shape), f"{board.size} squares with text", *table.notes]
+    said = [shape_text(table.shape), f"{board.size} squares with text", *table.notes, *file.notes]
     guided = phrase is not None or words is not None
     if tour is not None and guided:
         raise InputError("a phrase or a word list guides a search, and with a tour given there is none")
@@ -256,8 +262,8 @@ def read_verse(
         return VerseReadings([_along(route, grid, [])], True, ", ".join(said), searched=False)
     if start is None and (start := _capitals(grid)) is not None:
         said.append(f"the capitals on {board.name(start)} mark the start")
-    request = make_request(board, piece=piece or "knight", closed=closed, start=start)
-    listed = None if words is None else _word_list(words)
+    request = make_request(board, piece=piece, closed=closed, start=start)
+    listed = None if words is None else _word_list(words, encoding)
     found, complete = search_readings(
         request, grid[board.mask()].tolist(), phrase or "", listed, limit, clock
     )
@@ -277,7 +283,7 @@ def _along(tour: Tour, grid: np.ndarray[Any, Any], words: list[str]) -> Verse:
 
 def _route(tour: TourLike, board: Board, **demands: Any) -> Tour:
     """The tour on the grid's board. A short text may stand on only the first steps of a longer tour."""
-    verdict = verify(tour, board=board, **demands)
+    verdict = check_tour(tour, board=board, **demands)
     if verdict.tour is not None:
         return verdict.tour
     steps = board.size
@@ -286,15 +292,15 @@ def _route(tour: TourLike, board: Board, **demands: Any) -> Tour:
     raise InputError(f"the tour does not fit the grid of text: {verdict.errors[0]}")
 
 
-def _verse_source(source: File | bytes) -> tuple[bytes | str, Tour | None]:
-    if not isinstance(source, str | bytes | os.PathLike):
+def _verse_source(source: File | bytes, encoding: str | None) -> tuple[Source, Tour | None]:
+    if not is_loadable(source):
         raise InputError(f"a grid of text is a file or a string, not {quoted(source)}")
-    entry = load_source(source)
+    entry = load_source(source, encoding)
     if not isinstance(entry, HistoricTour):
-        return entry, None
+        return entry.one_sheet(), None
     if entry.verse is None:
         raise InputError(f"the gallery's {entry.name} has no verse: give it as the tour, with a grid of text")
-    return entry.verse, entry.tour
+    return Source(entry.verse), entry.tour
 
 
 def _capitals(grid: np.ndarray[Any, Any]) -> Square | None:
@@ -305,9 +311,9 @@ def _capitals(grid: np.ndarray[Any, Any]) -> Square | None:
     return capitals[0] if len(capitals) == 1 else None
 
 
-def _word_list(words: File | Iterable[str]) -> Iterator[str]:
+def _word_list(words: File | Iterable[str], encoding: str | None) -> Iterator[str]:
     if isinstance(words, os.PathLike) or (isinstance(words, str) and names_file(words)):
-        words = decode(read_bytes(words))
+        words = load(words, encoding).text
     for word in words.replace(",", " ").split() if isinstance(words, str) else several(words, "words"):
         if not isinstance(word, str):
             raise InputError(f"a word list holds text, not {quoted(word)}")

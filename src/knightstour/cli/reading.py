@@ -1,25 +1,42 @@
 """Flags that say how to read a file, and the board argument that uses them."""
 
-from typing import Annotated
+import functools
+from typing import Annotated, Any
 
 from typer import Option
 
-from knightstour.api.inputs import describe_board
+from knightstour.api.inputs import BoardKeywords, pose
+from knightstour.cli.flags import Command, Flags, replace_parameter
 from knightstour.cli.streams import note
-from knightstour.model.board import Board
+from knightstour.read.posed import Posed
 
 SizeOption = Annotated[
     str | None,
     Option("--size", metavar="SIZE", help="Scale a picture to this many squares: 40 (longer side) or 30x40."),
 ]
 HoleOption = Annotated[
-    str | None,
+    list[str] | None,
     Option(
         "--hole",
-        metavar="SYMBOLS",
-        help="What marks a hole: symbols split by spaces, blank, or none. "
-        "In a picture: light, dark, transparent or opaque.",
+        metavar="SQ|SYMBOL",
+        help="Cut a square: c3. Or what marks a hole: symbols split by spaces, blank, or none. "
+        "In a picture: light, dark, transparent or opaque. Repeatable.",
     ),
+]
+ClueOption = Annotated[
+    list[str] | None, Option("--clue", metavar="STEP=SQ", help="Fix a step in advance: 9=b1. Repeatable.")
+]
+ReadAsOption = Annotated[
+    str | None,
+    Option(
+        "--read-as",
+        metavar="KIND",
+        help="What a text file is, if it may be either: board, edges, arcs (one-way edges) or matrix.",
+    ),
+]
+EncodingOption = Annotated[
+    str | None,
+    Option("--encoding", metavar="NAME", help="The file's encoding, such as cp1255, if not detected."),
 ]
 TourBoardOption = Annotated[
     str | None,
@@ -49,14 +66,32 @@ LabelsOption = Annotated[
     bool | None,
     Option("--labels/--no-labels", help="Whether numbers that run in order along a grid's edge are labels."),
 ]
+_BOARD_FLAGS: Flags = {
+    "size": (SizeOption, None),
+    "hole": (HoleOption, None),
+    "clue": (ClueOption, None),
+    "read_as": (ReadAsOption, None),
+    "encoding": (EncodingOption, None),
+}
 
 
-def board_argument(
-    board: str, topology: str | None = None, size: str | None = None, hole: str | None = None
-) -> Board:
+def board_flags(command: Command) -> Command:
+    """Put the flags that go with any board in place of the parameter `on_board`, a BoardKeywords."""
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        given = {name: arguments.pop(name) for name in _BOARD_FLAGS}
+        given["hole"] = " ".join(word or "blank" for word in given["hole"]) if given["hole"] else None
+        given["clues"] = given.pop("clue") or None
+        command(on_board=given, **arguments)
+
+    return replace_parameter(run, command, "on_board", _BOARD_FLAGS)
+
+
+def board_argument(board: str, topology: str | None, on_board: BoardKeywords) -> Posed:
     """The board that a command was given. If it came from a file, say on stderr how that was read."""
-    result, reading = describe_board(board, topology=topology, size=size, hole=hole)
-    if reading:
-        advice = " To change the holes, use --hole." if result.holes is not None and hole is None else ""
-        note(f"Read the board as: {reading}.{advice}")
-    return result
+    posed = pose(board, topology=topology, **on_board)
+    if posed.text:
+        has_holes = posed.board.holes is not None and on_board.get("hole") is None
+        note(f"Read the board as: {posed.text}.{' To change the holes, use --hole.' if has_holes else ''}")
+    return posed

@@ -9,10 +9,10 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from knightstour.api.inputs import DEFAULT_PIECE, make_request, with_saved_rules
+from knightstour.api.inputs import BoardKeywords, make_request
 from knightstour.cli import options
 from knightstour.cli.flags import Command, replace_parameter
-from knightstour.cli.reading import HoleOption, SizeOption, board_argument
+from knightstour.cli.reading import board_argument, board_flags
 
 # Each flag's annotation and default.
 _RULE_FLAGS: dict[str, tuple[Any, Any]] = {
@@ -28,8 +28,7 @@ _RULE_FLAGS: dict[str, tuple[Any, Any]] = {
 _BOARD_FLAGS: dict[str, tuple[Any, Any]] = {
     "piece": (options.PieceOption, None),
     "topology": (options.TopologyOption, None),
-    "size": (SizeOption, None),
-    "hole": (HoleOption, None),
+    "on_board": (BoardKeywords, inspect.Parameter.empty),
 }
 ALL_RULES = tuple(_RULE_FLAGS)
 
@@ -43,13 +42,9 @@ def request_flags(*rules: str) -> Callable[[Command], Command]:
         @functools.wraps(command)
         def run(**arguments: Any) -> None:
             given = {name: arguments.pop(name) for name in flags}
-            piece = DEFAULT_PIECE if given["piece"] is None else given["piece"]
-            given["piece"], given["closed"] = with_saved_rules(
-                given["board"], piece, given.get("closed", False)
-            )
-            board = board_argument(*(given.pop(name) for name in ("board", "topology", "size", "hole")))
+            board = board_argument(given.pop("board"), given.pop("topology"), given.pop("on_board"))
             command(make_request(board, **given), **arguments)
 
-        return replace_parameter(run, command, "request", flags)
+        return board_flags(replace_parameter(run, command, "request", flags))
 
     return decorate

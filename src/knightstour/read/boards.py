@@ -17,7 +17,6 @@ from knightstour.model.errors import InputError
 from knightstour.model.piece import Piece
 from knightstour.model.squares import shape_name
 from knightstour.model.words import counted
-from knightstour.read.decoding import decode, require_cells, simplified
 from knightstour.read.facts import read_facts
 from knightstour.read.fen import read_fen
 from knightstour.read.grids import (
@@ -30,15 +29,8 @@ from knightstour.read.grids import (
 )
 from knightstour.read.headers import Header, split_header
 from knightstour.read.hints import Hints, mark_text, shape_text
+from knightstour.read.limits import require_cells
 from knightstour.read.markup import without_exponents, without_html, without_types
-from knightstour.read.saved import (
-    NPY_SIGNATURE,
-    body_text,
-    json_object,
-    read_npy,
-    saved_board,
-    saved_piece,
-)
 from knightstour.read.tables import Table, read_tables
 
 # Of the symbols in a file, the one of highest rank is the square. Within a rank, the commonest is.
@@ -63,17 +55,8 @@ class BoardReading:
     closed: bool = False  # The file holds a closed tour, or asks for one.
 
 
-def read_board_file(data: bytes | str, hints: Hints) -> BoardReading:
-    """The board in a file's contents."""
-    if isinstance(data, bytes) and data.startswith(NPY_SIGNATURE):
-        return read_board_array(read_npy(data), hints)
-    text = simplified(decode(data))
-    if (fields := json_object(text)) is not None:
-        if board := saved_board(fields, None):
-            return BoardReading(
-                board, f"the {board}, from JSON", saved_piece(fields), fields.get("closed") is True
-            )
-        text = simplified(decode(body_text(fields)))
+def read_board_text(text: str, hints: Hints) -> BoardReading:
+    """A drawn board, FEN or facts."""
     if facts := read_facts(text):
         return BoardReading(*facts)
     if position := read_fen(text):

@@ -86,6 +86,23 @@ class Source:
         """Each sheet that is not empty, as text with tabs. Only a workbook has any."""
         return read_sheets(self.data) if isinstance(self.data, bytes) and is_workbook(self.data) else {}
 
+    def mentions(self, word: str) -> bool:
+        """Whether an ASCII word occurs, in any encoding. Unlike `text`, it may be asked of binary data."""
+        return (
+            word in self.data
+            if isinstance(self.data, str)
+            else word.encode() in self.data.replace(b"\0", b"")
+        )
+
+    def one_sheet(self) -> Source:
+        """For a reader that takes one table. A sheet of notes has a single column, and is passed over."""
+        if len(self.sheets) < 2:
+            return self
+        tables = [name for name, text in self.sheets.items() if "\t" in text]
+        if len(tables) != 1:
+            raise InputError(f"the workbook has {len(self.sheets)} sheets: save the one that you mean alone")
+        return Source(self.sheets[tables[0]], self.name)
+
     @cached_property
     def _decoded(self) -> tuple[str, tuple[str, ...]]:
         if len(self.sheets) == 1:
@@ -166,7 +183,9 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
                 return data.decode("utf-8"), ()  # Nearly every file, and the detector takes 0.2 s to load.
         import chardet
 
-        encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+        encoding = chardet.detect(data.rstrip(b"\x1a"), max_bytes=len(data), include_encodings=_ENCODINGS)[
+            "encoding"
+        ]
         if encoding is None:
             raise _unread("binary data")
     try:

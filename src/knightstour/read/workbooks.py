@@ -2,7 +2,6 @@
 
 import io
 import re
-import zipfile
 
 from knightstour.model.errors import InputError, quoted
 from knightstour.read.limits import require_bytes, require_cells
@@ -23,7 +22,7 @@ def read_sheets(data: bytes) -> dict[str, str]:
 
     try:
         if data.startswith(_ZIP):
-            _require_small(zipfile.ZipFile(io.BytesIO(data)))
+            _require_small(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         tables = {name: book.get_sheet_by_name(name).to_python() for name in shown}
@@ -31,14 +30,19 @@ def read_sheets(data: bytes) -> dict[str, str]:
         raise
     except BaseException as error:  # A panic in the library's Rust is no Exception.
         raise InputError(f"the input is a damaged workbook, or not one: {quoted(str(error))}") from None
-    texts = {name: "".join("\t".join(map(_cell, row)) + "\n" for row in rows) for name, rows in tables.items()}
+    texts = {
+        name: "".join("\t".join(map(_cell, row)) + "\n" for row in rows) for name, rows in tables.items()
+    }
     if not (sheets := {name: text for name, text in texts.items() if text.strip()}):
         raise InputError("the workbook is empty")
     return sheets
 
 
-def _require_small(archive: zipfile.ZipFile) -> None:
+def _require_small(data: bytes) -> None:
     """A small file may unpack to a huge one, or have one stray cell that makes its sheet huge."""
+    import zipfile  # Every command imports this module, and few read a workbook.
+
+    archive = zipfile.ZipFile(io.BytesIO(data))
     require_bytes(sum(member.file_size for member in archive.infolist()) // 4)  # Most of it is markup.
     for name in archive.namelist():
         if last := _LAST_CELL.search(archive.open(name).read(4096)):

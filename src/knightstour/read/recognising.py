@@ -1,0 +1,148 @@
+"""What a file that was given as a board holds. Its content decides, and a tie is a question for the user."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from typing import Any, NoReturn
+
+import numpy as np
+
+from knightstour.model.advice import Advice
+from knightstour.model.errors import InputError, quoted
+from knightstour.read import saved
+from knightstour.read.boards import read_board_array, read_board_text
+from knightstour.read.drafts import Draft
+from knightstour.read.edges import read_edges, stated_kind
+from knightstour.read.graphs import graph_format, read_graph
+from knightstour.read.hints import Hints
+from knightstour.read.matrices import could_be_adjacency, matrix_draft, read_matrix
+from knightstour.read.posed import Posed
+from knightstour.read.saved_parts import read_parts
+from knightstour.read.saved_puzzles import read_puzzles
+from knightstour.read.source import Source, simplified
+
+EDGE_SUFFIXES = (".edges", ".edgelist", ".edge", ".el", ".hcp", ".col")
+_BOARD_SIGNS = re.compile(r"(?i)\W*|_+|0+|-1|[xo]|true|false")
+_AS_BOARD = Advice("For the board, give {}", "read_as", "board")
+_AS_MATRIX = Advice("For an adjacency matrix, give {}", "read_as", "matrix")
+_AS_EDGES = Advice("For an edge list, give {}", "read_as", "edges")
+_AS_ARCS = Advice("If its edges are one-way, give {}", "read_as", "arcs")
+
+
+def read_boards(source: Source, hole: str | None = None, read_as: str | None = None) -> list[Posed]:
+    """The board or the graph. Only a saved file of puzzles holds several."""
+    if isinstance(source.data, bytes) and source.data.startswith(saved.NPY_SIGNATURE):
+        array = saved.read_npy(source.data)
+        if not (read_as or hole) and array.dtype != bool and could_be_adjacency(array):
+            _ask("an adjacency matrix", _AS_MATRIX)
+        return [read_array(array, hole, read_as)]
+    source = source.one_sheet()
+    found = _announced(source)
+    if found and hole is not None and found[0].board.drawable:
+        raise InputError(f"this file has no symbols to read as holes, and {quoted(hole)} is no square of it")
+    if found and read_as not in (None, "board" if found[0].board.drawable else "edges"):
+        raise InputError(f"the file says what it holds, so it cannot be read as {read_as}: {found[0].text}")
+    return [posed.noted(*source.notes) for posed in found or [_unannounced(source, hole, read_as)]]
+
+
+def read_array(array: np.ndarray[Any, Any], hole: str | None, read_as: str | None) -> Posed:
+    if read_as == "matrix":
+        return matrix_draft(array).posed()
+    if read_as in ("edges", "arcs"):
+        raise InputError(f"an array is read as a board or a matrix, not as {read_as}")
+    reading = read_board_array(array, Hints(hole=hole))
+    return Posed(reading.board, reading.text)
+
+
+def _announced(source: Source) -> list[Posed]:
+    """One of our own files, or a graph in a standard format. Empty for anything else."""
+    text = source.text
+    if puzzles := read_puzzles(text):
+        return puzzles
+    if tours := read_parts(source):
+        return [Posed(tours.board, f"the {tours.board}, from saved parts", tours.piece)]
+    if (fields := saved.json_object(text)) is None:
+        return [read_graph(text, format).posed()] if (format := graph_format(text)) else []
+    match fields:
+        case {"path": [str(), *_], "shape": [1, _]}:
+            raise InputError("this is a tour of a graph, which does not hold the graph's edges")
+        case {"nodes": list()} | {"squares": list(), "moves": list()}:
+            raise InputError("a graph in JSON is not read: save it as an edge list, GraphML, GML or DOT")
+    if (board := saved.saved_board(fields, None)) is None:
+        return []
+    closed = fields.get("closed") is True and "path" not in fields  # A tour only happens to be closed.
+    return [Posed(board, f"the {board}, from JSON", saved.saved_piece(fields), closed)]
+
+
+def _unannounced(source: Source, hole: str | None, read_as: str | None) -> Posed:
+    """Free text: a drawn board, an edge list or a matrix."""
+    text = source.text
+    if (fields := saved.json_object(text)) is not None:
+        text = Source(saved.body_text(fields)).text
+    if read_as == "board":
+        return _board(text, hole)
+    if read_as == "matrix":
+        return matrix_draft(*read_matrix(text)).posed()
+    if read_as or stated_kind(text) or os.path.splitext(source.name)[1].lower() in EDGE_SUFFIXES:
+        return read_edges(text, read_as).posed()
+    if hole is not None:
+        return _board(text, hole)
+    if _could_be_matrix(text):
+        _ask("an adjacency matrix", _AS_MATRIX)
+    return _board_or_edges(text)
+
+
+def _could_be_matrix(text: str) -> bool:
+    try:
+        return "0" in text and could_be_adjacency(read_matrix(text)[0])
+    except InputError:
+        return False
+
+
+def _board_or_edges(text: str) -> Posed:
+    try:
+        draft = read_edges(text)
+    except InputError as problem:
+        if _lists_pairs(text):
+            raise InputError(f"as an edge list, {problem.text}", _AS_BOARD) from None
+        return _board(text, None)
+    shared = _shared_vertices(draft)
+    try:
+        board = _board(text, None)
+    except InputError as problem:
+        if shared > 1:  # One slip in a board repeats only one clue.
+            return draft.posed()
+        raise type(problem)(problem.text, *problem.advice, _AS_EDGES) from None
+    if shared:
+        _ask("an edge list", _AS_EDGES, _AS_ARCS)
+    return board
+
+
+def _shared_vertices(draft: Draft) -> int:
+    """How many names recur as only a graph's do. A narrow board repeats a few signs, and whole rows."""
+    edges = {(one, other) for one, other, _ in draft.edges if one != other}
+    if 2 * len(edges) <= len(draft.edges) or len(draft.names) < 3:
+        return 0
+    degrees = Counter(vertex for edge in edges for vertex in edge)
+    names = [name for name, vertex in draft.names.items() if degrees[vertex] > 1]
+    return sum(not _BOARD_SIGNS.fullmatch(str(name)) for name in names)
+
+
+def _lists_pairs(text: str) -> bool:
+    """Whether most lines are edges of a graph, though some line is not."""
+    pairs = re.findall(r"(?m)^[ \t]*+(\w++)[ \t,;]++(\w++)(?:[ \t,;]++[0-9.]++)?[ \t]*+$", text[:20_000])
+    draft = Draft("")
+    for one, other in pairs:
+        draft.join(one, other, False)
+    return 2 * len(pairs) > text[:20_000].count("\n") and _shared_vertices(draft) > 1
+
+
+def _board(text: str, hole: str | None) -> Posed:
+    reading = read_board_text(simplified(text), Hints(hole=hole))
+    return Posed(reading.board, reading.text)
+
+
+def _ask(graph: str, *advice: Advice) -> NoReturn:
+    raise InputError(f"the input may be a board or {graph}", _AS_BOARD, *advice)
