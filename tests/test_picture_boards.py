@@ -104,10 +104,8 @@ ICONS = {
     "frame": ("white", "white", "black", "black"),
     "hairline frame": ("white", "white", "black", "black", 0, 0, 1),
     "frame round a pale shape": ("white", "white", "orange", "black"),
-    "frame in a margin": ("white", "white", "black", "black", 8),
     "rounded frame": ("white", "white", "black", "black", 4, 25),
     "light frame": ("black", "black", "white", "white"),
-    "frame on nothing": (CLEAR, CLEAR, "black", "black"),
 }
 
 
@@ -122,8 +120,8 @@ def test_an_icon_gives_its_emblem(name):
 
 def test_the_reading_names_the_shape_and_hole_overrules_it():
     tile = icon(*ICONS["dark tile"])
-    assert "the shape is the light part of its tile" in read_image(tile).text
-    assert "the shape is the dark part inside its frame" in read_image(icon(*ICONS["frame"])).text
+    assert "of its tile" in read_image(tile).text
+    assert "inside its frame" in read_image(icon(*ICONS["frame"])).text
     plate, corners, ground = (
         read_image(tile, hole=hole).board.size for hole in ("transparent", "opaque", "light")
     )
@@ -148,6 +146,59 @@ def test_a_symmetric_logo_stays_symmetric_when_scaled(size):
     ImageDraw.Draw(logo).polygon(zigzag, 0)
     mask = kt.read_board(logo, size=size).mask()
     assert np.array_equal(mask, np.flip(mask)) and not np.array_equal(mask, np.fliplr(mask))
+
+
+COLOURS = [
+    ("white", "navy", "orange"),
+    ("white", "black", "#e8e8e8"),
+    ("black", "white", "navy"),
+    ("gray", "black", "white"),
+    ("#ff0000", "#008200", "#0032ff"),  # Nearly one shade.
+    (CLEAR, "navy", (255, 165, 0, 70)),
+]
+
+
+@pytest.mark.parametrize(("ground", "ink", "other_ink"), COLOURS)
+def test_no_colour_of_a_logo_is_lost(ground, ink, other_ink):
+    logo = with_ell(Image.new("RGBA", (200, 200), ground), ink)
+    ImageDraw.Draw(logo).rectangle((115, 100, 144, 129), other_ink)
+    assert shape(logo) == ELL
+    if ground != CLEAR:
+        assert shape(saved(logo.convert("RGB"), "JPEG")) == ELL
+
+
+@pytest.mark.parametrize("ground", ["white", CLEAR])
+def test_a_frame_on_a_plain_ground_is_part_of_the_shape(ground):
+    assert read_image(icon(ground, ground, "black", "black", 10)).board.size == 180**2 - 172**2 + 4 * 30 * 30
+
+
+def test_a_pale_part_outside_a_frame_makes_it_no_frame():
+    logo = Image.new("RGB", (300, 200), "white")
+    logo.paste(icon(*ICONS["frame"]))
+    ImageDraw.Draw(logo).rectangle((220, 50, 299, 150), "gold")
+    assert kt.read_board(logo, size=30).shape == (20, 30)
+
+
+def drawing(body, size='width="3" height="2"'):
+    names = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
+    return f'<?xml version="1.0"?>\n<!-- <b> -->\n<svg {names} {size} viewBox="0 0 3 2">{body}</svg>'.encode()
+
+
+def test_svg_is_known_by_its_content(tmp_path):
+    ell = '<rect id="a" width="1" height="2"/><rect x="1" y="1" width="2" height="1" fill="gold"/>'
+    (file := tmp_path / "logo.txt").write_bytes(drawing(ell + '<use xlink:href="#a"/>'))
+    assert kt.read_board(file).mask().tolist() == ELL
+    assert shape(drawing(ell, 'width="30mm" height="20mm"')) == ELL
+    for wrong in (drawing(ell)[:-9], drawing(ell, 'width="90000" height="60000"')):
+        with pytest.raises(kt.InputError, match="SVG"):
+            kt.read_board(wrong)
+
+
+@pytest.mark.parametrize("link", ["<image href='{}'/>", "<filter><feImage xlink:href='{}'/></filter>"])
+def test_svg_loads_no_other_file(tmp_path, link):
+    Image.new("RGB", (3, 2)).save(file := tmp_path / "other.png")
+    with pytest.raises(kt.InputError, match="links to"):
+        read_image(drawing(link.format(file)), 3)
 
 
 def test_a_small_mask_is_one_square_a_pixel(tmp_path, cli):

@@ -50,7 +50,7 @@ def _ink_wanted(board: Board, layout: Layout) -> Floats:
     assert picture is not None
     light_on_dark = palette.lightness(colours.line) > palette.lightness(colours.paper or palette.PAPER)
     grey = Image.new("L", picture.size, 0 if light_on_dark else 255)
-    grey.paste(picture.getchannel("L"), mask=picture.getchannel("A"))
+    grey.paste(picture.convert("L"), mask=picture.getchannel("A"))
     if board.holes is not None:
         grey = _cropped_like(grey, shape_box(picture), board)
     size = [side * _SAMPLES_A_SQUARE // layout.cell for side in (layout.board_width, layout.board_height)]

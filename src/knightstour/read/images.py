@@ -1,4 +1,4 @@
-"""Pictures, in any format that Pillow reads: as a board, whose squares are the shape, or as a tone."""
+"""Pictures, in SVG or any format that Pillow reads: as a board, whose squares are the shape, or as a tone."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ from knightstour.read.boards import BoardReading
 from knightstour.read.decoding import require_cells
 from knightstour.read.hints import shape_text
 from knightstour.read.silhouettes import HOLES, bounds, find_shape
+from knightstour.read.svg import as_png, is_svg
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -47,7 +48,7 @@ def is_picture(thing: object) -> bool:
     """Whether it is a PIL image, or the bytes of a picture file. Text is told without loading Pillow."""
     if not isinstance(thing, bytes):
         return "PIL.Image" in sys.modules and isinstance(thing, sys.modules["PIL.Image"].Image)
-    if _SIGNATURE.match(thing):
+    if _SIGNATURE.match(thing) or is_svg(thing):
         return True
     if thing.startswith(_NOT_PICTURES) or b"\0" not in thing[:1024]:
         return False
@@ -86,7 +87,7 @@ def read_image(
 
 
 def read_tone(source: object) -> Image:
-    """The picture in grey, with its transparency."""
+    """The picture in RGBA, at no more pixels than a drawing needs."""
     if not is_picture(source):
         raise InputError("the tone must be a picture, such as a PNG or JPEG file or a PIL image")
     picture, _ = _opened(source, will_scale=True)
@@ -154,9 +155,11 @@ def _identified(data: bytes) -> Image:
 
 
 def _opened(source: Any, will_scale: bool) -> tuple[Image, tuple[int, int]]:
-    """The first frame, the right way up, as grey and opacity; and its width and height as saved."""
+    """The first frame, the right way up, in RGBA; and its width and height as saved."""
     from PIL import ImageOps
 
+    if isinstance(source, bytes) and is_svg(source):
+        source = as_png(source, _ENOUGH_PIXELS if will_scale else None)
     image = _identified(source) if isinstance(source, bytes) else source
     shorter, longer = sorted(image.size)
     if will_scale and isinstance(source, bytes):
@@ -167,12 +170,12 @@ def _opened(source: Any, will_scale: bool) -> tuple[Image, tuple[int, int]]:
         raise InputError("the picture has no pixels")
     try:
         with warnings.catch_warnings(action="ignore"):
-            grey = _grey_and_opacity(ImageOps.exif_transpose(image), _has_deep_colour(source))
+            picture = _in_colour(ImageOps.exif_transpose(image), _has_deep_colour(source))
     except MemoryError:
         raise
     except Exception:
         raise _damaged() from None
-    return grey, (longer, shorter) if grey.width > grey.height else (shorter, longer)
+    return picture, (longer, shorter) if picture.width > picture.height else (shorter, longer)
 
 
 def _has_deep_colour(source: object) -> bool:
@@ -180,7 +183,7 @@ def _has_deep_colour(source: object) -> bool:
     return isinstance(source, bytes) and source.startswith(b"\x89PNG") and source[24:26] == b"\x10\x02"
 
 
-def _grey_and_opacity(image: Image, deep_colour: bool) -> Image:
+def _in_colour(image: Image, deep_colour: bool) -> Image:
     """Pillow would clip deep grey instead of scaling it, and miss a transparent colour of 16 bits."""
     from PIL import Image
 
@@ -190,11 +193,8 @@ def _grey_and_opacity(image: Image, deep_colour: bool) -> Image:
         low, high = values.min(), values.max()
         grey = (values - low) * (255 / (high - low)) if high > low else np.zeros_like(values)
         opaque = np.ones(values.shape, bool) if clear is None else values != clear
-    elif deep_colour and clear is not None:
-        grey = np.asarray(image.convert("L"))
+        return Image.fromarray(np.dstack([grey.round(), opaque * 255]).astype(np.uint8)).convert("RGBA")
+    if deep_colour and clear is not None:
         opaque = (np.asarray(image) != np.array(clear) >> 8).any(axis=2)
-    elif image.mode == "LAB":
-        return image.getchannel("L").convert("LA")
-    else:
-        return image.convert("RGBA").convert("LA") if image.mode != "La" else image.convert("LA")
-    return Image.fromarray(np.dstack([grey.round().astype(np.uint8), opaque.astype(np.uint8) * 255]))
+        return Image.fromarray(np.dstack([image, opaque.astype(np.uint8) * 255]))
+    return (image.convert("LA") if image.mode == "La" else image).convert("RGBA")

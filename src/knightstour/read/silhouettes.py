@@ -1,8 +1,7 @@
 """What in a picture is the shape, and what is background.
 
-The shape is what is opaque, or else what differs in shade from the picture's rim. Icons need two more rules.
-A *tile* is a plain rounded plate that carries an emblem, and a *frame* is a thin line round one. The shape is
-then the emblem.
+The shape is all that differs from the ground: from transparency, or else from the colour of the rim. In an
+icon the ground is a *tile*, a plain rounded plate, or the inside of a *frame*, a thin line round the picture.
 """
 
 from __future__ import annotations
@@ -15,7 +14,7 @@ from knightstour.model.arrays import Ints, Mask
 
 HOLES = ("light", "dark", "transparent", "opaque")
 
-_LEAST_CONTRAST = 16  # Of 255. Less is all one shade.
+_LEAST_CONTRAST = 16  # Of 255. Less is all one colour.
 _EMBLEM_CONTRAST = 48  # More than the noise that JPEG leaves beside a line.
 _LEAST_ICON_SIDE = 16  # A smaller picture is a board drawn a square to a pixel.
 _LEAST_EMBLEM = 0.04  # Of the tile.
@@ -32,21 +31,20 @@ class Silhouette(NamedTuple):
 
 
 def find_shape(pixels: Ints, hole: str | None, will_scale: bool) -> Silhouette:
-    """`pixels` has a grey and an opacity each. `hole` is one of `HOLES`, or None to guess."""
-    grey, opaque = pixels[..., 0], pixels[..., 1] >= 128
+    """`pixels` are in RGBA. `hole` is one of `HOLES`, or None to guess."""
+    opaque = _marked(pixels[..., 3], _LEAST_CONTRAST)
     if hole == "opaque":
         return Silhouette(~opaque, hole, "the shape is the transparent part, and opaque is a hole")
-    outline = Silhouette(opaque, "transparent", "the shape is the opaque part, and transparent is a hole")
-    dark = _dark(grey, opaque, _LEAST_CONTRAST)
-    if hole is None and min(grey.shape) >= _LEAST_ICON_SIDE and (emblem := _emblem(grey, opaque, dark)):
-        return emblem
-    if hole == "transparent" or (dark is None and not opaque.all()):
-        return outline
-    if dark is None:
-        return Silhouette(opaque, None, "all of one shade, so with no holes")
-    if hole is not None:
-        return _shaded(dark, opaque, hole)
-    return _shaded(dark, opaque, _background(dark, will_scale)) if opaque.all() else outline
+    dark = _dark(pixels, opaque, _LEAST_CONTRAST)
+    if hole == "transparent" or (not opaque.all() and (hole is None or dark is None)):
+        found = Silhouette(opaque, "transparent", "the shape is the opaque part, and transparent is a hole")
+    elif dark is None:
+        return Silhouette(opaque, None, "all of one colour, so with no holes")
+    else:
+        found = _off_ground(pixels, dark, opaque, hole or _background(dark, will_scale))
+        dark = found.squares if found.hole == "light" else dark
+    is_icon = hole is None and min(opaque.shape) >= _LEAST_ICON_SIDE
+    return (_emblem(pixels, opaque, dark) if is_icon else None) or found
 
 
 def bounds(mask: Mask) -> tuple[slice, slice]:
@@ -55,18 +53,42 @@ def bounds(mask: Mask) -> tuple[slice, slice]:
     return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(columns[0]), int(columns[-1]) + 1)
 
 
-def _dark(grey: Ints, region: Mask, least_contrast: int) -> Mask | None:
-    """The darker half of the region's range of shades, or None if it is all of one shade."""
-    shades = grey[region]
-    if not len(shades) or int(shades.max()) - int(shades.min()) < least_contrast:
-        return None
-    dark: Mask = region & (grey <= (int(shades.max()) + int(shades.min())) // 2)
-    return dark
+def _dark(pixels: Ints, region: Mask, least_contrast: int) -> Mask | None:
+    """The darker half of the region's range of grey, or else of a colour. None if it is all one colour."""
+    grey = np.einsum("...c,c", pixels[..., :3], np.array([77, 150, 29], np.uint16)) >> 8
+    for shades in (grey, *np.moveaxis(pixels[..., :3], -1, 0)):
+        low, high = int(shades.min(where=region, initial=255)), int(shades.max(where=region, initial=0))
+        if high - low >= least_contrast:
+            return np.asarray(region & (shades <= (low + high) // 2))
+    return None
 
 
-def _shaded(dark: Mask, region: Mask, hole: str, where: str = "") -> Silhouette:
-    shade, squares = ("dark", dark) if hole == "light" else ("light", region & ~dark)
-    return Silhouette(squares, hole, f"the shape is the {shade} part{where}, and {hole} is a hole")
+def _off_ground(pixels: Ints, dark: Mask, region: Mask, hole: str, where: str = "") -> Silhouette:
+    """The other shade than the `hole`, and all else that differs from that shade's colour at the rim."""
+    squares = dark if hole == "light" else region & ~dark
+    if (rim := region & ~squares & ~_shrunk(region)).any():
+        distance = np.zeros(region.shape, np.uint8)
+        for colour in np.moveaxis(pixels[..., :3], -1, 0):
+            ground = np.uint8(np.median(colour[rim]))
+            distance = np.maximum(distance, np.maximum(colour, ground) - np.minimum(colour, ground))
+        noise = 4 * int(np.median(distance[rim]))
+        squares = squares | (region & _marked(distance, _LEAST_CONTRAST + noise))
+    meaning = f"the shape is all that differs from the ground{where}, and {hole} is a hole"
+    return Silhouette(squares, hole, meaning)
+
+
+def _marked(strength: Ints, least: int) -> Mask:
+    """The strong pixels, and patches of faint ones. In a large picture, a faint speck is noise."""
+    faint = strength >= least
+    patches = ~_shrunk(~_shrunk(faint), outside=True) if min(faint.shape) > 2 * _LEAST_ICON_SIDE else faint
+    return np.asarray(patches | (strength >= max(least, 128)))
+
+
+def _shrunk(mask: Mask, outside: bool = False) -> Mask:
+    """The pixels whose eight neighbours are in the mask too."""
+    around = np.pad(mask, 1, constant_values=outside)
+    rows = around[:-2] & around[1:-1] & around[2:]
+    return np.asarray(rows[:, :-2] & rows[:, 1:-1] & rows[:, 2:])
 
 
 def _background(dark: Mask, will_scale: bool) -> str:
@@ -77,35 +99,29 @@ def _background(dark: Mask, will_scale: bool) -> str:
     if not rim.all():
         return "dark" if rim.mean() > 0.5 and dark.mean() < 0.5 else "light"
     # A dark board with a few light holes has a dark rim too, but it is drawn at its true size.
-    return "dark" if dark.mean() < (0.99 if will_scale else 0.8) else "light"
+    return "dark" if will_scale or dark.mean() < 0.8 else "light"
 
 
-def _emblem(grey: Ints, opaque: Mask, dark: Mask | None) -> Silhouette | None:
+def _emblem(pixels: Ints, opaque: Mask, dark: Mask | None) -> Silhouette | None:
     """The shape inside a frame or on a tile, if the picture has one."""
     if not opaque.all():
-        return _on_plate(grey, opaque) if _is_plate(opaque, 0.75) else _in_opaque_frame(opaque)
-    if dark is None or not _is_plate(plate := _filled(dark), 0.9):
+        return _on_plate(pixels, opaque) if _is_plate(opaque, 0.75) else None
+    # With more of a margin, that is the ground, and a frame or a tile is part of the shape.
+    if dark is None or (plate := _filled(dark)).mean() <= 0.85 or not _is_plate(plate, 0.9):
         return None
-    if plate.mean() > 0.85 and not plate[bounds(plate)].all():  # A dark tile with light corners.
-        return _on_plate(grey, plate)
-    return _in_frame(grey, plate, dark) or _in_frame(grey, opaque, dark)
+    if not plate[bounds(plate)].all():  # A tile with light corners.
+        return _on_plate(pixels, plate)
+    return _in_frame(pixels, plate, dark) or _in_frame(pixels, opaque, dark)
 
 
-def _on_plate(grey: Ints, plate: Mask) -> Silhouette | None:
-    if (dark := _dark(grey, plate, _EMBLEM_CONTRAST)) is None:
+def _on_plate(pixels: Ints, plate: Mask) -> Silhouette | None:
+    if (dark := _dark(pixels, plate, _EMBLEM_CONTRAST)) is None:
         return None
     within = _depth(plate) > _blur(plate)
-    return _in_frame(grey, plate, dark) or _against_rim(grey, within, _LEAST_EMBLEM, " of its tile")
+    return _in_frame(pixels, plate, dark) or _against_rim(pixels, within, _LEAST_EMBLEM, " of its tile")
 
 
-def _in_opaque_frame(opaque: Mask) -> Silhouette | None:
-    plate = _filled(opaque)
-    found = _in_frame(np.where(opaque, 0, 255), plate, opaque) if _is_plate(plate, 0.9) else None
-    meaning = "the shape is the opaque part inside its frame, and transparent is a hole"
-    return Silhouette(found.squares, "transparent", meaning) if found else None
-
-
-def _in_frame(grey: Ints, plate: Mask, dark: Mask) -> Silhouette | None:
+def _in_frame(pixels: Ints, plate: Mask, dark: Mask) -> Silhouette | None:
     """Going inwards from the plate's edge, the shade must flip within a thin band."""
     depth = _depth(plate)
     areas = np.bincount(depth.ravel())[1:]
@@ -117,18 +133,19 @@ def _in_frame(grey: Ints, plate: Mask, dark: Mask) -> Silhouette | None:
             continue
         if not plate[bounds(plate)].all():  # Rows and columns cross a rounded frame at a slant.
             thickness = round(1.45 * thickness) + 1
-        return _against_rim(grey, depth > thickness + _blur(plate), least_emblem, " inside its frame")
+        return _against_rim(pixels, depth > thickness + _blur(plate), least_emblem, " inside its frame")
     return None
 
 
-def _against_rim(grey: Ints, region: Mask, least_share: float, where: str) -> Silhouette | None:
+def _against_rim(pixels: Ints, region: Mask, least_share: float, where: str) -> Silhouette | None:
     """What stands out from a rim of one shade, if there is enough of it, and it is not mere specks."""
-    if (dark := _dark(grey, region, _EMBLEM_CONTRAST)) is None:
+    if (dark := _dark(pixels, region, _EMBLEM_CONTRAST)) is None:
         return None
     darkness = dark[_depth(region) == 1].mean()
     if 0.15 < darkness < 0.85:
         return None
-    found = _shaded(dark, region, "dark" if darkness > 0.5 else "light", where)
+    inside = _shrunk(region)  # The rim may be tinged by what lies beyond it.
+    found = _off_ground(pixels, dark & inside, inside, "dark" if darkness > 0.5 else "light", where)
     enough = found.squares.sum() >= max(1, least_share * region.sum())
     return found if enough and _solidity(found.squares) >= 0.6 else None
 
