@@ -101,15 +101,17 @@ def motions(shape, name):
     return [lambda r, c: (m - r, n - c)]
 
 
-def has_symmetry(graph, board, path, closed, name):
-    """Whether a motion that keeps the board's moves keeps the path's. With no name, anything will do."""
+def closes(graph, path, forbid=()):
+    return len(path) > 2 and path[0] in graph[path[-1]] and {path[0], path[-1]} not in map(set, forbid)
+
+
+def has_symmetry(graph, board, path, name, forbid=()):
+    """Whether a motion keeps the drawing, which is a loop if it can be. With no name, anything will do."""
     if name is None:
         return True
-    drawing = moves_of(path, closed)
-    lines = {frozenset((square, other)) for square in graph for other in graph[square]}
+    drawing = moves_of(path, closes(graph, path, forbid))
     for image in motions(board.shape, name):
-        keeps_board = {image(*square) for square in graph} == set(graph) and moved(lines, image) == lines
-        if keeps_board and moved(drawing, image) == drawing:
+        if {image(*square) for square in graph} == set(graph) and moved(drawing, image) == drawing:
             shifts = (
                 image(*path[0]) == path[len(path) // 2]
                 and image(*path[1 % len(path)]) == path[(len(path) // 2 + 1) % len(path)]

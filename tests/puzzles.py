@@ -42,7 +42,7 @@ def random_puzzle(rng, most, clues=True):
         return kt.Board(shape, holes=holes, topology=topology, clues=fixed), piece, rng.random() < 0.4, graph
 
 
-def random_mix(rng):
+def random_mix(rng, symmetry=None, closed=None):
     """A small board, the keywords for a random mix of rules on it, and its graph.
 
     Most rules are read off a real tour, as random ones would seldom leave any.
@@ -63,14 +63,15 @@ def random_mix(rng):
         ) ** 1.3 or ((piece, topology) == ("wazir", "flat")):
             break
     board = kt.Board(shape, holes=holes, topology=topology)
-    symmetry = rng.choice(
+    symmetry = symmetry or rng.choice(
         [None] * 5 + ["half-turn", "half-turn", "mirror", "mirror", "quarter-turn", "eulerian", "bergholtian"]
     )
-    closed = rng.random() < 0.5 or symmetry in ("eulerian", "bergholtian")
+    if closed is None:
+        closed = rng.random() < 0.5 or symmetry in ("eulerian", "bergholtian")
     halves = rng.random() < 0.25 and shape != (3, 3) and len(graph) > 4
     moves = sorted({tuple(sorted((square, other))) for square in graph for other in graph[square]})
     some = list(itertools.islice(brute.tours(graph, closed), 60))
-    fitting = [path for path in some if brute.has_symmetry(graph, board, path, closed, symmetry)] or some
+    fitting = [path for path in some if brute.has_symmetry(graph, board, path, symmetry)] or some
     model = rng.choice(fitting) if fitting and rng.random() < 0.8 else rng.sample(list(graph), len(graph))
     used = [move for move in moves if frozenset(move) in brute.moves_of(model, closed)]
     unused = [move for move in moves if move not in used]

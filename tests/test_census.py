@@ -43,7 +43,7 @@ def test_counts_by_move_and_draws_obey_any_mix_of_rules(either_engine):
         tours = [
             tour
             for tour in brute.ruled_tours(graph, board, **rules)
-            if brute.has_symmetry(graph, board, tour, closed, rules["symmetry"])
+            if brute.has_symmetry(graph, board, tour, rules["symmetry"], rules["forbid"])
             and (not closed or board.clues or rules["halves"] or tour[0] == min(graph))
         ]
         try:

@@ -163,6 +163,23 @@ def test_bounds():
     assert [bound.value for bound in kt.bounds(8, closed=True)] == [math.comb(168, 64), 3019 * 10**19, None]
 
 
+@pytest.mark.parametrize(
+    "rule", ["--start a1", "--end a1", "--require a1-b3", "--symmetry mirror", "--halves"]
+)
+def test_bounds_refuse_a_rule_that_they_would_ignore(cli, rule):
+    assert cli("count", "6x6", "--bounds", *rule.split()).code == 2
+
+
+def test_a_seed_needs_something_to_draw():
+    with pytest.raises(kt.InputError, match="seed"):
+        kt.tours("3x4", seed=1)
+
+
+def test_a_b_file_is_ascii(cli):
+    printed = cli("count", "3x4", "--topology", "mobius", "--b-file", "directed").out
+    assert printed.isascii() and "Mobius" in printed
+
+
 def test_command(cli, tmp_path):
     fields = cli("count", "5x5", "--by-start", "--up-to-symmetry", "--json").json
     assert (fields["directed"], fields["undirected"], fields["classes"]) == ("1728", "864", "112")

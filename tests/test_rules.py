@@ -5,6 +5,7 @@ import itertools
 import os
 import random
 from collections import Counter
+from fractions import Fraction
 from pathlib import Path
 
 import brute
@@ -22,7 +23,7 @@ def check_mix(seed):
     board, keywords, graph = random_mix(random.Random(seed))
     closed, symmetry = keywords["closed"], keywords["symmetry"]
     obeying = brute.ruled_tours(graph, board, **keywords)
-    truth = [path for path in obeying if brute.has_symmetry(graph, board, path, closed, symmetry)]
+    truth = [path for path in obeying if brute.has_symmetry(graph, board, path, symmetry, keywords["forbid"])]
     if closed and not board.clues and not keywords["halves"]:
         truth = [path for path in truth if path[0] == min(graph)]
     assert kt.count(board, **keywords).directed == len(truth)
@@ -30,16 +31,11 @@ def check_mix(seed):
         assert [tuple(tour) for tour in kt.tours(board, **keywords)] == truth != []
     except kt.NoTour:
         assert not truth
-    # solve also takes a loop that is symmetric only with its closing move.
-    banned = set(map(frozenset, keywords["forbid"]))
-    loops = [
-        p for p in obeying if len(p) > 2 and p[0] in graph[p[-1]] and frozenset((p[0], p[-1])) not in banned
-    ]
-    answers = {path for path in loops if brute.has_symmetry(graph, board, path, True, symmetry)} | set(truth)
     try:
-        assert tuple(kt.solve(board, seed=seed, **keywords)) in answers
+        found = tuple(kt.solve(board, seed=seed, **keywords))
+        assert found in obeying and brute.has_symmetry(graph, board, found, symmetry, keywords["forbid"])
     except kt.NoTour:
-        assert not answers
+        assert not truth
     return [name for name in ("require", "forbid", "symmetry", "halves") if keywords[name] and truth]
 
 
@@ -85,6 +81,8 @@ def test_published_symmetric_counts(row):
         ("4x4", "king", True),
         ("4x6", "wazir", True),
         ("3x4", "king", False),
+        ("3x3", "king", False),
+        ("4x4", "wazir", False),
         ("3x3", "queen", True),
         ("5x6", "knight", True),
     ],
@@ -94,16 +92,20 @@ def test_classes_split_by_symmetry_as_the_drawings_do(board, piece, closed):
     images = [
         image for name in ("half-turn", "quarter-turn", "mirror") for image in brute.motions(shape, name)
     ]
-    drawings = {brute.moves_of(list(tour), closed) for tour in kt.tours(board, piece=piece, closed=closed)}
-    sizes = Counter(
-        1 + sum(brute.moved(drawing, image) == drawing for image in images) for drawing in drawings
-    )
+    lines = {
+        brute.moves_of(list(tour), closed): brute.moves_of(list(tour), tour.closed)
+        for tour in kt.tours(board, piece=piece, closed=closed)
+    }
+    truth = Counter()
+    for line, drawing in lines.items():
+        order = 1 + sum(brute.moved(drawing, image) == drawing for image in images)
+        truth[order] += Fraction(1, len({line, *(brute.moved(line, image) for image in images)}))
     split = kt.count(board, piece=piece, closed=closed, up_to_symmetry=True).by_symmetry
     orders = {"none": 1, "quarter-turn": 4, "two-mirrors": 4, "four-mirrors": 8}
-    tours = Counter()
+    found = Counter()
     for kind, classes in split.items():
-        tours[orders.get(kind, 2)] += classes * (len(images) + 1) // orders.get(kind, 2)
-    assert tours == sizes
+        found[orders.get(kind, 2)] += classes
+    assert found == truth
 
 
 def test_the_classes_of_6x6():
@@ -167,7 +169,7 @@ def test_moves_may_be_repeated_split_by_spaces_or_paired(cli):
 )
 def test_symmetry_combines(rules):
     tour = kt.solve(8, closed=True, symmetry="half-turn", **rules)
-    assert brute.has_symmetry(brute.moves((8, 8)), tour.board, list(tour), True, "eulerian")
+    assert brute.has_symmetry(brute.moves((8, 8)), tour.board, list(tour), "eulerian")
     assert not rules.get("halves") or len({square[0] // 4 for square in tour[:32]}) == 1
 
 

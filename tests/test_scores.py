@@ -45,7 +45,8 @@ def test_distributions_match_the_brute_force():
                 tours.append(tour)
         if len(tours) < 300:
             measure, request = rng.choice(MEASURES), Request(board, kt.Piece.parse(piece), closed)
-            expected = Counter(measured(board, tour, closed, measure) for tour in tours)
+            loops = [brute.closes(graph, tour, board.forbidden) for tour in tours]
+            expected = Counter(measured(board, *drawn, measure) for drawn in zip(tours, loops, strict=True))
             assert exact_distribution(request, measure, Clock()) == expected, (request, measure)
             with_tours += bool(tours)
 

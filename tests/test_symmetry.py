@@ -1,11 +1,16 @@
 import itertools
+import os
 import random
+from collections import Counter
 
 import brute
 import pytest
-from puzzles import random_puzzle
+from puzzles import random_mix, random_puzzle
 
 import knightstour as kt
+from knightstour.model.request import Request
+from knightstour.solving.best.scoring import MEASURES
+from knightstour.solving.task import loose_clues
 
 
 def is_symmetric(path, image, loop):
@@ -30,32 +35,80 @@ def test_8x8_refusals(name):
     assert caught.value.reason.kind == "symmetry"
 
 
-def test_symmetry_equals_brute_force():
-    rng = random.Random(1)
-    found = 0
-    for _ in range(900):
-        board, piece, closed, graph = random_puzzle(rng, most=10, clues=False)
-        if len(board.shape) > 2 or min(board.shape) < 2 or piece == "pawn" or board.size < 5:
-            continue
-        name, start = rng.choice(["half-turn", "quarter-turn", "mirror"]), rng.choice(list(graph))
-        images = [
-            image
-            for image in brute.motions(board.shape, name)
-            if all(sorted(image(*u) for u in near) == graph.get(image(*v)) for v, near in graph.items())
-        ]
+def score(verdict, measure):
+    return verdict.angles[measure.split("-")[0]] if "angles" in measure else getattr(verdict, measure)
 
-        def symmetric(path, graph=graph, images=images, closed=closed):
-            loops = [True] * (path[0] in graph[path[-1]]) + [False] * (not closed)
-            return any(is_symmetric(path, image, loop) for image in images for loop in loops)
 
-        try:
-            tour = kt.solve(board, piece=piece, closed=closed, symmetry=name, start=start)
-        except kt.NoTour:
-            assert not images or not any(map(symmetric, brute.tours(graph, closed, {1: start})))
-        else:
-            assert symmetric(list(tour)) and tour[0] == start
-            found += 1
-    assert found > 30
+def check_one_meaning(seed):
+    """Every job on one random question, against the brute force and `verify`. Returns what was met."""
+    rng = random.Random(seed)
+    # Most of the ways to disagree need a symmetric tour that may be open.
+    wanted = {"symmetry": rng.choice(["half-turn", "mirror"]), "closed": False} if seed % 2 else {}
+    board, rules, graph = random_mix(rng, **wanted)
+    name = rules["symmetry"]
+    fitting = brute.ruled_tours(graph, board, **rules)
+    fitting = [path for path in fitting if brute.has_symmetry(graph, board, path, name, rules["forbid"])]
+    any_start = not rules["closed"] or board.clues or rules["halves"]
+    truth = [path for path in fitting if any_start or path[0] == min(graph)]
+    assert kt.count(board, **rules).directed == len(truth)
+    if not truth:
+        for job in (kt.solve, kt.tours):
+            with pytest.raises(kt.NoTour):
+                job(board, **rules)
+        return []
+    assert tuple(kt.solve(board, seed=seed, **rules)) in fitting
+    listed = list(kt.tours(board, **rules))
+    assert list(map(tuple, listed)) == truth
+    met = {"loop" if tour.closed else "path" for tour in listed if name and not rules["closed"]}
+    if not (board.clues or rules["halves"] or rules["piece"] == "pawn"):
+        assert kt.count(board, up_to_symmetry=True, **rules).classes == classes(graph, board, truth, rules)
+    if len(truth) > 300:
+        return met
+    verdicts = [kt.verify(tour) for tour in listed]
+    if name in ("half-turn", "quarter-turn", "mirror"):
+        assert all(name in verdict.symmetry for verdict in verdicts)
+    if board.topology != "flat":
+        return met
+    measure, goal = rng.choice(MEASURES), rng.choice(["fewest", "most"])
+    scores = Counter(score(verdict, measure) for verdict in verdicts)
+    assert kt.count(board, by=measure, **rules).distribution == scores
+    if rules["piece"] in ("rook", "pawn") or rules["halves"] or loose_clues(Request(board)):
+        return met
+    best = kt.solve(board, prove=True, **{goal: measure}, **rules)
+    assert (best.score, best.optimal) == (min(scores) if goal == "fewest" else max(scores), True)
+    return {*met, "optimum"}
+
+
+def classes(graph, board, tours, rules):
+    allowed = {frozenset((square, other)) for square in graph for other in graph[square]}
+    allowed -= set(map(frozenset, rules["forbid"]))
+    required = frozenset(map(frozenset, rules["require"]))
+    motions = [
+        m for name in ("half-turn", "quarter-turn", "mirror") for m in brute.motions(board.shape, name)
+    ]
+    keepers = [m for m in motions if all(brute.moved(moves, m) == moves for moves in (allowed, required))]
+    lines = {brute.moves_of(tour, rules["closed"]) for tour in tours}
+    return len({frozenset([line, *(brute.moved(line, motion) for motion in keepers)]) for line in lines})
+
+
+def test_the_same_words_mean_the_same_tours_and_scores():
+    """KNIGHTSTOUR_MIXES=5000 makes this a long check."""
+    seeds = range(int(os.environ.get("KNIGHTSTOUR_MIXES", 100)))
+    met = Counter(kind for seed in seeds for kind in check_one_meaning(seed))
+    assert min(met[kind] for kind in ("loop", "path", "optimum")) > len(seeds) / 30
+
+
+def test_each_cut_of_a_symmetric_loop_is_a_symmetric_tour():
+    loops = 2_432_932  # Knuth, pre-fascicle 8A, answer 137.
+    assert kt.count(8, symmetry="half-turn").undirected == 64 * loops
+    assert kt.count(8, symmetry="half-turn", start="c3").directed == 2 * loops
+    assert "half-turn" in kt.verify(next(kt.tours(8, symmetry="half-turn"))).symmetry
+
+
+def test_a_tour_may_have_a_symmetry_that_the_seam_lacks():
+    rules = {"topology": "cylinder", "symmetry": "quarter-turn", "closed": True}
+    assert "quarter-turn" in kt.verify(kt.solve(6, **rules)).symmetry
+    assert kt.count(6, **rules).undirected == kt.count(6, **rules | {"topology": "flat"}).undirected
 
 
 @pytest.mark.parametrize("closed", [False, True])

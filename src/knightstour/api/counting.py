@@ -5,12 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 from knightstour.api import census
 from knightstour.api.census import NO_EXTRAS, Extras
 from knightstour.api.counts import Count
-from knightstour.api.inputs import DEFAULT_PIECE, BoardLike, PieceLike, make_request, whole_number
+from knightstour.api.inputs import (
+    DEFAULT_PIECE,
+    BoardKeywords,
+    BoardLike,
+    PieceLike,
+    make_request,
+    whole_number,
+)
 from knightstour.api.machine import Folder, make_resources
 from knightstour.api.solving import MeasureName
 from knightstour.counting import exact
@@ -53,6 +60,7 @@ def count(
     checkpoint: Folder | None = None,
     scheduler: Any = None,
     time_limit: float | None = None,
+    **on_board: Unpack[BoardKeywords],
 ) -> Count:
     """Count tours exactly. The cost grows exponentially with the board's width, and linearly with its length.
 
@@ -65,7 +73,7 @@ def count(
     """
     request = make_request(
         board, piece=piece, topology=topology, closed=closed, start=start, end=end,
-        require=require, forbid=forbid, symmetry=symmetry, halves=halves,
+        require=require, forbid=forbid, symmetry=symmetry, halves=halves, **on_board,
     )  # fmt: skip
     resources = make_resources(threads, memory, checkpoint, scheduler)
     extras = Extras(up_to_symmetry, by_start, by_move, by, recurrence, mod)
@@ -113,6 +121,7 @@ def series(
     checkpoint: Folder | None = None,
     scheduler: Any = None,
     time_limit: float | None = None,
+    **on_board: Unpack[BoardKeywords],
 ) -> list[Count]:
     """The counts for every length of the board's longest side (the last, if equal), from 1 up.
 
@@ -121,7 +130,9 @@ def series(
     >>> [result.directed for result in series("3x8")]
     [0, 0, 0, 16, 0, 0, 104, 792]
     """
-    request = make_request(board, piece=piece, topology=topology, closed=closed, symmetry=symmetry)
+    request = make_request(
+        board, piece=piece, topology=topology, closed=closed, symmetry=symmetry, **on_board
+    )
     resources = make_resources(threads, memory, checkpoint, scheduler)
     finished: list[Count] = []
     try:
@@ -157,6 +168,7 @@ def forecast(
     threads: int | None = None,
     memory: int | str | None = None,
     time_limit: float | None = None,
+    **on_board: Unpack[BoardKeywords],
 ) -> Forecast:
     """The states, memory, disk and time that `count` would need on this machine, without running it.
 
@@ -171,6 +183,7 @@ def forecast(
         end=end,
         require=require,
         forbid=forbid,
+        **on_board,
     )
     return forecast_request(request, make_resources(threads, memory), Clock(time_limit))
 
@@ -185,10 +198,13 @@ def estimate(
     end: SquareLike | None = None,
     require: Iterable[MoveLike] = (),
     forbid: Iterable[MoveLike] = (),
+    symmetry: SymmetryName | None = None,
+    halves: bool = False,
     by: MeasureName | None = None,
     seed: int | None = None,
     threads: int | None = None,
     time_limit: float | None = None,
+    **on_board: Unpack[BoardKeywords],
 ) -> Estimate:
     """Estimate the directed tours, with a 95% interval.
 
@@ -205,6 +221,9 @@ def estimate(
         end=end,
         require=require,
         forbid=forbid,
+        symmetry=symmetry,
+        halves=halves,
+        **on_board,
     )
     return estimate_request(request, make_resources(threads), Clock(time_limit), seed, by)
 
@@ -232,6 +251,7 @@ def bounds(
     piece: PieceLike = DEFAULT_PIECE,
     topology: TopologyName | None = None,
     closed: bool = False,
+    **on_board: Unpack[BoardKeywords],
 ) -> list[Bound]:
     """Bounds on the undirected tours: Jaenisch's for any board, and published ones where they apply."""
-    return known_bounds(make_request(board, piece=piece, topology=topology, closed=closed))
+    return known_bounds(make_request(board, piece=piece, topology=topology, closed=closed, **on_board))

@@ -5,8 +5,16 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from typing import Unpack
 
-from knightstour.api.inputs import DEFAULT_PIECE, BoardLike, PieceLike, make_request, whole_number
+from knightstour.api.inputs import (
+    DEFAULT_PIECE,
+    BoardKeywords,
+    BoardLike,
+    PieceLike,
+    make_request,
+    whole_number,
+)
 from knightstour.api.machine import make_resources
 from knightstour.api.outcomes import public_reasons
 from knightstour.counting.engine import Engine
@@ -15,6 +23,7 @@ from knightstour.counting.sampling import urn_of
 from knightstour.model.arrays import Ints
 from knightstour.model.board import TopologyName
 from knightstour.model.clock import Clock
+from knightstour.model.errors import InputError
 from knightstour.model.request import Request
 from knightstour.model.rules import SymmetryName
 from knightstour.model.squares import MoveLike, SquareLike
@@ -39,6 +48,7 @@ def tours(
     sample: int | None = None,
     seed: int | None = None,
     time_limit: float | None = None,
+    **on_board: Unpack[BoardKeywords],
 ) -> Iterator[Tour]:
     """The directed tours in lexicographic order of their index tuples, or `sample` uniform draws from them.
 
@@ -49,7 +59,7 @@ def tours(
     """
     request = make_request(
         board, piece=piece, topology=topology, closed=closed, start=start, end=end,
-        require=require, forbid=forbid, symmetry=symmetry, halves=halves,
+        require=require, forbid=forbid, symmetry=symmetry, halves=halves, **on_board,
     )  # fmt: skip
     return tours_of(request, Clock(time_limit), limit, sample, seed)
 
@@ -57,6 +67,8 @@ def tours(
 def tours_of(
     request: Request, clock: Clock, limit: int | None, sample: int | None, seed: int | None
 ) -> Iterator[Tour]:
+    if seed is not None and sample is None:
+        raise InputError("tours are listed in a fixed order, so a seed is only for a sample")
     seed = whole_number(seed or 0, "the seed")
     limit = None if limit is None else whole_number(limit, "the limit", 1, 2**62)
     sample = None if sample is None else whole_number(sample, "the sample size", 1, MAX_SAMPLES)

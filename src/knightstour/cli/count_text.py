@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import asdict
 from decimal import Decimal
@@ -103,7 +104,7 @@ def print_series(request: Request, terms: Iterator[Count], as_json: bool, b_file
         kind = "closed tours" if request.closed else "tours, open or closed"
         kind += f" with {request.symmetry} symmetry" if request.symmetry else ""
         convention = f"{b_file}: {CONVENTIONS[b_file]}"
-        print(f"# {request.piece.name}: {kind}, by length up to the {request.board}; {convention}")
+        print(_comment(f"{request.piece.name}: {kind}, by length up to the {request.board}; {convention}"))
         for length, result in enumerate(results, 1):
             print(length, digits(getattr(result, b_file)))
     elif results:
@@ -114,8 +115,13 @@ def print_series(request: Request, terms: Iterator[Count], as_json: bool, b_file
         _print_table(rows)
     if stop:
         if not as_json:
-            print(f"# {failure(stop)}" if b_file else failure(stop))
+            print(_comment(str(failure(stop))) if b_file else failure(stop))
         raise Exit(failure(stop).exit_code)
+
+
+def _comment(text: str) -> str:
+    """A line of a b-file, which must be ASCII: Möbius loses its dots."""
+    return "# " + unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
 
 
 def print_estimate(request: Request, result: Estimate, as_json: bool) -> None:

@@ -8,14 +8,14 @@ import numpy as np
 from knightstour.counting.choice import OutOfReach
 from knightstour.counting.engine import Engine
 from knightstour.counting.exact import count_directed, counted_graph, hopeless
-from knightstour.counting.invariant import InvariantCounter, meets
+from knightstour.counting.invariant import InvariantCounter
 from knightstour.model.arrays import Ints
 from knightstour.model.errors import InputError
 from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
 from knightstour.solving.conditions import conditions_of
 from knightstour.theory.actions import NO_SYMMETRY, Action
-from knightstour.theory.symmetries import Symmetry, bare_graph, named_symmetries, symmetries
+from knightstour.theory.symmetries import Symmetry, named_motions, symmetries
 
 KINDS = (
     "none",
@@ -79,29 +79,21 @@ def _by_burnside(request: Request, counter: InvariantCounter, tours: int) -> Cla
 def _split(request: Request, counter: InvariantCounter, tours: int) -> Classes:
     """The more symmetries a tour has, the fewer tours share its class."""
     group, conditions = counter.group, conditions_of(request, counter.engine.clock)
-    actions = group.actions(range(len(group)), request.closed)
-    if conditions.symmetries is not None:
-        actions = [
-            action for action in actions if meets(action, group.numbers(conditions.symmetries), conditions)
-        ]
-    exact = counter.exactly(actions)
-    exact[NO_SYMMETRY] = tours - sum(exact.values())
-    half_turns = group.numbers(named_symmetries(bare_graph(request), "half-turn"))
-    shares = Counter[str]()
-    for action, count in exact.items():
-        shares[_kind(action, half_turns, request.closed)] += count * len(action.members & counter.keepers)
+    families = list(counter.families(range(len(group)), conditions))
+    half_turns = group.numbers(named_motions(counter.graph, "half-turn"))
+    shares = Counter(none=tours - sum(family.tours for family in families))
+    for family in families:
+        shares[_kind(family.action, half_turns, family.is_loop)] += family.kept
     split = {kind: _whole_share(shares[kind], len(counter.keepers)) for kind in KINDS if shares[kind]}
     return Classes(sum(split.values()), split)
 
 
-def _kind(action: Action, half_turns: frozenset[int], closed: bool) -> str:
+def _kind(action: Action, half_turns: frozenset[int], is_loop: bool) -> str:
     if len(action.members) > 2:
         return {0: "quarter-turn", 2: "two-mirrors", 4: "four-mirrors"}[len(action.reversals)]
-    if action == NO_SYMMETRY:
-        return "none"
     if max(action.members) not in half_turns:
         return "mirror"
-    if not closed:
+    if not is_loop:
         return "half-turn"
     return "bergholtian" if action.reversals else "eulerian"
 

@@ -14,7 +14,7 @@ from knightstour.counting.engine import Engine
 from knightstour.counting.exact import counted_graph, plainly_impossible
 from knightstour.counting.methods import count_if_few
 from knightstour.counting.sampling import urn_of
-from knightstour.counting.scores import exact_distribution, moves_used, search_nodes
+from knightstour.counting.scores import exact_distribution, scores_of, search_nodes
 from knightstour.model.advice import Advice
 from knightstour.model.errors import LimitError, Undecided
 from knightstour.model.request import Request
@@ -68,8 +68,7 @@ def estimate_by_score(
                 draws = urn.draw(DRAWS if clock.limit == math.inf else min(DRAWS, 1000 + seen.total()))
                 while batch := list(itertools.islice(draws, _SCORED_AT_ONCE)):
                     clock.check()
-                    used = moves_used(graph, np.array(batch), request.closed)
-                    seen.update(used[:, pairs].all(axis=-1).sum(axis=1).tolist())
+                    seen.update(scores_of(request, graph, pairs, np.array(batch)))
         except Undecided:
             if not seen:
                 raise

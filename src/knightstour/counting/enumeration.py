@@ -35,7 +35,7 @@ def require_listable(request: Request, clock: Clock) -> None:
     """Raise NoTour, with the solver's reason, if there is no tour to list."""
     if request.board.size > MAX_COUNT_SQUARES:
         raise LimitError(f"tours are listed on boards of up to {MAX_COUNT_SQUARES:,} squares")
-    find_tour(request, clock, loops_too=False)
+    find_tour(request, clock)
 
 
 def enumerate_tours(request: Request, clock: Clock) -> Iterator[Ints]:
@@ -58,7 +58,7 @@ def tour_batches(request: Request, clock: Clock) -> Iterator[Ints]:
             yield graph.squares(found)
         elif not (search.finished or _has_loose_clues(task)):
             report("searching")
-            search.abandon(last_viable_step(request, graph.squares(search.path), clock, loops_too=False) + 1)
+            search.abandon(last_viable_step(request, graph.squares(search.path), clock) + 1)
 
 
 def _has_loose_clues(task: Task) -> bool:

@@ -1,6 +1,8 @@
 """Counts of the tours that symmetries keep, made on the board folded by them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,44 +18,87 @@ from knightstour.solving.survey import survey
 from knightstour.solving.task import Task
 from knightstour.theory.actions import NO_SYMMETRY, Action, Group
 from knightstour.theory.folding import SMALLEST_QUOTIENT, Quotient, quotient, shift_is_possible, symmetrised
-from knightstour.theory.symmetries import bare_graph, symmetries
+from knightstour.theory.symmetries import bare_graph, keeps_moves, motions, symmetries
 
 _BATCH = 10_000
+
+
+class Family(NamedTuple):
+    """The undirected tours whose drawing has just this action. A drawing is a loop if the tour closes."""
+
+    action: Action
+    is_loop: bool
+    tours: int
+    kept: int  # The pairs of such a tour and a keeper that maps it to itself, as Burnside's lemma needs.
 
 
 def count_symmetric(request: Request, task: Task, conditions: Conditions, engine: Engine, name: str) -> int:
     """Directed tours that have one of the symmetries of the conditions."""
     played = task.played_moves()
     runs = len(task.clues) - len(played)
-    if task.graph.one_way or request.halves or (task.clues and (runs > 1 or not task.closed)):
+    has_fixed_cut = bool(task.clues) and not task.closed
+    # A required move may not be the one that closes an open tour, and a loop would not know.
+    if task.graph.one_way or request.halves or (request.board.required if has_fixed_cut else runs > 1):
         return count_by_search(task, engine.clock, conditions)
+    if has_fixed_cut:
+        closed = replace(request, closed=True), replace(task, closed=True)
+        loops = count_symmetric(*closed, conditions, engine, f"{name}, loops")
+        return loops + count_by_search(task, engine.clock, replace(conditions, loops=False))
     # One run of clues only requires its moves, and says which way round a loop goes.
     counter = InvariantCounter(request, task.with_played_moves(), engine, name)
     asked = counter.group.numbers(conditions.symmetries or ())
     # Of two mirrors one may shift a loop, and then it is their product that reverses it.
     products = {counter.group.product(one, other) for one in asked for other in asked}
-    actions = counter.group.actions(asked | products, task.closed)
-    actions = [action for action in actions if meets(action, asked, conditions)]
-    return sum(counter.exactly(actions).values()) * (1 if played else 2)
-
-
-def meets(action: Action, asked: frozenset[int], conditions: Conditions) -> bool:
-    """Whether a tour with this action has one of the asked symmetries, in a way that counts."""
-    return bool(
-        (conditions.shifts and action.shifts & asked) or (conditions.reverses and action.reversals & asked)
-    )
+    families = counter.families(asked | products, conditions)
+    return sum(family.tours for family in families) * (1 if played else 2)
 
 
 class InvariantCounter:
-    """Counts undirected tours of the graph. `group` has the bare board's symmetries."""
+    """Counts undirected tours of the graph. `group` has the motions of the board's shape."""
 
     def __init__(self, request: Request, graph: MoveGraph, engine: Engine, name: str) -> None:
-        self.graph, self.closed, self.engine, self.name = graph, request.closed, engine, name
-        self.group = Group(symmetries(bare_graph(request, engine.clock)))
+        self.request, self.closed = request, request.closed
+        self.graph, self.engine, self.name = graph, engine, name
+        bare = bare_graph(request, engine.clock)
+        # Checkpoints know the bare board's own symmetries by their numbers, so those come first.
+        self.group = Group(sorted(motions(bare), key=lambda motion: not keeps_moves(bare, motion)))
         self.keepers = self.group.numbers(symmetries(graph))  # Those that keep the rules too.
         self._known: dict[Action, int] = {}
 
-    def exactly(self, actions: Iterable[Action]) -> dict[Action, int]:
+    def families(self, numbers: Iterable[int], conditions: Conditions) -> Iterator[Family]:
+        """The tours that one of these symmetries keeps, and that meet the conditions."""
+        actions = [action for action in self.group.actions(numbers, True) if self._meets(action, conditions)]
+        if self.closed:
+            for action, loops in self._exactly(actions).items():
+                yield Family(action, True, loops, loops * len(action.members & self.keepers))
+            return
+        closed = replace(self.request, closed=True)
+        of_loops = InvariantCounter(closed, self.graph, self.engine, f"{self.name}, loops")
+        cuts = len(self.graph) - len(self.graph.required)  # A loop opens at any move that is not required.
+        for action, loops in of_loops._exactly(actions).items():
+            even_cuts = sum(map(self._hinges, action.reversals & self.keepers))
+            yield Family(action, True, loops * cuts, loops * (cuts + even_cuts))
+            if len(action.members) == 2 and action.reversals:
+                paths = self.kept(action) - of_loops.kept(action) * self._hinges(min(action.reversals))
+                yield Family(action, False, paths, paths * len(action.members & self.keepers))
+
+    def _meets(self, action: Action, conditions: Conditions) -> bool:
+        """Whether a tour with this action has one of the asked symmetries, in a way that counts."""
+        if conditions.symmetries is None:
+            return True
+        asked = self.group.numbers(conditions.symmetries)
+        return bool(
+            (conditions.shifts and action.shifts & asked)
+            or (conditions.reverses and action.reversals & asked)
+        )
+
+    def _hinges(self, reversal: int) -> int:
+        """How many of a reversed loop's two pivots are moves at which it opens into a reversed path."""
+        image, required = self.group.symmetries[reversal].image, self.graph.required
+        fixed_squares = (image == np.arange(len(image))).sum()
+        return int(2 - fixed_squares - (image[required[:, 0]] == required[:, 1]).sum())
+
+    def _exactly(self, actions: Iterable[Action]) -> dict[Action, int]:
         """For each action, the tours that have it and none of the larger ones among these."""
         at_least = {action: self.kept(action) for action in actions}
         exact: dict[Action, int] = {}
@@ -64,7 +109,7 @@ class InvariantCounter:
         return exact
 
     def kept(self, action: Action) -> int:
-        """The tours that have the action, and perhaps more symmetry."""
+        """The loops, or unless `closed` the paths, that have the action, and perhaps more symmetry."""
         if action not in self._known:
             self.engine.clock.check()
             tours = self._count(action)
@@ -124,7 +169,8 @@ class InvariantCounter:
             orders = search.tours(100 * _BATCH, _BATCH)
             for image in self.group.images(action.reversals)[:1]:
                 places = np.take_along_axis(np.argsort(orders), image[orders], axis=1)
-                orders = orders[(np.diff(places) % size == size - 1).all(axis=1)]
+                steps_back = -np.diff(places) % size if self.closed else -np.diff(places)
+                orders = orders[(steps_back == 1).all(axis=1)]
             tours += len(orders)
         return tours // 2
 

@@ -1,6 +1,8 @@
 """The exact distribution of a measure over the tours of a request, by going through them all."""
 
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from knightstour.counting.forms import Sweepable, sweepable
 from knightstour.model.arrays import Ints, Mask
 from knightstour.model.clock import Clock, report
 from knightstour.model.graph import Graph, MoveGraph, rows_of
+from knightstour.model.legality import closes
 from knightstour.model.request import Request
 from knightstour.solving.best.scoring import check_measurable, scoring_pairs
 from knightstour.solving.branching.search import count_loops, estimate_tree
@@ -22,19 +25,45 @@ def exact_distribution(
 ) -> dict[int, int]:
     """For each score that occurs, in order, the directed tours that have it.
 
-    The move from the last square to the first counts only if the request is for closed tours.
+    As in `verify`, a tour whose ends are a move apart is measured with that move.
     """
     check_measurable(request.board, measure)
     if plainly_impossible(request, clock):
         return {}
     graph = counted_graph(request, clock)
     pairs = scoring_pairs(graph, measure, clock)
-    if (form := loop_form(request, graph)) is None:
+    if loop_form(request, graph) is None:
         return _listed_distribution(request, graph, pairs, clock)
-    loop_graph = searchable(form.loops)[0]
-    census = count_loops(loop_graph, clock, _costs(form, loop_graph, pairs), threads=threads)
-    assert census is not None
-    return {score: form.weight * loops for score, loops in enumerate(census.by_score.tolist()) if loops}
+
+    def scores(part: Request, weight: int) -> dict[int, int]:
+        """Here the closing move counts only if the part asks for closed tours."""
+        form = None if plainly_impossible(part, clock) else loop_form(part, graph)
+        if form is None:
+            return {}
+        loop_graph = searchable(form.loops)[0]
+        census = count_loops(loop_graph, clock, _costs(form, loop_graph, pairs), threads=threads)
+        assert census is not None
+        return {score: weight * form.weight * loops for score, loops in enumerate(census.by_score.tolist())}
+
+    tours = Counter(scores(request, 1))
+    for part, weight in _parts_that_close(request, graph, clock):
+        tours.subtract(scores(part, weight))
+        tours.update(scores(replace(part, closed=True), weight))
+    return {score: count for score, count in sorted(tours.items()) if count}
+
+
+def _parts_that_close(request: Request, graph: MoveGraph, clock: Clock) -> Iterator[tuple[Request, int]]:
+    """An open request with its ends fixed a move apart, in each way, and how many ways that stands for."""
+    if request.closed or plainly_impossible(replace(request, closed=True), clock):
+        return
+    clues, size = request.board.clues, len(graph)
+    weight = 1 if clues or graph.one_way else 2  # A tour scores the same as its reverse.
+    moves = np.column_stack([graph.sources, graph.targets])[~graph.among(graph.required)]
+    for last, first in graph.squares(moves).tolist():
+        ends = {1: tuple(first), size: tuple(last)}
+        clashes = any((step == end) != (clues[step] == ends[end]) for step in clues for end in ends)
+        if not clashes and (weight == 1 or first < last):
+            yield request.with_clues(ends), weight
 
 
 def search_nodes(request: Request, clock: Clock) -> float | None:
@@ -89,10 +118,17 @@ def moves_used(graph: MoveGraph, batch: Ints, closed: bool) -> Mask:
     return used
 
 
+def scores_of(request: Request, graph: MoveGraph, pairs: Ints, batch: Ints) -> list[int]:
+    """The score of each of a stack of tours, with the closing move of those that have one."""
+    used = moves_used(graph, batch, False)
+    loops = closes(request.board, request.piece, batch[:, 0], batch[:, -1])
+    used[loops] = moves_used(graph, batch[loops], True)
+    return list(used[:, pairs].all(axis=-1).sum(axis=1).tolist())
+
+
 def _listed_distribution(request: Request, graph: MoveGraph, pairs: Ints, clock: Clock) -> dict[int, int]:
     tours: Counter[int] = Counter()
     for batch in tour_batches(request, clock):
         report(f"scoring: {tours.total():,} tours so far")
-        used = moves_used(graph, batch, request.closed)
-        tours.update(used[:, pairs].all(axis=-1).sum(axis=1).tolist())
+        tours.update(scores_of(request, graph, pairs, batch))
     return dict(sorted(tours.items()))

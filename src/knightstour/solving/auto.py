@@ -20,12 +20,8 @@ _RIDER_SHORTCUT_SQUARES = 400
 _RIDER_SHORTCUT_REACH = 3
 
 
-def find_tour(request: Request, clock: Clock, seed: int | None = None, loops_too: bool = True) -> Tour:
-    """A checked tour that obeys every rule. Raises NoTour with a proof, or Undecided.
-
-    With `loops_too`, a request for a symmetric tour that need not be closed is also met by a loop that is
-    symmetric only once its closing move is drawn.
-    """
+def find_tour(request: Request, clock: Clock, seed: int | None = None) -> Tour:
+    """A checked tour that obeys every rule. Raises NoTour with a proof, or Undecided."""
     if not (request.symmetry or request.halves):
         return construct(request, seed) or _search(request, clock, seed)
     from knightstour.solving.halves import halves_tour
@@ -36,11 +32,9 @@ def find_tour(request: Request, clock: Clock, seed: int | None = None, loops_too
     # A board with no tour at all has a better reason than these rules could give.
     simpler = replace(request, symmetry=None) if request.symmetry else replace(request, halves=False)
     tour = find_tour(simpler, clock, seed)
-    return (
-        symmetric_tour(request, tour, clock, seed, loops_too)
-        if request.symmetry
-        else halves_tour(request, clock, seed)
-    )
+    if request.symmetry:
+        return symmetric_tour(request, tour, clock, seed)
+    return halves_tour(request, clock, seed)
 
 
 def construct(request: Request, seed: int | None = None) -> Tour | None:

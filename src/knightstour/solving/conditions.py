@@ -22,7 +22,8 @@ MAX_CLUE_TABLE = 50_000_000  # Clues times squares.
 
 # An echo is one way for a tour to be symmetric: the image of the vertex at place p is at place
 # `direction * p + offset`, counted round the tour. `row` is the symmetry's first row in `Rules.images`.
-ECHO = np.dtype([("row", np.int64), ("period", np.int64), ("direction", np.int64), ("offset", np.int64)])
+# An echo is either for tours whose ends are a move apart (`is_loop`), or for the others.
+ECHO = np.dtype([(name, np.int64) for name in ("row", "period", "direction", "offset", "is_loop")])
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Conditions:
     symmetries: list[Symmetry] | None = None
     shifts: bool = True
     reverses: bool = True
+    loops: bool = True  # Whether to take the symmetric tours whose ends are a move apart.
 
 
 NO_CONDITIONS = Conditions()
@@ -116,18 +118,15 @@ def _echoes(task: Task, conditions: Conditions) -> Ints:
         folded = quotient(graph, symmetry.powers())
         period = folded.period
         if conditions.reverses and period == 2 and folded.pivots:
-            echoes += [(row, period, -1, offset) for offset in (range(size) if task.closed else [size - 1])]
+            echoes += [] if task.closed else [(row, period, -1, size - 1, False)]
+            echoes += [(row, period, -1, offset, True) for offset in range(size)]
         part, colour = survey(graph)
-        if (
-            conditions.shifts
-            and task.closed
-            and not part.any()
-            and shift_is_possible(folded, symmetry, colour)
-        ):
+        if conditions.shifts and not part.any() and shift_is_possible(folded, symmetry, colour):
             laps = [lap for lap in range(1, period) if math.gcd(lap, period) == 1]
-            echoes += [(row, period, 1, lap * folded.size) for lap in laps]
+            echoes += [(row, period, 1, lap * folded.size, True) for lap in laps]
         row += period
-    return np.array(echoes, ECHO)
+    table = np.array(echoes, ECHO)
+    return table if conditions.loops else table[table["is_loop"] == 0]
 
 
 @bare_kernel
@@ -158,12 +157,16 @@ def keeps_required(rules: Rules, path: Ints, visited: Mask, place: int) -> bool:
 
 
 @bare_kernel
-def keeps_symmetry(rules: Rules, path: Ints, visited: Mask, broken_at: Ints, place: int) -> bool:
+def keeps_symmetry(
+    rules: Rules, path: Ints, visited: Mask, broken_at: Ints, place: int, can_close: bool
+) -> bool:
     """Whether some echo still fits after the step to `path[place]`. Updates `broken_at` for each."""
+    can_stay_open = place < len(path) - 1 or not can_close
     some_fits = False
     for number in range(len(rules.echoes)):
         if broken_at[number] >= place:
-            fits = _echo_fits(rules, path, visited, number, place)
+            ends_fit = can_close if rules.echoes[number]["is_loop"] else can_stay_open
+            fits = ends_fit and _echo_fits(rules, path, visited, number, place)
             broken_at[number] = len(path) if fits else place
             some_fits |= fits
     return some_fits

@@ -183,8 +183,10 @@ def _search(rules: Rules, state: _State, nodes: int, found: Ints) -> int:
         vertex = state.path[place] = state.moves[state.top[place]]
         if rules.has_required and not keeps_required(rules, state.path, state.visited, place):
             continue
-        if rules.symmetric and not keeps_symmetry(rules, state.path, state.visited, state.broken_at, place):
-            continue
+        if rules.symmetric:
+            can_close = size > 2 and _can_close(rules, state)
+            if not keeps_symmetry(rules, state.path, state.visited, state.broken_at, place, can_close):
+                continue
         if place == size - 1:
             if not rules.closed or (size > 2 and _can_close(rules, state)):
                 for step in range(size if len(found) else 0):

@@ -39,14 +39,14 @@ def require_symmetric_board(request: Request, clock: Clock) -> None:
         raise NoTour(Reason("symmetry", text), request)
 
 
-def symmetric_tour(request: Request, any_tour: Tour, clock: Clock, seed: int | None, loops_too: bool) -> Tour:
+def symmetric_tour(request: Request, any_tour: Tour, clock: Clock, seed: int | None) -> Tour:
     """A tour whose drawing the symmetry maps to itself. `any_tour` obeys the other rules."""
     candidates = asked_symmetries(request, clock)
     if any(symmetry.is_identity for symmetry in candidates):
         return any_tour
     task, rng = Task.of(request, request.graph(clock)), np.random.default_rng(seed or 0)
     half = first_half(request) if request.halves else None
-    shapes = [True] if request.closed else [True, False] if loops_too else [False]  # Loop, or path.
+    shapes = [True] if request.closed else [True, False]  # Loop, or path.
     can_fold = len(task.graph) >= 4 * SMALLEST_QUOTIENT and not task.graph.one_way
     drawings = _drawings(request, task, half, shapes, clock, rng)
     refuted = can_fold
@@ -54,16 +54,12 @@ def symmetric_tour(request: Request, any_tour: Tour, clock: Clock, seed: int | N
         if (order := task.numbered(drawing, is_loop, half)) is not None:
             return checked_tour(request, task.graph.squares(order), "symmetry")
         refuted = False  # Folding knows nothing of a clue that stands alone, so a search has to decide.
-    for is_loop in () if refuted else shapes:
-        conditions = conditions_of(replace(request, closed=is_loop), clock)
+    if not refuted:
         with contextlib.suppress(Refuted):
-            for _, drawing in shuffled_orders([replace(task, closed=is_loop)], clock, rng, conditions):
-                if (order := task.numbered(drawing, is_loop, half)) is not None:
-                    return checked_tour(request, task.graph.squares(order), "symmetry")
-    raise NoTour(
-        no_symmetric_tour(request, candidates, True in shapes, survey(bare_graph(request).undirected())[1]),
-        request,
-    )
+            _, order = next(shuffled_orders([task], clock, rng, conditions_of(request, clock)))
+            return checked_tour(request, task.graph.squares(order), "symmetry")
+    colour = survey(bare_graph(request).undirected())[1]
+    raise NoTour(no_symmetric_tour(request, candidates, colour), request)
 
 
 def _drawings(

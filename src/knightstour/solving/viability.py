@@ -10,20 +10,13 @@ from knightstour.model.squares import Square
 from knightstour.solving.auto import find_tour
 
 
-def last_viable_step(
-    request: Request, path: Sequence[Square] | Ints, clock: Clock, loops_too: bool = True
-) -> int:
-    """The length of the longest beginning of a legal path that some tour shares. Raises Undecided.
-
-    `loops_too` is as in `find_tour`.
-    """
+def last_viable_step(request: Request, path: Sequence[Square] | Ints, clock: Clock) -> int:
+    """The length of the longest beginning of a legal path that some tour shares. Raises Undecided."""
     played = [(step, tuple(map(int, square))) for step, square in enumerate(path, 1)]
-    return viable_entries(request, played, clock, loops_too)
+    return viable_entries(request, played, clock)
 
 
-def viable_entries(
-    request: Request, played: Sequence[tuple[int, Square]], clock: Clock, loops_too: bool = True
-) -> int:
+def viable_entries(request: Request, played: Sequence[tuple[int, Square]], clock: Clock) -> int:
     """How many of the first entries, each a step and its square, fit some tour. Steps may be in any order."""
     viable, lost = 0, _first_clash(request, played)
     # The start alone is often settled by a theorem, and the whole path is often merely unfinished.
@@ -32,7 +25,7 @@ def viable_entries(
         report("looking for the last step that could be saved")
         steps = first_tries.pop() if first_tries else (viable + lost) // 2
         try:
-            find_tour(request.with_clues(dict(played[:steps])), clock, loops_too=loops_too)
+            find_tour(request.with_clues(dict(played[:steps])), clock)
             viable = steps
         except NoTour:
             lost = steps

@@ -10,16 +10,8 @@ from knightstour.theory.folding import Quotient, quotient, shift_is_possible
 from knightstour.theory.symmetries import Symmetry, bare_graph, may_reverse, may_shift
 
 
-def no_symmetric_tour(
-    request: Request, candidates: list[Symmetry], loops: bool, colour: Mask | None
-) -> Reason:
-    """An argument from the bare board and its two colours, if there is one. Else the search is the reason.
-
-    Unless `loops`, only the paths were looked for that are symmetric without a closing move.
-    """
-    if not loops:
-        text = f"There is no {request} whose path is symmetric by itself, without a closing move."
-        return Reason("symmetry", text)
+def no_symmetric_tour(request: Request, candidates: list[Symmetry], colour: Mask | None) -> Reason:
+    """An argument from the bare board and its two colours, if there is one. Else the search is the reason."""
     graph, name = bare_graph(request).undirected(), request.symmetry
     folds = [quotient(graph, symmetry.powers()) for symmetry in candidates]
     shifts = any(shift_is_possible(*pair, colour) for pair in zip(folds, candidates, strict=True))

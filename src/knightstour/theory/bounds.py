@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from knightstour.model.errors import LimitError
+from knightstour.model.errors import InputError, LimitError
 from knightstour.model.piece import KNIGHT
 from knightstour.model.request import Request
 
@@ -22,6 +22,9 @@ class Bound:
 
 def known_bounds(request: Request) -> list[Bound]:
     board = request.board
+    if board.clues:
+        raise InputError("the bounds are for undirected tours, so they cannot take a start, an end or clues")
+    request.refuse("the bounds", "required", "symmetry", "halves")
     if board.size > MAX_BOUND_SQUARES:
         raise LimitError(f"bounds are worked out for boards of up to {MAX_BOUND_SQUARES:,} squares")
     moves = len(request.graph().edges())
@@ -45,7 +48,7 @@ def known_bounds(request: Request) -> list[Bound]:
         source = "Kyek, Parberry and Wegener (1997)"
         if side == 8:
             bounds.append(Bound(source, "upper", 3019 * 10**19, "their published bound for this board"))
-        if side % 2 == 0 and side >= 6 and not board.clues and not request.rules:
+        if side % 2 == 0 and side >= 6:
             text = (
                 "on even n x n boards the number grows at least as fast as 1.3535^(n^2), up to a "
                 "constant factor"

@@ -34,7 +34,15 @@ class Symmetry:
 
 
 def symmetries(graph: MoveGraph) -> list[Symmetry]:
-    """All that keep the shape, holes, moves and required moves, the identity first. Each acts differently."""
+    """The motions that keep the moves and the required moves too."""
+    return [motion for motion in motions(graph) if keeps_moves(graph, motion)]
+
+
+def motions(graph: MoveGraph) -> list[Symmetry]:
+    """All that keep the shape and its holes, the identity first. Each acts differently.
+
+    A tour may be kept by one that does not keep every move, as on a cylinder if it never crosses the seam.
+    """
     number = np.atleast_1d(graph.number.squeeze())
     if number.ndim > MAX_SYMMETRY_SIDES:
         raise LimitError(f"symmetries are worked out for boards of up to {MAX_SYMMETRY_SIDES} sides")
@@ -45,7 +53,7 @@ def symmetries(graph: MoveGraph) -> list[Symmetry]:
     )
 
 
-def named_symmetries(graph: MoveGraph, name: str) -> list[Symmetry]:
+def named_motions(graph: MoveGraph, name: str) -> list[Symmetry]:
     return _kept(graph, (grid for kind, grid in named_images(graph.number) if kind == name))
 
 
@@ -55,8 +63,8 @@ def bare_graph(request: Request, clock: Clock | None = None) -> MoveGraph:
 
 
 def asked_symmetries(request: Request, clock: Clock) -> list[Symmetry]:
-    """The board's symmetries that go by the name in the request. Any one of them will do for a tour."""
-    return named_symmetries(bare_graph(request, clock).undirected(), motion_of(request.symmetry))
+    """The board's motions that go by the name in the request. Any one of them will do for a tour."""
+    return named_motions(request.graph(clock), motion_of(request.symmetry))
 
 
 def may_shift(name: str | None) -> bool:
@@ -75,12 +83,12 @@ def _kept(graph: MoveGraph, grids: Iterable[Ints]) -> list[Symmetry]:
         moved = np.atleast_1d(grid.squeeze())
         if np.array_equal(moved < 0, number < 0):
             image = moved[number >= 0].astype(np.int64)
-            if _keeps_moves(graph, image):
-                found.setdefault(image.tobytes(), Symmetry(image))
+            found.setdefault(image.tobytes(), Symmetry(image))
     return list(found.values())
 
 
-def _keeps_moves(graph: MoveGraph, image: Ints) -> bool:
+def keeps_moves(graph: MoveGraph, motion: Symmetry) -> bool:
+    image = motion.image
     if set(map(frozenset, image[graph.required].tolist())) != set(map(frozenset, graph.required.tolist())):
         return False
     return graph.isotropic or bool(graph.has(image[graph.sources], image[graph.targets]).all())

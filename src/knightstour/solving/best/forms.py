@@ -17,7 +17,14 @@ from knightstour.model.request import Request
 from knightstour.model.rules import LOOP_SYMMETRIES
 from knightstour.solving.task import Task, loose_clues
 from knightstour.theory.folding import quotient, symmetrised
-from knightstour.theory.symmetries import Symmetry, asked_symmetries, may_reverse, may_shift, named_symmetries
+from knightstour.theory.symmetries import (
+    Symmetry,
+    asked_symmetries,
+    keeps_moves,
+    may_reverse,
+    may_shift,
+    named_motions,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +77,8 @@ def forms_of(request: Request, graph: MoveGraph, clock: Clock) -> Iterator[Form]
 def scaffold_form(graph: MoveGraph, loop: Form) -> Form | None:
     """Covers that a turn of the board keeps, if it has such a turn. They lead the way to a plain loop."""
     for name in ("quarter-turn", "half-turn"):
-        for symmetry in named_symmetries(graph, name):
-            if _moves_every_square(symmetry.powers()):
+        for symmetry in named_motions(graph, name):
+            if keeps_moves(graph, symmetry) and _moves_every_square(symmetry.powers()):
                 return Form(symmetry.powers(), loop.required, is_scaffold=True)
     return None
 
