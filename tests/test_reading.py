@@ -11,7 +11,7 @@ import pytest
 
 import knightstour as kt
 from knightstour.api.checking import verify_text
-from knightstour.api.inputs import board_from_text, describe_board
+from knightstour.api.inputs import board_from_text, pose
 
 SAMPLES = Path(__file__).parent / "data" / "samples"
 INDEX = list(csv.DictReader((SAMPLES / "INDEX.tsv").read_text("utf-8").splitlines(), delimiter="\t"))
@@ -326,9 +326,9 @@ def test_starts_clues_and_size_lines(text, size, clues):
 
 
 def test_the_hole_can_be_named():
-    board, reading = describe_board(SAMPLES / "board_hash_dot_cross.txt", hole=".")
-    assert board.size == 4
-    assert "`.` is a hole" in reading
+    posed = pose(SAMPLES / "board_hash_dot_cross.txt", hole=".")
+    assert posed.board.size == 4
+    assert "`.` is a hole" in posed.text
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import pytest
 from test_reading import SAME_BOARD, SAME_TOUR
 
 import knightstour as kt
-from knightstour.read import decoding, images, texts
+from knightstour.read import images, limits, texts
 from knightstour.read.texts import read_text_grid
 
 SAMPLES = [file.read_bytes() for file in sorted((Path(__file__).parent / "data" / "samples").iterdir())]
@@ -44,9 +44,9 @@ HOSTILE = {
     "workbook": (lambda: b"PK\x03\x04" + bytes(99), "CSV"),
     "nested": (lambda: b"[" * 100_000 + b"1" + b"]" * 100_000, "nested too deeply"),
     "nested objects": (lambda: b'{"a":' * 5000 + b"1" + b"}" * 5000, "nested too deeply"),
-    "bytes": (lambda: b"1" * (decoding.MAX_FILE_BYTES + 1), "64 MiB"),
-    "lines": (lambda: b"1\n" * (decoding.MAX_LINES + 1), "lines"),
-    "words": (lambda: b"1 " * (decoding.MAX_WORDS + 2), "numbers and words"),
+    "bytes": (lambda: b"1" * (limits.MAX_FILE_BYTES + 1), "64 MiB"),
+    "lines": (lambda: b"1\n" * (limits.MAX_LINES + 1), "lines"),
+    "words": (lambda: b"1 " * (limits.MAX_WORDS + 2), "numbers and words"),
     "pickle": (lambda: npy(np.array([{}])), "objects"),
     "cut array": (lambda: npy(np.ones((9, 9)))[:-9], "damaged"),
     "huge array": (

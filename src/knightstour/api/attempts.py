@@ -13,11 +13,12 @@ import numpy as np
 from knightstour.api.inputs import load_source
 from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.tour import Tour
-from knightstour.read.decoding import MAX_CELLS, MAX_FILE_BYTES, require_cells
 from knightstour.read.hints import Hints, Reading
+from knightstour.read.limits import MAX_CELLS, MAX_FILE_BYTES, require_cells
 from knightstour.read.names import names_reading, read_names
 from knightstour.read.orders import Order
 from knightstour.read.paths import path_reading
+from knightstour.read.source import Source
 from knightstour.read.tours import read_tour
 from knightstour.read.values import read_tour_array
 from knightstour.special.gallery import HistoricTour, find_historic
@@ -34,6 +35,11 @@ TourLike = (
     | np.ndarray[Any, Any]
 )
 _MAX_GALLERY_NAME = 80
+
+
+def read_attempts(source: TourLike, hints: Hints) -> list[Reading]:
+    """A reading of each complete tour that the source holds, or else of its one attempt."""
+    return [read_attempt(source, hints)]
 
 
 def read_attempt(source: TourLike, hints: Hints) -> Reading:
@@ -60,6 +66,8 @@ def gallery_tour(text: str) -> HistoricTour | None:
 
 def _contents(source: Any) -> Any:
     """What a name, a file object or a dict stands for. What a file holds is never itself a name."""
+    if isinstance(source, Source):
+        return source.text if source.encoding or source.sheets else source.data
     if hasattr(source, "read"):
         try:
             return source.read(MAX_FILE_BYTES + 1)
@@ -71,6 +79,8 @@ def _contents(source: Any) -> Any:
         except (TypeError, ValueError, RecursionError) as error:
             raise InputError(f"cannot read the dict as a tour: {error}") from None
     source = load_source(source)
+    if isinstance(source, Source):
+        return source.data
     return (gallery_tour(source) or source) if isinstance(source, str) else source
 
 

@@ -12,8 +12,8 @@ import numpy as np
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError, quoted
 from knightstour.model.words import counted
-from knightstour.read.decoding import require_cells
 from knightstour.read.hints import shape_text
+from knightstour.read.limits import require_cells
 
 _FACT = re.compile(r"([a-z]\w{0,30}) ?\(([\w ,;.]{1,9999})\)\s*\.")
 _CONSTANT = re.compile(r"#const +(\w{1,30}) *= *([0-9]{1,7}) *\.")

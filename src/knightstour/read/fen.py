@@ -8,7 +8,7 @@ import numpy as np
 from knightstour.model.arrays import Mask
 from knightstour.model.errors import InputError
 from knightstour.model.squares import Square
-from knightstour.read.decoding import require_cells
+from knightstour.read.limits import require_cells
 
 _RANKS = re.compile(
     r'(?m)(?:^|["\s])((?:[0-9pnbrqkPNBRQKx*]{1,200}+/){1,999}+[0-9pnbrqkPNBRQKx*]{1,200}+)(?=["\s;]|$)'

@@ -17,8 +17,8 @@ from knightstour.model.board import Board
 from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.squares import Shape
 from knightstour.read.boards import BoardReading
-from knightstour.read.decoding import require_cells
 from knightstour.read.hints import shape_text
+from knightstour.read.limits import require_cells
 from knightstour.read.silhouettes import HOLES, bounds, find_shape
 from knightstour.read.svg import as_png, is_svg
 

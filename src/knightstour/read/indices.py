@@ -13,9 +13,9 @@ from knightstour.model.arrays import Ints
 from knightstour.model.legality import legal_moves
 from knightstour.model.piece import KNIGHT
 from knightstour.model.squares import Shape
-from knightstour.read.decoding import MAX_CELLS
 from knightstour.read.grids import Grid, grid_reading
 from knightstour.read.hints import Hints, Reading
+from knightstour.read.limits import MAX_CELLS
 from knightstour.read.orders import Order, chained, orders
 from knightstour.read.paths import path_reading
 

@@ -16,8 +16,8 @@ from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.piece import Piece
-from knightstour.read.decoding import MAX_CELLS, require_cells
 from knightstour.read.hints import Hints, Reading
+from knightstour.read.limits import MAX_CELLS, require_cells
 from knightstour.read.orders import Order
 from knightstour.read.paths import path_reading
 from knightstour.write.writers import JSON_VERSION, JSON_VERSION_WITH_RULES

@@ -15,7 +15,7 @@ from knightstour.model.errors import InputError
 from knightstour.model.limits import MAX_SIDES
 from knightstour.model.squares import Shape
 from knightstour.read.captions import skipped_note
-from knightstour.read.decoding import require_cells
+from knightstour.read.limits import require_cells
 from knightstour.read.margins import Margins
 from knightstour.read.markup import plain_rows
 from knightstour.read.rows import Row, split_rows

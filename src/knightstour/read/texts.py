@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Callable
 
 from knightstour.model.errors import InputError, LimitError
-from knightstour.read.decoding import decode
 from knightstour.read.rows import Row
+from knightstour.read.source import Source
 from knightstour.read.tables import Table, aligned, stackings
 from knightstour.special.verse import letters
 
@@ -26,7 +26,7 @@ def read_text_grid(data: bytes | str) -> Table:
     """The cells, with "" on the holes: blank space, or a mark such as `#` or `.`."""
     if len(data) > MAX_TEXT_CHARACTERS:
         raise LimitError(f"the grid of text is past the limit of {MAX_TEXT_CHARACTERS:,} characters")
-    lines = _without_frame(decode(data).replace("│", "|").split("\n"))
+    lines = _without_frame(Source(data).text.replace("│", "|").split("\n"))
     delimiter = _delimiter(lines)
     rows: list[Row] = []
     gap = 0

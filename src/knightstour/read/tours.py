@@ -19,13 +19,13 @@ from knightstour.read.choosing import (
     last_resort,
     unknown_layout,
 )
-from knightstour.read.decoding import decode, simplified
 from knightstour.read.grids import Grid, grid_reading, is_grid_cell
 from knightstour.read.hints import Hints, Reading, UnknownLayout
 from knightstour.read.lists import text_readings
 from knightstour.read.markup import without_exponents, without_html, without_types
 from knightstour.read.orders import distinct_rows
 from knightstour.read.saved import NPY_SIGNATURE, body_text, json_object, read_npy, saved_reading
+from knightstour.read.source import Source, simplified
 from knightstour.read.tables import Table, read_tables
 from knightstour.read.values import VARIED, read_tour_array
 
@@ -43,11 +43,11 @@ def read_tour(data: bytes | str, hints: Hints) -> Reading:
         array = read_npy(data)
         # Tours are saved as 32-bit integers with 0 on the holes. In any other array a 0 may be unvisited.
         return read_tour_array(array, hints, zero_is_hole=array.dtype == "<i4")
-    text = simplified(decode(data))
+    text = simplified(Source(data).text)
     if (fields := json_object(text)) is not None:
         if saved := saved_reading(fields, hints):
             return saved
-        text = simplified(decode(body_text(fields)))
+        text = simplified(Source(body_text(fields)).text)
     text = without_exponents(without_types(without_html(text)))
     if _ROW_AND_COLUMN.search(text[:20_000]):
         text = _ROW_AND_COLUMN.sub(r"(\1,\2)", text)

@@ -13,10 +13,10 @@ from knightstour.model.errors import InputError
 from knightstour.model.limits import MAX_SIDES
 from knightstour.read.choosing import best_reading, last_resort, unknown_layout
 from knightstour.read.coordinates import coordinate_reading
-from knightstour.read.decoding import require_cells
 from knightstour.read.grids import Grid, grid_reading
 from knightstour.read.hints import Hints, Reading
 from knightstour.read.indices import index_readings
+from knightstour.read.limits import require_cells
 from knightstour.read.lists import Numbers, number_readings
 from knightstour.read.orders import Order
 
