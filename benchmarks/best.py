@@ -29,7 +29,7 @@ class Target(NamedTuple):
     score: int
 
 
-# The 8x8 optima are from Knuth's pre-fascicle 8A. The target for 96x96 is the record in Mamano's
+# The 8x8 optima are from Knuth's pre-fascicle 8A. The crossings of 48x48 and 96x96 are from Mamano's
 # MinCrossingsKnightsTour, which also has 141 turns on 20x20 and 366 on 48x48.
 _TARGETS = [
     Target("8x8", "--fewest turns", 5, 45),
@@ -43,8 +43,8 @@ _TARGETS = [
     Target("30x30", "--fewest turns", 30, 221),
     Target("30x30", "--fewest crossings", 30, 230),
     Target("48x48", "--fewest turns", 60, 375),
-    Target("48x48", "--fewest crossings", 60, 439),
-    Target("96x96", "--fewest crossings", 120, 750),
+    Target("48x48", "--fewest crossings", 60, 437),
+    Target("96x96", "--fewest crossings", 120, 707),
 ]
 
 
