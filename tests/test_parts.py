@@ -82,3 +82,16 @@ def test_the_command_lists_the_tours(cli, tmp_path):
     assert found["status"] == "found"
     assert [len(tour["path"]) for tour in found["tours"]] == [36, 30]
     assert len(found["dropped"]) == 5
+
+
+def test_a_reason_names_the_squares_of_the_whole_board():
+    with pytest.raises(kt.NoTour) as impossible:
+        kt.solve(blocks((7, 13), (0, 0, 6, 6), (2, 8, 5, 5)), parts=True, start="2,9")
+    assert (impossible.value.request.board.shape, impossible.value.request.start) == ((7, 13), (2, 9))
+
+
+def test_a_part_may_wrap_round_a_cylinder():
+    board = blocks((2, 7), (0, 0, 2, 1), (0, 3, 2, 1), (0, 6, 2, 1)).replace(topology="cylinder")
+    tours = kt.solve(board, piece="wazir", parts=True)
+    assert [set(tour) for tour in tours] == [{(0, 0), (1, 0), (0, 6), (1, 6)}, {(0, 3), (1, 3)}]
+    assert all(kt.verify(tour.as_json()).valid for tour in tours)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,10 +10,63 @@ from typing import Any, overload
 
 import numpy as np
 
+from knightstour.model.arrays import Ints, Mask
 from knightstour.model.board import Board, notebook_picture
+from knightstour.model.limits import MAX_JSON_PATH
 from knightstour.model.piece import Piece
+from knightstour.model.request import Request
 from knightstour.model.squares import Square
-from knightstour.model.tour import Tour
+from knightstour.model.tour import ListedRoute, Tour, checked_tour
+
+
+class PartBoard(Board):
+    """A board that keeps the list of its squares, and makes the mask of its holes only when asked.
+
+    With a mask each, thousands of parts would hold thousands of copies of the whole shape.
+    """
+
+    def __init__(self, whole: Board, squares: Ints) -> None:
+        self.shape, self.topology, self.size = whole.shape, whole.topology, len(squares)
+        self._squares = squares
+        self.clues = self._checked_clues({})
+        self.required = self.forbidden = ()
+        self._finished = True
+
+    @property
+    def holes(self) -> Mask | None:  # type: ignore[override]
+        holes = np.ones(self.shape, bool)
+        holes[tuple(self._squares.T)] = False
+        return holes if self.size < holes.size else None
+
+
+class Crop:
+    """The least box round some squares of a board. Work in it costs the part's size, and not the whole's."""
+
+    def __init__(self, whole: Board, squares: Ints) -> None:
+        self._whole = whole
+        if whole.topology != "flat":  # Moves wrap round the whole board.
+            self.corner, shape = np.zeros_like(squares[0]), whole.shape
+        else:
+            self.corner, shape = squares.min(axis=0), np.ptp(squares, axis=0) + 1
+        holes = np.ones(shape, bool)
+        holes[tuple((squares - self.corner).T)] = False
+        self.board = Board(holes.shape, holes=holes, topology=whole.topology)
+
+    def outward(self, tour: Tour) -> Tour:
+        """A tour in the box, with the coordinates of the whole board."""
+        path = tour.path() + self.corner
+        board = PartBoard(self._whole, path)
+        placed = Tour(board, tour.piece, ListedRoute(path, board.shape), tour.method)
+        placed.closed, placed.work = tour.closed, tour.work
+        placed.score, placed.optimal = tour.score, tour.optimal
+        placed.dropped = tuple(tuple((square + self.corner).tolist()) for square in tour.dropped)
+        return placed
+
+
+def checked_part(whole: Board, piece: Piece, closed: bool, path: Ints, method: str = "verified") -> Tour:
+    """As `checked_tour`, for the part of the board that the path covers."""
+    crop = Crop(whole, path)
+    return crop.outward(checked_tour(Request(crop.board, piece, closed), path - crop.corner, method))
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,7 +113,9 @@ class TourSet(Sequence[Tour]):
             fields |= {"score": self.score, "optimal": self.optimal}
         if self.dropped:
             fields["dropped"] = [list(square) for square in self.dropped]
-        return fields | {"tours": [tour.as_json() for tour in self.tours]}
+        # Each part's holes are nearly the whole board, so many parts are listed without them.
+        is_small = len(self) * math.prod(self.board.shape) <= MAX_JSON_PATH
+        return fields | {"tours": [tour.as_json() if is_small else _brief_json(tour) for tour in self.tours]}
 
     def __str__(self) -> str:
         parts = "the one part" if len(self) == 1 else f"each of {len(self):,} parts"
@@ -71,3 +127,8 @@ class TourSet(Sequence[Tour]):
 
     def _repr_svg_(self) -> str | None:
         return notebook_picture(self)
+
+
+def _brief_json(tour: Tour) -> dict[str, Any]:
+    fields: dict[str, Any] = {"closed": tour.closed, "method": tour.method, "path": tour.path().tolist()}
+    return fields if tour.score is None else fields | {"score": tour.score, "optimal": bool(tour.optimal)}

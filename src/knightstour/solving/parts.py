@@ -5,21 +5,22 @@ parts although a knight could hop from one to the other.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
+from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
 from knightstour.model.clock import Clock, report
 from knightstour.model.errors import InputError, NoTour
 from knightstour.model.graph import move_graph
-from knightstour.model.limits import require_memory
-from knightstour.model.parts import TourSet
+from knightstour.model.parts import Crop, PartBoard, TourSet, checked_part
 from knightstour.model.piece import Piece
 from knightstour.model.reason import Reason
 from knightstour.model.request import Request
-from knightstour.model.tour import Tour, checked_tour
+from knightstour.model.squares import Square
+from knightstour.model.tour import Tour
 from knightstour.solving.auto import find_tour
 from knightstour.solving.best.scoring import Goal
 from knightstour.solving.best.search import best_tour, check_request
@@ -48,29 +49,36 @@ def tour_parts(
     label = part_labels(request.board, clock)
     _check_moves(request.board, label)
     numbers = _parts_with_moves(request, label, clock)
-    require_memory(2 * len(numbers) * label.size, f"the tours of {len(numbers):,} parts")
-    jobs: list[tuple[Request, Tour, int]] = []
+    squares = _squares_by_part(label)
+    crops, jobs, copies = [], [], []
     taken: set[int] = set()
     for number in numbers:
         if number in taken:
             continue
         report(f"touring part {len(taken) + 1:,} of {len(numbers):,}", len(taken) / len(numbers))
-        partners = _partners(request, label, number)
+        partners = _partners(request, label, squares[number][0])
         taken |= partners
-        part = _part_request(request, label == number, len(partners))
-        if tour := _first_tour(part, clock, seed, trim):
-            jobs.append((part, tour, len(partners)))
+        crop = Crop(request.board, squares[number])
+        part = _part_request(request, crop.board, crop.corner, len(partners))
+        try:
+            tour = _first_tour(part, clock, seed, trim)
+        except NoTour:
+            # Ask again on the whole board, so that the reason names squares as the user does.
+            in_place = PartBoard(request.board, squares[number]).replace()
+            _first_tour(_part_request(request, in_place, 0 * crop.corner, len(partners)), clock, seed, trim)
+            raise
+        if tour is not None:
+            crops.append(crop)
+            jobs.append((part, tour))
+            copies.append(len(partners))
     if not jobs:
         text = f"Every part of the {request.board} is too small or too thin for a {request.piece}'s tour."
         raise NoTour(Reason("too-small", text), request)
-    tours = [tour for _, tour, _ in jobs]
-    if goal is not None:
-        tours = _improved([job[:2] for job in jobs], goal, clock, seed, prove)
-    tours += [
-        _turned(request, tour, turns)
-        for tour, (_, _, copies) in zip(tours, jobs, strict=True)
-        for turns in range(1, copies)
-    ]
+    found = [tour for _, tour in jobs] if goal is None else _improved(jobs, goal, clock, seed, prove)
+    tours = []
+    for crop, tour, count in zip(crops, found, copies, strict=True):
+        placed = crop.outward(tour)
+        tours += [placed, *(_turned(request, placed, turns) for turns in range(1, count))]
     tours.sort(key=lambda tour: tour.path().min(axis=0)[::-1].tolist())
     return TourSet(request.board, request.piece, tuple(tours))
 
@@ -81,6 +89,12 @@ def part_labels(board: Board, clock: Clock) -> Ints:
     label = np.full(board.shape, -1)
     label.flat[touching.cells] = survey(touching)[0]
     return label
+
+
+def _squares_by_part(label: Ints) -> dict[int, Ints]:
+    order = np.argsort(label[label >= 0], kind="stable")
+    numbers, firsts = np.unique(label[label >= 0][order], return_index=True)
+    return dict(zip(numbers.tolist(), np.split(np.argwhere(label >= 0)[order], firsts[1:]), strict=True))
 
 
 def _check(request: Request, goal: Goal | None, prove: bool) -> None:
@@ -119,20 +133,25 @@ def _parts_with_moves(request: Request, label: Ints, clock: Clock) -> list[int]:
     return list(np.union1d(part[graph.sources[inside]], named).astype(int).tolist())
 
 
-def _partners(request: Request, label: Ints, number: int) -> set[int]:
-    """The part, and those that the symmetry takes it to."""
-    turns, square = _TURNS[request.symmetry], int((label == number).argmax())
-    return {number} | {int(np.rot90(label, 4 * turn // turns).flat[square]) for turn in range(1, turns)}
+def _partners(request: Request, label: Ints, square: Ints) -> set[int]:
+    """The square's part, and those that the symmetry takes it to."""
+    turns = _TURNS[request.symmetry]
+    return {int(np.rot90(label, 4 * turn // turns)[tuple(square)]) for turn in range(turns)}
 
 
-def _part_request(request: Request, part: Mask, copies: int) -> Request:
-    board, size = request.board, int(part.sum())
-    ends = ((1, request.start), (size, request.end))
-    board = board.replace(
-        holes=~part,
-        clues={step: square for step, square in ends if square is not None and part[square]},
-        required=[move for move in board.required if part[move[0]]],
-        forbidden=[move for move in board.forbidden if part[move[0]] and part[move[1]]],
+def _part_request(request: Request, box: Board, corner: Ints, copies: int) -> Request:
+    """The request with those of its rules that bind the part, which is in a box with this corner."""
+    mask = box.mask()
+
+    def holds(squares: Sequence[Square]) -> bool:
+        places = np.array(squares) - corner
+        return bool(((places >= 0) & (places < box.shape)).all() and mask[tuple(places.T)].all())
+
+    ends = ((1, request.start), (box.size, request.end))
+    board = box.replace(
+        clues={step: (square - corner).tolist() for step, square in ends if square and holds([square])},
+        required=[(move - corner).tolist() for move in request.board.required if holds(move)],
+        forbidden=[(move - corner).tolist() for move in request.board.forbidden if holds(move)],
     )
     own_turns = _TURNS[request.symmetry] // copies
     return replace(request, board=board, symmetry=next(name for name in _TURNS if _TURNS[name] == own_turns))
@@ -161,13 +180,15 @@ def _improved(
 ) -> list[Tour]:
     """Each part has a share of the time by its size. After Ctrl-C, the rest keep their first tours."""
     tours: list[Tour] = []
+    interrupted = False
     squares_left = sum(len(first) for _, first in jobs)
     for part, first in jobs:
         seconds = (clock.limit - clock.elapsed) * len(first) / squares_left
-        if any("interrupted" in tour.work for tour in tours):
+        if interrupted:
             seconds = 0
         share = Clock(None if math.isinf(seconds) else max(seconds, _NO_TIME))
         tours.append(best_tour(part, goal, share, seed, prove=prove, first=first))
+        interrupted |= "interrupted" in tours[-1].work
         squares_left -= len(first)
     return tours
 
@@ -175,11 +196,13 @@ def _improved(
 def _turned(request: Request, tour: Tour, turns: int) -> Tour:
     """The tour of the part that the symmetry, done so many times, takes this one to."""
     quarters = 4 * turns // _TURNS[request.symmetry]
-    steps = np.rot90(tour.grid(), quarters)
-    dropped = np.zeros(steps.shape, bool)
-    dropped[tuple(np.array(tour.dropped, int).reshape(-1, 2).T)] = True
-    part = Request(request.board.replace(holes=steps == 0), request.piece, request.closed)
-    copy = checked_tour(part, np.argwhere(steps)[np.argsort(steps[steps > 0])], tour.method)
+    squares = np.array([*tour, *tour.dropped])
+    columns = request.board.shape[1]
+    if quarters >= 2:
+        squares = np.array(request.board.shape) - 1 - squares
+    if quarters % 2:
+        squares = np.column_stack([columns - 1 - squares[:, 1], squares[:, 0]])
+    copy = checked_part(request.board, request.piece, request.closed, squares[: len(tour)], tour.method)
     copy.score, copy.optimal = tour.score, tour.optimal
-    copy.dropped = tuple(map(tuple, np.argwhere(np.rot90(dropped, quarters)).tolist()))
+    copy.dropped = tuple(sorted(map(tuple, squares[len(tour) :].tolist())))
     return copy
