@@ -24,6 +24,7 @@ from knightstour.model.request import Request
 from knightstour.model.rules import LOOP_SYMMETRIES, SYMMETRIES, broken_rule
 from knightstour.solving import certifying
 from knightstour.solving.sat import refuting
+from knightstour.solving.sat.formula import Formula
 from knightstour.theory import certificates
 from knightstour.theory.certificates.checker import check
 from knightstour.theory.certificates.encoding import LOOP, Encoding
@@ -241,6 +242,7 @@ def with_fields(part, **fields):
         ("certificate.json", with_fields("argument", cuts=[[[0, 1, 2]]]), "not on the board"),
         ("certificate.json", with_fields("argument", kind="odd-area"), "its files"),
         ("certificate.json", lambda text: text[:-9], "not laid out"),
+        ("certificate.json", lambda text: text.replace(b"no closed", b"no"), "it claims"),
         ("formula.cnf", lambda text: text + b"2 0\n", "not the one"),
         ("proof.drat", lambda text: text[: text.index(b"\n", len(text) // 2)], "without a contradiction"),
         ("proof.drat", lambda text: b"200 0\n" + text, "line 1 "),
@@ -260,6 +262,36 @@ def test_a_witness_is_rejected_beside_another_board(tmp_path):
         assert "for another" in kt.verify(folder, **other).fault
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"start": "b1"},
+        {"end": "b1"},
+        {"closed": True},
+        {"forbid": "a1-b3 a1-c2"},
+        {"require": "c3-a2 c3-a4 c3-b1"},
+    ],
+)
+def test_a_certificate_answers_only_its_own_question(tmp_path, rules):
+    assert certified(tmp_path, "5x5", **rules)
+    assert kt.verify(tmp_path, board="5x5", **rules) and kt.verify(tmp_path, **rules)
+    assert not kt.verify(tmp_path, board="5x5")
+
+
+@pytest.mark.parametrize(("name", "start"), [("clues", "a1"), ("halves", "b2"), ("symmetry", "b2")])
+def test_further_rules_are_never_understood(name, start):
+    assert not kt.verify(STORED / name, start=start)
+
+
+@pytest.mark.parametrize(("error", "kind"), [("MemoryError", "memory"), ("KeyError", "solver-failed")])
+def test_the_sat_solver_has_our_path_and_its_death_is_explained(tmp_path, monkeypatch, error, kind):
+    (tmp_path / "pysat.py").write_text(f"raise {error}")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(kt.Undecided) as stop, Formula(1, Clock()) as formula:
+        formula.solve()
+    assert stop.value.reason.kind == kind
+
+
 @pytest.mark.parametrize("name", ["witness", "loop", "clues", "symmetry", "halves", "one-way"])
 def test_certificates_of_version_1_stay_valid(name):
     assert kt.verify(STORED / name).valid
@@ -272,13 +304,16 @@ def test_a_proof_past_the_limit_ends_in_a_message(tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
 
 
-def test_the_command_keeps_other_files_and_replaces_its_own(cli, zebra, tmp_path):
+def test_the_command_keeps_other_files_and_other_proofs(cli, zebra, tmp_path):
     (tmp_path / "formula.cnf").write_text("mine")
     assert cli("solve", "4x4", "--certificate", tmp_path).code == 2
     assert cli("verify", tmp_path).code == 2
     assert (tmp_path / "formula.cnf").read_text() == "mine"
     shutil.copytree(zebra, tmp_path, dirs_exist_ok=True)
-    assert cli("solve", "4x4", "--certificate", tmp_path).code == 1
+    assert cli("solve", "4x4", "--certificate", tmp_path).code == 2
+    assert all((tmp_path / file.name).read_bytes() == file.read_bytes() for file in zebra.iterdir())
+    tmp_path /= "own"
+    assert [cli("solve", "4x4", "--certificate", tmp_path).code for _ in range(2)] == [1, 1]
     assert cli("verify", tmp_path, "--json").json["claim"] == "there is no knight's tour of the 4x4 board"
     assert cli("verify", tmp_path, "--board", "3x6").code == 1
     assert cli("solve", "5x5", "--certificate", tmp_path / "none").code == 0

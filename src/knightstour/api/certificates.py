@@ -3,47 +3,63 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from knightstour.api.inputs import BoardLike, PieceLike, read_board
 from knightstour.model.board import Board
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, LimitError, NoTour, Undecided, quoted
 from knightstour.model.network import Network
-from knightstour.model.piece import Piece
 from knightstour.model.request import Request
-from knightstour.model.squares import parse_moves
-from knightstour.model.words import sentence
+from knightstour.model.words import listed, sentence
+from knightstour.read.certificates import STATEMENT, files_present, read_certificate, stated_claim
 from knightstour.theory.certificates.checker import check
 from knightstour.theory.certificates.question import Rejected
-from knightstour.write.certificates import check_folder, read_certificate, write_certificate
+from knightstour.write.certificates import write_certificate
+from knightstour.write.destination import check_writable
 
 
 @contextmanager
 def certified(request: Request, folder: str | os.PathLike[str], clock: Clock) -> Iterator[None]:
-    """If the block raises NoTour, first save a checked certificate in the folder."""
+    """If the block raises NoTour, first put a checked certificate in the folder, unless it has one."""
     if not isinstance(folder, str | os.PathLike) or not os.fspath(folder):
         raise InputError(f"a certificate needs the name of a folder, not {quoted(folder)}")
-    check_folder(Path(folder))
+    folder = Path(folder)
+    is_proved = _holds_proof(folder, request, clock)
     try:
         yield
     except NoTour as impossible:
+        if is_proved:
+            raise
         from knightstour.solving.certifying import certify
 
         apology = f"there is no {request}, but no certificate was written"
         try:
             certificate = certify(request, impossible.reason, clock)
             check(certificate, clock)
-            write_certificate(certificate, Path(folder))
+            if not _holds_proof(folder, request, clock):  # Another run may have taken the folder meanwhile.
+                write_certificate(certificate, folder)
         except LimitError as limit:
             raise LimitError(f"{apology}: {limit}") from None
         except Undecided as stop:
             raise Undecided(f"{apology}: {stop}", stop.reason.kind) from None
         raise
+
+
+def _holds_proof(folder: Path, request: Request, clock: Clock) -> bool:
+    """Whether the folder has this proof already. If not, it must take one without harm to other files."""
+    if folder.is_file():
+        raise InputError(f"a certificate is a folder, and {folder} is a file")
+    check_writable(folder / STATEMENT if folder.is_dir() else folder)
+    if not (taken := files_present(folder)):
+        return False
+    with suppress(InputError):
+        if verify_certificate(folder, lambda _: request, clock):
+            return True
+    raise InputError(f"{folder} already holds {taken[0]}, which would be lost: choose another folder")
 
 
 @dataclass(frozen=True)
@@ -91,60 +107,42 @@ class CertificateVerdict:
         return lines + [f"Not checked: {text}." for text in self.not_checked]
 
 
-def verify_certificate(
-    folder: str | os.PathLike[str],
-    *,
-    board: BoardLike | None = None,
-    piece: PieceLike | None = None,
-    topology: str | None = None,
-    closed: bool = False,
-    start: Any = None,
-    end: Any = None,
-    require: Any = (),
-    forbid: Any = (),
-    time_limit: float | None = None,
-) -> CertificateVerdict:
-    """Check the certificate in a folder. Whichever of the board and its rules are given must be its own."""
-    clock = Clock(time_limit)
-    given = None if board is None else read_board(board, topology=topology)
-    mover = None if piece is None else Piece.parse(piece)
+def verify_certificate(folder: Path, asked: Callable[[Request], Request], clock: Clock) -> CertificateVerdict:
+    """Check the certificate in a folder. From its request, `asked` makes the one that it has to answer."""
     try:
-        certificate = read_certificate(Path(folder))
-    except Rejected as fault:
-        return CertificateVerdict(None, fault=str(fault))
+        certificate, claim = read_certificate(folder)
+    except Rejected as rejection:
+        return CertificateVerdict(None, fault=str(rejection))
     request = certificate.request
     verdict = CertificateVerdict(f"there is no {request}", certificate.argument["kind"])
-    own = request.board
-    matches = {
-        "board": given is None or _same_board(given, own),
-        "piece": mover in (None, request.piece),
-        "topology": topology is None or own.replace(topology=topology) == own,
-        "kind of tour": request.closed or not closed,
-        "start": start is None or own.square(start) == request.start,
-        "end": end is None or own.square(end) == request.end,
-        "set of required moves": not require or _moves(own, require) == own.required,
-        "set of forbidden moves": not forbid or _moves(own, forbid) == own.forbidden,
-    }
-    if differing := [name for name, same in matches.items() if not same]:
-        return replace(verdict, fault=f"it is for another {differing[0]}: it says that {verdict.claim}")
+    own, wanted = _terms(request), _terms(asked(request))
+    if differing := [name for name in own if own[name] != wanted[name]]:
+        fault = f"it is for another {listed(differing)}: it says only that {verdict.claim}"
+        return replace(verdict, fault=fault)
     try:
-        return replace(verdict, checked=["the files match their checksums", *check(certificate, clock)])
-    except Rejected as fault:
-        return replace(verdict, fault=str(fault))
+        checked = check(certificate, clock)
+    except Rejected as rejection:
+        return replace(verdict, fault=str(rejection))
+    if claim != stated_claim(request):
+        return replace(verdict, fault=f"it claims {quoted(claim)}, but proves that {verdict.claim}")
+    return replace(verdict, checked=["the files match their checksums", *checked])
 
 
-def _moves(board: Board, moves: Any) -> tuple[Any, ...]:
-    return parse_moves(moves, board.square)
+def _terms(request: Request) -> dict[str, object]:
+    """All that makes the question what it is, by name."""
+    return {
+        "board": _bare(request.board),
+        "piece": request.piece,
+        "kind of tour": (request.closed, request.symmetry, request.halves),
+        "start": request.start,
+        "end": request.end,
+        "set of clues": request.inner_clues,
+        "set of required moves": request.board.required,
+        "set of forbidden moves": request.board.forbidden,
+    }
 
 
-def _same_board(given: Board, own: Board) -> bool:
-    """The given board may leave out rules, as a size on the command line does, but not add any."""
-    if isinstance(given, Network):
-        given = Network([str(node) for node in given.nodes], given.arcs, **_rules(given))
-    bare: dict[str, Any] = {"clues": {}, "required": (), "forbidden": ()}
-    rules_fit = all(getattr(given, name) in (none, getattr(own, name)) for name, none in bare.items())
-    return rules_fit and given.replace(**bare) == own.replace(**bare)
-
-
-def _rules(board: Board) -> dict[str, Any]:
-    return {name: getattr(board, name) for name in ("holes", "clues", "required", "forbidden")}
+def _bare(board: Board) -> Board:
+    if isinstance(board, Network):  # A certificate keeps only the names of the vertices.
+        return Network([str(node) for node in board.nodes], board.arcs, holes=board.holes)
+    return board.replace(clues={}, required=(), forbidden=())

@@ -6,8 +6,10 @@ import contextlib
 import itertools
 import os
 import pickle
+import signal
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
@@ -22,6 +24,7 @@ from knightstour.model.limits import available_memory, format_bytes
 
 _BATCH = 20_000
 _BYTES_A_CLAUSE = 200
+_SECONDS_TO_END = 5
 _PLAIN_COUNTING = 10  # Up to this many literals, naming every forbidden subset beats a counter.
 
 
@@ -38,6 +41,7 @@ class Formula:
         self._pending: list[Sequence[int]] = []
         self._room = available_memory() // _BYTES_A_CLAUSE
         self._messenger = ThreadPoolExecutor(1)
+        self._complaints = tempfile.TemporaryFile()  # noqa: SIM115
         self._solver = subprocess.Popen(
             [
                 sys.executable,
@@ -48,7 +52,8 @@ class Formula:
             ],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=self._complaints,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
         )
 
     def __enter__(self) -> Formula:
@@ -57,6 +62,7 @@ class Formula:
     def __exit__(self, *_: object) -> None:
         self._solver.kill()
         self._messenger.shutdown()
+        self._complaints.close()
         with contextlib.suppress(OSError):  # Closing the pipe flushes it, and the reader has gone.
             self._solver.__exit__(None, None, None)
 
@@ -129,10 +135,23 @@ class Formula:
         try:
             result = answer.result()
         except (OSError, EOFError, pickle.UnpicklingError):
-            raise Undecided("the SAT solver stopped, most likely for want of memory", "memory") from None
+            raise self._death() from None
         if result is False:
             raise LimitError(f"the proof is past the limit of {format_bytes(self._proof_limit)}")
         return result
+
+    def _death(self) -> Undecided:
+        """Why the solver's process stopped answering, by its last words or the signal that ended it."""
+        try:
+            code = self._solver.wait(_SECONDS_TO_END)
+        except subprocess.TimeoutExpired:
+            return Undecided("the SAT solver gave an answer that cannot be read", "solver-failed")
+        self._complaints.seek(0)
+        last_words = self._complaints.read().decode(errors="replace").strip().rpartition("\n")[2].strip()
+        if "MemoryError" in last_words or "bad_alloc" in last_words:
+            return Undecided("the SAT solver ran out of memory", "memory")
+        cause = f"signal {-code} ({signal.strsignal(-code)})" if code < 0 else f"exit code {code}"
+        return Undecided(f"the SAT solver ended with {cause}. {last_words}".rstrip(". "), "solver-failed")
 
     def _exchange(self, command: str, argument: object) -> Any:
         assert self._solver.stdin and self._solver.stdout
