@@ -1,5 +1,6 @@
 """The checker and the measures, against an independent brute force."""
 
+import io
 import itertools
 import json
 import math
@@ -240,3 +241,40 @@ def test_saved_parts_are_checked_one_by_one(cli, tmp_path, shape, parts):
     assert (outcome.code, outcome.json["total"]["valid"]) == (0, parts)
     assert kt.verify(tours).valid and not kt.verify(tours, piece="knight").valid
     assert parts > 1 or kt.verify(tours.as_json()).valid
+
+
+def test_saved_parts_are_known_on_stdin(cli, tmp_path, monkeypatch):
+    kt.save(kt.solve("..#..\n..#..", piece="wazir", parts=True), tmp_path / "parts.json")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO((tmp_path / "parts.json").read_bytes())))
+    assert cli("verify", "-", "--json").json["total"]["valid"] == 2
+
+
+@pytest.mark.parametrize("suffix", ["json", "txt"])
+def test_a_saved_puzzle_brings_its_piece_and_closed(cli, tmp_path, monkeypatch, suffix):
+    puzzle = kt.make_puzzles("3x4", piece="king", closed=True, seed=1)[0]
+    kt.save(puzzle, file := tmp_path / f"puzzle.{suffix}")
+    answer = kt.solve(file).grid()
+    snake = np.array([[1, 2, 3, 4], [8, 7, 6, 5], [9, 10, 11, 12]])
+
+    def ways():
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(file.read_bytes())))
+        return file, "-", io.BytesIO(file.read_bytes()), file.read_text()
+
+    assert all(kt.verify(answer, board=board).valid for board in ways())
+    for board in ways():
+        assert "not-closed" in [error.kind for error in kt.verify(snake, board=board).errors]
+    np.savetxt(tmp_path / "answer.txt", answer, "%d")
+    assert cli("verify", tmp_path / "answer.txt", "--board", file).code == 0
+
+
+@pytest.mark.parametrize("board", [[], ["--board", "3x3"]])
+def test_holes_and_clues_need_no_file(cli, tmp_path, board):
+    (file := tmp_path / "ring.txt").write_bytes("a3 c2 a1 b3 c1 a2 c3 b1".encode("utf-16-be"))
+
+    def kinds(*flags):
+        fields = cli("verify", file, *board, *flags, "--encoding", "utf-16-be", "--json").json
+        return {error["kind"] for error in fields["errors"]}
+
+    assert kinds("--hole", "b2", "--clue", "2=c2", "--clue", "3=a1") == set()
+    assert kinds("--hole", "b2", "--clue", "2=b1", "--clue", "3=a1") == {"clue"}
+    assert "hole" in kinds("--hole", "b1", "--hole", "b2")

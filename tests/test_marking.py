@@ -6,6 +6,9 @@ import itertools
 import json
 import os
 import random
+import tracemalloc
+import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import brute
@@ -13,7 +16,8 @@ import numpy as np
 import pytest
 
 import knightstour as kt
-from knightstour.api import marking
+from knightstour.api import checking, handed_in
+from knightstour.model.advice import Advice
 from knightstour.write import writers
 
 DATA = Path(__file__).parent / "data"
@@ -68,9 +72,115 @@ def test_a_pipe_or_a_looping_link_does_not_hang_the_marking(homework):
 def test_a_bad_option_or_too_many_files_is_one_error(cli, homework, monkeypatch):
     for options in (["--piece", "dragon"], ["--topology", "ball"], ["--board", "5x6", "--start", "z9"]):
         assert cli("verify", homework, *options).out == ""
-    monkeypatch.setattr(marking, "MAX_MARKED_FILES", 3)
+    monkeypatch.setattr(handed_in, "MAX_MARKED_FILES", 3)
     with pytest.raises(kt.LimitError):
         kt.verify(homework)
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def statuses(marks):
+    return {mark.file: mark.status for mark in marks.files}
+
+
+def test_a_zip_is_marked_as_its_folder_is(cli, homework, tmp_path):
+    files = {file.relative_to(homework).as_posix(): file for file in homework.rglob("*") if file.is_file()}
+    data = zipped({name: file.read_bytes() for name, file in files.items()} | {"__MACOSX/ada.csv": "x"})
+    (tmp_path / "class").write_bytes(data)
+    expected = kt.verify(homework).as_json()
+    assert kt.verify(data).as_json() == kt.verify(tmp_path / "class").as_json() == expected
+    assert cli("verify", tmp_path / "class", "--json").json["total"] == expected["total"]
+
+
+def test_zips_in_a_zip_are_bounded_and_fail_alone(monkeypatch):
+    monkeypatch.setattr(handed_in, "MAX_UNZIPPED_BYTES", 50_000)
+    bomb, deep = zipped({"tour.txt": bytes(10**6)}), zipped({"t.txt": TOUR})
+    for _ in range(5):
+        deep = zipped({"z": deep})
+    files = {"ada.zip": zipped({"t.txt": TOUR}), "bomb.zip": bomb, "cut.zip": bomb[:60], "deep": deep}
+    files |= {"odd.zip": zipped({"t.txt": TOUR}, zipfile.ZIP_BZIP2)}
+    unreadable = dict.fromkeys(["bomb.zip", "cut.zip", "deep/z/z/z", "odd.zip/t.txt"], "unreadable")
+    assert statuses(kt.verify(zipped(files))) == {"ada.zip/t.txt": "valid"} | unreadable
+    with pytest.raises(kt.LimitError):
+        kt.verify(bomb)
+
+
+def test_programs_and_readmes_are_listed_apart(cli, tmp_path):
+    files = {"Knight.java": "int[] dx = {2, 1};", "README.md": "It starts a1 b3.", "readme.txt": TOUR}
+    (tmp_path / "class.zip").write_bytes(zipped(files))
+    outcome = cli("verify", tmp_path / "class.zip", "--json")
+    assert (outcome.code, outcome.json["not_marked"]) == (0, ["Knight.java", "README.md"])
+    assert [mark["file"] for mark in outcome.json["files"]] == ["readme.txt"]
+    with pytest.raises(kt.InputError):
+        kt.verify(zipped({"tour.py": "print(1)"}))
+
+
+def test_no_name_makes_a_formula_or_steers_the_terminal(cli, tmp_path):
+    names = ["a\r=1+1", "b;=1+1", 'c;"@x', "d\t-1", "e\n+1", "f,=1", "\x1b[2Jg", "h\x9b2J", "\x1b.py"]
+    (tmp_path / "class.zip").write_bytes(zipped(dict.fromkeys(names, TOUR)))
+    outcome = cli("verify", tmp_path / "class.zip", "-o", tmp_path / "marks.csv")
+    assert (outcome.out + outcome.err).replace("\n", "").isprintable()
+    for delimiter in ",;\t":
+        with (tmp_path / "marks.csv").open(encoding="utf-8-sig", newline="") as stream:
+            rows = list(csv.reader(stream, delimiter=delimiter))
+        assert len(rows) == len(names) + 2
+        assert not any(cell.strip(' "').startswith(tuple("=+-@")) for row in rows for cell in row)
+
+
+def test_copies_are_counted_and_json_names_only_the_first():
+    marks = kt.verify(zipped({f"{number:03}": TOUR for number in range(120)}))
+    assert marks.files[1].same_as == tuple(f"{number:03}" for number in range(120) if number != 1)
+    assert {(len(mark["same_as"]), mark["copies"]) for mark in marks.as_json()["files"]} == {(100, 119)}
+
+
+def test_no_part_keeps_a_mask_of_the_whole_board(tmp_path):
+    side, parts = 1000, 100
+    holes = np.ones((side, side), bool)
+    for corner in range(0, side, side // parts):
+        holes[corner : corner + 2, corner : corner + 2] = False
+    tours = kt.solve(kt.Board(holes.shape, holes=holes), piece="wazir", parts=True)
+    kt.save(tours, tmp_path / "parts.json")
+    assert len(json.dumps(tours.as_json())) < 200 * parts
+    data = (tmp_path / "parts.json").read_bytes()
+    tracemalloc.start()
+    try:
+        fields = kt.verify(data).as_json()
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert fields["total"]["valid"] == parts and peak < 20 * holes.size
+
+
+def test_a_file_of_several_tours_is_valid_only_if_all_are(cli, tmp_path, monkeypatch):
+    def read_each_block(source, hints):
+        return [checking.read_attempt(f"{block}\n", hints) for block in source.text.split("\n\n")]
+
+    monkeypatch.setattr(checking, "read_attempts", read_each_block)
+    (tmp_path / "right.txt").write_text(f"{TOUR}\n\n{TOUR}")
+    (tmp_path / "wrong.txt").write_text(f"{TOUR}\n\n{TOUR.replace('1 4', '4 1')}")
+    for name, code, each in (("right.txt", 0, [True, True]), ("wrong.txt", 1, [True, False])):
+        outcome = cli("verify", tmp_path / name, "--json")
+        assert (outcome.code, outcome.json["valid"]) == (code, all(each))
+        assert [tour["valid"] for tour in outcome.json["tours"]] == each
+    assert statuses(kt.verify(tmp_path)) == {"right.txt": "valid", "wrong.txt": "invalid"}
+    assert cli("verify", tmp_path / "right.txt", "-o", tmp_path / "one.json").code == 2
+
+
+def test_a_guess_never_makes_a_tour_valid(monkeypatch):
+    guess = (Advice("Say so with {}", "hole", "0"),)
+    reading = replace(checking.read_attempt(TOUR, checking.Hints()), assumed=guess)
+    monkeypatch.setattr(checking, "read_attempts", lambda *_: [reading])
+    monkeypatch.setattr(checking, "read_attempt", lambda *_: reading)
+    with pytest.raises(kt.InputError) as refusal:
+        kt.verify(TOUR)
+    assert refusal.value.advice == guess
+    assert not kt.verify(TOUR, closed=True).valid
+    assert len(checking.load_tour(TOUR)) == 12
 
 
 def test_required_and_forbidden_moves_against_the_brute_force():

@@ -3,38 +3,43 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
-from knightstour.api.attempts import TourLike, gallery_tour, read_attempt
+from knightstour.api.attempts import TourLike, gallery_tour, read_attempt, read_attempts
+from knightstour.api.handed_in import Named, Unpacker, folder_files, folder_named, holds_several, opened
 from knightstour.api.inputs import (
     BoardLike,
     PieceLike,
     SizeLike,
     board_from_text,
-    names_file,
+    load_source,
+    make_request,
     piece_on,
-    read_board,
+    pose,
     several,
+    split_hole,
 )
-from knightstour.api.marking import mark_files, mark_folder
+from knightstour.api.marking import Marks, mark_all
 from knightstour.api.verdict import Alternative, Verdict
 from knightstour.model.advice import Advice
+from knightstour.model.arrays import Mask
 from knightstour.model.board import Board, parse_shape
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, quoted
-from knightstour.model.faults import Fault, find_faults
-from knightstour.model.parts import TourSet
+from knightstour.model.faults import Attempt, Fault, find_faults
+from knightstour.model.parts import PartBoard
 from knightstour.model.piece import KNIGHT, Piece
+from knightstour.model.request import Request
 from knightstour.model.rules import check_moves
 from knightstour.model.squares import MoveLike, SquareLike, is_square_name, parse_moves, parse_square
 from knightstour.model.tour import Tour
 from knightstour.read.choosing import other_rules
-from knightstour.read.decoding import read_bytes, require_cells
 from knightstour.read.hints import Hints, Layout, Reading
-from knightstour.write.saved_parts import is_saved_parts, read_parts
+from knightstour.read.limits import require_cells
+from knightstour.read.source import is_loadable, load
 
 if TYPE_CHECKING:
     from knightstour.api.certificates import CertificateVerdict
@@ -60,16 +65,20 @@ def verify(
     hole: str | None = None,
     labels: bool | None = None,
     size: SizeLike | None = None,
+    holes: Mask | Iterable[SquareLike] | None = None,
+    clues: Mapping[int, SquareLike] | None = None,
+    read_as: str | None = None,
+    encoding: str | None = None,
     time_limit: float | None = None,
-) -> Verdict:
+) -> Verdict | Marks | CertificateVerdict:
     """Check a tour given as text, a file, a gallery name, a Tour or its `as_json()`, a grid or a list.
 
-    `closed`, `start`, `end`, `require` and `forbid` are further demands. The board and the piece are taken
-    from the source unless given; the piece is the knight if the source names none. `layout`, `count_from`
-    (0 or 1), `hole` and `labels` override how the source is read; `size` and `hole` also say how to read
-    the board. `time_limit` bounds the search for `last_viable_step`. Everything else takes linear time.
+    `closed`, `start`, `end`, `require`, `forbid`, `holes` and `clues` are further demands. The board and the
+    piece are taken from the source unless given; a saved puzzle as the board brings its piece and `closed`.
+    `layout`, `count_from` (0 or 1), `hole`, `labels` and `encoding` override how the source is read; for the
+    board, see `read_board`. `time_limit` bounds the search for `last_viable_step`. The rest is linear.
 
-    A folder of tours, or the tours of a shape's parts, gives `Marks`, and a certificate's folder a
+    A folder or a zip of tours, or the tours of a shape's parts, gives `Marks`, and a certificate's folder a
     `CertificateVerdict`. Both have `valid`.
 
     >>> verify("1 4 7 10\\n12 9 2 5\\n3 6 11 8")
@@ -80,32 +89,11 @@ def verify(
     options: dict[str, Any] = {"board": board, "piece": piece, "topology": topology, "time_limit": time_limit}
     options |= {"closed": closed, "start": start, "end": end, "require": require, "forbid": forbid}
     options |= {"layout": layout, "count_from": count_from, "hole": hole, "labels": labels, "size": size}
-    examiner = make_examiner(**options)
-    if parts := parts_in(source):
-        return cast(Verdict, mark_files(parts, examiner.check))
-    if (folder := folder_named(source)) is None:
-        return examiner.check(source)
-    if holds_certificate(folder):
-        return cast(Verdict, examiner.check_certificate(folder))
-    return cast(Verdict, mark_folder(folder, examiner.check))
-
-
-def parts_in(source: Any) -> dict[str, Tour]:
-    """A name for each tour, if the source is a TourSet or a saved file of one."""
-    is_file = isinstance(source, str | os.PathLike) and os.path.isfile(source)
-    if is_file and is_saved_parts(data := read_bytes(source)):
-        source = read_parts(data)
-    tours = source if isinstance(source, TourSet) else ()
-    return {f"part {number}": tour for number, tour in enumerate(tours, 1)}
-
-
-def folder_named(source: object) -> Path | None:
-    """The folder, if the source names one. A gallery name comes before a folder of that name."""
-    if isinstance(source, str) and not (
-        names_file(source) and os.path.isdir(source) and not gallery_tour(source)
-    ):
-        return None
-    return Path(source) if isinstance(source, str | os.PathLike) and os.path.isdir(source) else None
+    examiner = make_examiner(**options, holes=holes, clues=clues, read_as=read_as, encoding=encoding)
+    if (folder := folder_named(source)) is not None:
+        return examiner.check_certificate(folder) if holds_certificate(folder) else examiner.mark(folder)
+    source = opened(source, encoding)
+    return examiner.mark(source) if holds_several(source) else examiner.check(source)
 
 
 def holds_certificate(folder: Path) -> bool:
@@ -122,28 +110,49 @@ def make_examiner(
     require: Iterable[MoveLike] | None = (),
     forbid: Iterable[MoveLike] | None = (),
     size: SizeLike | None = None,
+    hole: str | None = None,
+    holes: Mask | Iterable[SquareLike] | None = None,
+    clues: Mapping[int, SquareLike] | Iterable[str] | None = None,
+    read_as: str | None = None,
+    encoding: str | None = None,
     time_limit: float | None = None,
     **hinted: Any,
 ) -> Examiner:
     """Check the keywords of `verify` once, however many tours there are."""
     Clock(time_limit)
-    hints = Hints(piece=None if piece is None else Piece.parse(piece), topology=topology, **hinted)
-    advice: tuple[Advice, ...] = ()
-    if board is not None:
-        is_size = isinstance(board, int | tuple) or (isinstance(board, str) and bool(parse_shape(board)))
-        is_drawn = not (is_size or isinstance(board, Board))
-        given = read_board(board, topology=topology, size=size, hole=hints.hole if is_drawn else None)
-        if not is_drawn and hints.hole not in (None, "0", "none") and given.holes is None:
-            advice = (Advice("The given board has no holes, so {} had no effect", "hole"),)
-        hints = _with_board(hints, given)
-    elif size is not None:
-        raise InputError("a size scales the picture of a board", Advice("Give that with {}", "board"))
-    else:
+    squares, symbols = split_hole(hole)
+    hints = Hints(
+        piece=None if piece is None else Piece.parse(piece), topology=topology, hole=symbols, **hinted
+    )
+    additions: dict[str, Any] = {"hole": " ".join(squares) or None, "holes": holes, "clues": clues}
+    examiner = Examiner(hints, bool(closed), end, _moves(require), _moves(forbid), time_limit, encoding)
+    if board is None:
+        if size is not None or read_as is not None:
+            option = "read_as" if size is None else "size"
+            how = Advice("{} says how to read one", option)
+            raise InputError("no board is given", how, Advice("Give it with {}", "board"))
         hints.plain_board((1, 1))  # An unknown topology is refused here, and not once for each file.
-    examiner = Examiner(hints, bool(closed), end, _moves(require), _moves(forbid), time_limit, advice)
-    if hints.board is not None:
-        examiner.demands_on(hints.board)
+        return replace(
+            examiner, additions={name: value for name, value in additions.items() if value is not None}
+        )
+    if not _is_plain(board):  # The symbols are those of the drawn board, and not of the tour.
+        board = load(board, encoding) if is_loadable(board) else board
+        additions["hole"], hints = hole, replace(hints, hole=None)
+    posed = pose(board, topology=topology, size=size, read_as=read_as, **additions)
+    if hints.hole not in (None, "0", "none") and posed.board.holes is None:
+        examiner = replace(
+            examiner, advice=(Advice("The given board has no holes, so {} had no effect", "hole"),)
+        )
+    hints = _with_board(replace(hints, piece=hints.piece or posed.piece), posed.board)
+    examiner = replace(
+        examiner, hints=hints, closed=examiner.closed or posed.closed, board_reading=posed.text
+    )
+    examiner.demands_on(posed.board)
     return examiner
+
+
+def _is_plain(board: BoardLike) -> bool:
+    return bool(parse_shape(board)) if isinstance(board, str) else isinstance(board, int | tuple | Board)
 
 
 def _with_board(hints: Hints, board: Board) -> Hints:
@@ -170,15 +179,51 @@ class Examiner:
     require: list[MoveLike]
     forbid: list[MoveLike]
     time_limit: float | None
+    encoding: str | None = None
+    additions: dict[str, Any] = field(default_factory=dict)  # Holes and clues for whatever board a tour has.
+    board_reading: str = ""
     advice: tuple[Advice, ...] = ()
 
     def check(self, source: TourLike) -> Verdict:
-        reading = read_attempt(source, self.hints)
+        """The verdict on one file, which is valid only if each of its tours is."""
+        if isinstance(source, Tour) and isinstance(source.board, PartBoard):
+            return self._check_part(source)
+        readings = read_attempts(source, self.hints)
+        verdicts = [self.describe(reading) for reading in readings]
+        for reading, verdict in zip(readings, verdicts, strict=True):
+            if verdict.valid and reading.assumed:
+                raise InputError(
+                    f"it is a tour only if read as {reading.text}, which is a guess", *reading.assumed
+                )
+        deciding = next((verdict for verdict in verdicts if not verdict.valid), verdicts[0])
+        return replace(deciding, tours=tuple(verdicts)) if len(verdicts) > 1 else deciding
+
+    def describe(self, reading: Reading) -> Verdict:
+        """The faults of one reading, taking on trust whatever it assumed."""
         verdict = self._judge(reading)
         alternatives = list(self._alternatives(reading, verdict))
         offered = {alternative.option for alternative in alternatives}
         advice = [advice for advice in reading.advice if advice.option not in offered]
         return replace(verdict, alternatives=alternatives, advice=(*self.advice, *advice))
+
+    def _check_part(self, part: Tour) -> Verdict:
+        """A part was checked in its own box when it was made. Only further demands need the whole board."""
+        attempt = Attempt.from_path(part.board, part.path())
+        is_as_asked = self.hints in (Hints(), Hints(piece=part.piece)) and (part.closed or not self.closed)
+        if is_as_asked and not self._names_squares:
+            return Verdict(attempt, part.piece, [], 0, "a Tour")
+        verdict = self.describe(read_attempt(part, self.hints))
+        return replace(verdict, _attempt=attempt) if verdict.board == part.board else verdict
+
+    def mark(self, source: Any) -> Marks:
+        """Mark a folder, a zip, a TourSet, or a list of names with their files."""
+        unpacker = Unpacker(self.encoding)
+        files: Named = source
+        if isinstance(source, Path):
+            files = folder_files(source)
+        elif not isinstance(source, list):
+            files = unpacker.inside(source)
+        return mark_all(unpacker.contents(files), self.check)
 
     def check_certificate(self, folder: Path) -> CertificateVerdict:
         from knightstour.api.certificates import verify_certificate
@@ -188,21 +233,27 @@ class Examiner:
             hints.hole and not hints.board
         ):
             raise InputError("a certificate has no layout to choose")
-        return verify_certificate(
-            folder,
-            board=hints.board,
-            piece=hints.piece,
-            topology=hints.topology,
-            closed=self.closed,
-            start=hints.start,
-            end=self.end,
-            require=self.require,
-            forbid=self.forbid,
-            time_limit=self.time_limit,
-        )
+        return verify_certificate(folder, self._question, Clock(self.time_limit))
+
+    def _question(self, own: Request) -> Request:
+        """What a certificate must answer. Once the board or a rule is given, all rules must be."""
+        hints = self.hints
+        board = hints.board or own.board.replace(topology=hints.topology or own.board.topology)
+        piece = piece_on(board, hints.piece or (own.piece if own.board.drawable else KNIGHT))
+        if not (hints.board or self.closed or self._names_squares):
+            return replace(own, board=board, piece=piece)
+        board, _ = self.demands_on(hints.board or board.replace(clues={}, required=(), forbidden=()))
+        return make_request(board, piece=piece, closed=self.closed, start=hints.start, end=self.end)
+
+    @property
+    def _names_squares(self) -> bool:
+        has_ends = self.hints.start is not None or self.end is not None
+        return bool(has_ends or self.require or self.forbid or self.additions)
 
     def demands_on(self, board: Board) -> tuple[Board, list[Any]]:
-        """The board with the required and forbidden moves added, and the start and the end on it."""
+        """The board with the holes, clues and moves added, and the start and the end on it."""
+        if self.additions:
+            board = pose(board, **self.additions).board
         ends = [
             None if end is None else parse_square(end, board.shape) if board.drawable else board.square(end)
             for end in (self.hints.start, self.end)
@@ -240,8 +291,9 @@ class Examiner:
 
 
 def check_tour(source: TourLike, **options: Any) -> Verdict:
-    """As `verify`, for one tour: a folder is an error."""
-    return make_examiner(**options).check(source)
+    """For drawing or opening one tour. Unlike `verify`, this refuses several, and allows a guess."""
+    examiner = make_examiner(**options)
+    return examiner.describe(read_attempt(load_source(source, examiner.encoding), examiner.hints))
 
 
 def verify_text(text: str, *, board: Board | str | None = None, **options: Any) -> Verdict:
@@ -249,7 +301,7 @@ def verify_text(text: str, *, board: Board | str | None = None, **options: Any) 
     if not isinstance(text, str):
         raise InputError(f"a tour's text is a string, not {quoted(text)}")
     board = board if board is None or isinstance(board, Board) else board_from_text(board)
-    return check_tour(gallery_tour(text) or f"{text}\n", board=board, **options)
+    return make_examiner(board=board, **options).check(gallery_tour(text) or f"{text}\n")
 
 
 def load_tour(source: TourLike, **options: Any) -> Tour:

@@ -5,24 +5,32 @@ from __future__ import annotations
 import csv
 import io
 import os
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from knightstour.api.handed_in import MARKS_HEADER, detached, is_readme
 from knightstour.api.verdict import Verdict
 from knightstour.model.advice import Naming, as_keyword
-from knightstour.model.clock import report
-from knightstour.model.errors import InputError, LimitError
+from knightstour.model.errors import InputError
 from knightstour.model.words import counted, listed
 from knightstour.write.destination import check_writable, whole_file
 from knightstour.write.writers import spreadsheet_text
 
-MAX_MARKED_FILES = 10_000
 COLUMNS = ("file", "verdict", "right_steps", "squares", "closed", "fault", "same_as", "canonical", "reading")
 _SHOWN_COPIES = 10
-_NOT_HANDED_IN = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
+_COPIES_IN_JSON = 100
+_SHORTEST_TOUR = 12  # A README with fewer steps only mentions some squares.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_FORMULA_AFTER_SEMICOLON = re.compile(r';(?=[\s"]*[-=+@])')
+
+
+def printable(text: str) -> str:
+    """Control characters written as escapes, so that a file's name cannot steer a terminal or end a row."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 @dataclass(frozen=True)
@@ -32,7 +40,20 @@ class Mark:
     file: str
     verdict: Verdict | None
     error: InputError | None = None
-    same_as: tuple[str, ...] = ()  # The other files that hold this tour, perhaps turned or reflected.
+    _holders: Sequence[str] = field(default=(), repr=False)  # The files with this tour share one list.
+
+    @property
+    def same_as(self) -> tuple[str, ...]:
+        """The other files that hold this tour, perhaps turned or reflected."""
+        return self.first_copies(self.copies)
+
+    @property
+    def copies(self) -> int:
+        """How many those are."""
+        return max(0, len(self._holders) - 1)
+
+    def first_copies(self, most: int) -> tuple[str, ...]:
+        return tuple(name for name in self._holders[: most + 1] if name != self.file)[:most]
 
     @property
     def status(self) -> str:
@@ -52,15 +73,19 @@ class Mark:
             return len(self.verdict.path)
         return min(len(self.verdict.path), (first.step or 1) - 1)
 
-    def copies(self) -> str:
-        return listed(self.same_as[:_SHOWN_COPIES], len(self.same_as)) if self.same_as else ""
+    def copies_text(self) -> str:
+        return listed(self.first_copies(_SHOWN_COPIES) or [self.file], self.copies) if self.copies else ""
 
 
 @dataclass(frozen=True, repr=False)
 class Marks:
-    """What `verify` returns for a folder. `files` holds a mark for each, in the order of their names."""
+    """What `verify` returns for a folder. `files` holds a mark for each, in the order of their names.
+
+    `not_marked` names the programs and READMEs, which count neither for nor against.
+    """
 
     files: list[Mark]
+    not_marked: list[str] = field(default_factory=list)
 
     @property
     def valid(self) -> bool:
@@ -74,7 +99,7 @@ class Marks:
         """The number of `files`, of those that are `valid`, `invalid` and `unreadable`, and of `copies`."""
         statuses = Counter(mark.status for mark in self.files)
         counts = {status: statuses[status] for status in ("valid", "invalid", "unreadable")}
-        return {"files": len(self.files), **counts, "copies": sum(bool(mark.same_as) for mark in self.files)}
+        return {"files": len(self.files), **counts, "copies": sum(mark.copies > 0 for mark in self.files)}
 
     def __str__(self) -> str:
         total = self.total
@@ -90,11 +115,12 @@ class Marks:
         files = []
         for mark in self.files:
             if mark.verdict is not None:
-                fields = mark.verdict.worded(naming).as_json() | {"same_as": list(mark.same_as)}
+                fields = mark.verdict.worded(naming).as_json()
+                fields |= {"same_as": list(mark.first_copies(_COPIES_IN_JSON)), "copies": mark.copies}
             else:
                 fields = {"valid": False, "error": mark.error and mark.error.worded(naming)}
             files.append({"file": mark.file, **fields})
-        return {"valid": self.valid, "total": self.total, "files": files}
+        return {"valid": self.valid, "total": self.total, "files": files, "not_marked": self.not_marked}
 
     def save(self, file: str | os.PathLike[str], naming: Naming = as_keyword) -> None:
         """Write a .csv file with a row for each tour, and the total last."""
@@ -102,12 +128,19 @@ class Marks:
         text = io.StringIO()
         writer = csv.DictWriter(text, COLUMNS, lineterminator="\n")
         writer.writeheader()
-        for row in [*(_row(mark, naming) for mark in self.files), {"file": "Total", "verdict": self}]:
-            writer.writerow({column: spreadsheet_text(str(value)) for column, value in row.items()})
+        rows = [_row(mark, naming) for mark in self.files]
+        rows += [{"file": name, "verdict": "not marked"} for name in self.not_marked]
+        for row in [*rows, {"file": "Total", "verdict": self}]:
+            writer.writerow({column: _cell(str(value)) for column, value in row.items()})
         # Without a byte order mark, Excel garbles names that are not ASCII.
         encoding = "ascii" if text.getvalue().isascii() else "utf-8-sig"
         with whole_file(Path(file)) as stream:
             stream.write(text.getvalue().encode(encoding, "replace"))
+
+
+def _cell(text: str) -> str:
+    """In much of Europe a spreadsheet splits rows at semicolons, so a cell may begin after each."""
+    return spreadsheet_text(_FORMULA_AFTER_SEMICOLON.sub(";'", printable(text)))
 
 
 def _row(mark: Mark, naming: Naming) -> dict[str, object]:
@@ -119,7 +152,7 @@ def _row(mark: Mark, naming: Naming) -> dict[str, object]:
         "squares": verdict.board.size,
         "closed": "yes" if verdict.closed else "no",
         "fault": "" if verdict.valid else verdict.summary,
-        "same_as": mark.copies(),
+        "same_as": mark.copies_text(),
         "canonical": verdict.canonical,
         "reading": verdict.reading,
     }
@@ -138,61 +171,33 @@ def check_marks_file(file: str | os.PathLike[str]) -> None:
 def _holds_marks(file: Path) -> bool:
     try:
         with file.open("rb") as stream:
-            return ",".join(COLUMNS[:3]).encode() in stream.read(64)
+            return MARKS_HEADER in stream.read(64)
     except OSError:
         return False
 
 
-def mark_folder(folder: Path, check: Callable[[Any], Verdict]) -> Marks:
-    files = {file.relative_to(folder).as_posix(): file for file in handed_in(folder)}
-    return mark_files(files, check)
-
-
-def handed_in(folder: Path) -> list[Path]:
-    """The files in the folder and in its folders, without hidden ones and earlier marks."""
-    files = []
-    for file in _walk(folder):
-        files.append(file)
-        if len(files) > MAX_MARKED_FILES:
-            raise LimitError(f"{folder} is past the limit of {MAX_MARKED_FILES:,} files")
-    if not files:
-        raise InputError(f"{folder} is a directory with no files to check")
-    return sorted(files)
-
-
-def _walk(folder: Path) -> Iterator[Path]:
-    try:
-        entries = [
-            entry for entry in folder.iterdir() if entry.name[0] != "." and entry.name not in _NOT_HANDED_IN
-        ]
-    except OSError:
-        yield folder  # It will be listed as unreadable.
-        return
-    for entry in entries:
-        if entry.is_dir() and not entry.is_symlink():
-            yield from _walk(entry)
-        elif not (entry.is_file() and _holds_marks(entry)):
-            yield entry
-
-
-def mark_files(files: Mapping[str, Any], check: Callable[[Any], Verdict]) -> Marks:
-    """`files` gives each source a name. One that cannot be read does not stop the rest."""
-    marks = []
-    holders = defaultdict(list)
-    for done, (name, source) in enumerate(files.items()):
-        report("checking", done / len(files))
-        try:
-            if isinstance(source, Path) and not source.is_file():
-                raise InputError("it is not a plain file")
-            verdict = check(source)
-        except InputError as error:
-            marks.append(Mark(name, None, error))
+def mark_all(contents: Iterable[tuple[str, Any]], check: Callable[[Any], Verdict]) -> Marks:
+    """Mark what an Unpacker gives. A file that cannot be read does not stop the rest."""
+    marks, not_marked = [], []
+    holders: dict[str, list[str]] = defaultdict(list)
+    for name, source in contents:
+        outcome = source if source is None or isinstance(source, InputError) else _tried(check, source)
+        is_attempt = isinstance(outcome, Verdict) and len(outcome.path) >= _SHORTEST_TOUR
+        if outcome is None or (is_readme(name) and not is_attempt):
+            not_marked.append(name)
+        elif isinstance(outcome, InputError):
+            marks.append(Mark(name, None, outcome))
         else:
-            marks.append(Mark(name, verdict))
-            holders[verdict.canonical].append(name)
+            holders[outcome.canonical].append(name)
+            marks.append(Mark(name, outcome, None, holders[outcome.canonical]))
+    if not marks:
+        only = f", only programs and READMEs: {printable(listed(not_marked[:3]))}" if not_marked else ""
+        raise InputError(f"there are no files to check{only}")
+    return Marks(marks, not_marked)
 
-    def with_copies(mark: Mark) -> Mark:
-        names = [] if mark.verdict is None else holders[mark.verdict.canonical]
-        return replace(mark, same_as=tuple(name for name in names if name != mark.file))
 
-    return Marks([with_copies(mark) for mark in marks])
+def _tried(check: Callable[[Any], Verdict], source: Any) -> Verdict | InputError:
+    try:
+        return check(source)
+    except InputError as error:
+        return detached(error)

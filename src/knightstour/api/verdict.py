@@ -18,6 +18,7 @@ from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError, Undecided
 from knightstour.model.faults import Attempt, Fault
 from knightstour.model.legality import closes
+from knightstour.model.parts import PartBoard
 from knightstour.model.piece import Piece
 from knightstour.model.request import Request
 from knightstour.model.tour import Tour, checked_tour
@@ -66,6 +67,8 @@ class Verdict:
 
     `errors` holds the first faults in the order of their steps, and `error_count` counts them all.
     `read_as` says how the input was understood. `advice` and `alternatives` say what else it might mean.
+    If a file holds several complete tours, `tours` has a verdict on each, and this one describes the first
+    that is wrong, or else the first.
     """
 
     _attempt: Attempt
@@ -78,10 +81,13 @@ class Verdict:
     _closed_wanted: bool = False
     _time_limit: float | None = None
     _naming: Naming = field(default_factory=lambda: as_keyword)
+    tours: tuple[Verdict, ...] = ()
 
     def worded(self, naming: Naming) -> Verdict:
         """A copy whose sentences name options as a front end does."""
-        return replace(self, errors=[error.worded(naming) for error in self.errors], _naming=naming)
+        errors = [error.worded(naming) for error in self.errors]
+        tours = tuple(verdict.worded(naming) for verdict in self.tours)
+        return replace(self, errors=errors, tours=tours, _naming=naming)
 
     @property
     def notes(self) -> list[str]:
@@ -157,6 +163,11 @@ class Verdict:
     def _is_drawn_tour(self) -> bool:
         return self.board.drawable and self._is_tour
 
+    @property
+    def _has_lines(self) -> bool:
+        """A part has no rows and columns of its own to sum."""
+        return self._is_drawn_tour and not isinstance(self.board, PartBoard)
+
     @cached_property
     def symmetry(self) -> list[str]:
         """Those of `half-turn`, `quarter-turn` and `mirror` that leave the drawn tour as it is."""
@@ -168,12 +179,12 @@ class Verdict:
 
     @cached_property
     def magic(self) -> str:
-        return measures.magic_kind(self._grid) if self._is_drawn_tour else "none"
+        return measures.magic_kind(self._grid) if self._has_lines else "none"
 
     @cached_property
     def sums(self) -> measures.LineSums | None:
         """The sums of the `rows`, `columns` and `diagonals`, with steps from 1."""
-        return measures.line_sums(self._grid) if self._is_drawn_tour and len(self.shape) == 2 else None
+        return measures.line_sums(self._grid) if self._has_lines and len(self.shape) == 2 else None
 
     @cached_property
     def quadrants(self) -> QuadrantStructure | None:
@@ -226,11 +237,16 @@ class Verdict:
             "symmetry": self.symmetry,
             "sums": self.sums.as_json() if self.sums else None,
             "quadrants": self.quadrants.as_json() if self.quadrants else None,
-        }
+        } | ({"tours": [verdict.as_json() for verdict in self.tours]} if self.tours else {})
 
     @property
     def summary(self) -> str:
         """The first fault, or what kind of tour it is."""
+        if self.tours:
+            right = [verdict.valid for verdict in self.tours]
+            place = 0 if self.valid else right.index(False)
+            tally = f"the file holds {len(right):,} tours, with {sum(right):,} valid"
+            return f"{tally}; tour {place + 1:,}: {self.tours[place].summary}"
         if self.errors:
             more = f" (the first of {self.error_count:,} faults)" if self.error_count > 1 else ""
             return f"{self.errors[0]}{more}"

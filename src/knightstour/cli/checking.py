@@ -6,8 +6,10 @@ from typing import Annotated, Any
 
 import typer
 
-from knightstour.api.checking import Examiner, folder_named, holds_certificate, make_examiner, parts_in
-from knightstour.api.marking import Mark, Marks, check_marks_file, handed_in, mark_files, mark_folder
+from knightstour.api.checking import Examiner, holds_certificate, make_examiner
+from knightstour.api.handed_in import Named, folder_files, folder_named, holds_several, opened
+from knightstour.api.inputs import BoardKeywords
+from knightstour.api.marking import Mark, Marks, check_marks_file, printable
 from knightstour.api.verdict import Verdict
 from knightstour.cli.options import (
     EndOption,
@@ -17,31 +19,30 @@ from knightstour.cli.options import (
     StartOption,
     TopologyOption,
 )
-from knightstour.cli.pictures import StyleKeywords, picture_flags
+from knightstour.cli.outputs import Outputs, output_flags
 from knightstour.cli.reading import (
     CountFromOption,
-    HoleOption,
     LabelsOption,
     LayoutOption,
-    SizeOption,
     TourBoardOption,
     TourPieceOption,
-    board_argument,
+    board_flags,
 )
 from knightstour.cli.streams import note, print_json, progress_bar, use_colour
 from knightstour.model.advice import as_flag
-from knightstour.model.board import parse_shape
 from knightstour.model.errors import InputError
+from knightstour.model.words import listed
 
 _SHOWN_FAULTS = 5
 
 
-@picture_flags
+@output_flags("Convert or draw one tour, or save the marks of many as .csv.")
+@board_flags
 def verify_command(
     files: Annotated[
         list[str],
         typer.Argument(
-            metavar="FILE...", help="A grid or a move list, a gallery name, a folder, or - for stdin."
+            metavar="FILE...", help="A grid or a move list, a gallery name, a folder, a zip, or - for stdin."
         ),
     ],
     board: TourBoardOption = None,
@@ -54,27 +55,17 @@ def verify_command(
     forbid: ForbidOption = None,
     layout: LayoutOption = None,
     count_from: CountFromOption = None,
-    hole: HoleOption = None,
     labels: LabelsOption = None,
-    size: SizeOption = None,
     time_limit: Annotated[
         float | None,
         typer.Option(
             "--time-limit", metavar="SECONDS", help="For finding where a stuck path was lost (default 5)."
         ),
     ] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "-o",
-            "--output",
-            metavar="FILE",
-            help="Convert or draw one tour, or save the marks of many as .csv.",
-        ),
-    ] = None,
     json: JsonOption = False,
     *,
-    style: StyleKeywords,
+    outputs: Outputs,
+    on_board: BoardKeywords,
 ) -> None:
     """Check a tour, point to its first mistake, and describe it.
 
@@ -91,107 +82,114 @@ def verify_command(
     """
     options: dict[str, Any] = {"piece": piece, "topology": topology, "time_limit": time_limit}
     options |= {"closed": closed, "start": start, "end": end, "require": require, "forbid": forbid}
-    options |= {"layout": layout, "count_from": count_from, "hole": hole, "labels": labels}
-    if board is None or parse_shape(board):
-        options |= {"board": board, "size": size}
-    else:
-        options |= {"board": board_argument(board, topology, size, hole), "hole": None}
-    examiner = make_examiner(**options)
+    options |= {"layout": layout, "count_from": count_from, "labels": labels}
+    examiner = make_examiner(board=board, **options, **on_board)
+    if examiner.board_reading:
+        note(printable(f"Read the board as: {examiner.board_reading}."))
     folder = folder_named(files[0]) if len(files) == 1 else None
-    if folder is not None and holds_certificate(folder):
-        raise typer.Exit(_check_certificate(folder, examiner, output, json))
-    if folder is not None or len(files) > 1 or parts_in(files[0]):
-        if style and output:
-            raise InputError("the marks of several tours are a table, so they take no picture flags")
-        raise typer.Exit(_mark(files, folder, examiner, output, json))
-    if output:
-        from knightstour.api.output import check_destination
+    if len(files) > 1:
+        code = _mark(_named(files), examiner, outputs, json)
+    elif folder is not None and holds_certificate(folder):
+        code = _check_certificate(folder, examiner, outputs, json)
+    elif folder is not None:
+        code = _mark(folder, examiner, outputs, json)
+    else:
+        source = opened(files[0], examiner.encoding)
+        code = (_mark if holds_several(source) else _check)(source, examiner, outputs, json)
+    raise typer.Exit(code)
 
-        check_destination(output, **style)
-    verdict = examiner.check(files[0]).worded(as_flag)
-    if output:
-        _save(verdict, output, style)
+
+def _check(source: Any, examiner: Examiner, outputs: Outputs, json: bool) -> int:
+    outputs.check()
+    verdict = examiner.check(source).worded(as_flag)
+    if outputs:
+        _save(verdict, outputs)
     if json:
         print_json(verdict.as_json())
     else:
-        print(*_report(verdict), sep="\n")
-    raise typer.Exit(0 if verdict.valid else 1)
+        print(*map(printable, _report(verdict)), sep="\n")
+        if not verdict.valid:
+            _print_picture(verdict)
+    return 0 if verdict.valid else 1
 
 
-def _check_certificate(folder: Path, examiner: Examiner, output: Path | None, json: bool) -> int:
-    if output:
+def _check_certificate(folder: Path, examiner: Examiner, outputs: Outputs, json: bool) -> int:
+    if outputs:
         raise InputError("a certificate holds no tour, so there is nothing for -o to save")
     with progress_bar():
         verdict = examiner.check_certificate(folder)
     if json:
         print_json(verdict.as_json())
     else:
-        print(*verdict.report(), sep="\n")
+        print(*map(printable, verdict.report()), sep="\n")
     return 0 if verdict.valid else 1
 
 
-def _save(verdict: Verdict, output: Path, style: StyleKeywords) -> None:
-    from knightstour.api.output import check_destination, save
+def _save(verdict: Verdict, outputs: Outputs) -> None:
     from knightstour.drawing.pictures import PICTURE_FORMATS
 
-    if check_destination(output) in PICTURE_FORMATS:
-        save(verdict, output, **style)
-    elif verdict.tour is not None:
-        save(verdict.tour, output, **style)
-    else:
+    conversions = outputs.but(*PICTURE_FORMATS)
+    if conversions and verdict.tours:
+        raise InputError(f"the file holds {len(verdict.tours):,} tours, and -o converts a file of one")
+    outputs.only(*PICTURE_FORMATS).save(verdict)
+    if verdict.tour is None:
         # A grid has no way to hold a square visited twice, so converting could make the mistake vanish.
-        note(f"{output} was not written: only a valid tour is converted. A picture shows the mistakes.")
-        return
-    note(f"Saved {output}")
+        conversions.skip("A wrong tour is not written in another format")
+    else:
+        conversions.save(verdict.tour)
 
 
-def _mark(files: list[str], folder: Path | None, examiner: Examiner, output: Path | None, json: bool) -> int:
+def _mark(source: Any, examiner: Examiner, outputs: Outputs, json: bool) -> int:
     """One line a file. The exit code is the worst of theirs."""
-    if output:
-        check_marks_file(output)
+    if outputs and outputs.style:
+        raise InputError("the marks of several tours are a table, so they take no picture flags")
+    for file in outputs.files:
+        check_marks_file(file)
     with progress_bar():
-        marks = mark_folder(folder, examiner.check) if folder else mark_files(_sources(files), examiner.check)
-    if output:
-        marks.save(output, as_flag)
-        note(f"Saved {output}")
+        marks = examiner.mark(source)
+    outputs.write(lambda file: marks.save(file, as_flag))
     if json:
         print_json(marks.as_json(as_flag))
     else:
-        _print_marks(marks, is_folder=folder is not None)
+        _print_marks(marks, is_listed=isinstance(source, list))
     return 2 if marks.total["unreadable"] else int(not marks.valid)
 
 
-def _sources(files: list[str]) -> dict[str, Any]:
+def _named(files: list[str]) -> Named:
     sources: dict[str, Any] = {}
     for name in files:
-        if (folder := folder_named(name)) and holds_certificate(folder):
-            raise InputError(f"{name} holds a certificate, which is checked on its own")
-        if folder:
-            sources |= {str(file): file for file in handed_in(folder)}
-        elif parts := parts_in(name):
-            sources |= {f"{name}, {part}": tour for part, tour in parts.items()}
-        else:
+        if (folder := folder_named(name)) is None:
             sources[name] = name
-    return sources
+        elif holds_certificate(folder):
+            raise InputError(f"{name} holds a certificate, which is checked on its own")
+        elif inside := folder_files(folder):
+            sources |= {str(file): file for _, file in inside}
+        else:
+            raise InputError(f"{name} is a directory with no files to check")
+    return list(sources.items())
 
 
-def _print_marks(marks: Marks, is_folder: bool) -> None:
+def _print_marks(marks: Marks, is_listed: bool) -> None:
     for mark in marks.files:
-        print(f"{mark.file}: {_line(mark, is_folder)}")
+        print(printable(f"{mark.file}: {_line(mark, is_listed)}"))
     # Listed files get one line each and no more, for scripts that count on it.
-    (print if is_folder else note)(f"Total: {marks}.")
+    say = note if is_listed else print
+    if marks.not_marked:
+        say(printable(f"Not marked, as programs or READMEs: {listed(marks.not_marked)}."))
+    say(f"Total: {marks}.")
 
 
-def _line(mark: Mark, is_short: bool) -> str:
+def _line(mark: Mark, with_reading: bool) -> str:
     if mark.verdict is None:
         return f"unreadable: {mark.error and mark.error.worded(as_flag)}"
     verdict = mark.verdict.worded(as_flag)
-    line = str(verdict) if is_short else f"{verdict} [read as {verdict.reading}]"
-    return f"{line} [same tour as {mark.copies()}]" if mark.same_as else line
+    line = f"{verdict} [read as {verdict.reading}]" if with_reading else str(verdict)
+    return f"{line} [same tour as {mark.copies_text()}]" if mark.copies else line
 
 
 def _report(verdict: Verdict) -> Iterator[str]:
     yield f"{'Valid' if verdict.valid else 'Invalid'}: {verdict.summary}."
+    yield from (f"Tour {number:,} is {one}." for number, one in enumerate(verdict.tours, 1))
     yield f"Read as {verdict.read_as}."
     yield from (f"{sentence}." for sentence in verdict.notes)
     if verdict.valid:
@@ -202,10 +200,13 @@ def _report(verdict: Verdict) -> Iterator[str]:
         yield _rescue(verdict, step)
     elif [error.kind for error in verdict.errors] == ["unvisited"]:
         yield "Whether the path could have been finished is undecided, within the limits of time and size."
+
+
+def _print_picture(verdict: Verdict) -> None:
     from knightstour.api.output import terminal_text
 
     if verdict.board.drawable and (picture := terminal_text(verdict, use_colour())):
-        yield f"\n{picture}"
+        print(f"\n{picture}")
 
 
 def _rescue(verdict: Verdict, step: int) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from knightstour.api.checking import Verdict, check_tour, verify_text
+from knightstour.api.checking import Verdict, make_examiner, verify_text
 from knightstour.model.board import Board, parse_shape
 from knightstour.model.errors import InputError, quoted
 from knightstour.web.fields import Fields, is_showable
@@ -25,7 +25,7 @@ def verify_job(fields: Fields) -> Json:
         "labels": fields.flag("labels") if "labels" in fields else None,
     }
     verdict = (
-        check_tour(fields.data("file"), **options)
+        make_examiner(**options).check(fields.data("file"))
         if "file" in fields
         else verify_text(fields.text("text"), **options)
     )

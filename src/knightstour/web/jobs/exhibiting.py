@@ -1,6 +1,6 @@
 """The jobs of Gallery. Each gives a list of exhibits: a view with a name and a few words."""
 
-from knightstour.api.checking import verify
+from knightstour.api.checking import check_tour
 from knightstour.api.gallery import gallery
 from knightstour.api.magic import magic
 from knightstour.api.uncrossed import uncrossed
@@ -17,7 +17,7 @@ def historic_job(_fields: Fields) -> Json:
         aside = f"{' '.join(extra)} · {entry.date}" if extra else entry.date
         words = {"name": entry.name, "title": entry.author, "aside": aside, "text": entry.note}
         words |= {"source": f"Source: {entry.source}", "verse": entry.verse or ""}
-        exhibits.append(words | view(verify(entry.tour).figure()))  # A verdict shows any magic sums.
+        exhibits.append(words | view(check_tour(entry.tour).figure()))  # A verdict shows any magic sums.
     return {"status": "found", "exhibits": exhibits}
 
 
