@@ -13,9 +13,10 @@ import numpy as np
 from PIL import Image
 
 import knightstour as kt
-from knightstour.api.classic import save_animation
+from knightstour.api.classic import animate
 from knightstour.api.inputs import make_request
 from knightstour.api.output import render
+from knightstour.api.solving import Search
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 NIGHT, IVORY = "#0e1626", "#f6e7c1"
@@ -31,7 +32,7 @@ def refusal(board, **options):
 
 
 def animation(file, board, method, closed=False, pixels=420, **options):
-    save_animation(make_request(board, closed=closed), method, file, pixels=pixels, **options)
+    animate(make_request(board, closed=closed), Search(method, **options)).save(file, pixels=pixels)
 
 
 def artwork(file, tours, pixels, shades, **style):

@@ -4,15 +4,19 @@ import itertools
 import json
 import math
 import random
+import re
+import sys
 from collections import Counter
 
 import brute
+import numpy as np
 import pytest
 from PIL import Image
 
 import knightstour as kt
 from knightstour.api import classic, solving
 from knightstour.api.inputs import make_request
+from knightstour.api.solving import Search
 from knightstour.drawing.pictures import MAX_FRAMES
 from knightstour.model.clock import Clock
 from knightstour.solving.classic import puzzle, running
@@ -188,8 +192,9 @@ def test_events_are_lazy_and_make_json():
 
 
 def test_an_animation_of_a_failure_is_saved_and_a_long_run_is_thinned(tmp_path):
-    with pytest.raises(kt.NoTour):
-        classic.save_animation(make_request("3x5"), "backtracking", tmp_path / "run.gif", pixels=200)
+    animation = classic.animate(make_request("3x5"), Search("backtracking"))
+    animation.save(tmp_path / "run.gif", pixels=200)
+    assert isinstance(animation.outcome, kt.NoTour)
     with Image.open(tmp_path / "run.gif") as image:
         assert MAX_FRAMES // 3 < image.n_frames <= MAX_FRAMES + 1
 
@@ -262,13 +267,13 @@ def test_every_method_but_auto_has_a_title():
 
 
 @pytest.mark.parametrize("method", classic.TITLES)
-def test_a_rule_that_a_method_cannot_keep_is_refused(method, tmp_path):
+def test_a_rule_that_a_method_cannot_keep_is_refused(method):
     board = kt.Board("6x6", required=["a1-b3"])
     for job in (
         lambda: kt.solve(board, method=method),
         lambda: kt.watch(board, method),
         lambda: kt.compare(board, methods=method),
-        lambda: classic.save_animation(make_request(board), method, tmp_path / "run.gif"),
+        lambda: classic.animate(make_request(board), Search(method)),
         lambda: kt.watch("6x6", method, symmetry="half-turn"),
         lambda: kt.watch("6x6", method, halves=True),
         lambda: kt.watch({1: [2], 2: [1]}, method),
@@ -296,6 +301,8 @@ def test_a_forbidden_move_is_never_made(method):
         ([(5, 6), kt.Board("7x7"), "8..9"], [(5, 6), (7, 7), (8, 8), (9, 9)]),
         (range(5, 7), [(5, 5), (6, 6)]),
         ((5, 6), [(5, 6)]),
+        ([8, 10, 12], [(8, 8), (10, 10), (12, 12)]),
+        (np.arange(5, 7), [(5, 5), (6, 6)]),
         (["....", "....", "...."], [(3, 4)]),
         ([[True] * 4] * 3, [(3, 4)]),
     ],
@@ -337,11 +344,14 @@ def test_a_students_own_tie_break():
         (lambda tied: (9, 9), "not one of"),
         (lambda tied: 1 / 0, "after step 1.*ZeroDivisionError"),
         (lambda: 0, "TypeError"),
-        (7, "unknown tie-break"),
+        (lambda tied: sys.exit(), "SystemExit"),
     ],
 )
-def test_a_tie_break_that_misbehaves(rule, cause):
+def test_a_tie_break_that_misbehaves_fails_alone(rule, cause):
     with pytest.raises(kt.InputError, match=cause):
         list(kt.watch("8x8", tie_break=rule))
-    with pytest.raises(kt.InputError, match=cause):
-        kt.compare("8x8", methods="warnsdorff", start="a1", tie_break=rule)
+    asked = {"methods": "warnsdorff", "start": "a1", "trials": 2, "time_limit": 60}
+    result = kt.compare("8x8", tie_break=[rule, "pohl"], **asked)
+    broken, sound = result.methods
+    assert broken.successes == 0 and re.search(cause, broken.error) and broken.error in str(result)
+    assert (sound.error, sound.work) == (None, kt.compare("8x8", tie_break="pohl", **asked).methods[0].work)

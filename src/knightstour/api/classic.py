@@ -11,11 +11,12 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from knightstour.api import solving
 from knightstour.api.inputs import (
     DEFAULT_PIECE,
+    BoardKeywords,
     BoardLike,
     PieceLike,
     make_request,
@@ -25,6 +26,7 @@ from knightstour.api.inputs import (
 from knightstour.api.outcomes import failure
 from knightstour.api.output import File, check_destination, make_style
 from knightstour.drawing.chart import chart, duration
+from knightstour.drawing.figure import Figure
 from knightstour.drawing.layout import numbered_by_default
 from knightstour.drawing.pictures import write_animation, write_scene
 from knightstour.drawing.replay import replay
@@ -78,6 +80,7 @@ def watch(
     tie_break: TieBreak | None = None,
     attempts: int | None = None,
     merge_loops: bool = False,
+    **on_board: Unpack[BoardKeywords],
 ) -> Iterator[Event]:
     """The events of the run that `solve` makes with the same arguments, computed as they are read.
 
@@ -90,43 +93,40 @@ def watch(
     """
     request = make_request(
         board, piece=piece, topology=topology, closed=closed, start=start, end=end, path=path,
-        require=require, forbid=forbid, symmetry=symmetry, halves=halves,
+        require=require, forbid=forbid, symmetry=symmetry, halves=halves, **on_board,
     )  # fmt: skip
     settings = Settings(_watchable(method), _seed(seed), tie_break, attempts, merge_loops)
     check_request(request, settings.method)
     return _events(request, settings, Clock(time_limit), [])
 
 
-def save_animation(
-    request: Request,
-    method: str,
-    file: File,
-    *,
-    seed: int | None = None,
-    time_limit: float | None = None,
-    tie_break: TieBreak | None = None,
-    attempts: int | None = None,
-    merge_loops: bool = False,
-    **style: Any,
-) -> Tour:
-    """Solve, and save the method at work as a GIF. A failure is saved too, and then raised."""
-    if check_destination(file, request.board, **style) != "gif":
-        raise InputError(f"an animation is a .gif file, not {file}")
-    settings = Settings(_watchable(method), _seed(seed), tie_break, attempts, merge_loops)
+@dataclass(frozen=True)
+class Animation:
+    """A method at work, and how its run ended."""
+
+    frames: Sequence[Figure]
+    outcome: Tour | NoTour | Undecided
+
+    def save(self, file: File, **style: Any) -> None:
+        last = self.frames[-1]
+        if check_destination(file, last.board, **style) != "gif":
+            raise InputError(f"an animation is a .gif file, not {file}")
+        look = make_style(**style)
+        if look.numbers is None and last.path is not None:  # Decided once, so that all frames have one size.
+            look = replace(look, numbers=numbered_by_default(last.board))
+        with whole_file(Path(file)) as stream:
+            write_animation(self.frames, look, stream)
+
+
+def animate(request: Request, search: solving.Search) -> Animation:
+    """Solve by a method that can be watched. A failure is recorded too, and not raised."""
+    tuning = search.tie_break, search.attempts, search.merge_loops
+    settings = Settings(_watchable(search.method), _seed(search.seed), *tuning)
     check_request(request, settings.method)
     outcome: list[Tour | NoTour | Undecided] = []
-    events = _events(request, settings, Clock(time_limit), outcome)
+    events = _events(request, settings, Clock(search.time_limit), outcome)
     frames = replay(request, f"{TITLES[settings.method]} on the {request.board}", events)
-    look = make_style(**style)
-    if (
-        look.numbers is None and frames[-1].path is not None
-    ):  # Decided once, so that all frames have one size.
-        look = replace(look, numbers=numbered_by_default(request.board))
-    with whole_file(Path(file)) as stream:
-        write_animation(frames, look, stream)
-    if not isinstance(outcome[0], Tour):
-        raise outcome[0]
-    return outcome[0]
+    return Animation(frames, outcome[0])
 
 
 def _events(
@@ -173,6 +173,7 @@ class Comparison:
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         line = "  ".join(f"{{:{'<' if place < 2 else '>'}{width}}}" for place, width in enumerate(widths))
         lines = [line.format(*row) for row in rows]
+        lines += [f"On {shape_name(score.shape)}, {score.error}." for score in self.methods if score.error]
         if any(score.starts > 1 for score in self.methods):
             lines.append("Warnsdorff's rule began on a different square in each trial, while they lasted.")
         return "\n".join(lines)
@@ -222,25 +223,35 @@ def compare(
     time_limit: float | None = None,
     tie_break: TieBreak | Sequence[TieBreak] | None = None,
     merge_loops: bool = False,
+    **on_board: Unpack[BoardKeywords],
 ) -> Comparison:
     """Run each method `trials` times on each board. `"6..20"` and `"10..100:10"` are ranges of square boards.
 
+    A list holds boards, so `[8, 10]` is two of them, and the tuple `(8, 10)` is one.
     `time_limit` is for one trial: by default 0.25 s, and 1 s more for each 20,000 squares. With no
     `methods`, those of the classic four that can take the request are run. Each `tie_break`, a name or a
     function as for `watch`, gets a row. Any but "random" would make the same run every time, so with no
-    `start` the trials of all of them then begin on different squares.
+    `start` the trials of all of them then begin on different squares. A function that fails loses that
+    trial, and its row's `error` says why.
 
     >>> compare("8x8", methods="blocks", trials=3).methods[0].successes
     3
     """
     requests = [
-        make_request(board, piece=piece, topology=topology, closed=closed, start=start)
+        make_request(board, piece=piece, topology=topology, closed=closed, start=start, **on_board)
         for board in expanded_boards(boards)
     ]
-    return compare_requests(requests, methods, trials, seed, time_limit, tie_break, merge_loops)
+    scores = scores_of(requests, methods, trials, seed, time_limit, tie_break, merge_loops)
+    return comparison_of(requests[0], scores)
 
 
-def compare_requests(
+def comparison_of(request: Request, scores: Iterable[Score]) -> Comparison:
+    methods = tuple(scores)
+    kind = f"{'closed ' if request.closed else ''}{request.piece.tour_name}s"
+    return Comparison(methods, f"The methods on {kind}, {counted(methods[0].trials, 'trial')} each")
+
+
+def scores_of(
     requests: Sequence[Request],
     methods: Sequence[str] | str | None,
     trials: int,
@@ -248,7 +259,8 @@ def compare_requests(
     time_limit: float | None,
     tie_break: Any,
     merge_loops: bool,
-) -> Comparison:
+) -> Iterator[Score]:
+    """The rows of a comparison, each as soon as it is finished."""
     trials = whole_number(trials, "trials", 1, MAX_TRIALS)
     Clock(time_limit)
     named = [methods] if isinstance(methods, str) else several(methods or (), "methods")
@@ -257,19 +269,15 @@ def compare_requests(
     vary_start = any(rule != "random" for rule in tie_breaks.values())
     for request in requests:
         request.board.mask()  # Refuses a board too large to search, before any is run.
-    scores = []
     for request in requests:
         limit = time_limit or 0.25 + request.board.size / 20_000
         for settings, name in entrants:
             try:
                 score = run_trials(request, settings, trials, limit, vary_start and name is not None)
-                scores.append(replace(score, tie_break=name))
+                yield replace(score, tie_break=name)
             except InputError:
                 if named or settings.method not in ("neural", "blocks"):
                     raise
-    kind = f"{requests[0].piece.tour_name}s"
-    kind = f"closed {kind}" if requests[0].closed else kind
-    return Comparison(tuple(scores), f"The methods on {kind}, {counted(trials, 'trial')} each")
 
 
 def _named_tie_breaks(given: TieBreak | Sequence[TieBreak] | None) -> dict[str, TieBreak]:
@@ -305,9 +313,9 @@ def _lists_boards(given: object) -> bool:
     if isinstance(given, range | Iterator) and not hasattr(given, "read"):
         return True
     if not isinstance(given, list | tuple):
-        return False
+        return getattr(given, "ndim", None) == 1  # Sizes, as from `numpy.arange`.
     if all(isinstance(item, Integral) for item in given):
-        return not given  # (5, 6) and [5, 6] are the 5x6 board, as everywhere.
+        return isinstance(given, list) or not given  # [5, 6] is two boards, and (5, 6) is the 5x6 board.
     return all(map(_is_whole_board, given))
 
 

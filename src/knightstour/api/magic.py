@@ -4,9 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
-from knightstour.api.inputs import DEFAULT_PIECE, BoardLike, PieceLike, make_request, whole_number
+from knightstour.api.inputs import (
+    DEFAULT_PIECE,
+    BoardKeywords,
+    BoardLike,
+    PieceLike,
+    make_request,
+    whole_number,
+)
 from knightstour.drawing.figure import Figure
 from knightstour.model.arrays import Ints
 from knightstour.model.board import TopologyName
@@ -30,6 +37,7 @@ class MagicTours:
     tours: tuple[Tour, ...]
     complete: bool
     note: str
+    interrupted: bool = False
 
     def __len__(self) -> int:
         return len(self.tours)
@@ -113,16 +121,18 @@ def magic(
     limit: int | None = None,
     seed: int | None = None,
     time_limit: float | None = None,
+    **on_board: Unpack[BoardKeywords],
 ) -> MagicTours:
     """Semi-magic tours, or with `full` those whose diagonals have the same sum too.
 
     The search goes on until it has `limit` tours, has nothing left to try, or has used `time_limit`, which
-    is 60 seconds by default. With no tour to return it raises NoTour or Undecided.
+    is 60 seconds by default. Ctrl-C gives those so far, marked `interrupted`.
+    With no tour to return it raises NoTour or Undecided.
 
     >>> magic("8x8", limit=1)[0].grid().sum(axis=0).tolist()
     [260, 260, 260, 260, 260, 260, 260, 260]
     """
-    request = make_request(board, piece=piece, topology=topology, closed=closed)
+    request = make_request(board, piece=piece, topology=topology, closed=closed, **on_board)
     return magic_of(request, full, limit, seed, time_limit)
 
 
@@ -133,7 +143,7 @@ def magic_of(
     limit = None if limit is None else whole_number(limit, "the limit", 1)
     seed = 0 if seed is None else whole_number(seed, "the seed")
 
-    from knightstour.special.magic.search import magic_tours
+    from knightstour.special.magic.search import INTERRUPTED, magic_tours
 
     tours, note = magic_tours(request, clock, bool(full), limit, seed)
-    return MagicTours(tuple(tours), not note, note)
+    return MagicTours(tuple(tours), not note, note, note == INTERRUPTED)

@@ -31,7 +31,7 @@ from knightstour.model.tour import Tour
 from knightstour.model.words import counted
 from knightstour.special.puzzles.values import Puzzle
 from knightstour.write import writers
-from knightstour.write.destination import check_writable, whole_file
+from knightstour.write.destination import check_apart, check_writable, whole_file
 
 FORMATS = writers.DATA_FORMATS + PICTURE_FORMATS
 _SEVERAL_SHEETS_FORMATS = ("pdf", "html", "json", "txt")
@@ -64,6 +64,7 @@ def save(thing: Thing, file: File, **style: Any) -> None:
     """
     subject, look = _subject(thing), make_style(**style)
     format = _checked_destination(file, _board(subject), look, _sheets(subject))
+    check_apart([file], [style.get("tone")])
     with whole_file(Path(file)) as stream:
         _write(thing, subject, format, look, stream)
 

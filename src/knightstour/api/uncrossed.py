@@ -3,9 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
-from knightstour.api.inputs import DEFAULT_PIECE, BoardLike, PieceLike, make_request, whole_number
+from knightstour.api.inputs import (
+    DEFAULT_PIECE,
+    BoardKeywords,
+    BoardLike,
+    PieceLike,
+    make_request,
+    whole_number,
+)
 from knightstour.drawing.figure import Figure
 from knightstour.model.arrays import Ints
 from knightstour.model.board import Board, TopologyName
@@ -28,6 +35,7 @@ class UncrossedPath:
     optimal: bool
     note: str
     _path: Ints
+    interrupted: bool = False
 
     @property
     def moves(self) -> int:
@@ -90,24 +98,28 @@ def uncrossed(
     closed: bool = False,
     seed: int | None = None,
     time_limit: float | None = None,
+    **on_board: Unpack[BoardKeywords],
 ) -> UncrossedPath:
     """The longest path, or closed path, whose moves neither cross nor touch.
 
     The search ends at a proof. Failing that, it uses all of `time_limit`, or with none a fixed amount of
-    work, and returns the best path found with `optimal` false.
+    work, and returns the best path found with `optimal` false. Ctrl-C gives that too, marked `interrupted`.
 
     >>> found = uncrossed("6x6")
     >>> found.moves, found.optimal
     (17, True)
     """
-    return uncrossed_of(make_request(board, piece=piece, topology=topology, closed=closed), seed, time_limit)
+    return uncrossed_of(
+        make_request(board, piece=piece, topology=topology, closed=closed, **on_board), seed, time_limit
+    )
 
 
 def uncrossed_of(request: Request, seed: int | None, time_limit: float | None) -> UncrossedPath:
     clock = Clock(time_limit)
     seed = 0 if seed is None else whole_number(seed, "the seed")
 
-    from knightstour.special.uncrossed.search import longest_uncrossed
+    from knightstour.special.uncrossed.search import INTERRUPTED, longest_uncrossed
 
     path, note = longest_uncrossed(request, clock, seed)
-    return UncrossedPath(request.board, request.piece, request.closed, not note, note, path)
+    interrupted = note == INTERRUPTED.text
+    return UncrossedPath(request.board, request.piece, request.closed, not note, note, path, interrupted)

@@ -1,11 +1,10 @@
 """`compare`."""
 
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
-from knightstour.api.inputs import DEFAULT_PIECE, make_request, with_saved_rules
+from knightstour.api.inputs import BoardKeywords, make_request
 from knightstour.cli.options import (
     ClosedOption,
     JsonOption,
@@ -14,10 +13,13 @@ from knightstour.cli.options import (
     StartOption,
     TopologyOption,
 )
-from knightstour.cli.reading import HoleOption, SizeOption, board_argument
+from knightstour.cli.outputs import Outputs, output_flags, until_stopped
+from knightstour.cli.reading import board_argument, board_flags
 from knightstour.cli.streams import note, print_json
 
 
+@output_flags("Save a chart (.svg, .png, .pdf) or a table (.txt, .csv, .json).", looks=())
+@board_flags
 def compare_command(
     boards: Annotated[
         list[str],
@@ -37,8 +39,6 @@ def compare_command(
     start: StartOption = None,
     piece: PieceOption = "",
     topology: TopologyOption = None,
-    size: SizeOption = None,
-    hole: HoleOption = None,
     tie_break: Annotated[
         list[str] | None,
         Option(
@@ -57,16 +57,10 @@ def compare_command(
             "--time-limit", metavar="SECONDS", help="For each trial. Default: 0.25, more on large boards."
         ),
     ] = None,
-    output: Annotated[
-        Path | None,
-        Option(
-            "-o",
-            "--output",
-            metavar="FILE",
-            help="Save a chart (.svg, .png, .pdf) or a table (.txt, .csv, .json).",
-        ),
-    ] = None,
     json: JsonOption = False,
+    *,
+    on_board: BoardKeywords,
+    outputs: Outputs,
 ) -> None:
     """Run the classic methods side by side: success rate, work and time.
 
@@ -76,20 +70,25 @@ def compare_command(
       knightstour compare 76x76 --method warnsdorff --trials 400
       knightstour compare 6..20:2 --closed -o chart.svg
     """
-    from knightstour.api.classic import check_comparison_destination, compare_requests, expanded_boards
+    from knightstour.api.classic import (
+        check_comparison_destination,
+        comparison_of,
+        expanded_boards,
+        scores_of,
+    )
 
-    if output:
-        check_comparison_destination(output)
-    requests = []
-    for given in map(str, expanded_boards(boards)):
-        mover, closes = with_saved_rules(given, piece or DEFAULT_PIECE, closed)
-        board = board_argument(given, topology, size, hole)
-        requests.append(make_request(board, piece=mover, closed=closes, start=start))
-    comparison = compare_requests(requests, methods, trials, seed, time_limit, tie_break, merge_loops)
-    if output:
-        comparison.save(output)
-        note(f"Saved {output}.")
+    for file in outputs.files:
+        check_comparison_destination(file)
+    posed = [board_argument(str(board), topology, on_board) for board in expanded_boards(boards)]
+    requests = [make_request(board, piece=piece or None, closed=closed, start=start) for board in posed]
+    rows = scores_of(requests, methods, trials, seed, time_limit, tie_break, merge_loops)
+    scores, stop = until_stopped(rows)
+    comparison = comparison_of(requests[0], scores)
+    outputs.write(comparison.save, cut_short=stop is not None)
     if json:
-        print_json(comparison.as_json())
+        print_json(comparison.as_json() | (stop.as_json() if stop else {}))
     else:
         print(comparison)
+    if stop:
+        note(f"The table is not complete: {stop.reason.text}.")
+        raise Exit(stop.exit_code)

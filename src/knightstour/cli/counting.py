@@ -8,19 +8,19 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from knightstour.api import output
 from knightstour.api.count_options import check_together
 from knightstour.cli.options import JsonOption, SeedOption, TimeLimitOption
-from knightstour.cli.pictures import StyleKeywords, picture_flags
+from knightstour.cli.outputs import Outputs, output_flags
+from knightstour.cli.pictures import SHEET_LOOKS
 from knightstour.cli.requests import request_flags
-from knightstour.cli.streams import note, print_json
+from knightstour.cli.streams import print_json
 from knightstour.drawing.pictures import STILL_FORMATS
 from knightstour.model.clock import Clock
 from knightstour.model.errors import InputError
 from knightstour.model.request import Request
 
 
-@picture_flags
+@output_flags("Draw --by-start, --by-move or --by.", (*SHEET_LOOKS, "numbers", "colour", "stroke"))
 @request_flags("closed", "start", "end", "require", "forbid", "symmetry", "halves")
 def count_command(
     request: Request,
@@ -61,12 +61,8 @@ def count_command(
     seed: SeedOption = None,
     time_limit: TimeLimitOption = None,
     as_json: JsonOption = False,
-    file: Annotated[
-        Path | None,
-        Option("-o", "--output", metavar="FILE", help="Draw --by-start, --by-move or --by."),
-    ] = None,
     *,
-    style: StyleKeywords,
+    outputs: Outputs,
 ) -> None:
     """Count tours exactly, or estimate them.
 
@@ -96,15 +92,17 @@ def count_command(
         "checkpoint": checkpoint,
         "scheduler": scheduler,
     }
-    check_together(jobs | asdict(extras) | machines, lambda name: f"--{name.replace('_', '-')}")
+    check_together(
+        jobs | asdict(extras) | machines | {"seed": seed}, lambda name: f"--{name.replace('_', '-')}"
+    )
     if b_file is not None and (b_file not in CONVENTIONS or as_json):
         raise InputError(f"--b-file takes one of {', '.join(CONVENTIONS)}, and does not go with --json")
-    if file and b_file:
-        raise InputError(f"a b-file is printed: to save it, end the command with > {file}")
-    if file:
+    if outputs and b_file:
+        raise InputError(f"a b-file is printed: to save it, end the command with > {outputs.files[0]}")
+    if outputs:
+        outputs.check(None if by else request.board)  # A chart does not show the board.
         formats = (*STILL_FORMATS, "txt", "csv") if by_start else STILL_FORMATS
-        board = None if by else request.board  # A chart does not show it.
-        if not (by_start or by_move or by) or output.check_destination(file, board, **style) not in formats:
+        if not (by_start or by_move or by) or outputs.but(*formats):
             raise InputError(
                 "-o draws --by-start, --by-move or --by as .svg, .png or .pdf, "
                 "and saves the grid of --by-start as .txt or .csv"
@@ -126,7 +124,5 @@ def count_command(
         if as_json:
             print_json(result.as_json())
         else:
-            count_text.print_count(request, result, show_parts=not file)
-    if file:
-        output.save(result, file, **style)
-        note(f"Saved {file}.")
+            count_text.print_count(request, result, show_parts=not outputs)
+    outputs.save(result)

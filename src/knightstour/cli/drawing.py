@@ -1,46 +1,43 @@
 """`draw`."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Exit, Option
+from typer import Argument, Exit
 
+from knightstour.api.inputs import BoardKeywords
 from knightstour.cli.options import JsonOption, TopologyOption
-from knightstour.cli.pictures import StyleKeywords, book_flags
+from knightstour.cli.outputs import Outputs, output_flags
+from knightstour.cli.pictures import BOOK_LOOKS, PATH_LOOKS
 from knightstour.cli.reading import (
     CountFromOption,
-    HoleOption,
     LabelsOption,
     LayoutOption,
-    SizeOption,
     TourBoardOption,
     TourPieceOption,
     board_argument,
+    board_flags,
 )
 from knightstour.cli.streams import note, print_json
 from knightstour.model.advice import as_flag
 
 
-@book_flags
+@output_flags("An .svg, .pdf, .png or .gif file.", PATH_LOOKS + BOOK_LOOKS, required=True)
+@board_flags
 def draw_command(
     source: Annotated[
         str,
         Argument(metavar="FILE", help="A tour (- for stdin), a gallery name, or a board for its move graph."),
-    ],
-    output: Annotated[
-        Path, Option("-o", "--output", metavar="PICTURE", help="An .svg, .pdf, .png or .gif file.")
     ],
     board: TourBoardOption = None,
     piece: TourPieceOption = None,
     topology: TopologyOption = None,
     layout: LayoutOption = None,
     count_from: CountFromOption = None,
-    hole: HoleOption = None,
     labels: LabelsOption = None,
-    size: SizeOption = None,
     json: JsonOption = False,
     *,
-    style: StyleKeywords,
+    on_board: BoardKeywords,
+    outputs: Outputs,
 ) -> None:
     """Draw a saved or pasted tour, saved puzzles, or a piece's moves on a board.
 
@@ -54,23 +51,25 @@ def draw_command(
       knightstour draw beverley -o beverley.gif
       knightstour draw 8x8 --piece zebra -o moves.svg
     """
-    from knightstour.api.drawables import draw, read_drawable
+    from knightstour.api.drawables import read_drawable
     from knightstour.api.output import check_picture_destination
 
-    check_picture_destination(output, **style)
+    for file, style in outputs.each:
+        check_picture_destination(file, **style)
     reading: dict[str, Any] = {"layout": layout, "count_from": count_from, "labels": labels}
-    if board is None:
-        reading |= {"size": size, "hole": hole}
-    else:
-        reading["board"] = board_argument(board, topology, size, hole)
-    drawable = read_drawable(source, piece=piece, topology=topology, naming=as_flag, **reading)
-    draw(drawable.thing, output, **style)
+    if board is not None:
+        reading["board"] = board_argument(board, topology, on_board | {"encoding": None})
+        on_board = {"encoding": on_board["encoding"]}
+    drawable = read_drawable(
+        source, piece=piece, topology=topology, naming=as_flag, on_board=on_board, **reading
+    )
+    outputs.save(drawable.thing)
     if json:
         valid = {} if drawable.fault is None else {"valid": not drawable.fault}
-        print_json({"file": str(output), "shape": drawable.board.shape, **valid})
+        files = list(map(str, outputs.files))
+        print_json({"file": files[0], "files": files, "shape": drawable.board.shape, **valid})
     if drawable.reading:
         note(f"Read as {drawable.reading}.")
     if drawable.fault:
         note(f"The tour is {drawable.fault}.")
-    note(f"Saved {output}.")
     raise Exit(1 if drawable.fault else 0)

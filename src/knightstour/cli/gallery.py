@@ -6,25 +6,24 @@ from typing import Annotated
 
 import typer
 
-from knightstour.api.checking import verify
+from knightstour.api.checking import check_tour
 from knightstour.api.gallery import gallery
-from knightstour.api.output import check_destination, save, terminal_text
+from knightstour.api.output import terminal_text
 from knightstour.cli.checking import description
-from knightstour.cli.options import JsonOption, OutputOption
-from knightstour.cli.pictures import StyleKeywords, picture_flags
-from knightstour.cli.streams import note, print_json, use_colour
+from knightstour.cli.options import JsonOption
+from knightstour.cli.outputs import Outputs, output_flags
+from knightstour.cli.streams import print_json, use_colour
 from knightstour.drawing.pictures import PICTURE_FORMATS
 from knightstour.model.errors import InputError
 from knightstour.model.squares import shape_name
 
 
-@picture_flags
+@output_flags()
 def gallery_command(
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Without one, all are listed.")] = None,
-    output: OutputOption = None,
     json: JsonOption = False,
     *,
-    style: StyleKeywords,
+    outputs: Outputs,
 ) -> None:
     """Tours from history, with author, date and source. A name works wherever a tour file does.
 
@@ -35,16 +34,15 @@ def gallery_command(
       knightstour draw perec -o perec.png
     """
     if name is None:
-        if output:
+        if outputs:
             raise InputError("-o saves one tour: give its name")
         _list(json)
         return
     entry = gallery(name)
-    verdict = verify(entry)
-    if output:
-        pictured = check_destination(output, **style) in PICTURE_FORMATS
-        save(replace(verdict.figure(), title=str(entry)) if pictured else entry.tour, output, **style)
-        note(f"Saved {output}")
+    verdict = check_tour(entry)
+    outputs.check()
+    outputs.only(*PICTURE_FORMATS).save(replace(verdict.figure(), title=str(entry)))
+    outputs.but(*PICTURE_FORMATS).save(entry.tour)
     if json:
         measured = {field: getattr(verdict, field) for field in ("crossings", "magic", "symmetry")}
         print_json(entry.as_json() | measured)

@@ -1,6 +1,7 @@
 """graph."""
 
 from knightstour.api import graphs
+from knightstour.cli.flags import cannot_obey
 from knightstour.cli.options import JsonOption
 from knightstour.cli.outputs import Outputs, output_flags
 from knightstour.cli.requests import request_flags
@@ -9,6 +10,7 @@ from knightstour.model.request import Request
 
 
 @output_flags("Save as .hcp, .col or .edges.", looks=())
+@cannot_obey("clue")
 @request_flags("forbid")
 def graph_command(request: Request, as_json: JsonOption = False, *, outputs: Outputs) -> None:
     """Export a board's moves as a graph.

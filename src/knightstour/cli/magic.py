@@ -5,10 +5,11 @@ from typing import Annotated
 import typer
 
 from knightstour.api.magic import magic_of
-from knightstour.api.outcomes import failure
-from knightstour.api.output import check_destination, save, terminal_text
-from knightstour.cli.options import JsonOption, OutputOption, SeedOption, TimeLimitOption
-from knightstour.cli.pictures import StyleKeywords, picture_flags
+from knightstour.api.outcomes import EXIT_INTERRUPTED, failure
+from knightstour.api.output import terminal_text
+from knightstour.cli.flags import cannot_obey
+from knightstour.cli.options import JsonOption, SeedOption, TimeLimitOption
+from knightstour.cli.outputs import Outputs, output_flags
 from knightstour.cli.requests import request_flags
 from knightstour.cli.streams import print_json, use_colour
 from knightstour.model.errors import NoTour, Undecided
@@ -18,7 +19,8 @@ FullOption = Annotated[bool, typer.Option("--full", help="Both diagonals must ha
 LimitOption = Annotated[int | None, typer.Option("--limit", metavar="N", help="Stop at this many tours.")]
 
 
-@picture_flags
+@output_flags()
+@cannot_obey("clue")
 @request_flags("closed")
 def magic_command(
     request: Request,
@@ -26,10 +28,9 @@ def magic_command(
     limit: LimitOption = None,
     seed: SeedOption = None,
     time_limit: TimeLimitOption = None,
-    output: OutputOption = None,
     json: JsonOption = False,
     *,
-    style: StyleKeywords,
+    outputs: Outputs,
 ) -> None:
     """Find tours whose rows have one sum and whose columns have one sum.
 
@@ -43,8 +44,7 @@ def magic_command(
       knightstour magic 10x10
       knightstour magic 8x8 --full
     """
-    if output:
-        check_destination(output, request.board, **style)
+    outputs.check(request.board)
     try:
         found = magic_of(request, full, limit, seed, time_limit)
     except (NoTour, Undecided) as stop:
@@ -52,12 +52,12 @@ def magic_command(
             raise
         print_json(failure(stop).as_json() | {"tours": []})
         raise typer.Exit(failure(stop).exit_code) from None
-    if output:
-        save(found, output, **style)
+    outputs.save(found, cut_short=found.interrupted)
     if json:
         print_json(found.as_json())
-        return
-    for figure in map(found.figure, range(len(found))):
-        grid = terminal_text(figure, use_colour()).rstrip("\n")
-        print(f"{figure.title}\n{grid}\n{figure.caption}\n")
-    print(f"{found}.")
+    else:
+        for figure in map(found.figure, range(len(found))):
+            grid = terminal_text(figure, use_colour()).rstrip("\n")
+            print(f"{figure.title}\n{grid}\n{figure.caption}\n")
+        print(f"{found}.")
+    raise typer.Exit(EXIT_INTERRUPTED if found.interrupted else 0)

@@ -10,7 +10,8 @@ from typer.core import TyperGroup
 
 from knightstour import __version__
 from knightstour.api.outcomes import EXIT_BAD_INPUT, EXIT_FAULT, EXIT_INTERRUPTED, failure
-from knightstour.cli.process import prepare_process
+from knightstour.cli.flags import StrictCommand
+from knightstour.cli.process import prepare_process, stop_signals
 from knightstour.cli.streams import note, print_json, progress_bar
 from knightstour.model.advice import as_flag
 from knightstour.model.errors import InputError
@@ -74,9 +75,11 @@ def build_app(names: list[str]) -> typer.Typer:
     for name in names:
         command = getattr(import_module(f"knightstour.cli.{COMMANDS[name]}"), f"{name}_command")
         if isinstance(command, typer.Typer):
+            for subcommand in command.registered_commands:
+                subcommand.cls = StrictCommand
             app.add_typer(command, name=name)
         else:
-            app.command(name)(command)
+            app.command(name, cls=StrictCommand)(command)
     return app
 
 
@@ -91,10 +94,10 @@ def run(arguments: list[str]) -> int:
             command.invoke(context)
     except typer.Exit as finished:
         return finished.exit_code
-    except SystemExit as finished:
-        return int(finished.code or 0)
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
+    except SystemExit as finished:
+        return int(finished.code or 0)
     except BrokenPipeError:
         return 0  # The reader has all that it wants.
     except typer.TyperException as misuse:
@@ -142,4 +145,4 @@ def main() -> NoReturn:
         if not isinstance(error, BrokenPipeError):
             note(f"knightstour: error: cannot write the result: {error.strerror}")
             code = EXIT_BAD_INPUT
-    sys.exit(code)
+    sys.exit(128 + stop_signals[0] if stop_signals else code)

@@ -1,6 +1,5 @@
 """Arguments and flags that several commands share, so that each is spelt and explained once."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -41,12 +40,6 @@ TimeLimitOption = Annotated[
     float | None, Option("--time-limit", metavar="SECONDS", help="Stop the search after this long.")
 ]
 JsonOption = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
-OutputOption = Annotated[
-    Path | None,
-    Option(
-        "-o", "--output", metavar="FILE", help="Save as .txt, .csv, .json, .npy, .svg, .png, .pdf or .gif."
-    ),
-]
 RequireOption = Annotated[
     list[str] | None,
     Option("--require", metavar="MOVE", help="The tour makes this move, either way: a1-b3. Repeatable."),

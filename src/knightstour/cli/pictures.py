@@ -1,25 +1,14 @@
-"""The flags that choose how a picture looks. Each is a keyword of `api.output.save`, with the same default.
+"""The flags that choose how a picture looks. Each is a keyword of `save`, with the same default."""
 
-A command takes them all by naming one parameter `style`:
-
-    @picture_flags
-    def some_command(board: BoardArgument, output: OutputOption = None, *, style: StyleKeywords) -> None:
-        save(result, output, **style)
-"""
-
-import functools
-import warnings
+from collections.abc import Collection
 from typing import Annotated, Any
 
 from typer import Option
 
-from knightstour.cli.flags import Command, replace_parameter
-from knightstour.cli.streams import note
+from knightstour.cli.flags import hidden
 from knightstour.drawing.style import Style
-from knightstour.drawing.unused import UnusedStyle
-from knightstour.model.advice import as_flag
 
-StyleKeywords = dict[str, Any]
+_PLAIN = Style()
 
 
 def _text_flag(flag: str, metavar: str, help: str) -> Any:
@@ -35,7 +24,12 @@ _PICTURE_FLAGS = {
     "gradient": Annotated[
         bool, Option("--gradient/--no-gradient", help="Colour the path from start to end, or in one ink.")
     ],
-    "colour": _text_flag("--colour", "COLOUR", "The path's colour: navy or 1f6bb5. Several make a gradient."),
+    "colour": Annotated[
+        list[str] | None,
+        Option(
+            "--colour", metavar="COLOUR", help="The path's colour: navy or 1f6bb5. Several make a gradient."
+        ),
+    ],
     "background": _text_flag("--background", "COLOUR", "The paper's colour, or none for see-through."),
     "stroke": _text_flag("--stroke", "WIDTH", "The path's width: 0.5mm, or 0.2 for a fifth of a square."),
     "tone": _text_flag("--tone", "PICTURE", "Widen the stroke where this picture is dark."),
@@ -57,34 +51,25 @@ _BOOK_FLAGS = {
     ],
     "answers_title": _text_flag("--answers-title", "TEXT", "The heading over the answers."),
 }
-_FILE_PARAMETERS = ("file", "output", "solution")
+SHEET_LOOKS = ("style", "background", "title", "pixels", "width", "paper")
+PATH_LOOKS = tuple(_PICTURE_FLAGS)
+BOOK_LOOKS = tuple(_BOOK_FLAGS)
 
 
-def picture_flags(command: Command) -> Command:
-    """Put the picture flags in place of the parameter `style`, which gets those that the user gave."""
-    return _with_flags(command, _PICTURE_FLAGS)
+def look_flags(looks: Collection[str]) -> dict[str, tuple[Any, Any]]:
+    """The flags named in `looks`. The other picture flags are left out of the help, and give a warning."""
+    flags = {}
+    for name, annotation in (_PICTURE_FLAGS | _BOOK_FLAGS).items():
+        if name in looks:
+            flags[name] = (annotation, getattr(_PLAIN, name))
+        elif looks and name in _PICTURE_FLAGS:
+            flags[name] = (hidden(annotation), getattr(_PLAIN, name))
+    return flags
 
 
-def book_flags(command: Command) -> Command:
-    """As `picture_flags`, for a command that prints puzzles."""
-    return _with_flags(command, _PICTURE_FLAGS | _BOOK_FLAGS)
-
-
-def _with_flags(command: Command, flags: dict[str, Any]) -> Command:
-    defaults = {name: getattr(Style(), name) for name in flags}
-
-    @functools.wraps(command)
-    def run(**arguments: Any) -> None:
-        values = {name: arguments.pop(name) for name in flags}
-        style = {name: value for name, value in values.items() if value != defaults[name]}
-        if style and not any(arguments.get(name) for name in _FILE_PARAMETERS):
-            note("The picture flags have no effect without -o FILE.")
-        with warnings.catch_warnings(action="always", category=UnusedStyle):
-            warnings.showwarning = _show_warning
-            command(**arguments, style=style)
-
-    return replace_parameter(run, command, "style", {name: (flags[name], defaults[name]) for name in flags})
-
-
-def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    note(message.advice.worded(as_flag) if isinstance(message, UnusedStyle) else f"Warning: {message}")
+def given_looks(values: dict[str, Any]) -> dict[str, Any]:
+    """The keywords for the flags that the user gave."""
+    given = {name: value for name, value in values.items() if value != getattr(_PLAIN, name)}
+    if "colour" in given:
+        given["colour"] = ",".join(given["colour"])
+    return given

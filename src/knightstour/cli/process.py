@@ -1,5 +1,6 @@
 """Sets the process up, so that the command behaves alike on every system."""
 
+import _thread
 import atexit
 import errno
 import gc
@@ -11,8 +12,12 @@ import sys
 import threading
 from typing import Any, NoReturn
 
-_TIDYING_SECONDS = 10
 _READER_LEFT = 141  # The exit code that a POSIX shell reports for SIGPIPE.
+stop_signals: list[int] = []  # Those that have come, other than Ctrl-C's. The first gives the exit code.
+
+
+class _Stopped(SystemExit, KeyboardInterrupt):
+    """Whatever keeps its work at Ctrl-C keeps it at this too. If nothing catches it, the end is quiet."""
 
 
 def prepare_process() -> None:
@@ -28,7 +33,8 @@ def prepare_process() -> None:
     for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) == signal.SIG_DFL:  # `nohup` asks to ignore one.
-            signal.signal(number, _end_tidily)
+            signal.signal(number, _stop)
+    sys.unraisablehook = _repeat_a_dropped_stop
     # Hunting for cycles of garbage among the imported modules would take a quarter of a short run.
     atexit.register(gc.freeze)
     if sys.argv[1:2] == ["solve"]:
@@ -61,14 +67,27 @@ def _prepare_stream(stream: io.TextIOWrapper) -> None:
     stream.reconfigure(errors="backslashreplace")
 
 
-def _end_tidily(number: int, _frame: object) -> NoReturn:
-    """Unwind as for Ctrl-C, which removes drafts and scratch files and stops child processes."""
-    signal.signal(number, lambda *_: None)  # A second signal must not cut the tidying short.
-    # Python drops an exception that is raised in a destructor or in a callback from C.
-    last_resort = threading.Timer(_TIDYING_SECONDS, os._exit, [128 + number])
-    last_resort.daemon = True
-    last_resort.start()
-    raise SystemExit(128 + number)
+def _stop(number: int, _frame: object) -> NoReturn:
+    """Unwind as for Ctrl-C, which saves the work so far, removes scratch files and stops child processes."""
+    signal.signal(
+        number, lambda *_: None
+    )  # `timeout` sends two, and the second must not cut the saving short.
+    stop_signals.append(number)
+    raise _Stopped(128 + number)
+
+
+def _repeat_a_dropped_stop(dropped: Any) -> None:
+    """Python drops an exception that is raised in a destructor or in a callback from C."""
+    if not isinstance(dropped.exc_value, KeyboardInterrupt):
+        sys.__unraisablehook__(dropped)
+        return
+    number: int = signal.SIGINT
+    if stop_signals:
+        number = stop_signals[-1]
+        signal.signal(number, _stop)
+    again = threading.Timer(0.1, _thread.interrupt_main, [number])
+    again.daemon = True
+    again.start()
 
 
 def _expanded(argument: str) -> list[str]:

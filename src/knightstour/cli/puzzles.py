@@ -1,14 +1,14 @@
 """`puzzle make` and `puzzle grade`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Exit, Option
 
-from knightstour.api.outcomes import EXIT_IMPOSSIBLE, EXIT_INTERRUPTED, EXIT_UNDECIDED
-from knightstour.api.output import check_destination, save, terminal_text
-from knightstour.api.puzzles import checked_count, describe_puzzle, grade_puzzle, puzzle_stream
+from knightstour.api.inputs import BoardKeywords, pose
+from knightstour.api.outcomes import EXIT_IMPOSSIBLE
+from knightstour.api.output import terminal_text
+from knightstour.api.puzzles import checked_count, grade_puzzle, puzzle_stream
 from knightstour.cli.options import (
     ClosedOption,
     ForbidOption,
@@ -18,13 +18,12 @@ from knightstour.cli.options import (
     TimeLimitOption,
     TopologyOption,
 )
-from knightstour.cli.pictures import StyleKeywords, book_flags
-from knightstour.cli.reading import HoleOption, TourPieceOption
+from knightstour.cli.outputs import Outputs, output_flags, until_stopped
+from knightstour.cli.pictures import BOOK_LOOKS, SHEET_LOOKS
+from knightstour.cli.reading import TourPieceOption, board_flags
 from knightstour.cli.requests import request_flags
 from knightstour.cli.streams import note, print_json, use_colour
 from knightstour.model.clock import Clock
-from knightstour.model.errors import Undecided
-from knightstour.model.reason import Reason
 from knightstour.model.request import Request
 from knightstour.model.words import counted
 from knightstour.special.puzzles.values import Grade, Puzzle
@@ -38,7 +37,10 @@ puzzle_command = typer.Typer(
 
 
 @puzzle_command.command("make")
-@book_flags
+@output_flags(
+    "A book (.pdf), a page to play (.html), .json or .txt; one puzzle also .svg or .png.",
+    (*SHEET_LOOKS, "numbers", "gradient", "colour", "stroke", *BOOK_LOOKS),
+)
 @request_flags("closed", "start", "end", "require", "forbid")
 def make_command(
     request: Request,
@@ -59,18 +61,9 @@ def make_command(
     ] = True,
     seed: SeedOption = None,
     time_limit: TimeLimitOption = None,
-    output: Annotated[
-        Path | None,
-        Option(
-            "-o",
-            "--output",
-            metavar="FILE",
-            help="A book (.pdf), a page to play (.html), .json or .txt; one puzzle also .svg or .png.",
-        ),
-    ] = None,
     json: JsonOption = False,
     *,
-    style: StyleKeywords,
+    outputs: Outputs,
 ) -> None:
     """Make puzzles that have one solution and need the rules of their grade.
 
@@ -82,27 +75,18 @@ def make_command(
       knightstour puzzle make 8x8 --count 20 --pattern half-turn -o book.pdf
       knightstour puzzle make 9x9 --piece king --difficulty hard -o hidato.html
     """
-    if output:
-        check_destination(output, request.board, sheets=checked_count(count), **style)
-    made: list[Puzzle] = []
-    stopped, code = None, 0
-    try:
-        made.extend(puzzle_stream(request, count, difficulty, pattern, ends, seed, Clock(time_limit)))
-    except (Undecided, KeyboardInterrupt) as stop:
-        if not made:
-            raise
-        stopped = stop.reason if isinstance(stop, Undecided) else Reason("interrupted", "it was interrupted")
-        code = EXIT_UNDECIDED if isinstance(stop, Undecided) else EXIT_INTERRUPTED
-        note(f"Made only {len(made):,} of the {count:,} puzzles: {stopped.text}.")
-    if output:
-        save(made, output, **style)
-        note(f"Saved {counted(len(made), 'puzzle')} in {output}.")
+    outputs.check(request.board, sheets=checked_count(count))
+    puzzles = puzzle_stream(request, count, difficulty, pattern, ends, seed, Clock(time_limit))
+    made, stop = until_stopped(puzzles)
+    if stop:
+        note(f"Made only {len(made):,} of the {count:,} puzzles: {stop.reason.text}.")
+    outputs.save(made, cut_short=stop is not None)
     if json:
-        outcome = {"status": "undecided", "reason": stopped.as_json()} if stopped else {"status": "found"}
+        outcome = {"status": "undecided", "reason": stop.reason.as_json()} if stop else {"status": "found"}
         print_json(outcome | puzzles_json(made))
-    elif not output:
+    elif not outputs:
         _print_puzzles(made)
-    raise Exit(code)
+    raise Exit(stop.exit_code if stop else 0)
 
 
 def _print_puzzles(puzzles: list[Puzzle]) -> None:
@@ -113,6 +97,7 @@ def _print_puzzles(puzzles: list[Puzzle]) -> None:
 
 
 @puzzle_command.command("grade")
+@board_flags
 def grade_command(
     file: Annotated[
         str, Argument(metavar="FILE", help="A grid with clues, a file that `make` saved, or - for stdin.")
@@ -127,8 +112,9 @@ def grade_command(
     require: RequireOption = None,
     forbid: ForbidOption = None,
     time_limit: TimeLimitOption = None,
-    hole: HoleOption = None,
     json: JsonOption = False,
+    *,
+    on_board: BoardKeywords,
 ) -> None:
     """Say whether a puzzle has no solution, one or many; how hard it is; and how to solve it, step by step.
 
@@ -140,10 +126,10 @@ def grade_command(
       knightstour puzzle grade hidato.txt --piece king
       knightstour puzzle grade book.json --number 7
     """
-    request, reading = describe_puzzle(file, number, hole)
-    note(f"Read as: {reading}.")
+    posed = pose(file, number=number, **on_board)
+    note(f"Read as: {posed.text or f'the {posed.board}'}.")
     grade = grade_puzzle(
-        request,
+        posed,
         piece=piece,
         topology=topology,
         closed=closed,

@@ -1,15 +1,16 @@
 """solve, locate and starts."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from typer import Exit, Option
 
 from knightstour.api import output, solving
 from knightstour.api.outcomes import EXIT_IMPOSSIBLE, EXIT_INTERRUPTED, failure
-from knightstour.cli.options import JsonOption, OutputOption, SeedOption, TimeLimitOption
-from knightstour.cli.pictures import StyleKeywords, picture_flags
+from knightstour.cli.options import JsonOption, SeedOption, TimeLimitOption
+from knightstour.cli.outputs import Outputs, output_flags
+from knightstour.cli.pictures import SHEET_LOOKS
 from knightstour.cli.requests import ALL_RULES, request_flags
 from knightstour.cli.streams import note, print_json, use_colour
 from knightstour.drawing.figure import Figure
@@ -26,7 +27,7 @@ _LARGE_LOSS = 0.2  # Of the squares.
 _MEASURES = "turns, crossings, acute-angles, right-angles or obtuse-angles"
 
 
-@picture_flags
+@output_flags()
 @request_flags(*ALL_RULES)
 def solve_command(
     request: Request,
@@ -51,9 +52,8 @@ def solve_command(
     seed: SeedOption = None,
     time_limit: TimeLimitOption = None,
     as_json: JsonOption = False,
-    file: OutputOption = None,
     *,
-    style: StyleKeywords,
+    outputs: Outputs,
 ) -> None:
     """Find a tour, or the reason that there is none.
 
@@ -65,49 +65,22 @@ def solve_command(
       knightstour solve 10x10 --piece zebra --topology torus
       knightstour solve 8x8 --method warnsdorff -o watch.gif
     """
-    tuning: dict[str, Any] = {"seed": seed, "time_limit": time_limit, "tie_break": tie_break}
-    tuning |= {"attempts": attempts, "merge_loops": merge_loops}
     search = solving.Search(
-        method,
-        trim=trim,
-        parts=parts,
-        fewest=fewest,
-        most=most,
-        prove=prove,
-        certificate=certificate,
-        **tuning,
-    )
+        method, trim=trim, parts=parts, fewest=fewest, most=most, prove=prove,
+        certificate=certificate, seed=seed, time_limit=time_limit,
+        tie_break=tie_break, attempts=attempts, merge_loops=merge_loops,
+    )  # fmt: skip
     search.check(request)
-    format = output.check_destination(file, request.board, **style) if file else None
-    watched = format == "gif" and method != "auto"
-    if watched and certificate:
-        raise InputError("an animation of a method and a certificate need a run each: leave one out")
-    result: Found | NoTour | Undecided
-    try:
-        if file and watched:
-            from knightstour.api.classic import save_animation
-
-            result = save_animation(request, method, file, **tuning, **style)
-        else:
-            result = solving.solve_request(request, search)
-    except (NoTour, Undecided) as stop:
-        result = stop
-    shown = _picture_of(result, request)
-    if file and not watched:
-        if shown is not None and (isinstance(result, Found) or format in STILL_FORMATS):
-            output.save(shown, file, **style)
-        else:
-            note(f"There is no tour to save, so {file} is untouched.")
-            file = None
+    outputs.check(request.board)
+    result = _solve_and_save(request, search, outputs)
     if as_json:
         asked = {"shape": list(request.board.shape), "closed": request.closed, "method": method}
         if isinstance(result, Found) and result.dropped:
             _warn_of_loss(request, result)
         print_json(result.as_json() if isinstance(result, Found) else failure(result).as_json() | asked)
     else:
-        _print_result(request, result, search, None if file else shown)
-    if file:
-        note(f"Saved {file}.")
+        saved = outputs if isinstance(result, Found) else outputs.only(*STILL_FORMATS)
+        _print_result(request, result, search, with_grid=not saved)
     if certificate:
         note(
             f"Saved the certificate in {certificate}."
@@ -117,6 +90,32 @@ def solve_command(
     if not isinstance(result, Found):
         raise Exit(failure(result).exit_code)
     raise Exit(EXIT_INTERRUPTED if _was_interrupted(result) else 0)
+
+
+def _solve_and_save(request: Request, search: solving.Search, outputs: Outputs) -> Found | NoTour | Undecided:
+    result: Found | NoTour | Undecided
+    if search.method != "auto" and outputs.only("gif"):
+        from knightstour.api.classic import animate
+
+        if search.certificate:
+            raise InputError("an animation of a method and a certificate need a run each: leave one out")
+        animation = animate(request, search)
+        result = animation.outcome
+        outputs.only("gif").write(animation.save, cut_short=isinstance(result, Undecided))
+        outputs = outputs.but("gif")
+    else:
+        try:
+            result = solving.solve_request(request, search)
+        except (NoTour, Undecided) as stop:
+            result = stop
+    if isinstance(result, Found):
+        outputs.save(result, cut_short=_was_interrupted(result))
+    elif (shown := _picture_of(result, request)) is None:
+        outputs.skip("There is no tour to save")
+    else:
+        outputs.only(*STILL_FORMATS).save(shown, cut_short=isinstance(result, Undecided))
+        outputs.but(*STILL_FORMATS).skip("There is no tour to save")
+    return result
 
 
 def _picture_of(result: Found | NoTour | Undecided, request: Request) -> output.Thing | None:
@@ -134,7 +133,7 @@ def _picture_of(result: Found | NoTour | Undecided, request: Request) -> output.
 
 
 def _print_result(
-    request: Request, result: Found | NoTour | Undecided, search: solving.Search, shown: output.Thing | None
+    request: Request, result: Found | NoTour | Undecided, search: solving.Search, with_grid: bool
 ) -> None:
     if isinstance(result, Found):
         _describe(request, result, search)
@@ -146,6 +145,7 @@ def _print_result(
         note(
             "Work: " + ", ".join(f"{name.replace('_', ' ')} {value:,}" for name, value in work.items()) + "."
         )
+    shown = _picture_of(result, request) if with_grid else None
     if isinstance(shown, NoTour):
         if shown.reason.squares and _print_grid(shown):
             note("The marked squares show it.")
@@ -222,15 +222,14 @@ def locate_command(
             print(f"step {step} is on {request.board.name(request.board.square(square))}")
 
 
-@picture_flags
+@output_flags("Save the map as .svg, .png or .pdf.", SHEET_LOOKS)
 @request_flags("closed", "end", "require", "forbid")
 def starts_command(
     request: Request,
     time_limit: TimeLimitOption = None,
     as_json: JsonOption = False,
-    file: OutputOption = None,
     *,
-    style: StyleKeywords,
+    outputs: Outputs,
 ) -> None:
     """Map the squares that a tour can start from.
 
@@ -240,13 +239,13 @@ def starts_command(
       knightstour starts 4x9 -o starts.svg
     """
     board = request.board
-    if file and output.check_destination(file, board, **style) not in STILL_FORMATS:
+    outputs.check(board)
+    if outputs.but(*STILL_FORMATS):
         raise InputError("the map of starts is saved as .svg, .png or .pdf")
     found = solving.starts_of(request, Clock(time_limit))
     summary = f"A tour can start from {len(found):,} of the {board.size:,} squares."
     figure = Figure(board, request.piece, chosen=found, title=summary)
-    if file:
-        output.save(figure, file, **style)
+    outputs.save(figure)
     if as_json:
         print_json({"starts": board.json_squares(found)})
     else:

@@ -19,7 +19,8 @@ _SHORTEST_LOG_GAP, _LONGEST_LOG_GAP = 30, 300
 
 
 def note(text: str) -> None:
-    print(text, file=sys.stderr)
+    with suppress(OSError):  # A log that cannot be written is no reason to lose the work.
+        print(text, file=sys.stderr)
 
 
 def print_json(fields: Mapping[str, object]) -> None:
@@ -119,8 +120,7 @@ class _Log:
             return
         self._next_time = now + min(max(now / 10, _SHORTEST_LOG_GAP), _LONGEST_LOG_GAP)
         outlook = "" if fraction is None else f" ({self._outlook(now, fraction)})"
-        with suppress(OSError):  # A log that cannot be written is no reason to lose the work.
-            note(f"[{timedelta(seconds=round(now))}] {text}{outlook}")
+        note(f"[{timedelta(seconds=round(now))}] {text}{outlook}")
 
     def _outlook(self, now: float, fraction: float) -> str:
         began, first_fraction = self._task_began

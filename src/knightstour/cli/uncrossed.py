@@ -1,25 +1,30 @@
 """The `uncrossed` command."""
 
-from knightstour.api.output import check_destination, save, terminal_text
+from typer import Exit
+
+from knightstour.api.outcomes import EXIT_INTERRUPTED
+from knightstour.api.output import terminal_text
 from knightstour.api.uncrossed import uncrossed_of
-from knightstour.cli.options import JsonOption, OutputOption, SeedOption, TimeLimitOption
-from knightstour.cli.pictures import StyleKeywords, picture_flags
+from knightstour.cli.flags import cannot_obey
+from knightstour.cli.options import JsonOption, SeedOption, TimeLimitOption
+from knightstour.cli.outputs import Outputs, output_flags
 from knightstour.cli.requests import request_flags
 from knightstour.cli.streams import note, print_json, use_colour
 from knightstour.model.request import Request
 from knightstour.model.words import sentence
 
 
-@picture_flags
+@output_flags()
+@cannot_obey("clue")
+@cannot_obey("topology", but="flat")
 @request_flags("closed", "forbid")
 def uncrossed_command(
     request: Request,
     seed: SeedOption = None,
     time_limit: TimeLimitOption = None,
-    output: OutputOption = None,
     json: JsonOption = False,
     *,
-    style: StyleKeywords,
+    outputs: Outputs,
 ) -> None:
     """Find the longest path that never crosses or touches itself.
 
@@ -32,16 +37,15 @@ def uncrossed_command(
       knightstour uncrossed 8x8 --closed -o loop.svg
       knightstour uncrossed 12x12 --time-limit 30
     """
-    if output:
-        check_destination(output, request.board, **style)
+    outputs.check(request.board)
     found = uncrossed_of(request, seed, time_limit)
-    if output:
-        save(found, output, **style)
+    outputs.save(found, cut_short=found.interrupted)
     if json:
         print_json(found.as_json())
-        return
-    if not output:
-        print(terminal_text(found, use_colour()).rstrip("\n"))
-    print(f"{sentence(str(found))}.")
-    if found.note:
-        note(f"No proof: {found.note}.")
+    else:
+        if not outputs:
+            print(terminal_text(found, use_colour()).rstrip("\n"))
+        print(f"{sentence(str(found))}.")
+        if found.note:
+            note(f"No proof: {found.note}.")
+    raise Exit(EXIT_INTERRUPTED if found.interrupted else 0)

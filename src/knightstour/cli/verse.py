@@ -8,8 +8,8 @@ from typing import Annotated, Any, cast
 import typer
 from typer import Argument, Option
 
-from knightstour.api.inputs import DEFAULT_PIECE, with_saved_rules
-from knightstour.api.output import check_destination, save, terminal_text
+from knightstour.api.inputs import BoardKeywords
+from knightstour.api.output import terminal_text
 from knightstour.api.verse import Verse, VerseReadings, read_verse, verse_book, write_verse
 from knightstour.cli.options import (
     ClosedOption,
@@ -19,13 +19,14 @@ from knightstour.cli.options import (
     TimeLimitOption,
     TopologyOption,
 )
-from knightstour.cli.pictures import StyleKeywords, book_flags, picture_flags
-from knightstour.cli.reading import HoleOption, SizeOption, TourPieceOption, board_argument
+from knightstour.cli.outputs import Outputs, output_flags
+from knightstour.cli.pictures import BOOK_LOOKS, PATH_LOOKS
+from knightstour.cli.reading import EncodingOption, TourPieceOption, board_argument, board_flags
 from knightstour.cli.streams import note, print_json, use_colour
 from knightstour.drawing.pictures import PICTURE_FORMATS
 from knightstour.model.board import TopologyName
 from knightstour.model.errors import InputError, LimitError
-from knightstour.read.decoding import decode, read_bytes
+from knightstour.read.source import Source, read_bytes
 
 MAX_VERSES = 500
 _PUZZLE_KEYWORDS = ("title", "rules", "per_page", "answers", "answers_title")  # Not for --solution.
@@ -39,7 +40,10 @@ TourOption = Annotated[
 
 
 @verse_command.command("write")
-@book_flags
+@output_flags(
+    "Save the puzzle as .svg, .png, .txt or .csv, or with its answer as .pdf.", PATH_LOOKS + BOOK_LOOKS
+)
+@board_flags
 def write_command(
     text: Annotated[
         str, Argument(metavar="TEXT", help="The text itself, a file that holds it, or - for stdin.")
@@ -64,23 +68,14 @@ def write_command(
     start: StartOption = None,
     seed: SeedOption = None,
     time_limit: TimeLimitOption = None,
-    size: SizeOption = None,
-    hole: HoleOption = None,
-    output: Annotated[
-        Path | None,
-        Option(
-            "-o",
-            "--output",
-            metavar="FILE",
-            help="Save the puzzle as .svg, .png, .txt or .csv, or with its answer as .pdf.",
-        ),
-    ] = None,
     solution: Annotated[
-        Path | None, Option("--solution", metavar="FILE", help="Save the solution: a picture, or the tour.")
+        list[Path] | None,
+        Option("--solution", metavar="FILE", help="Save the solution: a picture, or the tour. Repeatable."),
     ] = None,
     json: JsonOption = False,
     *,
-    style: StyleKeywords,
+    on_board: BoardKeywords,
+    outputs: Outputs,
 ) -> None:
     """Hide a text along a tour, in any script, and make a puzzle sheet and its solution.
 
@@ -91,29 +86,28 @@ def write_command(
       knightstour verse write poem.txt --unit words -o puzzle.svg --solution answer.svg
       knightstour verse write proverbs.txt --lines --level -o book.pdf
     """
-    _check_files(output, solution, lines, style)
+    looks = {
+        name: look for name, look in outputs.style.items() if not outputs or name not in _PUZZLE_KEYWORDS
+    }
+    solutions = Outputs.named(solution, looks)
+    _check_files(outputs, solutions, lines)
     if text == "-" or os.path.isfile(text) or re.fullmatch(r"\S+\.(txt|md|csv)", text):
-        note(f"Reading the text from {'stdin' if text == '-' else text}.")
-        text = decode(read_bytes(text))
+        file = Source(read_bytes(text), "stdin" if text == "-" else text, on_board.pop("encoding"))
+        note(f"Reading the text from {', '.join([file.name, *file.notes])}.")
+        text = file.text
     texts = list(filter(str.strip, text.splitlines())) if lines and text.strip() else [text]
     if len(texts) > MAX_VERSES:
         raise LimitError(f"a book is limited to {MAX_VERSES:,} verses, and the text has {len(texts):,} lines")
-    given = None if board is None else board_argument(board, topology, size, hole)
-    if board is None and (size or hole):
-        raise InputError("--size and --hole say how to read a board: give --board too")
+    given = None if board is None else board_argument(board, topology, on_board)
     options: dict[str, Any] = {"tour": tour, "unit": unit, "level": level, "piece": piece, "closed": closed}
-    if board is not None and tour is None:
-        options["piece"], options["closed"] = with_saved_rules(board, piece or DEFAULT_PIECE, closed)
+    options |= on_board if board is None else {}
     options |= {"topology": topology, "start": start, "time_limit": time_limit}
     # Texts of one length would share a tour, so each line has a seed of its own.
     seeds = [seed, *range((seed or 0) + 1, (seed or 0) + len(texts))]
     verses = [write_verse(one, given, seed=own, **options) for one, own in zip(texts, seeds, strict=True)]
-    if output:
-        save(verse_book(verses) if output.suffix.lower() == ".pdf" else verses[0].puzzle, output, **style)
-        note(f"Saved {output}")
-    if solution:
-        looks = {name: value for name, value in style.items() if not output or name not in _PUZZLE_KEYWORDS}
-        _save_solution(verses[0], solution, looks)
+    outputs.only("pdf").save(verse_book(verses))
+    outputs.but("pdf").save(verses[0].puzzle)
+    _save_solution(verses[0], solutions)
     if json:
         fields = [verse.as_json() for verse in verses]
         print_json({"status": "found", "verses": fields} if lines else fields[0])
@@ -124,25 +118,22 @@ def write_command(
             print(f"\n{grid}\n" if lines else f"\n{grid}")
 
 
-def _check_files(output: Path | None, solution: Path | None, lines: bool, style: StyleKeywords) -> None:
-    format = output and check_destination(output, **style)
-    if solution:
-        check_destination(solution)
-    if format in ("json", "npy"):
-        raise InputError(f"a .{format} file holds the tour, so save it with --solution")
-    if output and solution and output.resolve() == solution.resolve():
-        raise InputError("the puzzle and its solution need two files")
-    if lines and (solution or format not in (None, "pdf")):
+def _check_files(puzzles: Outputs, solutions: Outputs, lines: bool) -> None:
+    puzzles.check()
+    solutions.check()
+    if tours := puzzles.only("json", "npy"):
+        raise InputError(f"{tours.files[0]} would hold the tour, so save it with --solution")
+    if lines and (solutions or puzzles.but("pdf")):
         raise InputError("--lines makes a book, which holds its own answers: save it with -o FILE.pdf")
 
 
-def _save_solution(verse: Verse, file: Path, style: StyleKeywords) -> None:
-    save(verse if check_destination(file) in PICTURE_FORMATS else verse.tour, file, **style)
-    note(f"Saved {file}")
+def _save_solution(verse: Verse, outputs: Outputs) -> None:
+    outputs.only(*PICTURE_FORMATS).save(verse)
+    outputs.but(*PICTURE_FORMATS).save(verse.tour)
 
 
 @verse_command.command("read")
-@picture_flags
+@output_flags("Save the first reading: a picture, or its tour.")
 def read_command(
     file: Annotated[str, Argument(metavar="FILE", help="A grid of text, a gallery name, or - for stdin.")],
     tour: TourOption = None,
@@ -159,17 +150,14 @@ def read_command(
     limit: Annotated[
         int, Option("--limit", metavar="N", help="Stop after this many different readings.")
     ] = 20,
+    encoding: EncodingOption = None,
     time_limit: Annotated[
         float | None,
         Option("--time-limit", metavar="SECONDS", help="Stop the search after this long (default 60)."),
     ] = None,
-    output: Annotated[
-        Path | None,
-        Option("-o", "--output", metavar="FILE", help="Save the first reading: a picture, or its tour."),
-    ] = None,
     json: JsonOption = False,
     *,
-    style: StyleKeywords,
+    outputs: Outputs,
 ) -> None:
     """Read a grid of text along a tour. With none given, search, and say whether the reading is unique.
 
@@ -180,8 +168,7 @@ def read_command(
       knightstour verse read puzzle.txt --start a1 --phrase "every square"
       knightstour verse read puzzle.txt --words /usr/share/dict/words
     """
-    if output:
-        check_destination(output, **style)
+    outputs.check()
     result = read_verse(
         file,
         tour=tour,
@@ -192,10 +179,10 @@ def read_command(
         topology=cast(TopologyName | None, topology),
         closed=closed,
         limit=limit,
+        encoding=encoding,
         time_limit=time_limit,
     )
-    if output:
-        _save_solution(result.readings[0], output, style)
+    _save_solution(result.readings[0], outputs)
     if json:
         print_json(result.as_json())
         return

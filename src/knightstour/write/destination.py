@@ -1,12 +1,14 @@
-"""Files that are written whole or not at all."""
+"""Files that are written whole or not at all, and never at the cost of what was there to keep."""
 
 from __future__ import annotations
 
+import itertools
 import os
 import shutil
 import signal
+import stat
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -33,6 +35,40 @@ def check_writable(file: Path, size: int = 0) -> None:
             raise LimitError(
                 f"{file} would take about {format_bytes(size)}, and its disk has {format_bytes(free)} free"
             )
+
+
+def check_apart(files: Iterable[str | os.PathLike[str]], inputs: Iterable[object]) -> None:
+    """Refuse a file that is named twice, or is one of the inputs, by whatever link or spelling.
+
+    An input that is no file's name is passed over, and `-` is the file that stdin comes from.
+    """
+    read = {_identity(0 if one == "-" else one) for one in inputs if isinstance(one, str | os.PathLike)}
+    written = set()
+    for file in files:
+        identity = _identity(file) or os.path.realpath(file)
+        if identity in read:
+            raise InputError(f"cannot write {file}: it is also the input, which would be lost")
+        if identity in written:
+            raise InputError(f"cannot write {file} twice: give each output a file of its own")
+        written.add(identity)
+
+
+def _identity(file: int | str | os.PathLike[str]) -> tuple[int, int] | None:
+    """What all the names of one ordinary file share."""
+    try:
+        status = os.stat(file)
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def place_for_partial(file: Path) -> Path:
+    """The file, if that replaces nothing. Else a free name such as book.partial.pdf or book.partial-2.pdf."""
+    if not file.is_file():
+        return file
+    marks = itertools.chain(["partial"], (f"partial-{number}" for number in itertools.count(2)))
+    places = (file.with_stem(f"{file.stem}.{mark}") for mark in marks)
+    return next(place for place in places if not os.path.lexists(place))
 
 
 @contextmanager

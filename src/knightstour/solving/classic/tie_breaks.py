@@ -17,6 +17,10 @@ _CONTRACT = (
 )
 
 
+class BrokenTieBreak(InputError):
+    """The user's function failed, or returned something other than a tied square."""
+
+
 def check_tie_break(given: object) -> None:
     if not (given is None or callable(given) or (isinstance(given, str) and given in TIE_BREAKS)):
         raise InputError(f"unknown tie-break {quoted(given)}: choose from {', '.join(TIE_BREAKS)}")
@@ -37,15 +41,17 @@ def own_choice(function: Callable[..., Any], puzzle: Puzzle, path: list[int]) ->
         try:
             # It gets copies, so it can spoil nothing.
             chosen = function(list(squares), list(visited)) if wants_path else function(list(squares))
-        except Exception as error:
-            raise InputError(
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # A student's `exit()` included.
+            raise BrokenTieBreak(
                 f"the tie-break {name} failed after step {len(path):,}, given {quoted(squares)}: "
                 f"{type(error).__name__}: {error}"
             ) from error
         try:
             return tied[squares.index(tuple(chosen))]
         except (TypeError, ValueError):
-            raise InputError(
+            raise BrokenTieBreak(
                 f"the tie-break {name} returned {quoted(chosen)}, which is not one of {quoted(squares)}. "
                 f"{_CONTRACT} squares"
             ) from None

@@ -14,6 +14,7 @@ from knightstour.model.request import Request
 from knightstour.solving.auto import construct, find_tour
 from knightstour.solving.classic.puzzle import Puzzle
 from knightstour.solving.classic.running import Settings, check_request, new_run, solve_puzzle
+from knightstour.solving.classic.tie_breaks import BrokenTieBreak
 from knightstour.solving.tiles.building import no_blocks
 from knightstour.solving.ways import possible_starts
 
@@ -26,6 +27,7 @@ class Score:
     """How a method did. `seconds` and `work` are totals over all the trials.
 
     `tie_break` is the name of the one that was asked for, and `starts` how many first squares were tried.
+    `error` says how a tie-break of the user's own first failed.
     """
 
     method: str
@@ -38,6 +40,7 @@ class Score:
     work: dict[str, int]
     tie_break: str | None = None
     starts: int = 1
+    error: str | None = None
 
     @property
     def label(self) -> str:
@@ -56,6 +59,7 @@ def run_trials(
     starts = _varied_starts(puzzle, settings.seed) if puzzle and vary_start else []
     outcomes: Counter[str] = Counter()
     work: Counter[str] = Counter()
+    error = None
     started = time.perf_counter() - Clock.compiling_seconds
     for trial in range(trials):
         report(f"{settings.method} on the {request.board}", trial / trials)
@@ -77,11 +81,14 @@ def run_trials(
             outcomes["impossible"] += 1
         except Undecided as stop:
             outcomes[stop.reason.kind] += 1
+        except BrokenTieBreak as broken:
+            error = error or str(broken)
         work.update(run.work)
     seconds = time.perf_counter() - Clock.compiling_seconds - started
     counts = (outcomes["found"], outcomes["impossible"], outcomes["time-limit"])
     tried = min(trials, len(starts) or 1)
-    return Score(settings.method, request.board.shape, trials, *counts, seconds, dict(work), starts=tried)
+    shape = request.board.shape
+    return Score(settings.method, shape, trials, *counts, seconds, dict(work), starts=tried, error=error)
 
 
 def _varied_starts(puzzle: Puzzle, seed: int | None) -> list[int]:

@@ -22,6 +22,7 @@ from knightstour.theory.symmetries import symmetries
 MAX_MAGIC_SQUARES = 2_500
 MAX_MAGIC_TOURS = 10_000
 _CHAINS_A_TURN = 32
+INTERRUPTED = "the search was interrupted"
 
 
 def magic_tours(
@@ -33,18 +34,18 @@ def magic_tours(
     graph = request.graph(clock)
     classes = _Classes(request, graph, full)
     method, paths, note = _choose_search(request, graph, classes.starts(), full, np.random.default_rng(seed))
-    for path in paths:
-        if path is not None:
-            classes.add(path, method)
-        if len(classes.tours) >= limit:
-            return classes.tours[:limit], f"the search stopped at the limit of {limit:,}"
-        report(f"{len(classes.tours):,} found by {method}")
-        try:
+    try:
+        for path in paths:
+            if path is not None:
+                classes.add(path, method)
+            if len(classes.tours) >= limit:
+                return classes.tours[:limit], f"the search stopped at the limit of {limit:,}"
+            report(f"{len(classes.tours):,} found by {method}")
             clock.check()
-        except Undecided as stop:
-            if not classes.tours:
-                raise
-            return classes.tours, stop.reason.text
+    except (Undecided, KeyboardInterrupt) as stop:
+        if not classes.tours:
+            raise
+        return classes.tours, stop.reason.text if isinstance(stop, Undecided) else INTERRUPTED
     if classes.tours:
         return classes.tours, note
     if note:

@@ -36,6 +36,7 @@ DEFAULT_WINDOWS = 80
 _QUICK_STATES = 30_000_000  # A proof this small is tried before the first round.
 _SWEEP_WIDTH, _WINDOW_WIDTH = 1 << 14, 1 << 10  # In the first round.
 _SPARE_BYTES = 1 << 27
+INTERRUPTED = Reason("interrupted", "the search was interrupted")
 _TOO_LARGE = Reason("gave-up", "the board is too large for a whole sweep")
 _SHORT_OF_MEMORY = Reason("memory", "memory ran short")
 
@@ -51,6 +52,10 @@ def longest_uncrossed(request: Request, clock: Clock, seed: int) -> tuple[Ints, 
             unproved = stop.reason
         except MemoryError:
             unproved = _SHORT_OF_MEMORY
+        except KeyboardInterrupt:
+            if not len(field.best_path):
+                raise
+            unproved = INTERRUPTED
     path = field.points[field.best_path]
     if field.one_way and not legal_moves(request.board, request.piece, path[:-1], path[1:]).all():
         path = path[::-1]  # The search pays no heed to direction.
