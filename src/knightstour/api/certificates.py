@@ -15,10 +15,10 @@ from knightstour.model.errors import InputError, LimitError, NoTour, Undecided, 
 from knightstour.model.network import Network
 from knightstour.model.request import Request
 from knightstour.model.words import listed, sentence
-from knightstour.read.certificates import STATEMENT, files_present, read_certificate, stated_claim
+from knightstour.read.certificates import files_present, read_certificate
 from knightstour.theory.certificates.checker import check
 from knightstour.theory.certificates.question import Rejected
-from knightstour.write.certificates import write_certificate
+from knightstour.write.certificates import STATEMENT, stated_claim, write_certificate
 from knightstour.write.destination import check_writable
 
 

@@ -1,6 +1,5 @@
 """A certificate from its folder. The format is described in docs/certificates.md."""
 
-import hashlib
 import json
 from pathlib import Path
 from typing import Any
@@ -8,26 +7,28 @@ from typing import Any
 import numpy as np
 
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError, LimitError
-from knightstour.model.limits import format_bytes
+from knightstour.model.errors import InputError
 from knightstour.model.network import Network
 from knightstour.model.piece import TRAVELLER, Piece
 from knightstour.model.request import Request
 from knightstour.model.rules import SYMMETRIES
-from knightstour.theory.certificates.checker import MAX_PROOF_BYTES, Certificate
+from knightstour.theory.certificates.checker import Certificate
 from knightstour.theory.certificates.question import Rejected
-
-FORMAT, VERSION = "knightstour-certificate", 1
-STATEMENT, FORMULA, PROOF, CHECKSUMS = FILES = ("certificate.json", "formula.cnf", "proof.drat", "SHA256SUMS")
+from knightstour.write.certificates import (
+    CHECKSUMS,
+    FILES,
+    FORMAT,
+    FORMULA,
+    PROOF,
+    STATEMENT,
+    VERSION,
+    checksums,
+    require_size,
+)
 
 
 def files_present(folder: Path) -> list[str]:
     return [name for name in FILES if (folder / name).exists()]
-
-
-def stated_claim(request: Request) -> str:
-    """Stored certificates are compared with this sentence, so its wording is part of the format."""
-    return f"There is no {request}."
 
 
 def read_certificate(folder: Path) -> tuple[Certificate, object]:
@@ -72,15 +73,6 @@ def _sealed_files(folder: Path) -> dict[str, bytes]:
                 raise Rejected(f"{name} is missing")
         raise Rejected(f"{CHECKSUMS} has been changed")
     return files
-
-
-def checksums(files: dict[str, bytes]) -> bytes:
-    return "".join(f"{hashlib.sha256(data).hexdigest()}  {name}\n" for name, data in files.items()).encode()
-
-
-def require_size(name: str, size: int) -> None:
-    if size > MAX_PROOF_BYTES:
-        raise LimitError(f"{name} is past the limit of {format_bytes(MAX_PROOF_BYTES)}")
 
 
 def _read_request(fields: dict[str, Any]) -> Request:

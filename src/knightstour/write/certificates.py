@@ -1,26 +1,35 @@
 """A certificate as a folder of files."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from knightstour.model.errors import LimitError
+from knightstour.model.limits import format_bytes
 from knightstour.model.network import Network
 from knightstour.model.request import Request
-from knightstour.read.certificates import (
-    CHECKSUMS,
-    FORMAT,
-    FORMULA,
-    PROOF,
-    STATEMENT,
-    VERSION,
-    checksums,
-    require_size,
-    stated_claim,
-)
-from knightstour.theory.certificates.checker import Certificate
+from knightstour.theory.certificates.checker import MAX_PROOF_BYTES, Certificate
 from knightstour.write.destination import check_writable, whole_file
+
+FORMAT, VERSION = "knightstour-certificate", 1
+STATEMENT, FORMULA, PROOF, CHECKSUMS = FILES = ("certificate.json", "formula.cnf", "proof.drat", "SHA256SUMS")
+
+
+def stated_claim(request: Request) -> str:
+    """Stored certificates are compared with this sentence, so its wording is part of the format."""
+    return f"There is no {request}."
+
+
+def checksums(files: dict[str, bytes]) -> bytes:
+    return "".join(f"{hashlib.sha256(data).hexdigest()}  {name}\n" for name, data in files.items()).encode()
+
+
+def require_size(name: str, size: int) -> None:
+    if size > MAX_PROOF_BYTES:
+        raise LimitError(f"{name} is past the limit of {format_bytes(MAX_PROOF_BYTES)}")
 
 
 def write_certificate(certificate: Certificate, folder: Path) -> None:
