@@ -155,7 +155,7 @@ def add_members(surface, thing, seen):
             add_members(surface, item, seen)
     if not is_ours(thing):
         return
-    name = type(thing).__name__
+    name = "Board" if isinstance(thing, kt.Board) else type(thing).__name__
     inherited = {
         member for base in (tuple, str, Exception) if isinstance(thing, base) for member in dir(base)
     }

@@ -116,6 +116,7 @@ def test_programs_and_readmes_are_listed_apart(cli, tmp_path):
     outcome = cli("verify", tmp_path / "class.zip", "--json")
     assert (outcome.code, outcome.json["not_marked"]) == (0, ["Knight.java", "README.md"])
     assert [mark["file"] for mark in outcome.json["files"]] == ["readme.txt"]
+    assert cli("verify", "beverley", tmp_path / "missing.py").code == 2
     with pytest.raises(kt.InputError):
         kt.verify(zipped({"tour.py": "print(1)"}))
 

@@ -39,6 +39,10 @@ _PROGRAM = re.compile(
 Named = list[tuple[str, Any]]
 
 
+def is_program(name: str) -> bool:
+    return bool(_PROGRAM.search(name))
+
+
 def is_readme(name: str) -> bool:
     return PurePosixPath(name.lower()).name.startswith(("readme", "read_me", "license", "licence"))
 
@@ -138,10 +142,10 @@ class Unpacker:
                 report("checking", done / len(files))
             name = within + own_name
             try:
-                source = None if _PROGRAM.search(name) else self._open(file)
+                source = None if is_program(name) else self._open(file)
                 if isinstance(source, TourSet):
                     yield from self.contents(self.inside(source), f"{name}, ")
-                elif holds_several(source):
+                elif source is not None and holds_several(source):
                     if depth == MAX_ZIP_DEPTH:
                         raise LimitError(f"it is past the limit of {MAX_ZIP_DEPTH} zips inside each other")
                     yield from self.contents(self.inside(source), f"{name}/", depth + 1)
@@ -162,6 +166,8 @@ class Unpacker:
             if not member.filename.endswith("/") and not any(map(_is_hidden, member.filename.split("/")))
         ]
         size = sum(member.file_size for member in members)
+        if {PurePosixPath(member.filename).name for member in members} >= {"certificate.json", "SHA256SUMS"}:
+            raise InputError("the zip holds a certificate: unpack it, and give its folder")
         if not members:
             raise InputError("the zip has no files to check")
         if len(members) > self._files_left:

@@ -7,7 +7,15 @@ from typing import Annotated, Any
 import typer
 
 from knightstour.api.checking import Examiner, holds_certificate, make_examiner
-from knightstour.api.handed_in import Named, folder_files, folder_named, holds_several, opened
+from knightstour.api.handed_in import (
+    Named,
+    folder_files,
+    folder_named,
+    holds_several,
+    is_program,
+    is_readme,
+    opened,
+)
 from knightstour.api.inputs import BoardKeywords
 from knightstour.api.marking import Mark, Marks, check_marks_file, printable
 from knightstour.api.verdict import Verdict
@@ -30,7 +38,7 @@ from knightstour.cli.reading import (
 )
 from knightstour.cli.streams import note, print_json, progress_bar, use_colour
 from knightstour.model.advice import as_flag
-from knightstour.model.errors import InputError
+from knightstour.model.errors import InputError, quoted
 from knightstour.model.words import listed
 
 _SHOWN_FAULTS = 5
@@ -158,6 +166,8 @@ def _mark(source: Any, examiner: Examiner, outputs: Outputs, json: bool) -> int:
 def _named(files: list[str]) -> Named:
     sources: dict[str, Any] = {}
     for name in files:
+        if (is_program(name) or is_readme(name)) and not Path(name).exists():
+            raise InputError(f"there is no file {quoted(name)}")  # It would otherwise just be set apart.
         if (folder := folder_named(name)) is None:
             sources[name] = name
         elif holds_certificate(folder):
