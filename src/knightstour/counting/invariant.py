@@ -34,16 +34,12 @@ class Family(NamedTuple):
 
 def count_symmetric(request: Request, task: Task, conditions: Conditions, engine: Engine, name: str) -> int:
     """Directed tours that have one of the symmetries of the conditions."""
+    if not task.closed and (task.clues or request.halves):
+        return _count_with_one_cut(request, task, conditions, engine, name)
     played = task.played_moves()
     runs = len(task.clues) - len(played)
-    has_fixed_cut = bool(task.clues) and not task.closed
-    # A required move may not be the one that closes an open tour, and a loop would not know.
-    if task.graph.one_way or request.halves or (request.board.required if has_fixed_cut else runs > 1):
+    if task.graph.one_way or request.halves or runs > 1:
         return count_by_search(task, engine.clock, conditions)
-    if has_fixed_cut:
-        closed = replace(request, closed=True), replace(task, closed=True)
-        loops = count_symmetric(*closed, conditions, engine, f"{name}, loops")
-        return loops + count_by_search(task, engine.clock, replace(conditions, loops=False))
     # One run of clues only requires its moves, and says which way round a loop goes.
     counter = InvariantCounter(request, task.with_played_moves(), engine, name)
     asked = counter.group.numbers(conditions.symmetries or ())
@@ -51,6 +47,19 @@ def count_symmetric(request: Request, task: Task, conditions: Conditions, engine
     products = {counter.group.product(one, other) for one in asked for other in asked}
     families = counter.families(asked | products, conditions)
     return sum(family.tours for family in families) * (1 if played else 2)
+
+
+def _count_with_one_cut(
+    request: Request, task: Task, conditions: Conditions, engine: Engine, name: str
+) -> int:
+    """Where the rules say at which move a loop opens: the closed tours, and then those that cannot close."""
+    ends = [task.clues[place] for place in (0, len(task.graph) - 1) if place in task.clues]
+    if len(task.graph.required) and np.isin(ends, task.graph.required).all():
+        # The closing move might be a required one, which only a closed tour makes.
+        return count_by_search(task, engine.clock, conditions)
+    paths = count_by_search(task, engine.clock, replace(conditions, loops=False))
+    closed = replace(request, closed=True), replace(task, closed=True)
+    return paths + count_symmetric(*closed, conditions, engine, f"{name}, loops")
 
 
 class InvariantCounter:

@@ -196,5 +196,5 @@ def _in_colour(image: Image, deep_colour: bool) -> Image:
         return Image.fromarray(np.dstack([grey.round(), opaque * 255]).astype(np.uint8)).convert("RGBA")
     if deep_colour and clear is not None:
         opaque = (np.asarray(image) != np.array(clear) >> 8).any(axis=2)
-        return Image.fromarray(np.dstack([image, opaque.astype(np.uint8) * 255]))
+        return Image.fromarray(np.dstack([np.asarray(image), opaque.astype(np.uint8) * 255]))
     return (image.convert("LA") if image.mode == "La" else image).convert("RGBA")
