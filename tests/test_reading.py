@@ -179,9 +179,10 @@ def test_a_zero_used_twice_does_not_become_holes():
 
 
 @pytest.mark.parametrize("listed", [" ".join(NAMES), str([tuple(square) for square in PATH])])
-def test_a_grid_that_disagrees_with_the_list_beside_it_is_reported(listed):
+def test_a_grid_and_the_list_beside_it_are_both_judged(listed):
+    assert kt.verify(f"1 4 7 10\n12 9 2 5\n3 6 11 8\n{listed}").path.tolist() == PATH
     text = f"1 4 7 10\n12 9 5 2\n3 6 11 8\n\n{listed}"
-    assert "layout='grid'" in kt.verify(text).reading
+    assert not kt.verify(text).valid
     assert kt.verify(text, layout="grid").errors[0].step == 2
 
 
@@ -199,8 +200,7 @@ def test_pairs_name_the_flag_when_their_order_matters():
         ("1 4 7 10\n12 9 2.5 5\n3 6 11 8", "'2.5'"),
         ("1 4 7 1O\n12 9 2 5\n3 6 11 8", "'1O'"),
         ("1 4 7 10\n12 9 5\n3 6 11 8", "line 2 has 3 cells"),
-        ("1 4 7 10\n12 9 2 5\n3 6 11 8\n\n" * 2, "several tours"),
-        (json.dumps({"path": PATH}) + "\n" + json.dumps({"path": PATH}), "several tours"),
+        (" ".join(NAMES * 2), "several tours"),
         ('{"format": "knightstour-tour", "version": 2, "shape": [3, 4], "path": [[0, 0]]}', "version 2"),
         ('{"format": "knightstour-tour", "version": 1, "shape": [3, 4], "path": [[0, 0], [1', "broken"),
         (str(np.arange(1, 2501).reshape(50, 50)), "save it whole"),
@@ -304,7 +304,9 @@ def test_one_board_in_many_layouts(text):
         ("1 . . 10\n. # . .\n. . . .", 11, {1: (0, 0), 10: (0, 3)}),
         ("1 0 0 10\n0 0 0 0\n0 0 0 8", 12, {1: (0, 0), 8: (2, 3), 10: (0, 3)}),
         ("01 __ __ 10\n__ __ __ __\n   __ __ __", 11, {1: (0, 0), 10: (0, 3)}),
-        (",,,\n,9,,\n,,,", 12, {9: (1, 1)}),
+        (",,,\n,10,,\n,,,", 12, {10: (1, 1)}),
+        ("3x4\n,,,\n,9,,\n,,,", 12, {9: (1, 1)}),
+        ("1 . .\n. . 2\n3 . .", 9, {1: (0, 0), 2: (1, 2), 3: (2, 0)}),
         ("|   | 4 |   |   |\n|   |   |   |   |\n| 3 |   |   |   |", 12, {3: (2, 0), 4: (0, 1)}),
         ("1     10\n12 9\n   6  8", 9, None),
         ("3 4\n0 1\n....\n....\n....", 12, {1: (0, 1)}),
@@ -312,7 +314,9 @@ def test_one_board_in_many_layouts(text):
         ("size 3x4\nstart: b3\n....\n....\n....", 12, {1: (0, 1)}),
         ("5\n0 0", 25, {1: (0, 0)}),
         ("8x8\ne4", 64, {1: (4, 4)}),
-        ("...\n...\n\n...\n.#.", 11, {}),
+        ("2x2x3\n...\n...\n\n...\n.#.", 11, {}),
+        ("Layer 1\n...\n...\nLayer 2\n...\n.#.", 11, {}),
+        ("...\n\n...\n.#.", 8, {}),
         ("xxxx\n----\nxxxx", 8, {}),
     ],
 )
@@ -337,7 +341,12 @@ def test_the_hole_can_be_named():
         ("5 6\n....\n....\n....\n....\n....", "size line says 5x6"),
         ("2 . .\n. 2 .", "clue 2 more than once"),
         ("###\n###", "only holes"),
-        ("1,,,\n,,inf,\n,,,9", "`inf`"),
+        ("1,,,\n,,inf,\n,,,9", "inf"),
+        (",,,\n,9,,\n,,,", "may be 3x4, or 3x3"),
+        ("...\n...\n\n...\n.#.", "may be 2x2x3 or 4x3"),
+        ("....\n..o.\n....", "only once"),
+        ("#...\n..x.\n....", "cannot tell squares from holes"),
+        ("□■□■\n■□■□\n□■□■", "colours"),
         ("....\nabcq\n....", "line 2"),
         ("8/8/7/8/8", "differ in length"),
         ("S . .\n. 1 .", "more than one start"),

@@ -1,6 +1,5 @@
 """Input that invites a false verdict, in many forms. The files in data/misread are model-made."""
 
-import io
 import itertools
 import json
 import random
@@ -362,11 +361,9 @@ def test_what_no_reading_fits_gets_no_verdict(cli, tmp_path, text):
     assert (outcome.code, "layout was not understood" in outcome.err) == (2, True), outcome
 
 
-def test_a_list_for_another_board_or_two_lists():
+def test_a_list_for_another_board():
     for text in (str(LOOP), " ".join(map(name, LOOP)), str(list(map(index, LOOP)))):
         assert verify_text(text, board="3x4").errors[0].kind == "wrong-board"
-        with pytest.raises(kt.InputError, match="several tours"):
-            verify_text(f"{text}\n{text}")
 
 
 def test_typed_values_are_never_guessed_to_be_moves():
@@ -418,11 +415,19 @@ def test_wrapping_is_blamed_only_if_it_explains_every_bad_move():
         assert errors and all(topology in error.text for error in errors)
 
 
-def test_zeros_are_holes_only_in_the_array_that_is_saved():
-    for dtype, valid in (("<i4", True), ("<i8", False), (float, False)):
-        np.save(stream := io.BytesIO(), np.where(GRID > 22, 0, GRID).astype(dtype))
-        assert kt.verify(stream.getvalue()).valid == valid
-    assert not kt.verify(np.where(GRID > 22, 0, GRID)).valid
+def test_no_verdict_rests_on_taking_zeros_for_holes(tmp_path):
+    stuck, file = np.where(GRID > 22, 0, GRID), tmp_path / "tour.npy"
+    for dtype in ("<i8", float):
+        np.save(file, stuck.astype(dtype))
+        assert not kt.verify(file).valid
+    np.save(file, stuck.astype("<i4"))  # As the release saved a tour with holes.
+    with pytest.raises(kt.InputError) as refusal:
+        kt.verify(file)
+    assert [advice.value for advice in refusal.value.advice] == ["0", "none"]
+    assert kt.verify(file, hole="0").valid and not kt.verify(file, hole="none").valid
+    kt.draw(file, tmp_path / "tour.svg")
+    kt.save(kt.verify(file, hole="0").tour, file)
+    assert kt.verify(file).valid and np.array_equal(np.load(file), stuck)
 
 
 def test_blank_space_round_a_symmetric_figure_is_holes():

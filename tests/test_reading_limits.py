@@ -13,6 +13,7 @@ from test_reading import SAME_BOARD, SAME_TOUR
 
 import knightstour as kt
 from knightstour.read import images, limits, texts
+from knightstour.read.source import Source
 from knightstour.read.texts import read_text_grid
 
 SAMPLES = [file.read_bytes() for file in sorted((Path(__file__).parent / "data" / "samples").iterdir())]
@@ -41,7 +42,7 @@ HOSTILE = {
     "empty": (lambda: b"", "empty"),
     "blank": (lambda: b" \n\r\n\t", "empty"),
     "binary": (lambda: random.Random(1).randbytes(5000), "binary"),
-    "workbook": (lambda: b"PK\x03\x04" + bytes(99), "CSV"),
+    "workbook": (lambda: b"PK\x03\x04" + bytes(99), "zip"),
     "nested": (lambda: b"[" * 100_000 + b"1" + b"]" * 100_000, "nested too deeply"),
     "nested objects": (lambda: b'{"a":' * 5000 + b"1" + b"}" * 5000, "nested too deeply"),
     "bytes": (lambda: b"1" * (limits.MAX_FILE_BYTES + 1), "64 MiB"),
@@ -104,7 +105,7 @@ def test_grids_of_text_past_the_limits():
 def test_missing_files_and_folders(cli, tmp_path):
     for path, cause in (
         (tmp_path / "none.txt", "No such file"),
-        (tmp_path, "directory"),
+        (tmp_path, "no files"),
         ("hw1", "No such file"),
     ):
         outcome = cli("verify", path)
@@ -154,7 +155,7 @@ def fuzz(seed):
     with contextlib.suppress(kt.InputError):
         read += kt.read_board(data, hole=options.get("hole")).size > 0
     with contextlib.suppress(kt.InputError):
-        read += len(read_text_grid(data).cells) > 0
+        read += len(read_text_grid(Source(data).text).cells) > 0
     return read
 
 

@@ -14,13 +14,13 @@ from knightstour.api.inputs import load_source
 from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.tour import Tour
 from knightstour.read.hints import Hints, Reading
-from knightstour.read.limits import MAX_CELLS, MAX_FILE_BYTES, require_cells
+from knightstour.read.limits import MAX_CELLS, require_cells
 from knightstour.read.names import names_reading, read_names
 from knightstour.read.orders import Order
 from knightstour.read.paths import path_reading
 from knightstour.read.source import Source
-from knightstour.read.tours import read_tour
-from knightstour.read.values import read_tour_array
+from knightstour.read.tours import read_tours
+from knightstour.read.values import read_array
 from knightstour.special.gallery import HistoricTour, find_historic
 
 TourLike = (
@@ -37,65 +37,58 @@ TourLike = (
 _MAX_GALLERY_NAME = 80
 
 
-def read_attempts(source: TourLike, hints: Hints) -> list[Reading]:
-    """A reading of each complete tour that the source holds, or else of its one attempt."""
-    return [read_attempt(source, hints)]
-
-
-def read_attempt(source: TourLike, hints: Hints) -> Reading:
-    given: Any = _contents(source)
-    if isinstance(given, HistoricTour):
-        return _as_given(given.tour, f"the gallery's {given.name}", hints)
-    if isinstance(given, Tour):
-        return _as_given(given, "a Tour", hints)
+def read_attempts(source: TourLike | Source, hints: Hints) -> list[Reading]:
+    """A reading of each tour that the source holds."""
+    given = load_source(source)
     graph = hints.board if hints.board is not None and not hints.board.drawable else None
-    if isinstance(given, str | bytes):
-        return read_tour(given, hints) if graph is None else read_names(given, graph)
+    if isinstance(given, HistoricTour):
+        return [_as_given(given.tour, f"the gallery's {given.name}", hints)]
+    if isinstance(given, Tour):
+        return [_as_given(given, "a Tour", hints)]
+    if isinstance(given, Mapping):
+        given = _as_json(given)
+    if isinstance(given, Source):
+        return read_tours(given, hints) if graph is None else [read_names(given.text, graph)]
     if not isinstance(given, Sequence | np.ndarray):
         raise InputError(
             f"cannot read {quoted(given)} as a tour: give text, a file, a grid or a list of squares"
         )
     if isinstance(given, Sequence) and len(given) > MAX_CELLS:
         raise LimitError(f"the list is past the limit of {MAX_CELLS:,} squares")
-    return _read_values(given, hints) if graph is None else names_reading(list(given), graph)
+    return _read_values(given, hints) if graph is None else [names_reading(list(given), graph)]
+
+
+def read_attempt(source: TourLike | Source, hints: Hints) -> Reading:
+    """For work that has room for only one tour."""
+    first, *others = read_attempts(source, hints)
+    if others:
+        raise InputError(f"the input holds {1 + len(others)} tours: give one tour a file")
+    return first
 
 
 def gallery_tour(text: str) -> HistoricTour | None:
     return find_historic(text) if len(text) < _MAX_GALLERY_NAME else None
 
 
-def _contents(source: Any) -> Any:
-    """What a name, a file object or a dict stands for. What a file holds is never itself a name."""
-    if isinstance(source, Source):
-        return source.text if source.encoding or source.sheets else source.data
-    if hasattr(source, "read"):
-        try:
-            return source.read(MAX_FILE_BYTES + 1)
-        except (OSError, ValueError) as error:
-            raise InputError(f"cannot read the file object: {error}") from None
-    if isinstance(source, Mapping):
-        try:
-            return json.dumps({str(key): value for key, value in source.items()}, default=_as_list)
-        except (TypeError, ValueError, RecursionError) as error:
-            raise InputError(f"cannot read the dict as a tour: {error}") from None
-    source = load_source(source)
-    if isinstance(source, Source):
-        return source.data
-    return (gallery_tour(source) or source) if isinstance(source, str) else source
+def _as_json(fields: Mapping[Any, Any]) -> Source:
+    try:
+        return Source(json.dumps({str(key): value for key, value in fields.items()}, default=_as_list))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"cannot read the dict as a tour: {error}") from None
 
 
 def _as_list(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else list(value)
 
 
-def _read_values(values: Sequence[Any] | np.ndarray[Any, Any], hints: Hints) -> Reading:
+def _read_values(values: Sequence[Any] | np.ndarray[Any, Any], hints: Hints) -> list[Reading]:
     try:
         array = np.asarray(values)
     except ValueError:
         raise InputError("the rows of the list differ in length, or it is nested too deeply") from None
     if array.dtype.kind in "iuf":
-        return read_tour_array(array, hints)
-    return read_tour("\n".join(map(str, values)) if array.ndim == 1 else str(array.tolist()), hints)
+        return [read_array(array, hints)]
+    return read_tours(Source("\n".join(map(str, values)) if array.ndim == 1 else str(array.tolist())), hints)
 
 
 def _as_given(tour: Tour, kind: str, hints: Hints) -> Reading:

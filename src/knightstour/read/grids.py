@@ -1,224 +1,124 @@
-"""What the cells of a numbered grid mean: steps, holes, or squares that were never visited."""
+"""A tour written as a table of step numbers. The readings are a product: margins, rectangle, stacking."""
 
 from __future__ import annotations
 
+import itertools
+import math
 import re
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from knightstour.model.advice import Advice
-from knightstour.model.arrays import Ints, Mask
-from knightstour.model.errors import InputError, quoted
-from knightstour.model.faults import Attempt
-from knightstour.model.legality import is_move
-from knightstour.model.piece import KNIGHT
-from knightstour.model.squares import square_name
-from knightstour.read.hints import Hints, Reading, mark_text, shape_text
-from knightstour.read.tables import Table
+from knightstour.model.arrays import Mask
+from knightstour.model.errors import InputError, LimitError
+from knightstour.read.cells import cell_value
+from knightstour.read.hints import Hints, Reading
+from knightstour.read.margins import trimmings
+from knightstour.read.markup import EMPTY_HEADER, plain_lines
+from knightstour.read.numberings import VARIED, Grid, numberings
+from knightstour.read.sheets import Sheet, read_sheet
+from knightstour.read.tables import Cells, Table, aligned, padded, rectangle, stackings, trimmed
 
-START_WORDS = {"s", "st", "start", "begin", "first"}
-END_WORDS = {"e", "f", "end", "fin", "finish", "last", "goal", "stop"}
-KNIGHT_SIGNS = {"n", "k", "kn", "kt", "knight", "♞", "♘", "🐴", "🐎", "@"}
-NULL_WORDS = {"none", "null", "nan", "na", "nil", "n/a"}
-MAX_MARKS = 12  # Kinds of symbol in one grid.
-
-_NAMED_STEPS = START_WORDS | END_WORDS | KNIGHT_SIGNS
-_NUMBER = re.compile(
-    r"(?P<before>[^0-9]{0,12})(?P<digits>[0-9]{1,3}(?:[,'][0-9]{3}){1,2}(?![0-9])|[0-9]{1,15})"
-    r"(?:[.,]0{0,20})?(?:/[0-9]{1,15})?(?P<after>[^0-9]{0,12})"
-)
-_DECORATING_WORDS = _NAMED_STEPS | {"st", "nd", "rd", "th"}
-_NEGATIVE = re.compile(r"-0*([0-9]{1,9})(?:[.,]0{0,20})?")
-_MARK = re.compile(r"[\W_]{1,12}|([^\W\d])\1{0,4}")
-_HOLE = re.compile(r"(?i)[#*xh×✕✖✗❌█■▓▒⬛]+|hole")
-_GAP = re.compile(r"[-._?·0]*|-[0-9]+|" + "|".join(NULL_WORDS))
+_SAMPLED_NUMBERS = 3_000
+_MAX_SMALL_CELLS = 40_000  # A larger table is tried in only a few ways.
 _MIN_FIGURE_GAPS = 12
 
 
-def cell_value(cell: str) -> int | str | None:
-    """A number, a mark (such as `#`, `-1` or `start`), or None if the cell is neither."""
-    if len(cell) < 16 and cell.isascii() and cell.isdigit():
-        return int(cell)
-    if negative := _NEGATIVE.fullmatch(cell):
-        return f"-{negative[1]}" if int(negative[1]) else 0
-    if (number := _NUMBER.fullmatch(cell)) and _is_decoration(number["before"], number["after"]):
-        return int(re.sub("[,']", "", number["digits"]))
-    word = cell.strip("*").lower()
-    if word in _NAMED_STEPS or word in NULL_WORDS or word == "hole":
-        return cell.strip("*")
-    return cell if not cell or _MARK.fullmatch(cell) else None
+def grid_readings(text: str, hints: Hints) -> Iterator[Reading]:
+    """If the text looks like a grid but none can be made of it, the error says what is wrong."""
+    numbers = re.findall(r"(?<![0-9.+-])0*[1-9][0-9]*+(?:\.[0-9]+)?", text[: 20 * _SAMPLED_NUMBERS])
+    is_varied = len(set(numbers)) >= VARIED * len(numbers) or hints.layout == "grid"
+    if not hints.allows("grid") or not (is_varied or len(numbers) < _SAMPLED_NUMBERS):
+        return  # A long list of coordinates is spared the trouble.
+    sheet = read_sheet(*plain_lines(EMPTY_HEADER.sub(r"\1\n", text) if "|" in text else text), is_row)
+    problem = None
+    for bare in itertools.islice(trimmings(sheet, hints.labels), None if _is_small(sheet) else 4):
+        try:
+            for grid in _grids(bare, hints):
+                for reading in numberings(grid, hints):
+                    yield replace(reading, evident=_is_evident(grid))
+        except LimitError:
+            raise
+        except InputError as error:
+            problem = problem or error
+    if problem and is_varied and (len(numbers) > 5 or hints.layout):
+        raise problem
 
 
-def _is_decoration(before: str, after: str) -> bool:
-    """Signs and a word such as "start" may stand round a step number. Other letters are a slip."""
-    words = re.findall(r"[^\W_]+", f"{before} {after}".lower())
-    return set(words) <= _DECORATING_WORDS
+def is_row(cells: list[str]) -> bool:
+    """One bad cell does not make a caption of a row: it is a mistake, to be reported."""
+    if "".join(cells).isdecimal():
+        return True
+    filled = list(filter(None, cells))
+    bad = sum(cell_value(cell) is None for cell in filled)
+    is_indented = len(cells) > 2 and not any(cells[:2])  # A title would stand further left.
+    return 4 * bad <= len(filled) or (bad == 1 and (len(filled) > 2 or is_indented))
 
 
-def _is_known_word(word: str) -> bool:
-    return word in _NAMED_STEPS or word in NULL_WORDS or word == "hole" or set(word) <= set("xoh")
+def _is_small(sheet: Sheet) -> bool:
+    return sum(len(row.cells) for row in sheet.rows) <= _MAX_SMALL_CELLS
 
 
-def is_grid_cell(cell: str) -> bool:
-    return cell_value(cell) is not None
+def _grids(sheet: Sheet, hints: Hints) -> Iterator[Grid]:
+    for table in _tables(sheet, hints) if sheet.rows else ():
+        grid = Grid.from_table(table)
+        is_outlined = list(grid.marks) == [""] and not sheet.delimiter and _is_figure(grid.marks[""])
+        is_one_line = min(table.shape) == 1 and not grid.marks
+        # A rook tours any one line of numbers, so they would hide every fault of a list.
+        if not (is_one_line and hints.piece and hints.piece.rides and _may_be_list(grid, hints)):
+            yield replace(grid, hole_marks=("",)) if is_outlined else grid
 
 
-@dataclass(frozen=True, eq=False)
-class Grid:
-    """`values` holds the numbers as written, and -1 wherever one of the `marks` stands."""
-
-    values: Ints
-    marks: dict[str, Mask]
-    notes: tuple[str, ...] = ()
-    hole_marks: tuple[str, ...] = ()  # Marks that this format keeps for holes.
-
-    @staticmethod
-    def from_table(table: Table) -> Grid:
-        marks: dict[str, int] = {}
-        codes: dict[str, int] = {}
-        for cell in dict.fromkeys(cell for cell in table.cells if len(cell) > 15 or not cell.isdecimal()):
-            value = cell_value(cell)
-            if isinstance(value, str) and value.isalpha() and not _is_known_word(value.lower()):
-                value = None
-            if isinstance(value, str) and len(marks) < MAX_MARKS + (value in marks):
-                codes[cell] = marks.setdefault(value, -1 - len(marks))
-            elif isinstance(value, int):
-                codes[cell] = value
-            else:
-                name = square_name(
-                    map(int, np.unravel_index(table.cells.index(cell), table.shape)), table.shape
-                )
-                raise InputError(f"cannot read {quoted(cell)}, on {name}, as a step number or a hole")
-        values = np.array([codes[cell] if cell in codes else int(cell) for cell in table.cells], np.int64)
-        values = values.reshape(table.shape)
-        masks = {mark: values == code for mark, code in marks.items()}
-        outlined = list(masks) == [""] and not table.delimiter and _is_figure(masks[""])
-        return Grid(values.clip(min=-1), masks, table.notes, ("",) if outlined else ())
-
-    @staticmethod
-    def from_array(numbers: Ints, notes: tuple[str, ...] = ()) -> Grid:
-        return Grid(numbers.clip(min=-1), {"-1": numbers < 0} if numbers.min() < 0 else {}, notes)
-
-    @cached_property
-    def variety(self) -> float:
-        """The share of numbers that differ: near 1 for steps, and low for coordinates."""
-        numbers = np.sort(self.values[self.values > 0])
-        return int(np.count_nonzero(np.diff(numbers, prepend=0))) / max(1, len(numbers))
+def _tables(sheet: Sheet, hints: Hints) -> Iterator[Table]:
+    """A given board settles how the rows are stacked into layers, and whether empty margins belong to it."""
+    whole = sheet.with_blank_rows()
+    with_edges = stackings(padded([row.cells for row in whole.rows]), whole)
+    bare = (table for cells in _rectangles(sheet) for table in stackings(cells, sheet))
+    if hints.board is None:
+        yield from with_edges if sheet.is_framed else bare
+        return
+    shape = hints.board.shape
+    for table in itertools.chain(bare, with_edges if sheet.delimiter else ()):
+        fits = table.shape[-1] == shape[-1] and len(table.cells) == math.prod(shape)
+        yield replace(table, shape=shape) if fits else table
 
 
-def grid_reading(grid: Grid, hints: Hints) -> Reading:
-    """The likeliest meaning of the grid, with the others as its rivals."""
-    grid = _with_named_steps(_on_given_board(grid, hints), hints)
-    if not (grid.values >= 0).any():
-        raise InputError("the grid has no step numbers")
-    first = _first_number(grid, hints) if hints.count_from is None else hints.count_from
-    reading = _read(grid, hints, first)
-    rivals = []
-    if hints.count_from is None and (grid.values == 0).sum() == 1 and (grid.values > 0).any():
-        rivals.append(replace(_read(grid, hints, 1 - first), option=("count_from", 1 - first)))
-    marks = _marks(grid, first)
-    if hints.hole is None and hints.board is None and set(marks) - set("#█■"):
-        every = " ".join(mark or "blank" for mark in marks)
-        sure = " ".join(mark for mark in marks if mark in set("#█■")) or "none"
-        for hole in (every, sure):
-            rivals.append(replace(_read(grid, replace(hints, hole=hole), first), option=("hole", hole)))
-        if not all(_is_hole(mark, grid, hints) for mark in marks):
-            advice = Advice("If the cells with no step are holes, say so with {}", "hole", every)
-            reading = replace(reading, advice=(advice,))
-    return replace(reading, rivals=tuple(rivals))
-
-
-def _on_given_board(grid: Grid, hints: Hints) -> Grid:
-    """A 0 on a hole of the board is no step, and blank rows and columns at the edges may be lost."""
-    if hints.board is None or hints.board.holes is None:
-        return grid
-    board, squares = hints.board, hints.board.squares()
-    lost = np.column_stack([squares.min(axis=0), board.shape - squares.max(axis=0) - 1])
-    if grid.values.shape == tuple(board.shape - lost.sum(axis=1)):
-        marks = {mark: np.pad(mask, lost) for mark, mask in grid.marks.items()}
-        grid = replace(grid, values=np.pad(grid.values, lost, constant_values=-1), marks=marks)
-    if grid.values.shape != board.shape:
-        return grid
-    return replace(grid, values=np.where((grid.values == 0) & board.holes, -1, grid.values))
-
-
-def _with_named_steps(grid: Grid, hints: Hints) -> Grid:
-    """Give numbers to cells such as `S`, `end` and a knight's sign."""
-    values, marks, notes = grid.values.copy(), dict(grid.marks), list(grid.notes)
-    for mark, mask in grid.marks.items():
-        word, numbers = mark.lower(), values[values > 0]
-        if mask.sum() != 1 or not len(numbers) or (hints.hole is not None and hints.calls_hole(mark)):
-            continue
-        lowest, zeros = int(numbers.min()), (values == 0).sum()
-        lone = mark != "#" and not _GAP.fullmatch(word) and len(grid.marks) == 1
-        if word not in _NAMED_STEPS and not (lone and lowest == 2):
-            continue
-        starts = word in START_WORDS or (word not in END_WORDS and lowest == 2)
-        if word in KNIGHT_SIGNS and lowest == 1 and not zeros:
-            starts = _joined(mask, values == 1, hints) and not _joined(mask, values == numbers.max(), hints)
-        values[mask] = min(1, lowest - 1) if starts else numbers.max() + 1
-        notes.append(f"{mark_text(mark)} is the {'first' if starts else 'last'} step")
-        del marks[mark]
-    return replace(grid, values=values, marks=marks, notes=tuple(notes))
-
-
-def _joined(one: Mask, other: Mask, hints: Hints) -> bool:
-    """Whether a move joins a cell of one mask to one of the other. Each is expected to hold one cell."""
-    board, piece = hints.plain_board(one.shape), hints.piece or KNIGHT
-    origins, goals = np.argwhere(one)[:2], np.argwhere(other)[:2]
-    return any(is_move(board, piece, tuple(origin), tuple(goal)) for origin in origins for goal in goals)
-
-
-def _first_number(grid: Grid, hints: Hints) -> int:
-    values = grid.values
-    zeros, numbered = int((values == 0).sum()), int((values >= 0).sum())
-    if hints.hole is not None and hints.calls_hole("0"):
-        return 1
-    if zeros != 1:
-        return 0 if zeros and values.max() == numbered - 1 > 1 else 1
-    if numbered == 1 or _joined(values == 0, values == 1, hints):
-        return 0
-    # A lone 0 that does not lead to 1 is no step, unless the rest is faulty too and the top number fits.
-    flawless = _read(grid, replace(hints, hole="none"), 1).fit(hints).share == 1 and grid.variety == 1
-    return 1 if flawless or values.max() == numbered else 0
-
-
-def _marks(grid: Grid, first: int) -> dict[str, Mask]:
-    zeros = grid.values == 0
-    return grid.marks | ({"0": zeros} if first == 1 and zeros.any() else {})
-
-
-def _read(grid: Grid, hints: Hints, first: int) -> Reading:
-    values, shape = grid.values.ravel(), grid.values.shape
-    cells = np.flatnonzero(values >= first)
-    if not len(cells):
-        raise InputError("the grid has no step numbers, only zeros")
-    cells = cells[np.argsort(values[cells], kind="stable")]
-    squares = np.stack(np.unravel_index(cells, shape), axis=-1)
-    said = [f"a grid of {shape_text(shape)}".replace("a grid of a ", "a "), f"steps from {first}"]
-    marks = _marks(grid, first)
-    if hints.board is not None and hints.board.shape == shape:
-        board = hints.board
-        if marks and board.holes is not None:
-            said.append("holes as on the given board")
+def _rectangles(sheet: Sheet) -> Iterator[Cells]:
+    filled = [row.filled for row in sheet.rows]
+    if len(set(map(len, filled))) == 1:
+        yield padded(filled)
+        if _is_small(sheet):  # Rows of one length may yet have blanks in different places.
+            placed = rectangle(sheet) if sheet.delimiter else aligned(sheet.rows)
+            yield from [trimmed(placed)] if placed and trimmed(placed) != filled else []
+    elif not sheet.delimiter and (numbered := _without_loose_signs(filled)):
+        yield numbered
     else:
-        holes = np.zeros(shape, bool)
-        for mark in (mark for mark in marks if _is_hole(mark, grid, hints)):
-            holes |= marks[mark]
-            said.append(f"{mark_text(mark)} is a hole")
-        board = hints.plain_board(shape).replace(holes=holes)
-    said += [f"{mark_text(mark)} is unvisited" for mark, mask in marks.items() if (mask & board.mask()).any()]
-    attempt = Attempt(board, squares, values[cells] - first + 1, first)
-    return Reading(attempt, (*said, *grid.notes), evident=True)
+        yield trimmed(rectangle(sheet))
 
 
-def _is_hole(mark: str, grid: Grid, hints: Hints) -> bool:
-    """A gap that could be either is unvisited: a checker must not pass a stuck path by guessing."""
-    if hints.hole is not None:
-        return hints.calls_hole(mark)
-    return bool(_HOLE.fullmatch(mark)) or mark in grid.hole_marks
+def _without_loose_signs(rows: Cells) -> Cells | None:
+    """A first or last step may have its decoration a space away, as in `* 1 *` and `1 (start)`."""
+    numbered = [[cell for cell in row if re.search("[0-9]", cell)] for row in rows]
+    decorated = sum(len(kept) < len(row) for kept, row in zip(numbered, rows, strict=True))
+    is_even = len(set(map(len, numbered))) == 1 and len(numbered[0]) > 1
+    return numbered if is_even and decorated <= min(2, len(rows) - 1) else None
+
+
+def _is_evident(grid: Grid) -> bool:
+    """One line of numbers does not look like a grid, unless it counts up."""
+    return min(grid.values.shape) > 1 or bool(grid.marks) or _counts_up(grid)
+
+
+def _counts_up(line: Grid) -> bool:
+    steps = line.values.ravel()
+    return bool((steps.min() == 1 or len(steps) > 2) and (abs(np.diff(steps)) == 1).all())
+
+
+def _may_be_list(line: Grid, hints: Hints) -> bool:
+    size = line.values.size
+    fills_a_rectangle = any(size % side == 0 for side in range(2, math.isqrt(size) + 1))
+    return fills_a_rectangle and not (_counts_up(line) or hints.layout or hints.board)
 
 
 def _is_figure(blank: Mask) -> bool:

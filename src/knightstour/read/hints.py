@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, get_args
-
-import numpy as np
+from typing import Literal, get_args
 
 from knightstour.model.advice import Advice
 from knightstour.model.board import Board
 from knightstour.model.errors import InputError, one_of, quoted
 from knightstour.model.faults import Attempt
-from knightstour.model.legality import legal_moves
-from knightstour.model.piece import KNIGHT, Piece
+from knightstour.model.piece import Piece
 from knightstour.model.squares import Shape, SquareLike, shape_name
 from knightstour.model.words import plural
 
 Layout = Literal["grid", "squares", "pairs", "xy", "indices", "successors", "moves"]
 LAYOUTS: tuple[str, ...] = get_args(Layout)
-SAMPLED_MOVES = 2_000
 
 
 class UnknownLayout(InputError):
@@ -60,22 +56,6 @@ class Hints:
         return self.layout in (None, *layouts)
 
 
-class Fit(NamedTuple):
-    """How well the first moves of a reading suit the piece. A wrong tour has most of them right."""
-
-    moves: int
-    legal: int
-    fresh: int  # Legal moves to the next step, on a square not yet visited.
-
-    @property
-    def illegal(self) -> int:
-        return self.moves - self.legal
-
-    @property
-    def share(self) -> float:
-        return self.fresh / self.moves if self.moves else 1.0
-
-
 @dataclass(frozen=True, eq=False)
 class Reading:
     """One way to read a file. `option` asks for it, and `rivals` are other ways that the file leaves open."""
@@ -87,6 +67,7 @@ class Reading:
     piece: Piece | None = None  # If the file names one.
     evident: bool = False  # The writing itself shows the layout, as `a1` and `(0, 2)` do.
     advice: tuple[Advice, ...] = ()
+    assumed: tuple[Advice, ...] = ()  # How to settle a guess that will do for a picture, but not a verdict.
 
     @property
     def text(self) -> str:
@@ -100,25 +81,8 @@ class Reading:
         """With more phrases, which hold for its rivals too."""
         return replace(self, said=self.said + said, rivals=tuple(rival.noted(said) for rival in self.rivals))
 
-    def fit(self, hints: Hints) -> Fit:
-        board, squares = self.attempt.board, self.attempt.squares[:SAMPLED_MOVES]
-        inside = np.asarray(((squares >= 0) & (squares < board.shape)).all(axis=1))
-        if len(squares) == 1 and not inside[0]:
-            return Fit(1, 0, 0)
-        moves = np.flatnonzero(inside[:-1] & inside[1:])
-        legal = moves[legal_moves(board, hints.piece or KNIGHT, squares[moves], squares[moves + 1])]
-        cells = np.ravel_multi_index(tuple(squares.T), board.shape, mode="clip")
-        first_visits = np.unique(cells, return_index=True)[1]
-        steps = self.attempt.steps
-        fresh = np.isin(legal + 1, first_visits) & (steps[legal + 1] == steps[legal] + 1)
-        return Fit(len(squares) - 1, len(legal), int(fresh.sum()))
-
 
 def shape_text(shape: Shape) -> str:
     if len(shape) != 2:
         return f"a {shape_name(shape)} box, layer by layer"
     return f"{shape[0]} {plural('row', shape[0])} x {shape[1]} {plural('column', shape[1])}"
-
-
-def mark_text(mark: str) -> str:
-    return f"`{mark}`" if mark else "blank"

@@ -13,9 +13,9 @@ from knightstour.model.arrays import Ints
 from knightstour.model.legality import legal_moves
 from knightstour.model.piece import KNIGHT
 from knightstour.model.squares import Shape
-from knightstour.read.grids import Grid, grid_reading
 from knightstour.read.hints import Hints, Reading
 from knightstour.read.limits import MAX_CELLS
+from knightstour.read.numberings import Grid, numberings
 from knightstour.read.orders import Order, chained, orders
 from knightstour.read.paths import path_reading
 
@@ -62,8 +62,8 @@ def _flat_grid(numbers: Ints, stated: Shape | None, hints: Hints) -> Iterator[Re
     cells = cells[numbers[cells] > 0]
     fits = stated and math.prod(stated) == len(numbers)
     if shape := stated if fits else _best_shape(cells[:-1], cells[1:], [len(numbers)], hints):
-        reading = grid_reading(Grid.from_array(numbers.reshape(shape), ("written flat",)), hints)
-        yield replace(reading, evident=False)
+        for reading in numberings(Grid.from_array(numbers.reshape(shape), ("written flat",)), hints):
+            yield replace(reading, evident=False)
 
 
 def _successors(goals: Ints, base: int, stated: Shape | None, hints: Hints) -> Iterator[Reading]:

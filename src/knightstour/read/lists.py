@@ -49,7 +49,7 @@ class Numbers:
     asides: tuple[tuple[int, ...], ...] = ()  # Those left out at the ends, which must be explained.
 
 
-def text_readings(text: str, hints: Hints) -> Iterator[Reading]:
+def list_readings(text: str, hints: Hints) -> Iterator[Reading]:
     """The whole list first, and then the list without a size line, a count or an end mark."""
     listing = split_captions(_DATE.sub(" ", SIZE.sub(" ", without_code(text))), _INTEGER, few=5)
     body = listing.body

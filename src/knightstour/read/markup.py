@@ -1,11 +1,18 @@
-"""Take the markup off a table (LaTeX, HTML, nested lists, R), leaving one line of text a row."""
+"""Take the markup off a text: HTML, LaTeX, nested lists, and what programming languages print."""
 
-import html
 import itertools
 import re
 from collections import Counter
+from html.parser import HTMLParser
 
-GROUP = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
+from knightstour.model.errors import InputError
+from knightstour.read.sheets import WORD, find_delimiter, is_rule
+
+# Markdown asks for a header row, so an empty one may be no part of the table.
+EMPTY_HEADER = re.compile(r"(?m)(\A|^[^|+\n]*\n)\|[| ]++\n[| :]*+-[-| :]*+$")
+
+_TABLE_END = "\0"  # Keeps two tables apart while the empty lines between rows are closed up.
+_GROUP = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 _WRAPPED_NUMBER = re.compile(r"\b(?:np|numpy)\.\w{1,12}\(([^()]{1,40})\)")
 _ARRAY_OPTION = re.compile(r"\b(?:dtype=[\w.'<>]{1,20}|shape=\([\d, ]{1,80}\))")
 _ASSIGNMENT = re.compile(
@@ -18,17 +25,15 @@ _EXPONENT = re.compile(r"(?<![\w.])-?[0-9](?:\.[0-9]{0,30})?[eE][+-][0-9]{2}\b")
 _R_LABEL = re.compile(r"\[(?:\d{1,9},|,\d{1,9})\]")
 _R_INDEX = re.compile(r"^ {0,9}\[\d{1,9}\](?= +\d)", re.M)
 _CODE_COMMENT = re.compile(r"(?:(?<=[\],}]) {1,40}#|(?<![:/])//) [A-Za-z0-9].*")
-_UNSEEN_HTML = re.compile(r"(?is)<!--.*?(?:-->|$)|<(style|script|title)\b.*?(?:</\1>|$)|<[!?][^<>]{0,999}>")
-_TAG = re.compile(r"""<(/?)([A-Za-z][\w:-]{0,20})(?:[^<>"']|"[^"]{0,999}"|'[^']{0,999}'){0,999}+>""")
-_TAG_TEXT = {
-    "td": "\0",
-    "th": "\0",
-    "br": "\n",
-    "/span": " ",
-    "/div": " ",
-    "/p": " ",
-    "li": "\n",
-} | dict.fromkeys(["tr", "/tr", "table", "/table", "/caption", "/h1", "/h2", "/h3"], "\n")
+_HTML = re.compile(r"(?i)<t[dh][\s>]|</(?:p|div|span|li|pre|code|b|body|html)>|<br ?/?>")
+_NAMED_ROW = re.compile(r"(?im)^ {0,20}(?:row|rank|line) ?\d{1,9} ?[:=]?")
+_ROW_SUM = re.compile(r"(?im)(?<=[0-9])[ |]{1,9}(?:= |(?:sum|total)[:= ]{1,3})[0-9]{1,18} {0,9}$")
+_ARROW = re.compile("[-=]>|[→⟶⇒➔]")
+_BRACKETS = str.maketrans("[](){}<>", " " * 8)
+_SHORT_MARKDOWN_RULE = re.compile(r"(?m)(\A|^[^|+\n]*\n)(\|.*\n)((?:\| ?- ?){2,}+\|) *$")
+_UNDERSCORED_RULE = re.compile(r"(?m)^(?: *_{5,}+|[ |]*+(?:_{3,}+\|){2,}+) *$")
+_RANK = re.compile(r"(?m)^ {0,9}[0-9]{1,9} \|(?=[^|\n]*$)")
+_FILES = re.compile(r"(?m)^ +a(?: +b(?: +[a-z]+)*+)? *$")
 _LATEX_SETUP = re.compile(
     r"\\begin\{(?:array|tabular|longtable)\}(?:\[\w\])?\{(?:[^{}]|\{[^{}]{0,80}\}){0,9999}\}"
     r"|\\(?:begin|end|cline|label|caption|documentclass|usepackage|cellcolor|rowcolor|color|textcolor|phantom)"
@@ -36,32 +41,54 @@ _LATEX_SETUP = re.compile(
 )
 
 
-def plain_rows(text: str) -> str:
-    """The same table as lines of cells. Empty lines come between the layers of a box."""
-    if "&" in text and ("\\\\" in text or "\\begin" in text or "\\cr" in text):
-        return _from_latex(text)
-    if not any(bracket in text for bracket in "[({"):
-        return text
-    text = _CALL.sub(_blanked, without_code(text))
-    if "[,1]" in text and "[1,]" in text:
-        return _from_r(text)
-    return _from_nested_lists(text) or text
-
-
-def without_types(text: str) -> str:
-    """Drop NumPy's type names, which would pass for squares: `np.int64(3)`, `dtype=int32`."""
+def plain(text: str) -> str:
+    """Without HTML, and without NumPy's type names and exponents: `np.int64(3)`, `dtype=int32`, `1.2e+01`."""
+    text = _Page.shown(text) if "<" in text and _HTML.search(text) else text
     text = _WRAPPED_NUMBER.sub(r"\1", text) if "np." in text or "numpy." in text else text
-    return _ARRAY_OPTION.sub("", text) if "dtype=" in text or "shape=(" in text else text
+    text = _ARRAY_OPTION.sub("", text) if "dtype=" in text or "shape=(" in text else text
+    return _EXPONENT.sub(_whole_number, text) if _EXPONENT.search(text[:20_000]) else text
 
 
-def without_exponents(text: str) -> str:
-    """`1.2e+01` as `12`, in the same width."""
+def _whole_number(match: re.Match[str]) -> str:
+    value = float(match[0])
+    return str(int(value)).rjust(len(match[0])) if value.is_integer() and abs(value) < 1e15 else match[0]
 
-    def whole(match: re.Match[str]) -> str:
-        value = float(match[0])
-        return str(int(value)).rjust(len(match[0])) if value.is_integer() and abs(value) < 1e15 else match[0]
 
-    return _EXPONENT.sub(whole, text) if _EXPONENT.search(text[:20_000]) else text
+def plain_lines(text: str) -> tuple[list[str], str | None]:
+    """A table of numbers or symbols as one line a row, with no decoration; and what parts its cells."""
+    if "&" in text and ("\\\\" in text or "\\begin" in text or "\\cr" in text):
+        text = _from_latex(text)
+    elif any(bracket in text for bracket in "[({"):
+        text = _CALL.sub(_blanked, without_code(text))
+        text = _from_r(text) if "[,1]" in text and "[1,]" in text else _from_nested_lists(text) or text
+    text = _SHORT_MARKDOWN_RULE.sub(r"\1\2---", text) if "|-|" in text or "| - |" in text else text
+    text = _UNDERSCORED_RULE.sub("---", text) if "|" in text and "_____" in text else text
+    text = _ARROW.sub("  ", text) if ">" in text or not text.isascii() else text
+    text = _NAMED_ROW.sub(_blanked, without_ranks(text).translate(_BRACKETS))
+    text = _ROW_SUM.sub("", text) if "=" in text or "um" in text or "otal" in text else text
+    lines = _one_row_a_line(text.split("\n"))
+    delimiter = find_delimiter(lines)
+    strays = dict.fromkeys(map(ord, "|;'" if delimiter else "|;',\""), " ")  # Frames, quotes and line ends.
+    strays.pop(ord(delimiter or " "), None)
+    lines = [line if is_rule(line) else line.translate(strays) for line in lines]
+    if delimiter is None:
+        return [line.expandtabs() for line in lines], None
+    return lines if delimiter == "," else [line.rstrip(" ,") for line in lines], delimiter
+
+
+def without_ranks(text: str) -> str:
+    """Drop the labels of a board that this program printed."""
+    return _FILES.sub("---", _RANK.sub(_blanked, text)) if " |" in text and _FILES.search(text) else text
+
+
+def _one_row_a_line(lines: list[str]) -> list[str]:
+    """A matrix on one line has semicolons or slashes between its rows."""
+    numeric = [line for line in lines if re.search("[0-9]", line) and not WORD.search(line[:999])]
+    for separator in ";/" if len(numeric) == 1 else "":
+        parts = numeric[0].strip().rstrip(";").split(separator)
+        if len(parts) > 1 and all(re.search(r"\S[ ,]+\S", part) for part in parts):
+            return parts
+    return lines
 
 
 def without_code(text: str) -> str:
@@ -79,20 +106,44 @@ def _blanked(match: re.Match[str]) -> str:
     return " " * len(match[0])
 
 
-def without_html(text: str) -> str:
-    """Only what a browser would show, with a line for each row of a table and bars between its cells."""
-    if not re.search(r"(?i)<t[dh][\s>]|</(?:p|div|span|li|pre|code|b|body|html)>|<br ?/?>", text):
-        return text
-    text = _UNSEEN_HTML.sub(" ", text)
-    if re.search(r"(?i)<t[dh][\s>]", text):
-        text = " ".join(re.sub(r"(?i)<br ?/?>", " ", text).split())
-    text = _TAG.sub(lambda tag: _TAG_TEXT.get(f"{tag[1]}{tag[2].lower()}", ""), text)
-    lines = html.unescape(re.sub(r"(&#[0-9]{8})[0-9]+", r"\1", text)).replace("\xa0", " ").split("\n")
-    if not any("\0" in line for line in lines):
-        return "\n".join(lines)
-    return "\n".join(
-        line.replace("\0", "|").strip() + ("|" if "\0" in line else "") for line in lines if line.strip()
-    )
+class _Page(HTMLParser):
+    """What a browser would show, with a line for each row of a table and bars between its cells."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.parts: list[str] = []
+        self.hidden = self.in_row = False
+
+    @classmethod
+    def shown(cls, html: str) -> str:
+        page = cls()
+        try:
+            page.feed(f"{html}</table>")
+        except (AssertionError, ValueError):  # So the parser reports a bad declaration, or a huge `&#...;`.
+            raise InputError("the HTML is damaged") from None
+        return re.sub(r"\|\n\s*\|", "|\n|", "".join(page.parts)).replace(_TABLE_END, "\n")
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self.hidden = tag in ("style", "script", "title")
+        if tag in ("td", "th"):
+            self.parts.append("|")
+            self.in_row = True
+        elif tag == "tr" or (tag in ("br", "li", "table") and not self.in_row):
+            self._end_line()
+
+    def handle_endtag(self, tag: str) -> None:
+        self.hidden = False
+        if tag in ("tr", "table", "caption", "h1", "h2", "h3"):
+            self._end_line()
+        self.parts.append({"span": " ", "div": " ", "p": " ", "table": _TABLE_END}.get(tag, ""))
+
+    def handle_data(self, data: str) -> None:
+        if not self.hidden:
+            self.parts.append(re.sub(r"\s", " ", data) if self.in_row else data.replace("\xa0", " "))
+
+    def _end_line(self) -> None:
+        self.parts.append("|\n" if self.in_row else "\n")
+        self.in_row = False
 
 
 def _from_latex(text: str) -> str:
@@ -120,7 +171,7 @@ def _from_r(text: str) -> str:
 
 def _from_nested_lists(text: str) -> str | None:
     """Each innermost pair of brackets is a row, if such rows hold most of the text."""
-    groups = [group for group in GROUP.finditer(text) if re.search(r"[^\s,][\s,]+[^\s,]", group[1][:999])]
+    groups = [group for group in _GROUP.finditer(text) if re.search(r"[^\s,][\s,]+[^\s,]", group[1][:999])]
     weights: Counter[str] = Counter()
     for group in groups:
         weights[group[0][0]] += len(group[1])

@@ -18,15 +18,13 @@ from knightstour.model.squares import parse_moves
 from knightstour.read.captions import skipped_note
 from knightstour.read.hints import Reading, UnknownLayout
 from knightstour.read.saved import body_text, json_object
-from knightstour.read.source import Source
 
 _FRAME_WORDS = {"tour_section", "eof", "-1", "tour", "path", "name", "vertex", "node"}
 _ARROWS = {"->", "=>", "-", "--", ">", "→"}
 
 
-def read_names(data: bytes | str, graph: Board) -> Reading:
+def read_names(text: str, graph: Board) -> Reading:
     """A JSON list, the JSON of `solve`, or names between spaces, commas, arrows or line ends."""
-    text = Source(data).text
     if (fields := json_object(text)) is not None:
         if not isinstance(fields.get("path"), list):
             return read_names(body_text(fields), graph)

@@ -10,8 +10,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from knightstour.model.arrays import Ints
+from knightstour.model.errors import InputError
 from knightstour.read.hints import Hints
 
+_MAX_COMPARED = 100_000
 _MIN_SQUARES = 6  # A shorter list that repeats its squares is more likely a walk that doubles back.
 
 
@@ -32,6 +34,8 @@ class Order:
 
 def orders(points: Ints, hints: Hints, rows_go_up: bool = False) -> Iterator[Order]:
     """The orders that may be meant, likeliest first. `rows_go_up` is for the ranks of chess."""
+    if _goes_round_twice(points):
+        raise InputError("the input seems to hold several tours: put an empty line between them")
     paired = len(points) >= 4 and len(points) % 2 == 0
     follows = (points[1:-1:2] == points[2::2]).all(axis=1) if paired else np.zeros(1, bool)
     if hints.layout not in ("moves", "successors"):
@@ -55,6 +59,15 @@ def orders(points: Ints, hints: Hints, rows_go_up: bool = False) -> Iterator[Ord
         in_reading_order = np.lexsort([*points.T[:0:-1], rows])
         moves = np.column_stack([np.arange(len(points)), np.argsort(in_reading_order)])
         yield chained(moves, one_way=True).moved(lambda path: points[in_reading_order[path[:, 0]]])
+
+
+def _goes_round_twice(points: Ints) -> bool:
+    """Whether the list visits all its squares, and then all of them again."""
+    if len(points) > _MAX_COMPARED or len(points) < 2 * (size := len(distinct_rows(points)[0])) - 1:
+        return False
+    return size > _MIN_SQUARES and all(
+        len(distinct_rows(part)[0]) == size for part in (points[:size], points[-size:])
+    )
 
 
 def _is_full(points: Ints) -> bool:

@@ -20,6 +20,7 @@ from knightstour.model.squares import Shape, Square
 DATA_FORMATS = ("txt", "csv", "json", "npy")
 JSON_VERSION = 1
 JSON_VERSION_WITH_RULES = 2  # A release that would drop required and forbidden moves refuses it.
+NPY_HOLES_TAG = b"\nknightstour: 0 is a hole\n"  # It follows the array, where NumPy does not look.
 WINDOW_SQUARES = 1 << 18
 
 Window = tuple[slice, ...]
@@ -42,6 +43,8 @@ def write_npy(board: Board, grid: GridSource, stream: IO[bytes]) -> None:
     np.lib.format.write_array_header_1_0(stream, header)
     for _, window in _windows(board.shape):
         stream.write(np.ascontiguousarray(grid(window), dtype).data)
+    if board.holes is not None:
+        stream.write(NPY_HOLES_TAG)
 
 
 def write_grid(board: Board, grid: GridSource, format: str, stream: IO[bytes]) -> None:
