@@ -214,7 +214,8 @@ def _read(
     elif isinstance(board, list | tuple) and all(isinstance(row, str) for row in board):
         board = Source("\n".join(board))
     source = load(board, encoding) if is_loadable(board) else None
-    if is_picture(picture := source.data if source else board):
+    picture: Any = source.data if source else board
+    if is_picture(picture):
         _refuse_unused("a picture", read_as=read_as, encoding=encoding)
         reading = read_image(picture, _picture_size(size), hole)
         return [Posed(reading.board, reading.text)]

@@ -10,7 +10,7 @@ import numpy as np
 
 from knightstour.model.arrays import Floats
 from knightstour.model.errors import InputError, quoted
-from knightstour.model.network import Network, require_network_size
+from knightstour.model.network import Network, require_network_size, tuple_name
 from knightstour.model.words import counted, listed
 from knightstour.read.posed import Posed
 
@@ -69,6 +69,11 @@ class Draft:
         if left_out := [counted(number, noun) for noun, number in spare.items() if number]:
             said.append(f"leaving out {listed(left_out)}")
         return Posed(self.network(), ", ".join(said + self.notes))
+
+
+def vertex_name(written: str) -> str:
+    """A tuple has one name, however it is spaced."""
+    return tuple_name(written) if written.startswith("(") and written.endswith(")") else written
 
 
 def graph_from_neighbours(graph: Any) -> Network:

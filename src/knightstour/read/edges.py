@@ -4,24 +4,30 @@ from __future__ import annotations
 
 import csv
 import re
+import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
+from knightstour.model.advice import Advice
 from knightstour.model.errors import InputError, quoted
-from knightstour.model.network import require_network_size, tuple_name
-from knightstour.read.drafts import Draft
+from knightstour.model.network import require_network_size
+from knightstour.read.drafts import Draft, vertex_name
 
-_COMMENT = re.compile(r"""^["']?(#|%|//).*|\s#.*""")
+_COMMENT = re.compile(r"""^["']?(#|%|//|```).*|\s#.*""")
+_CONTENT = re.compile(r'[^\s,;|"]+')
 _STATED = re.compile(r"(?mi)^[#%] *+(directed|undirected|asym|sym)\b")  # As we, SNAP and KONECT write it.
 _DATA = re.compile(r"\{.*\}$")  # NetworkX ends each line with the edge's attributes.
 _LINK = re.compile(r"\s*(<->|-?>|→)\s*|\s+(?:--?|[–—])\s+")
+_TWO_WORDS = re.compile(r"\w++[ \t]++\w++")
 _WORD = re.compile(r'\([^()]*\)(?!\S)|"[^"]*"|\S+')
-_NAME = re.compile(r'\([^()]*\)|"[^"]*"|[0-9]+(,[0-9]+)+|[^,;<"]+')
+_NAME = re.compile(r'\([^()]*\)|"[^"]*"|[0-9]+(,[0-9]+)+|([^,;<"()]++|\([^()]*\))+')
 _WEIGHT = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_FLOAT = re.compile(r"[0-9]+\.0+|[0-9]\.[0-9]+e\+0[0-9]")
 _TAIL = re.compile(r"(?i)(source|from|src|start|tail|origin)[ _]?(node|vertex|id)?|u|(node|vertex)[ _]?[1a]")
 _HEAD = re.compile(r"(?i)(target|to|dst|end|head|dest\w*)[ _]?(node|vertex|id)?|v|(node|vertex)[ _]?[2b]")
 _SEPARATORS = (" ", "\t", ";", ",", "|")
 _SAMPLED_LINES = 20
+_LONGEST_EDGE = 2_000  # Characters.
 
 
 class _Row(NamedTuple):
@@ -40,10 +46,6 @@ class _Row(NamedTuple):
         named = len(self.cells) in (2, 3) and all(map(_NAME.fullmatch, self.names))
         return named and all(map(_WEIGHT.fullmatch, self.cells[2:]))
 
-    @property
-    def is_numeric(self) -> bool:
-        return all(map(str.isdecimal, self.names))
-
     def refusal(self, problem: str) -> InputError:
         return InputError(f"line {self.number} {problem}: {quoted(self.line)}")
 
@@ -57,7 +59,7 @@ def stated_kind(text: str) -> str | None:
 def read_edges(text: str, kind: str | None = None) -> Draft:
     """`kind` is "arcs" or "edges", if the user said which."""
     stripped = (_COMMENT.sub("", line).strip(" ") for line in text.split("\n"))
-    lines = [(number, line) for number, line in enumerate(stripped, 1) if line.strip(' \t,;|"')]
+    lines = [(number, line) for number, line in enumerate(stripped, 1) if _CONTENT.search(line)]
     require_network_size(0, len(lines))
     while lines and lines[-1][1] in ("-1", "EOF"):  # TSPLIB's end marks.
         lines.pop()
@@ -77,14 +79,18 @@ def read_edges(text: str, kind: str | None = None) -> Draft:
         _refuse_strays(edges)
     draft, directed = Draft("an edge list"), (kind or stated_kind(text)) == "arcs"
     for row in edges:
-        one, other = (tuple_name(name) if re.fullmatch(r"\(.*,.*\)", name) else name for name in row.names)
-        draft.join(one.strip('"'), other.strip('"'), directed or row.one_way)
+        one, other = row.names
+        draft.join(vertex_name(one.strip('"')), vertex_name(other.strip('"')), directed or row.one_way)
     draft.notes += [f"line {row.number} skipped" for row in rows[: len(rows) - len(edges)]]
     draft.notes += ["weights ignored"] if len(edges[0].cells) > 2 else []
     return draft
 
 
 def _row(number: int, line: str, separator: str) -> _Row:
+    if len(line) > _LONGEST_EDGE:
+        return _Row(number, line, [], False)
+    if separator == " " and _TWO_WORDS.fullmatch(line):  # Most lines of most long files.
+        return _Row(number, line, line.split(), False)
     bare = _DATA.sub("", line).rstrip(" \t,;|")
     one_way = any(link in (">", "->", "→") for link in _LINK.findall(bare)) and separator == " "
     if separator == " ":
@@ -94,8 +100,16 @@ def _row(number: int, line: str, separator: str) -> _Row:
     elif pair := re.fullmatch(rf"(\([^()]*\)) *[{separator}] *(\([^()]*\))", bare):
         cells = list(pair.groups())
     else:
-        cells = [cell.strip() for cell in next(csv.reader([bare[:10_000]], delimiter=separator), [])]
-    return _Row(number, line, cells, one_way)
+        cells = [cell.strip() for cell in next(csv.reader([bare], delimiter=separator), [])]
+        cells = [f'"{cell}"' if f'"{cell}"' in bare and "," in cell else cell for cell in cells[:2]] + cells[
+            2:
+        ]
+    return _Row(number, line, [*map(_whole, cells[:2]), *cells[2:]], one_way)
+
+
+def _whole(name: str) -> str:
+    """NumPy and spreadsheets may write the vertex 7 as 7.0."""
+    return f"{float(name):.0f}" if _FLOAT.fullmatch(name) and float(name).is_integer() else name
 
 
 def _table(lines: list[tuple[int, str]]) -> list[_Row]:
@@ -113,6 +127,8 @@ def _table(lines: list[tuple[int, str]]) -> list[_Row]:
 
 def _without_margin(rows: list[_Row]) -> list[_Row]:
     """A spreadsheet's empty first columns. A title may stand in them."""
+    if not any(row.cells[:1] == [""] for row in rows[:_SAMPLED_LINES]):
+        return rows
     wide = [row for row in rows if sum(map(bool, row.cells)) > 1]
     margin = min((list(map(bool, row.cells)).index(True) for row in wide), default=0)
     return [row._replace(cells=row.cells[margin:]) for row in rows] if margin else rows
@@ -141,8 +157,9 @@ def _is_header(row: _Row) -> bool:
 
 def _without_heading(rows: list[_Row]) -> list[_Row]:
     """Titles and a header go, and then a line of counts."""
-    uses = Counter(name for row in rows if row.is_edge for name in row.names)
-    numbered = 2 * sum(row.is_numeric for row in rows) > len(rows)
+    body = [row for row in rows[:_SAMPLED_LINES] if row.is_edge] + rows[_SAMPLED_LINES:]
+    uses = Counter(name for row in body for name in row.names)
+    numbered = 2 * sum(map(str.isdecimal, uses)) > len(uses)
     start = 0
     while start < min(len(rows) - 1, _SAMPLED_LINES) and _is_title(rows[start], uses, numbered):
         start += 1
@@ -155,17 +172,17 @@ def _is_title(row: _Row, uses: Counter[str], numbered: bool) -> bool:
     if row.is_edge:
         is_wordy = numbered and all(re.match(r"[^\W\d]", name) for name in row.names)
         return (is_wordy or _is_header(row)) and all(uses[name] == 1 for name in row.names)
-    words = re.findall(r"[^\s,;|\"]+", row.line)
+    words = _CONTENT.findall(row.line)
     if not words[0][0].isalpha() or words[0] in uses:
         return False
     if len(words) == 1:
         return not any(words[0][:cut] in uses for cut in range(1, min(len(words[0]), 100)))
-    return len(words) > 3 or not any(word in uses for word in words if not word.isdecimal())
+    return not any(word in uses for word in words if not word.isdecimal())
 
 
 def _is_counts(first: _Row, rest: list[_Row]) -> bool:
     """Whether the line gives the number of vertices, and perhaps of edges, of those that follow."""
-    if len(first.cells) > 2 or not all(re.fullmatch("[0-9]{1,9}", cell) for cell in first.cells):
+    if len(first.cells) not in (1, 2) or not all(re.fullmatch("[0-9]{1,9}", cell) for cell in first.cells):
         return False
     names = {name for row in rest for name in row.names}
     match list(map(int, first.cells)):
@@ -184,10 +201,22 @@ def _is_counts(first: _Row, rest: list[_Row]) -> bool:
 
 
 def _refuse_strays(edges: list[_Row]) -> None:
-    """One line of words among numbers, or a first or last line that touches no other, is hardly an edge."""
+    """Likely slips: the one name of another form, one spelt two ways, and an outer line that touches none."""
     uses = Counter(name for row in edges for name in row.names)
-    wordy = [row for row in edges if not row.is_numeric]
-    lonely = [row for row in edges if all(uses[name] == 1 for name in row.names)]
-    strays = wordy if len(wordy) == 1 else [row for row in lonely if row in (edges[0], edges[-1])]
+    forms = {name: re.sub("[0-9]+", "9", name) for name in uses}
+    usual = Counter(forms.values()).most_common(1)[0][0]
+    unusual = {name for name, form in forms.items() if form != usual}
+    once = {name for name, count in uses.items() if count == 1}
+    odd = [row for row in edges if not unusual.isdisjoint(row.names)]
+    lonely = [row for row in edges if once.issuperset(row.names)]
+    strays = odd if len(odd) == 1 else [row for row in lonely if row in (edges[0], edges[-1])]
+    spellings = Counter(map(_loosely, uses))
+    misspelt = {name for name in once if spellings[_loosely(name)] > 1}
+    strays += [row for row in edges if not misspelt.isdisjoint(row.names)]
     if len(edges) > 2 and strays and len(lonely) < 3:
-        raise strays[0].refusal("is unlike the other edges (if it is a title, put # before it)")
+        text = strays[0].refusal("is unlike the other edges").text
+        raise InputError(text, Advice("Put # before it, or if it is an edge give {}", "read_as", "edges"))
+
+
+def _loosely(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")

@@ -10,18 +10,26 @@ from typing import Any
 
 from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.words import counted
-from knightstour.read.drafts import Draft, positions_of
+from knightstour.read.drafts import Draft, positions_of, vertex_name
 
 # The libraries that read these formats are slow, and DOT's doubles its time with each level of braces.
-MAX_CHARACTERS = {"GraphML": 16_000_000, "GML": 16_000_000, "graph6": 500_000, "DOT": 200_000}
+MAX_MARKUP_CHARACTERS = 16_000_000
+MAX_GRAPH6_CHARACTERS = 500_000
+MAX_DOT_CHARACTERS = 200_000
 MAX_DOT_NESTING = 5
 
+_LIMITS = {
+    "GraphML": MAX_MARKUP_CHARACTERS,
+    "GML": MAX_MARKUP_CHARACTERS,
+    "graph6": MAX_GRAPH6_CHARACTERS,
+    "DOT": MAX_DOT_CHARACTERS,
+}
 _NUMBER = re.compile(r"[0-9]{1,18}")
 _SETTING = re.compile(r"([A-Za-z_]+)\s*:?\s*(.*)")
 _TSPLIB_SECTIONS = ("EDGE_DATA", "FIXED_EDGES")
 _TSPLIB_SETTINGS = ("NAME", "COMMENT", "TYPE", "DIMENSION", "EDGE_DATA_FORMAT", "EOF")
 _DOT_NAME = re.compile(r'"((?:\\.|[^"\\])*)"|(<.*>|[^:]*)', re.DOTALL)  # A port may follow.
-_DOT_REMARK = re.compile(r'"(?:\\.|[^"\\])*+"|//.*|^#.*|/\*(?s:.*?)\*/', re.MULTILINE)
+_DOT_REMARK = re.compile(r'"(?:\\.|[^"\\])*+"|//.*|^#.*|/\*(?s:.*?)(?:\*/|\Z)', re.MULTILINE)
 _SIGNS = {
     "GraphML": re.compile(r"<graphml\b"),
     "GML": re.compile(r"(?m)^[ \t]*+graph\s*+\["),
@@ -40,7 +48,7 @@ def graph_format(text: str) -> str | None:
 
 
 def read_graph(text: str, format: str) -> Draft:
-    if len(text) > (most := MAX_CHARACTERS.get(format, len(text))):
+    if len(text) > (most := _LIMITS.get(format, len(text))):
         raise LimitError(
             f"the {format} file is past the limit of {most:,} characters: save it as an edge list"
         )
@@ -152,7 +160,7 @@ def _read_gml(text: str, draft: Draft) -> None:
 
 def _is_graph6(text: str) -> bool:
     """The first letter gives the number of vertices, and that gives the length of the line."""
-    line = text[: MAX_CHARACTERS["graph6"]].lstrip().partition("\n")[0].strip()
+    line = text[:MAX_GRAPH6_CHARACTERS].lstrip().partition("\n")[0].strip()
     if not re.fullmatch("[B-~][?-~]+", line):
         return line.startswith(">>graph6<<")
     digits = line[1:4] if line[0] == "~" else line[0]
@@ -172,7 +180,7 @@ def _read_graph6(text: str, draft: Draft) -> None:
 
 def _take(graph: Any, names: list[Any], draft: Draft) -> None:
     """From a NetworkX graph, with a name for each of its nodes."""
-    vertices = {node: draft.vertex(str(name)) for node, name in zip(graph, names, strict=True)}
+    vertices = {node: draft.vertex(vertex_name(str(name))) for node, name in zip(graph, names, strict=True)}
     draft.edges = [(vertices[one], vertices[other], graph.is_directed()) for one, other in graph.edges()]
     draft.positions = positions_of(data.get("graphics", data) for data in graph.nodes.values())
 

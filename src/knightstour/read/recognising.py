@@ -21,10 +21,11 @@ from knightstour.read.matrices import could_be_adjacency, matrix_draft, read_mat
 from knightstour.read.posed import Posed
 from knightstour.read.saved_parts import read_parts
 from knightstour.read.saved_puzzles import read_puzzles
-from knightstour.read.source import Source, simplified
+from knightstour.read.source import Source
 
 EDGE_SUFFIXES = (".edges", ".edgelist", ".edge", ".el", ".hcp", ".col")
 _BOARD_SIGNS = re.compile(r"(?i)\W*|_+|0+|-1|[xo]|true|false")
+_THREE_NUMBERS = re.compile(r"(?m)^([ \t,;]*+[0-9]++){3}[ \t,;]*+$")
 _AS_BOARD = Advice("For the board, give {}", "read_as", "board")
 _AS_MATRIX = Advice("For an adjacency matrix, give {}", "read_as", "matrix")
 _AS_EDGES = Advice("For an edge list, give {}", "read_as", "edges")
@@ -64,7 +65,8 @@ def _announced(source: Source) -> list[Posed]:
     if tours := read_parts(source):
         return [Posed(tours.board, f"the {tours.board}, from saved parts", tours.piece)]
     if (fields := saved.json_object(text)) is None:
-        return [read_graph(text, format).posed()] if (format := graph_format(text)) else []
+        format = graph_format(text)
+        return [read_graph(text, format).posed()] if format else []
     match fields:
         case {"path": [str(), *_], "shape": [1, _]}:
             raise InputError("this is a tour of a graph, which does not hold the graph's edges")
@@ -106,9 +108,11 @@ def _board_or_edges(text: str) -> Posed:
         draft = read_edges(text)
     except InputError as problem:
         if _lists_pairs(text):
-            raise InputError(f"as an edge list, {problem.text}", _AS_BOARD) from None
+            raise InputError(f"as an edge list, {problem.text}", *problem.advice, _AS_BOARD) from None
         return _board(text, None)
     shared = _shared_vertices(draft)
+    if shared > 2 and not _THREE_NUMBERS.search(text):  # Those may be a label and a row of a board.
+        return draft.posed()
     try:
         board = _board(text, None)
     except InputError as problem:
@@ -140,7 +144,7 @@ def _lists_pairs(text: str) -> bool:
 
 
 def _board(text: str, hole: str | None) -> Posed:
-    reading = read_board_text(simplified(text), Hints(hole=hole))
+    reading = read_board_text(text, Hints(hole=hole))
     return Posed(reading.board, reading.text)
 
 
