@@ -27,6 +27,8 @@ def graph(
     >>> graph("3x4")[0, 0]
     [(1, 2), (2, 1)]
     """
+    if on_board.get("clues"):
+        raise InputError("a graph holds only the moves, so it cannot take clues")
     request = make_request(board, piece=piece, topology=topology, forbid=forbid, **on_board)
     moves = request.graph()
     require_memory(300 * len(moves) + 50 * len(moves.targets), f"the graph of the {request.board}")

@@ -6,12 +6,13 @@ import os
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args, overload
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Unpack, get_args, overload
 
 import numpy as np
 
 from knightstour.api.inputs import (
     DEFAULT_PIECE,
+    BoardKeywords,
     BoardLike,
     PieceLike,
     make_request,
@@ -123,6 +124,7 @@ def solve(  # type: ignore[misc]
     tie_break: TieBreak | None = None,
     attempts: int | None = None,
     merge_loops: bool = False,
+    **on_board: Unpack[BoardKeywords],
 ) -> Tour | TourSet:
     """A checked tour. Raises NoTour, with its reason, if there is none, and Undecided if time runs out.
 
@@ -138,7 +140,7 @@ def solve(  # type: ignore[misc]
     """
     request = make_request(
         board, piece=piece, topology=topology, closed=closed, start=start, end=end, path=path,
-        require=require, forbid=forbid, symmetry=symmetry, halves=halves,
+        require=require, forbid=forbid, symmetry=symmetry, halves=halves, **on_board,
     )  # fmt: skip
     search = Search(
         method=method, trim=trim, parts=parts, fewest=fewest, most=most, prove=prove,
@@ -207,13 +209,16 @@ def locate(
     end: SquareLike | None = None,
     seed: int | None = None,
     time_limit: float | None = None,
+    **on_board: Unpack[BoardKeywords],
 ) -> list[Place]:
     """Places in the tour that `solve` gives: first the steps (from 1), then the squares.
 
     >>> locate("1000000000x1000000000", start="0,0", steps=[1])
     [Place(step=1, square=(0, 0))]
     """
-    request = make_request(board, piece=piece, topology=topology, closed=closed, start=start, end=end)
+    request = make_request(
+        board, piece=piece, topology=topology, closed=closed, start=start, end=end, **on_board
+    )
     return locate_in(request, steps, squares, Search(seed=seed, time_limit=time_limit))
 
 
@@ -239,6 +244,7 @@ def starts(
     require: Iterable[MoveLike] = (),
     forbid: Iterable[MoveLike] = (),
     time_limit: float | None = None,
+    **on_board: Unpack[BoardKeywords],
 ) -> list[Square]:
     """The squares that a tour can start from, in reading order. Empty if there is no tour.
 
@@ -246,7 +252,14 @@ def starts(
     13
     """
     request = make_request(
-        board, piece=piece, topology=topology, closed=closed, end=end, require=require, forbid=forbid
+        board,
+        piece=piece,
+        topology=topology,
+        closed=closed,
+        end=end,
+        require=require,
+        forbid=forbid,
+        **on_board,
     )
     return list(map(request.board.public, starts_of(request, Clock(time_limit))))
 

@@ -139,7 +139,8 @@ def _named_columns(rows: list[_Row]) -> list[_Row]:
     header = next((row for row in rows[:_SAMPLED_LINES] if len(row.cells) > 2 and _is_header(row)), None)
     if header is None:
         return rows
-    ends = [next(at for at, cell in enumerate(header.cells) if end.fullmatch(cell)) for end in (_TAIL, _HEAD)]
+    titles = [cell.strip('"') for cell in header.cells]
+    ends = [next(at for at, cell in enumerate(titles) if end.fullmatch(cell)) for end in (_TAIL, _HEAD)]
 
     def picked(row: _Row) -> _Row:
         if row.number < header.number:
