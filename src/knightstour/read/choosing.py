@@ -68,9 +68,8 @@ def choose(readers: Sequence[Reader], hints: Hints, is_vouched: bool = False) ->
                 break
         if any(points.belief == Belief.SURE for points, _ in scored):
             break
-    points, best = max(scored, key=lambda pair: pair[0], default=(None, None))
-    if points and best and (points.belief or is_vouched):
-        return best
+    if believed := [pair for pair in scored if pair[0].belief or is_vouched]:
+        return max(believed, key=lambda pair: pair[0])[1]
     raise problems[0] if problems else _not_understood([reading for _, reading in scored], hints)
 
 
