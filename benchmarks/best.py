@@ -14,9 +14,9 @@ import numpy as np
 
 import knightstour as kt
 from benchmarks.harness import Bench, Run, ours, run_once
-from knightstour.model.clock import Clock
-from knightstour.model.limits import usable_cores
 from knightstour.model.request import Request
+from knightstour.runtime.clock import Clock
+from knightstour.runtime.machine import usable_cores
 from knightstour.solving.best.scoring import scoring_pairs
 
 _STARTUP_SECONDS = 2  # The targets are for the whole command, so the search gets this much less.

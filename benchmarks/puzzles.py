@@ -9,10 +9,10 @@ import numpy as np
 
 import knightstour as kt
 from benchmarks.harness import Bench, ours
-from knightstour.model.clock import Clock
+from knightstour.reduce.task import Task
+from knightstour.runtime.clock import Clock
 from knightstour.solving.deduction.search import Search
 from knightstour.solving.deduction.worksheet import Worksheet
-from knightstour.solving.task import Task
 
 DATA = Path(__file__).parent / "data"
 HUNT_SECONDS = 600

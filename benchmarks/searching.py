@@ -6,7 +6,7 @@ from benchmarks.harness import Bench, ours, python, run_once
 SEARCH = """
 import time
 import knightstour as kt
-from knightstour.model.clock import Clock
+from knightstour.runtime.clock import Clock
 from knightstour.model.graph import move_graph
 from knightstour.solving.branching.search import count_loops
 
@@ -18,7 +18,7 @@ print(count_loops(graph, Clock()).loops, time.perf_counter() - started)
 CROSSINGS = """
 import knightstour as kt
 from knightstour.counting.scores import exact_distribution
-from knightstour.model.clock import Clock
+from knightstour.runtime.clock import Clock
 from knightstour.model.request import Request
 
 print(sum(exact_distribution(Request(kt.Board((6, 8)), closed=True), "crossings", Clock()).values()) // 2)

@@ -9,7 +9,7 @@ CLOSED_9X10 = 19_381_952_998_732_022_416_892
 _MEASURED = """
 import json, shlex
 from knightstour.cli.main import run
-from knightstour.counting.engine import Engine
+from knightstour.sweep.engine import Engine
 close, figures = Engine.close, dict()
 def noting(engine):
     figures.update(peak_states=engine.sweeper.peak, disk=engine.sweeper.store.disk_bytes)

@@ -10,13 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
-from knightstour.model.clock import Clock
-from knightstour.model.errors import NoTour
 from knightstour.model.graph import move_graph
 from knightstour.model.piece import KNIGHT, PIECES, Piece
 from knightstour.model.request import Request
+from knightstour.outcome.errors import NoTour
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock
 from knightstour.solving.general import solve_on_graph
 from knightstour.solving.tiles.building import (
     TILE_PIECES,

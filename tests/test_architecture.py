@@ -11,17 +11,9 @@ import surface
 import knightstour as kt
 
 LAYERS = [
-    "model",
-    "theory",
-    "solving",
-    "counting",
-    "special",
-    "write",
-    "read",
-    "drawing",
-    "api",
-    "web",
-    "cli",
+    *("outcome", "runtime", "model", "check", "reduce", "theory", "solving", "sweep", "counting"),
+    *("puzzles", "verse", "magic_tours", "uncrossed_paths", "history"),
+    *("write", "read", "drawing", "api", "web", "cli"),
 ]
 PACKAGE = Path(kt.__file__).parent
 
@@ -42,9 +34,15 @@ def test_each_layer_imports_only_from_those_before_it():
             assert used <= set(LAYERS[: place + 1]), path
 
 
+def test_every_package_has_its_place_and_hides_no_public_name():
+    """Importing `knightstour.solve.x` would put the package in the place of the function `solve`."""
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS)
+    assert not set(LAYERS) & set(kt.__all__)
+
+
 def test_the_checker_does_not_use_the_move_graph():
-    for name in ("legality", "tour"):
-        assert "knightstour.model.graph" not in set(imported_modules(PACKAGE / f"model/{name}.py"))
+    for name in ("legality", "tours", "faults"):
+        assert "knightstour.model.graph" not in set(imported_modules(PACKAGE / f"check/{name}.py"))
 
 
 @pytest.fixture(scope="module")
@@ -74,11 +72,6 @@ def test_every_documented_kind_of_reason_is_pinned():
     kinds = [kind for row in table.splitlines()[2:] for kind in re.findall("`(.*?)`", row.split("|")[1])]
     assert len(kinds) > 10
     assert [kind for kind in kinds if f'"reason.kind={kind}"' not in surface.PINNED.read_text("utf-8")] == []
-
-
-def test_type_checkers_see_every_public_name():
-    tree = ast.parse((PACKAGE / "__init__.py").read_text())
-    assert {node.asname for node in ast.walk(tree) if isinstance(node, ast.alias)} - {None} == set(kt.__all__)
 
 
 def test_a_saved_tour_of_format_1_opens_whole():

@@ -11,8 +11,9 @@ from typing import IO, Any
 import numpy as np
 
 from knightstour.api.inputs import load_source
-from knightstour.model.errors import InputError, LimitError, quoted
+from knightstour.history.gallery import HistoricTour, find_historic
 from knightstour.model.tour import Tour
+from knightstour.outcome.errors import InputError, LimitError, quoted
 from knightstour.read.hints import Hints, Reading
 from knightstour.read.limits import MAX_CELLS, require_cells
 from knightstour.read.names import names_reading, read_names
@@ -21,7 +22,6 @@ from knightstour.read.paths import path_reading
 from knightstour.read.source import Source
 from knightstour.read.tours import read_tours
 from knightstour.read.values import read_array
-from knightstour.special.gallery import HistoricTour, find_historic
 
 TourLike = (
     str

@@ -12,14 +12,14 @@ from knightstour.api.inputs import whole_number
 from knightstour.counting import exact
 from knightstour.counting.classes import check_classes_wanted
 from knightstour.counting.distributions import estimate_by_score
-from knightstour.counting.engine import Engine, Resources
 from knightstour.counting.enumeration import MAX_COUNT_SQUARES
 from knightstour.counting.estimate import MAX_ESTIMATE_SQUARES
 from knightstour.counting.moves import count_by_move
 from knightstour.counting.strips import MAX_MODULUS
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, LimitError
 from knightstour.model.request import Request
+from knightstour.outcome.errors import InputError, LimitError
+from knightstour.runtime.clock import Clock
+from knightstour.sweep.engine import Engine, Resources
 
 _SHORT_STRIP = 200  # Up to this length, an exact count is about as quick as working out the endless strip.
 

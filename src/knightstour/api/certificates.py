@@ -9,15 +9,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from knightstour.check.certificates.checker import check
+from knightstour.check.certificates.question import Rejected
 from knightstour.model.board import Board
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, LimitError, NoTour, Undecided, quoted
 from knightstour.model.network import Network
 from knightstour.model.request import Request
-from knightstour.model.words import listed, sentence
+from knightstour.outcome.errors import InputError, LimitError, NoTour, Undecided, quoted
+from knightstour.outcome.words import listed, sentence
 from knightstour.read.certificates import files_present, read_certificate
-from knightstour.theory.certificates.checker import check
-from knightstour.theory.certificates.question import Rejected
+from knightstour.runtime.clock import Clock
 from knightstour.write.certificates import STATEMENT, stated_claim, write_certificate
 from knightstour.write.destination import check_writable
 

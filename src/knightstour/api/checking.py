@@ -24,22 +24,22 @@ from knightstour.api.inputs import (
 )
 from knightstour.api.marking import Marks, mark_all
 from knightstour.api.verdict import Alternative, Verdict
-from knightstour.model.advice import Advice
-from knightstour.model.arrays import Mask
+from knightstour.check.faults import Attempt, Fault, find_faults
+from knightstour.check.rules import check_moves
 from knightstour.model.board import Board, parse_shape
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, quoted
-from knightstour.model.faults import Attempt, Fault, find_faults
 from knightstour.model.parts import PartBoard
 from knightstour.model.piece import KNIGHT, Piece
 from knightstour.model.request import Request
-from knightstour.model.rules import check_moves
 from knightstour.model.squares import MoveLike, SquareLike, is_square_name, parse_moves, parse_square
 from knightstour.model.tour import Tour
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError, quoted
 from knightstour.read.choosing import other_rules
 from knightstour.read.hints import Hints, Layout, Reading
 from knightstour.read.limits import require_cells
 from knightstour.read.source import is_loadable, load
+from knightstour.runtime.arrays import Mask
+from knightstour.runtime.clock import Clock
 
 if TYPE_CHECKING:
     from knightstour.api.certificates import CertificateVerdict

@@ -25,6 +25,7 @@ from knightstour.api.inputs import (
 )
 from knightstour.api.outcomes import failure
 from knightstour.api.output import File, check_destination, make_style
+from knightstour.check.rules import SymmetryName
 from knightstour.drawing.chart import chart, duration
 from knightstour.drawing.figure import Figure
 from knightstour.drawing.layout import numbered_by_default
@@ -32,13 +33,12 @@ from knightstour.drawing.pictures import write_animation, write_scene
 from knightstour.drawing.replay import replay
 from knightstour.drawing.svg import svg_text
 from knightstour.model.board import TopologyName, parse_shape
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, LimitError, NoTour, Undecided, one_of
 from knightstour.model.request import Request
-from knightstour.model.rules import SymmetryName
 from knightstour.model.squares import MoveLike, SquareLike, shape_name
 from knightstour.model.tour import Tour
-from knightstour.model.words import counted
+from knightstour.outcome.errors import InputError, LimitError, NoTour, Undecided, one_of
+from knightstour.outcome.words import counted
+from knightstour.runtime.clock import Clock
 from knightstour.solving.classic.blocks import block_events
 from knightstour.solving.classic.events import Event
 from knightstour.solving.classic.running import Settings, check_request, classic_events

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from knightstour.model.errors import InputError
+from knightstour.outcome.errors import InputError
 
 _ONE_MACHINE = {"threads", "memory"}
 _MACHINES = {*_ONE_MACHINE, "checkpoint", "scheduler"}

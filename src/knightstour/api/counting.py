@@ -20,20 +20,20 @@ from knightstour.api.inputs import (
 )
 from knightstour.api.machine import Folder, make_resources
 from knightstour.api.solving import MeasureName
+from knightstour.check.rules import SymmetryName
 from knightstour.counting import exact
 from knightstour.counting.classes import check_classes_wanted, count_by_start, count_classes
 from knightstour.counting.distributions import count_by_score
-from knightstour.counting.engine import Engine, Forecast, Resources
 from knightstour.counting.estimate import MAX_ESTIMATE_SQUARES, Estimate, estimate_tours
 from knightstour.counting.identity import engine_for
 from knightstour.counting.methods import forecast_request
 from knightstour.counting.series import long_axis, series_terms, sweep_name
 from knightstour.model.board import TopologyName
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, LimitError, Undecided
 from knightstour.model.request import Request
-from knightstour.model.rules import SymmetryName
 from knightstour.model.squares import MoveLike, SquareLike
+from knightstour.outcome.errors import InputError, LimitError, Undecided
+from knightstour.runtime.clock import Clock
+from knightstour.sweep.engine import Engine, Forecast, Resources
 from knightstour.theory.bounds import Bound, known_bounds
 
 

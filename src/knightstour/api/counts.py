@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from knightstour.counting.estimate import Estimate
 from knightstour.drawing.bars import BarChart
 from knightstour.drawing.figure import Figure
-from knightstour.model.errors import InputError
 from knightstour.model.request import Request
-from knightstour.model.words import sentence
+from knightstour.outcome.errors import InputError
+from knightstour.outcome.words import sentence
 
 if TYPE_CHECKING:
     from knightstour.counting.distributions import Interval

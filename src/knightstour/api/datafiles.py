@@ -11,11 +11,11 @@ import numpy as np
 from knightstour.drawing.figure import Figure
 from knightstour.drawing.terminal import cell_texts
 from knightstour.model.board import Board
-from knightstour.model.clock import report
-from knightstour.model.errors import InputError
-from knightstour.model.limits import require_memory
 from knightstour.model.squares import Square
 from knightstour.model.tour import CHUNK, Tour
+from knightstour.outcome.errors import InputError
+from knightstour.runtime.clock import report
+from knightstour.runtime.machine import require_memory
 from knightstour.write import writers
 
 

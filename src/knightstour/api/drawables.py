@@ -22,21 +22,21 @@ from knightstour.api.output import File, Picture, Thing, check_picture_destinati
 from knightstour.drawing.figure import Figure
 from knightstour.drawing.pictures import check_drawable
 from knightstour.drawing.subjects import graph_figure, parts_figure
-from knightstour.model.advice import Advice, Naming, as_keyword
+from knightstour.history.gallery import HistoricTour
 from knightstour.model.board import Board
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError
 from knightstour.model.piece import KNIGHT, Piece
 from knightstour.model.request import Request
-from knightstour.model.words import counted
+from knightstour.outcome.advice import Advice, Naming, as_keyword
+from knightstour.outcome.errors import InputError
+from knightstour.outcome.words import counted
+from knightstour.puzzles.values import Puzzle
 from knightstour.read.graphs import graph_format
 from knightstour.read.images import is_picture
 from knightstour.read.recognising import EDGE_SUFFIXES
 from knightstour.read.saved_parts import read_parts
 from knightstour.read.saved_puzzles import read_puzzles
 from knightstour.read.source import Source
-from knightstour.special.gallery import HistoricTour
-from knightstour.special.puzzles.values import Puzzle
+from knightstour.runtime.clock import Clock
 from knightstour.write.destination import check_apart
 from knightstour.write.saved_puzzles import FORMAT as PUZZLES_FORMAT
 
@@ -168,7 +168,7 @@ def _saved(file: Source) -> Drawable | None:
 
 def _solved(request: Request, number: int) -> Puzzle:
     """The file may have been edited, so the answer and the grade are worked out again."""
-    from knightstour.special.puzzles.grading import grade
+    from knightstour.puzzles.grading import grade
 
     found = grade(request, Clock())
     if found.difficulty is None:

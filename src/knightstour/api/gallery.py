@@ -2,8 +2,8 @@
 
 from typing import overload
 
-from knightstour.model.errors import InputError, quoted
-from knightstour.special.gallery import HistoricTour, historic, historic_tours
+from knightstour.history.gallery import HistoricTour, historic, historic_tours
+from knightstour.outcome.errors import InputError, quoted
 
 
 @overload

@@ -6,10 +6,10 @@ from typing import Any, Unpack
 
 from knightstour.api.inputs import DEFAULT_PIECE, BoardKeywords, BoardLike, PieceLike, make_request
 from knightstour.model.board import TopologyName
-from knightstour.model.errors import InputError
-from knightstour.model.limits import require_memory
 from knightstour.model.request import Request
 from knightstour.model.squares import MoveLike
+from knightstour.outcome.errors import InputError
+from knightstour.runtime.machine import require_memory
 from knightstour.write.destination import check_writable, whole_file
 from knightstour.write.graphs import GRAPH_FORMATS, graph_lines
 

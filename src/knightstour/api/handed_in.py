@@ -14,12 +14,12 @@ from typing import Any
 
 from knightstour.api.attempts import gallery_tour
 from knightstour.api.inputs import load_source
-from knightstour.model.clock import report
-from knightstour.model.errors import InputError, LimitError
 from knightstour.model.parts import TourSet
+from knightstour.outcome.errors import InputError, LimitError
 from knightstour.read.limits import require_bytes
 from knightstour.read.saved_parts import read_parts
 from knightstour.read.source import Source, names_file
+from knightstour.runtime.clock import report
 
 MAX_MARKED_FILES = 10_000
 MAX_UNZIPPED_BYTES = 256 * 2**20

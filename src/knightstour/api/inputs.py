@@ -12,17 +12,17 @@ from typing import IO, Any, Protocol, TypedDict, Unpack
 
 import numpy as np
 
-from knightstour.model.advice import Advice
-from knightstour.model.arrays import Mask
+from knightstour.check.rules import LOOP_SYMMETRIES, SYMMETRIES, check_moves, check_shape_rules
 from knightstour.model.board import Board, parse_shape
-from knightstour.model.errors import InputError, one_of, quoted
 from knightstour.model.limits import MAX_GRAPH_SQUARES
 from knightstour.model.piece import KNIGHT, TRAVELLER, Piece
 from knightstour.model.request import Request
-from knightstour.model.rules import LOOP_SYMMETRIES, SYMMETRIES, check_moves, check_shape_rules
 from knightstour.model.squares import MoveLike, SquareLike, is_square_name, parse_moves
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError, one_of, quoted
 from knightstour.read.posed import Posed
 from knightstour.read.source import Source, is_loadable, load
+from knightstour.runtime.arrays import Mask
 
 
 class _Graph(Protocol):
@@ -190,7 +190,7 @@ def load_source(source: Any, encoding: str | None = None) -> Any:
 
     Returns a Source, the HistoricTour, or the thing itself if it is neither a file nor text.
     """
-    from knightstour.special.gallery import find_historic
+    from knightstour.history.gallery import find_historic
 
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
     if 0 < len(name) < _MAX_GALLERY_NAME and not os.path.isfile(name) and (entry := find_historic(name)):

@@ -17,17 +17,18 @@ from knightstour.api.inputs import (
 )
 from knightstour.api.machine import make_resources
 from knightstour.api.outcomes import public_reasons
-from knightstour.counting.engine import Engine
+from knightstour.check.rules import SymmetryName
+from knightstour.check.tours import checked_tours
 from knightstour.counting.enumeration import require_listable, tour_batches
 from knightstour.counting.sampling import urn_of
-from knightstour.model.arrays import Ints
 from knightstour.model.board import TopologyName
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError
 from knightstour.model.request import Request
-from knightstour.model.rules import SymmetryName
 from knightstour.model.squares import MoveLike, SquareLike
-from knightstour.model.tour import Tour, checked_tours
+from knightstour.model.tour import Tour
+from knightstour.outcome.errors import InputError
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock
+from knightstour.sweep.engine import Engine
 
 MAX_SAMPLES = 10_000_000
 

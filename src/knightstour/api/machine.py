@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from knightstour.api.inputs import whole_number
-from knightstour.counting.engine import Resources
-from knightstour.counting.store import default_memory
-from knightstour.model.errors import InputError, quoted
-from knightstour.model.limits import usable_cores
+from knightstour.outcome.errors import InputError, quoted
+from knightstour.runtime.machine import usable_cores
+from knightstour.sweep.engine import Resources
+from knightstour.sweep.store import default_memory
 
 MAX_THREADS = 1024
 _SIZE = re.compile(r"\s*([0-9]{1,18}(?:\.[0-9]{1,9})?)\s*(?:([kmgt])(i?))?b?\s*", re.IGNORECASE)

@@ -15,13 +15,13 @@ from knightstour.api.inputs import (
     whole_number,
 )
 from knightstour.drawing.figure import Figure
-from knightstour.model.arrays import Ints
+from knightstour.magic_tours.structure import quadrant_structure
 from knightstour.model.board import TopologyName
-from knightstour.model.clock import Clock
 from knightstour.model.request import Request
 from knightstour.model.tour import Tour
-from knightstour.model.words import counted
-from knightstour.special.magic.structure import quadrant_structure
+from knightstour.outcome.words import counted
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock
 
 DEFAULT_SECONDS = 60
 
@@ -143,7 +143,7 @@ def magic_of(
     limit = None if limit is None else whole_number(limit, "the limit", 1)
     seed = 0 if seed is None else whole_number(seed, "the seed")
 
-    from knightstour.special.magic.search import INTERRUPTED, magic_tours
+    from knightstour.magic_tours.search import INTERRUPTED, magic_tours
 
     tours, note = magic_tours(request, clock, bool(full), limit, seed)
     return MagicTours(tuple(tours), not note, note, note == INTERRUPTED)

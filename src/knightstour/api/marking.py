@@ -14,9 +14,9 @@ from typing import Any
 
 from knightstour.api.handed_in import MARKS_HEADER, detached, is_readme
 from knightstour.api.verdict import Verdict
-from knightstour.model.advice import Naming, as_keyword
-from knightstour.model.errors import InputError
-from knightstour.model.words import counted, listed
+from knightstour.outcome.advice import Naming, as_keyword
+from knightstour.outcome.errors import InputError
+from knightstour.outcome.words import counted, listed
 from knightstour.write.destination import check_writable, whole_file
 from knightstour.write.writers import spreadsheet_text
 

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from knightstour.model.advice import Naming, as_keyword
-from knightstour.model.errors import InputError, NoTour, Undecided
-from knightstour.model.reason import GraphReason, Reason
 from knightstour.model.request import Request
+from knightstour.outcome.advice import Naming, as_keyword
+from knightstour.outcome.errors import InputError, NoTour, Undecided
+from knightstour.outcome.reason import GraphReason, Reason
 
 EXIT_IMPOSSIBLE, EXIT_BAD_INPUT, EXIT_UNDECIDED, EXIT_FAULT, EXIT_INTERRUPTED = 1, 2, 3, 70, 130
 

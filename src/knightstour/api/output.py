@@ -23,13 +23,13 @@ from knightstour.drawing.style import Style
 from knightstour.drawing.subjects import graph_figure, parts_figure, puzzle_book, tour_figure, witness_figure
 from knightstour.drawing.terminal import MAX_TERMINAL_SQUARES, fits_terminal, grid_text, printable
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError, NoTour, quoted
-from knightstour.model.limits import require_memory
 from knightstour.model.parts import TourSet
 from knightstour.model.piece import KNIGHT
 from knightstour.model.tour import Tour
-from knightstour.model.words import counted
-from knightstour.special.puzzles.values import Puzzle
+from knightstour.outcome.errors import InputError, NoTour, quoted
+from knightstour.outcome.words import counted
+from knightstour.puzzles.values import Puzzle
+from knightstour.runtime.machine import require_memory
 from knightstour.write import writers
 from knightstour.write.destination import check_apart, check_writable, whole_file
 

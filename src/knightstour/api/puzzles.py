@@ -16,12 +16,12 @@ from knightstour.api.inputs import (
     pose,
     whole_number,
 )
-from knightstour.model.clock import Clock, report
-from knightstour.model.errors import Undecided, one_of
 from knightstour.model.request import Request
 from knightstour.model.squares import MoveLike, SquareLike
+from knightstour.outcome.errors import Undecided, one_of
+from knightstour.puzzles.values import DIFFICULTIES, Grade, Puzzle
 from knightstour.read.posed import Posed
-from knightstour.special.puzzles.values import DIFFICULTIES, Grade, Puzzle
+from knightstour.runtime.clock import Clock, report
 
 MAX_PUZZLES = 1000
 PATTERNS = ("half-turn", "quarter-turn", "mirror")
@@ -92,7 +92,7 @@ def puzzle_stream(
     clock: Clock,
 ) -> Iterator[Puzzle]:
     """The puzzles of `make_puzzles`, each as soon as it is made."""
-    from knightstour.special.puzzles.making import Design, Setter
+    from knightstour.puzzles.making import Design, Setter
 
     count = checked_count(count)
     design = Design(
@@ -129,7 +129,7 @@ def grade_puzzle(
     >>> print(grade_puzzle("1 . . .\\n. . . .\\n. . . 12"))
     The puzzle has one solution, and is easy.
     """
-    from knightstour.special.puzzles.grading import grade
+    from knightstour.puzzles.grading import grade
 
     given = puzzle.request if isinstance(puzzle, Puzzle) else puzzle
     if isinstance(given, Request):

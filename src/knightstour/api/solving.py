@@ -20,14 +20,14 @@ from knightstour.api.inputs import (
     whole_number,
 )
 from knightstour.api.outcomes import public_reasons
+from knightstour.check.rules import SymmetryName
 from knightstour.model.board import TopologyName
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, NoTour, one_of
 from knightstour.model.parts import TourSet
 from knightstour.model.request import Request
-from knightstour.model.rules import SymmetryName
 from knightstour.model.squares import MoveLike, Square, SquareLike
 from knightstour.model.tour import Tour
+from knightstour.outcome.errors import InputError, NoTour, one_of
+from knightstour.runtime.clock import Clock
 from knightstour.solving.auto import construct, find_tour
 from knightstour.solving.tiles.building import no_blocks
 

@@ -19,7 +19,7 @@ from knightstour.drawing.style import (
     read_stroke,
     read_width,
 )
-from knightstour.model.errors import InputError, LimitError, one_of, quoted
+from knightstour.outcome.errors import InputError, LimitError, one_of, quoted
 
 MAX_TEXT = 2_000
 

@@ -14,12 +14,12 @@ from knightstour.api.inputs import (
     whole_number,
 )
 from knightstour.drawing.figure import Figure
-from knightstour.model.arrays import Ints
 from knightstour.model.board import Board, TopologyName
-from knightstour.model.clock import Clock
 from knightstour.model.piece import Piece
 from knightstour.model.request import Request
-from knightstour.model.words import counted
+from knightstour.outcome.words import counted
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -118,7 +118,7 @@ def uncrossed_of(request: Request, seed: int | None, time_limit: float | None) -
     clock = Clock(time_limit)
     seed = 0 if seed is None else whole_number(seed, "the seed")
 
-    from knightstour.special.uncrossed.search import INTERRUPTED, longest_uncrossed
+    from knightstour.uncrossed_paths.search import INTERRUPTED, longest_uncrossed
 
     path, note = longest_uncrossed(request, clock, seed)
     interrupted = note == INTERRUPTED.text

@@ -9,21 +9,22 @@ from typing import Any
 
 import numpy as np
 
+from knightstour.check import measures
+from knightstour.check.faults import Attempt, Fault
+from knightstour.check.legality import closes
+from knightstour.check.tours import checked_tour
 from knightstour.drawing.figure import Figure
-from knightstour.model import measures
-from knightstour.model.advice import Advice, Naming, as_flag, as_keyword
-from knightstour.model.arrays import Ints
+from knightstour.magic_tours.structure import QuadrantStructure, quadrant_structure
 from knightstour.model.board import Board
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, Undecided
-from knightstour.model.faults import Attempt, Fault
-from knightstour.model.legality import closes
 from knightstour.model.parts import PartBoard
 from knightstour.model.piece import Piece
 from knightstour.model.request import Request
-from knightstour.model.tour import Tour, checked_tour
-from knightstour.model.words import counted
-from knightstour.special.magic.structure import QuadrantStructure, quadrant_structure
+from knightstour.model.tour import Tour
+from knightstour.outcome.advice import Advice, Naming, as_flag, as_keyword
+from knightstour.outcome.errors import InputError, Undecided
+from knightstour.outcome.words import counted
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock
 
 MAX_RESCUE_SQUARES = 10_000
 RESCUE_SECONDS = 5.0

@@ -20,22 +20,23 @@ from knightstour.api.inputs import (
     several,
     whole_number,
 )
+from knightstour.check.tours import checked_tour
 from knightstour.drawing.book import Book, Sheet
 from knightstour.drawing.figure import Figure
+from knightstour.history.gallery import HistoricTour
 from knightstour.model.board import Board, TopologyName
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, LimitError, NoTour, one_of, quoted
 from knightstour.model.piece import Piece
-from knightstour.model.reason import Reason
 from knightstour.model.request import Request
 from knightstour.model.squares import Square, SquareLike
-from knightstour.model.tour import Tour, checked_tour
+from knightstour.model.tour import Tour
+from knightstour.outcome.errors import InputError, LimitError, NoTour, one_of, quoted
+from knightstour.outcome.reason import Reason
 from knightstour.read.hints import shape_text
 from knightstour.read.source import Source, is_loadable, load, names_file
 from knightstour.read.texts import MAX_TEXT_CELLS, MAX_TEXT_CHARACTERS, read_text_grid
-from knightstour.special import verse
-from knightstour.special.gallery import HistoricTour
-from knightstour.special.verse_search import search_readings
+from knightstour.runtime.clock import Clock
+from knightstour.verse import writing as verse
+from knightstour.verse.search import search_readings
 
 MAX_READINGS = 10_000
 SEARCH_SECONDS = 60.0

@@ -37,9 +37,9 @@ from knightstour.cli.reading import (
     board_flags,
 )
 from knightstour.cli.streams import note, print_json, progress_bar, use_colour
-from knightstour.model.advice import as_flag
-from knightstour.model.errors import InputError, quoted
-from knightstour.model.words import listed
+from knightstour.outcome.advice import as_flag
+from knightstour.outcome.errors import InputError, quoted
+from knightstour.outcome.words import listed
 
 _SHOWN_FAULTS = 5
 

@@ -15,15 +15,15 @@ from knightstour.api.counts import CONVENTIONS, Count, EstimatedDistribution, di
 from knightstour.api.outcomes import failure
 from knightstour.cli.streams import print_json, use_colour
 from knightstour.drawing.terminal import printable
-from knightstour.model.errors import Undecided
-from knightstour.model.limits import format_bytes
 from knightstour.model.request import Request
 from knightstour.model.squares import shape_name
+from knightstour.outcome.errors import Undecided
+from knightstour.runtime.machine import format_bytes
 
 if TYPE_CHECKING:
-    from knightstour.counting.engine import Forecast
     from knightstour.counting.estimate import Estimate
     from knightstour.counting.recurrence import Recurrence
+    from knightstour.sweep.engine import Forecast
     from knightstour.theory.bounds import Bound
 
 _MOST_PRINTED_ORDER = 1000

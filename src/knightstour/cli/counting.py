@@ -15,9 +15,9 @@ from knightstour.cli.pictures import SHEET_LOOKS
 from knightstour.cli.requests import request_flags
 from knightstour.cli.streams import print_json
 from knightstour.drawing.pictures import STILL_FORMATS
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError
 from knightstour.model.request import Request
+from knightstour.outcome.errors import InputError
+from knightstour.runtime.clock import Clock
 
 
 @output_flags("Draw --by-start, --by-move or --by.", (*SHEET_LOOKS, "numbers", "colour", "stroke"))

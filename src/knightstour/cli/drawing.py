@@ -18,7 +18,7 @@ from knightstour.cli.reading import (
     board_flags,
 )
 from knightstour.cli.streams import note, print_json
-from knightstour.model.advice import as_flag
+from knightstour.outcome.advice import as_flag
 
 
 @output_flags("An .svg, .pdf, .png or .gif file.", PATH_LOOKS + BOOK_LOOKS, required=True)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, get_args
 
 from typer.core import TyperCommand, TyperOption
 
-from knightstour.model.errors import InputError
+from knightstour.outcome.errors import InputError
 from knightstour.write.destination import check_apart
 
 Command = Callable[..., None]

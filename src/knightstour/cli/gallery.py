@@ -14,8 +14,8 @@ from knightstour.cli.options import JsonOption
 from knightstour.cli.outputs import Outputs, output_flags
 from knightstour.cli.streams import print_json, use_colour
 from knightstour.drawing.pictures import PICTURE_FORMATS
-from knightstour.model.errors import InputError
 from knightstour.model.squares import shape_name
+from knightstour.outcome.errors import InputError
 
 
 @output_flags()

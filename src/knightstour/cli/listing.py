@@ -9,9 +9,9 @@ from knightstour.api.outcomes import failure
 from knightstour.cli.options import SeedOption, TimeLimitOption
 from knightstour.cli.requests import request_flags
 from knightstour.cli.streams import note, print_json
-from knightstour.model.clock import Clock
-from knightstour.model.errors import NoTour, Undecided
 from knightstour.model.request import Request
+from knightstour.outcome.errors import NoTour, Undecided
+from knightstour.runtime.clock import Clock
 
 
 @request_flags("closed", "start", "end", "require", "forbid", "symmetry", "halves")

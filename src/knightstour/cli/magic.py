@@ -12,8 +12,8 @@ from knightstour.cli.options import JsonOption, SeedOption, TimeLimitOption
 from knightstour.cli.outputs import Outputs, output_flags
 from knightstour.cli.requests import request_flags
 from knightstour.cli.streams import print_json, use_colour
-from knightstour.model.errors import NoTour, Undecided
 from knightstour.model.request import Request
+from knightstour.outcome.errors import NoTour, Undecided
 
 FullOption = Annotated[bool, typer.Option("--full", help="Both diagonals must have the same sum too.")]
 LimitOption = Annotated[int | None, typer.Option("--limit", metavar="N", help="Stop at this many tours.")]

@@ -13,8 +13,8 @@ from knightstour.api.outcomes import EXIT_BAD_INPUT, EXIT_FAULT, EXIT_INTERRUPTE
 from knightstour.cli.flags import StrictCommand
 from knightstour.cli.process import prepare_process, stop_signals
 from knightstour.cli.streams import note, print_json, progress_bar
-from knightstour.model.advice import as_flag
-from knightstour.model.errors import InputError
+from knightstour.outcome.advice import as_flag
+from knightstour.outcome.errors import InputError
 
 # Each command is the function, or Typer group, `<name>_command` in its module.
 _SECTIONS = {

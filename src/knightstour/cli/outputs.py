@@ -25,9 +25,9 @@ from knightstour.cli.flags import Command, replace_parameter
 from knightstour.cli.pictures import PATH_LOOKS, given_looks, look_flags
 from knightstour.cli.streams import note
 from knightstour.drawing.unused import UnusedStyle
-from knightstour.model.advice import as_flag
 from knightstour.model.board import Board
-from knightstour.model.errors import Undecided
+from knightstour.outcome.advice import as_flag
+from knightstour.outcome.errors import Undecided
 from knightstour.write.destination import place_for_partial
 
 if TYPE_CHECKING:

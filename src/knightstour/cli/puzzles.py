@@ -23,10 +23,10 @@ from knightstour.cli.pictures import BOOK_LOOKS, SHEET_LOOKS
 from knightstour.cli.reading import TourPieceOption, board_flags
 from knightstour.cli.requests import request_flags
 from knightstour.cli.streams import note, print_json, use_colour
-from knightstour.model.clock import Clock
 from knightstour.model.request import Request
-from knightstour.model.words import counted
-from knightstour.special.puzzles.values import Grade, Puzzle
+from knightstour.outcome.words import counted
+from knightstour.puzzles.values import Grade, Puzzle
+from knightstour.runtime.clock import Clock
 from knightstour.write.saved_puzzles import puzzles_json
 
 puzzle_command = typer.Typer(

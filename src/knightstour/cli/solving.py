@@ -15,12 +15,12 @@ from knightstour.cli.requests import ALL_RULES, request_flags
 from knightstour.cli.streams import note, print_json, use_colour
 from knightstour.drawing.figure import Figure
 from knightstour.drawing.pictures import STILL_FORMATS
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, NoTour, Undecided
 from knightstour.model.parts import TourSet
 from knightstour.model.request import Request
 from knightstour.model.tour import Tour
-from knightstour.model.words import counted
+from knightstour.outcome.errors import InputError, NoTour, Undecided
+from knightstour.outcome.words import counted
+from knightstour.runtime.clock import Clock
 
 Found = Tour | TourSet
 _LARGE_LOSS = 0.2  # Of the squares.

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
-from knightstour.model.clock import COMPILING, Clock, progress
+from knightstour.runtime.clock import COMPILING, Clock, progress
 
 _QUIET_SECONDS = 0.4  # Quick work shows no bar.
 _BAR_WIDTH = 20

@@ -11,7 +11,7 @@ from knightstour.cli.outputs import Outputs, output_flags
 from knightstour.cli.requests import request_flags
 from knightstour.cli.streams import note, print_json, use_colour
 from knightstour.model.request import Request
-from knightstour.model.words import sentence
+from knightstour.outcome.words import sentence
 
 
 @output_flags()

@@ -25,7 +25,7 @@ from knightstour.cli.reading import EncodingOption, TourPieceOption, board_argum
 from knightstour.cli.streams import note, print_json, use_colour
 from knightstour.drawing.pictures import PICTURE_FORMATS
 from knightstour.model.board import TopologyName
-from knightstour.model.errors import InputError, LimitError
+from knightstour.outcome.errors import InputError, LimitError
 from knightstour.read.source import Source, read_bytes
 
 MAX_VERSES = 500

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from knightstour.counting.engine import Engine, Prepared, prepare
-from knightstour.counting.loops import Loops
-from knightstour.counting.plan import WHOLE
-from knightstour.model.arrays import Ints
-from knightstour.model.errors import LimitError
 from knightstour.model.graph import Graph
+from knightstour.outcome.errors import LimitError
+from knightstour.reduce.loops import Loops
+from knightstour.runtime.arrays import Ints
 from knightstour.solving.branching.search import count_loops, estimate_tree
+from knightstour.sweep.engine import Engine, Prepared, prepare
+from knightstour.sweep.plan import WHOLE
 
 MOST_NODES = 1e11  # Some hours of searching.
 TOO_MANY = "there are too many tours to go through one by one"

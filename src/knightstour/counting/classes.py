@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from knightstour.counting.choice import OutOfReach
-from knightstour.counting.engine import Engine
 from knightstour.counting.exact import count_directed, counted_graph, hopeless
 from knightstour.counting.invariant import InvariantCounter
-from knightstour.model.arrays import Ints
-from knightstour.model.errors import InputError
 from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
+from knightstour.outcome.errors import InputError
+from knightstour.reduce.actions import NO_SYMMETRY, Action
+from knightstour.reduce.symmetries import Symmetry, named_motions, symmetries
+from knightstour.runtime.arrays import Ints
 from knightstour.solving.conditions import conditions_of
-from knightstour.theory.actions import NO_SYMMETRY, Action
-from knightstour.theory.symmetries import Symmetry, named_motions, symmetries
+from knightstour.sweep.engine import Engine
 
 KINDS = (
     "none",

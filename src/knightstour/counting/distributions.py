@@ -10,15 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from knightstour.counting.choice import MOST_NODES
-from knightstour.counting.engine import Engine
 from knightstour.counting.exact import counted_graph, plainly_impossible
 from knightstour.counting.methods import count_if_few
 from knightstour.counting.sampling import urn_of
 from knightstour.counting.scores import exact_distribution, scores_of, search_nodes
-from knightstour.model.advice import Advice
-from knightstour.model.errors import LimitError, Undecided
 from knightstour.model.request import Request
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import LimitError, Undecided
 from knightstour.solving.best.scoring import check_measurable, scoring_pairs
+from knightstour.sweep.engine import Engine
 
 DRAWS = 20_000
 _SCORED_AT_ONCE = 250

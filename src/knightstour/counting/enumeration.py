@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from knightstour.counting.choice import TOO_MANY, OutOfReach
-from knightstour.counting.forecast import log_covers
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock, report
-from knightstour.model.errors import LimitError
 from knightstour.model.request import Request
+from knightstour.outcome.errors import LimitError
+from knightstour.reduce.task import Task, remainder
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock, report
 from knightstour.solving.auto import find_tour
 from knightstour.solving.conditions import NO_CONDITIONS, Conditions, conditions_of
 from knightstour.solving.deduction.orders import can_deduce, count_orders, order_batches
 from knightstour.solving.depth_first import DepthFirst
-from knightstour.solving.task import Task, remainder
 from knightstour.solving.viability import last_viable_step
+from knightstour.sweep.forecast import log_covers
 
 MAX_COUNT_SQUARES = 100_000
 MAX_LOG_SEARCH = 30  # A search is tried only where the board has fewer than about e^30 covers by loops.

@@ -17,14 +17,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.model.arrays import Floats, Ints
-from knightstour.model.clock import Clock, report
-from knightstour.model.errors import Undecided
 from knightstour.model.graph import MoveGraph
-from knightstour.model.jit import bare_kernel
 from knightstour.model.request import Request
+from knightstour.outcome.errors import Undecided
+from knightstour.reduce.task import Task
+from knightstour.runtime.arrays import Floats, Ints
+from knightstour.runtime.clock import Clock, report
+from knightstour.runtime.kernels import bare_kernel
 from knightstour.solving.conditions import Rules, allowed, make_rules
-from knightstour.solving.task import Task
 
 MAX_ESTIMATE_SQUARES = 2500
 _POPULATIONS = 100

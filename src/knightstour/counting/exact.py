@@ -7,25 +7,25 @@ from functools import cache
 
 import numpy as np
 
+from knightstour.check.problem import Refuted
 from knightstour.counting.choice import OutOfReach, count_weighted, planned
-from knightstour.counting.engine import Engine, Prepared
 from knightstour.counting.enumeration import MAX_COUNT_SQUARES, count_by_search
 from knightstour.counting.estimate import MAX_ESTIMATE_SQUARES
 from knightstour.counting.forms import Sweepable, reduced, sweepable
 from knightstour.counting.invariant import count_symmetric
-from knightstour.model.advice import Advice
-from knightstour.model.arrays import Mask
-from knightstour.model.clock import Clock
-from knightstour.model.errors import LimitError, NoTour, Undecided
 from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import LimitError, NoTour, Undecided
+from knightstour.reduce.task import Task
+from knightstour.runtime.arrays import Mask
+from knightstour.runtime.clock import Clock
 from knightstour.solving.auto import construct
 from knightstour.solving.conditions import conditions_of
 from knightstour.solving.general import solve_on_graph, solve_task
 from knightstour.solving.halves import Ends, half_task, junctions
 from knightstour.solving.pawn import pawn_tours
-from knightstour.solving.task import Task
-from knightstour.theory.problem import Refuted
+from knightstour.sweep.engine import Engine, Prepared
 
 
 def plainly_impossible(request: Request, clock: Clock) -> bool:

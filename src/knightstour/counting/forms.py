@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from knightstour.counting.coordinates import coordinates
-from knightstour.counting.engine import Prepared, prepare
-from knightstour.counting.loops import Loops, closed_loops, path_loops
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock
-from knightstour.solving.closing import facing_away, possible_ends, turned
-from knightstour.solving.reductions import Reduction, plain
+from knightstour.reduce.closing import facing_away, possible_ends, turned
+from knightstour.reduce.loops import Loops, closed_loops, path_loops
+from knightstour.reduce.subdividing import Reduction, plain
+from knightstour.reduce.symmetries import symmetries
+from knightstour.reduce.task import Remainder, Task, remainder
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock
 from knightstour.solving.survey import survey
-from knightstour.solving.task import Remainder, Task, remainder
-from knightstour.theory.symmetries import symmetries
+from knightstour.sweep.coordinates import coordinates
+from knightstour.sweep.engine import Prepared, prepare
 
 SMALLEST_SWEEP = 4  # On fewer squares a loop could use one edge twice.
 _WORTH_REDUCING = 10**7  # States.

@@ -4,10 +4,10 @@ import hashlib
 
 import numpy as np
 
-from knightstour.counting.engine import Engine, Resources
-from knightstour.model.clock import Clock
 from knightstour.model.network import Network
 from knightstour.model.request import Request
+from knightstour.runtime.clock import Clock
+from knightstour.sweep.engine import Engine, Resources
 
 
 def engine_for(request: Request, resources: Resources, clock: Clock, variant: str = "") -> Engine:

@@ -7,18 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from knightstour.counting.choice import count_all
-from knightstour.counting.engine import Engine
 from knightstour.counting.enumeration import count_by_search, ordered_search, require_searchable
-from knightstour.counting.loops import closed_loops, path_loops
-from knightstour.model.arrays import Ints
 from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
+from knightstour.reduce.actions import NO_SYMMETRY, Action, Group
+from knightstour.reduce.folding import SMALLEST_QUOTIENT, Quotient, quotient, shift_is_possible, symmetrised
+from knightstour.reduce.loops import closed_loops, path_loops
+from knightstour.reduce.symmetries import bare_graph, keeps_moves, motions, symmetries
+from knightstour.reduce.task import Task
+from knightstour.runtime.arrays import Ints
 from knightstour.solving.conditions import Conditions
 from knightstour.solving.survey import survey
-from knightstour.solving.task import Task
-from knightstour.theory.actions import NO_SYMMETRY, Action, Group
-from knightstour.theory.folding import SMALLEST_QUOTIENT, Quotient, quotient, shift_is_possible, symmetrised
-from knightstour.theory.symmetries import bare_graph, keeps_moves, motions, symmetries
+from knightstour.sweep.engine import Engine
 
 _BATCH = 10_000
 

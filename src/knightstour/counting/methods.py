@@ -6,17 +6,17 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from knightstour.counting.choice import MOST_NODES, TOO_MANY, planned, rival_nodes, searchable
-from knightstour.counting.engine import Engine, Forecast, Prepared, Resources, forecast_sweep, prepare
 from knightstour.counting.enumeration import log_tours
 from knightstour.counting.exact import count_directed, counted_graph, hopeless, plainly_impossible
 from knightstour.counting.forms import Sweepable, reduced, sweepable
-from knightstour.counting.store import BASE_BYTES
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, LimitError
 from knightstour.model.request import Request
+from knightstour.outcome.errors import InputError, LimitError
+from knightstour.reduce.task import Task
+from knightstour.runtime.clock import Clock
 from knightstour.solving.branching.search import Search, estimate_tree
 from knightstour.solving.conditions import conditions_of
-from knightstour.solving.task import Task
+from knightstour.sweep.engine import Engine, Forecast, Prepared, Resources, forecast_sweep, prepare
+from knightstour.sweep.store import BASE_BYTES
 
 MAX_LISTED_TOURS = 10**8  # Where no loops stand for the tours, they are listed, and that is far slower.
 _HOPELESS_LOG = math.log(1000 * MAX_LISTED_TOURS)

@@ -14,19 +14,19 @@ import numpy as np
 
 from knightstour.counting.choice import searchable
 from knightstour.counting.classes import request_symmetries
-from knightstour.counting.engine import Engine, Prepared
 from knightstour.counting.enumeration import tour_batches
 from knightstour.counting.exact import counted_graph, plainly_impossible
 from knightstour.counting.forms import Sweepable
-from knightstour.counting.layers import Layers
 from knightstour.counting.methods import choose_method, count_if_few
-from knightstour.counting.plan import Plan
 from knightstour.counting.scores import loop_form, move_rows, moves_of_edges, moves_used
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import report
 from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import report
 from knightstour.solving.branching.search import count_loops
+from knightstour.sweep.engine import Engine, Prepared
+from knightstour.sweep.layers import Layers
+from knightstour.sweep.plan import Plan
 
 
 def count_by_move(request: Request, engine: Engine) -> tuple[int, Ints, list[int]]:

@@ -14,15 +14,15 @@ from typing import Any
 
 from flint import fmpz, fmpz_mod_poly_ctx, fmpz_poly
 
-from knightstour.counting.engine import Engine
 from knightstour.counting.enumeration import MAX_COUNT_SQUARES
 from knightstour.counting.recurrence import Recurrence
 from knightstour.counting.series import grows_at_its_end, long_axis, series_terms, with_length
 from knightstour.counting.strips import MAX_MODULUS, Strip, strip_of
-from knightstour.model.advice import Advice
-from knightstour.model.clock import Clock, report
-from knightstour.model.errors import InputError, LimitError
 from knightstour.model.request import Request
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError, LimitError
+from knightstour.runtime.clock import Clock, report
+from knightstour.sweep.engine import Engine
 
 MAX_EXACT_ORDER = 1000
 MAX_STRIP_WORK = 10**12  # Arcs times terms: about an hour.

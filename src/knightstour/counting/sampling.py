@@ -13,22 +13,22 @@ from typing import NamedTuple
 import numpy as np
 
 from knightstour.counting.choice import searchable
-from knightstour.counting.engine import Engine
 from knightstour.counting.enumeration import enumerate_tours
 from knightstour.counting.forms import Sweepable
-from knightstour.counting.layers import Layers
 from knightstour.counting.methods import choose_method, count_if_few
-from knightstour.counting.origins import log_counts, origins, reseated
-from knightstour.counting.plan import Plan
 from knightstour.counting.scores import loop_form
-from knightstour.counting.states import SLOTS
-from knightstour.model.arrays import Floats, Ints
-from knightstour.model.clock import Clock, report
 from knightstour.model.graph import Graph
 from knightstour.model.request import Request
+from knightstour.reduce.symmetries import symmetries
+from knightstour.runtime.arrays import Floats, Ints
+from knightstour.runtime.clock import Clock, report
 from knightstour.solving.branching.search import Search, count_loops
 from knightstour.solving.merging import walk
-from knightstour.theory.symmetries import symmetries
+from knightstour.sweep.engine import Engine
+from knightstour.sweep.layers import Layers
+from knightstour.sweep.origins import log_counts, origins, reseated
+from knightstour.sweep.plan import Plan
+from knightstour.sweep.states import SLOTS
 
 _BATCH_SQUARES = 2_000_000
 _BATCH_DRAWS = 20_000

@@ -6,18 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from knightstour.check.legality import closes
 from knightstour.counting.choice import searchable
 from knightstour.counting.enumeration import tour_batches
 from knightstour.counting.exact import counted_graph, plainly_impossible
 from knightstour.counting.forms import Sweepable, sweepable
-from knightstour.model.arrays import Ints, Mask
-from knightstour.model.clock import Clock, report
 from knightstour.model.graph import Graph, MoveGraph, rows_of
-from knightstour.model.legality import closes
 from knightstour.model.request import Request
+from knightstour.reduce.task import Task
+from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.clock import Clock, report
 from knightstour.solving.best.scoring import check_measurable, scoring_pairs
 from knightstour.solving.branching.search import count_loops, estimate_tree
-from knightstour.solving.task import Task
 
 
 def exact_distribution(

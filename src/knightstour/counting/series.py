@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightstour.counting.engine import Engine, prepare
 from knightstour.counting.exact import (
     count_directed,
     counted_graph,
@@ -13,13 +12,14 @@ from knightstour.counting.exact import (
     require_countable,
     require_in_reach,
 )
-from knightstour.counting.loops import Loops, closed_loops, path_loops
-from knightstour.counting.ordering import best_order
 from knightstour.model.board import Board
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, LimitError, Undecided
 from knightstour.model.request import Request
+from knightstour.outcome.errors import InputError, LimitError, Undecided
+from knightstour.reduce.loops import Loops, closed_loops, path_loops
+from knightstour.runtime.clock import Clock
 from knightstour.solving.survey import survey
+from knightstour.sweep.engine import Engine, prepare
+from knightstour.sweep.ordering import best_order
 
 
 def long_axis(request: Request) -> int:

@@ -13,19 +13,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knightstour.counting.engine import prepare
-from knightstour.counting.ordering import best_order
-from knightstour.counting.origins import reseated
-from knightstour.counting.pairings import LOOP, MAX_ENDS, relinked
-from knightstour.counting.plan import Plan, Step
 from knightstour.counting.series import loops_of_any_length, with_length
-from knightstour.counting.states import SLOT_MASK, SLOTS
-from knightstour.counting.transitions import choice_range, is_hopeless, next_pattern
-from knightstour.model.arrays import Ints, Mask
-from knightstour.model.clock import Clock, report
-from knightstour.model.errors import LimitError
-from knightstour.model.jit import bare_kernel, popcount
 from knightstour.model.request import Request
+from knightstour.outcome.errors import LimitError
+from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.clock import Clock, report
+from knightstour.runtime.kernels import bare_kernel, popcount
+from knightstour.sweep.engine import prepare
+from knightstour.sweep.ordering import best_order
+from knightstour.sweep.origins import reseated
+from knightstour.sweep.pairings import LOOP, MAX_ENDS, relinked
+from knightstour.sweep.plan import Plan, Step
+from knightstour.sweep.states import SLOT_MASK, SLOTS
+from knightstour.sweep.transitions import choice_range, is_hopeless, next_pattern
 
 MAX_STRIP_STATES = 4_000_000  # In all the steps of one line.
 MAX_MODULUS = 4 * 10**18  # Twice a residue stays inside 64 bits.

@@ -16,8 +16,8 @@ from knightstour.drawing.paths import bare_path, marked_path, under_text
 from knightstour.drawing.scene import Box, Dots, Lines, Mark, Scene, Text, crosses, polyline, ring
 from knightstour.drawing.style import Style
 from knightstour.drawing.words import LETTER_WIDTH, text_width
-from knightstour.model.errors import InputError
 from knightstour.model.squares import Square
+from knightstour.outcome.errors import InputError
 
 
 def compose(figure: Figure, style: Style) -> Scene:

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
 from knightstour.model.piece import KNIGHT, Piece
 from knightstour.model.squares import Square
+from knightstour.runtime.arrays import Ints
 
 
 @dataclass(frozen=True, eq=False)

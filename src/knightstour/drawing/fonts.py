@@ -15,7 +15,7 @@ import uharfbuzz as harfbuzz
 from PIL import ImageFont
 
 from knightstour.drawing.bidi import from_the_left, levels
-from knightstour.model.errors import InputError, quoted
+from knightstour.outcome.errors import InputError, quoted
 
 # Where there is no fontconfig to ask: the wide-ranging faces of macOS and Windows.
 _USUAL_BOLD_FILES = ("Arial Bold.ttf", "arialbd.ttf")

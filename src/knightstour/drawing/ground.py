@@ -14,8 +14,8 @@ from knightstour.drawing.figure import Figure
 from knightstour.drawing.layout import CAPTION_SIZE, TITLE_SIZE, Layout
 from knightstour.drawing.scene import Box, Cells, Lines, Mark, Text, polyline
 from knightstour.drawing.words import paragraph
-from knightstour.model.arrays import Floats, Ints
 from knightstour.model.squares import file_name
+from knightstour.runtime.arrays import Floats, Ints
 
 _LIGHT, _DARK, _OUTSIDE, _HOLE, _CLUE, _CHOSEN, _MARKED, _FIRST_HEAT = range(8)
 _LEAST_CHEQUERED_CELL = 8

@@ -15,7 +15,7 @@ from knightstour.drawing.layout import CAPTION_SIZE, TITLE_SIZE
 from knightstour.drawing.scene import Box, Lines, Mark, Scene, Text
 from knightstour.drawing.style import Style
 from knightstour.drawing.words import LINE_SPACING, paragraph, wrapped
-from knightstour.model.errors import InputError
+from knightstour.outcome.errors import InputError
 
 _WIDTH, _LEFT, _RIGHT = 720, 76, 690
 _PLOT_HEIGHT = 280

@@ -11,8 +11,8 @@ from knightstour.drawing.palette import palette_for
 from knightstour.drawing.paper import millimetres_a_pixel
 from knightstour.drawing.style import Style
 from knightstour.drawing.words import LINE_SPACING, wrapped
-from knightstour.model.arrays import Floats, Ints
 from knightstour.model.board import Board
+from knightstour.runtime.arrays import Floats, Ints
 
 MAX_NUMBERED_BY_DEFAULT = 150
 MAX_NUMBERED_BOX_BY_DEFAULT = 512  # Between layers, only the numbers tell where the path goes on.

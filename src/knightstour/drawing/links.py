@@ -12,7 +12,7 @@ from knightstour.drawing.ground import legend
 from knightstour.drawing.layout import Layout
 from knightstour.drawing.moves import move_pieces
 from knightstour.drawing.scene import Dots, Lines, Mark, crosses, divided
-from knightstour.model.arrays import Floats, Ints
+from knightstour.runtime.arrays import Floats, Ints
 
 _PALEST_WEIGHT = 24  # Earlier shades of heat would vanish on the board.
 _DASHES = 17

@@ -6,11 +6,11 @@ import itertools
 
 import numpy as np
 
+from knightstour.check.legality import legal_moves
 from knightstour.drawing.layout import Layout
-from knightstour.model.arrays import Floats, Ints, Mask
 from knightstour.model.board import Board
-from knightstour.model.legality import legal_moves
 from knightstour.model.piece import Piece
+from knightstour.runtime.arrays import Floats, Ints, Mask
 
 _TICK = 0.43  # Of a square: the length of the mark at each end of a move between layers.
 _MOST_LAPS = 3  # A leap that goes round more often than this is drawn as a plain line.

@@ -18,9 +18,9 @@ from knightstour.drawing.scene import Box, Inset, Mark, Scene, Text
 from knightstour.drawing.style import Style
 from knightstour.drawing.words import LINE_SPACING, paragraph, wrapped
 from knightstour.model.board import Board
-from knightstour.model.clock import report
-from knightstour.model.errors import InputError
-from knightstour.model.words import plural
+from knightstour.outcome.errors import InputError
+from knightstour.outcome.words import plural
+from knightstour.runtime.clock import report
 
 # The side of a square on paper, in millimetres.
 _LARGEST_SQUARE = 20

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from knightstour.drawing.scene import Inset, Scene
 from knightstour.drawing.style import Style
-from knightstour.model.errors import InputError
+from knightstour.outcome.errors import InputError
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}  # Millimetres, as are all lengths here.
 PIXEL = 25.4 / 96

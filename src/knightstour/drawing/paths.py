@@ -13,9 +13,9 @@ from knightstour.drawing.layout import LEAST_DETAILED_CELL, Layout
 from knightstour.drawing.moves import move_pieces
 from knightstour.drawing.scene import Box, Dots, Lines, Mark, Text, ring
 from knightstour.drawing.words import LETTER_WIDTH
-from knightstour.model.arrays import Floats, Ints
-from knightstour.model.clock import report
 from knightstour.model.tour import CHUNK
+from knightstour.runtime.arrays import Floats, Ints
+from knightstour.runtime.clock import report
 
 _LINE, _WRONG = palette.SHADES, palette.SHADES + 1  # These two follow the shades of the gradient.
 _BARE_STROKE = 0.16  # Of a square.

@@ -20,8 +20,9 @@ from knightstour.drawing.paper import mounted
 from knightstour.drawing.scene import Scene
 from knightstour.drawing.style import Style
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError, LimitError
-from knightstour.model.limits import MAX_GRAPH_SQUARES, require_memory
+from knightstour.model.limits import MAX_GRAPH_SQUARES
+from knightstour.outcome.errors import InputError, LimitError
+from knightstour.runtime.machine import require_memory
 
 STILL_FORMATS = ("svg", "png", "pdf")
 PICTURE_FORMATS = (*STILL_FORMATS, "gif")

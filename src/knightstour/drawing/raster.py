@@ -15,9 +15,9 @@ from uharfbuzz import RasterDraw
 from knightstour.drawing import palette
 from knightstour.drawing.fonts import font_in, typeset
 from knightstour.drawing.scene import Box, Cells, Dots, Inset, Lines, Mark, Scene, Text
-from knightstour.model.arrays import Floats
-from knightstour.model.clock import report
-from knightstour.model.limits import require_memory
+from knightstour.runtime.arrays import Floats
+from knightstour.runtime.clock import report
+from knightstour.runtime.machine import require_memory
 
 _ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
 _WORKING_PIXELS = 20_000_000  # Smoothing stops where the enlarged picture would pass this.

@@ -11,7 +11,7 @@ from knightstour.drawing.figure import Figure
 from knightstour.drawing.pictures import MAX_FRAMES
 from knightstour.model.request import Request
 from knightstour.model.squares import Square
-from knightstour.model.words import sentence
+from knightstour.outcome.words import sentence
 from knightstour.solving.classic.events import Event, Move
 
 _JOIN = -1  # The group of links that is drawn in red.

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from knightstour.drawing.palette import PAPER
-from knightstour.model.arrays import Floats, Ints
+from knightstour.runtime.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from knightstour.model.errors import InputError, quoted
+from knightstour.outcome.errors import InputError, quoted
 
 if TYPE_CHECKING:
     from PIL.Image import Image

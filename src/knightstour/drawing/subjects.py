@@ -10,15 +10,15 @@ import numpy as np
 from knightstour.drawing.book import Book, Sheet
 from knightstour.drawing.figure import Figure
 from knightstour.drawing.layout import numbered_by_default
-from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError, LimitError, NoTour
 from knightstour.model.graph import move_graph
 from knightstour.model.parts import TourSet
 from knightstour.model.piece import Piece
 from knightstour.model.tour import Tour
-from knightstour.model.words import counted, plural, sentence
-from knightstour.special.puzzles.values import Puzzle
+from knightstour.outcome.errors import InputError, LimitError, NoTour
+from knightstour.outcome.words import counted, plural, sentence
+from knightstour.puzzles.values import Puzzle
+from knightstour.runtime.arrays import Ints
 
 MAX_DRAWN_MOVES = 200_000
 _MOST_WITNESS_BOARD = 400  # On larger boards the moves would hide the witness.

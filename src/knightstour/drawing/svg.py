@@ -10,7 +10,7 @@ import numpy as np
 
 from knightstour.drawing.bidi import runs_leftwards
 from knightstour.drawing.scene import Box, Cells, Dots, Inset, Lines, Mark, Scene, Text
-from knightstour.model.arrays import Floats, Ints
+from knightstour.runtime.arrays import Floats, Ints
 
 _ROUND = 'stroke-linecap="round" stroke-linejoin="round"'
 _FONTS = "Inter, 'Helvetica Neue', 'Segoe UI', 'Noto Sans', Arial, sans-serif"

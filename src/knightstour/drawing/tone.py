@@ -10,9 +10,9 @@ from PIL import Image, ImageOps
 from knightstour.drawing import palette
 from knightstour.drawing.layout import Layout
 from knightstour.drawing.scene import Lines, divided
-from knightstour.model.arrays import Floats, Ints
 from knightstour.model.board import Board
 from knightstour.read.images import shape_box
+from knightstour.runtime.arrays import Floats, Ints
 
 _SAMPLES_A_SQUARE = 2  # Each way. The lines lie about half a square apart, so they can show no finer detail.
 _PIECES_A_MOVE = 5

@@ -8,7 +8,7 @@ from dataclasses import fields, replace
 
 from knightstour.drawing.figure import Figure
 from knightstour.drawing.style import TRANSPARENT, Style
-from knightstour.model.advice import Advice, as_keyword
+from knightstour.outcome.advice import Advice, as_keyword
 
 _BOOK_KEYWORDS = ("per_page", "answers", "answers_title")
 _DEFAULT = Style()

@@ -6,13 +6,11 @@ import math
 import operator
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from importlib import import_module
 from typing import Any, Literal, get_args
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
-from knightstour.model.errors import InputError, LimitError, one_of, quoted
+from knightstour.model.display import Display
 from knightstour.model.limits import MAX_GRAPH_SQUARES, MAX_SIDES, MAX_SQUARES
 from knightstour.model.squares import (
     Move,
@@ -25,7 +23,9 @@ from knightstour.model.squares import (
     shape_name,
     square_name,
 )
-from knightstour.model.words import counted, listed
+from knightstour.outcome.errors import InputError, LimitError, one_of, quoted
+from knightstour.outcome.words import counted, listed
+from knightstour.runtime.arrays import Ints, Mask
 
 TopologyName = Literal["flat", "cylinder", "torus", "mobius", "klein"]
 TOPOLOGIES: tuple[str, ...] = get_args(TopologyName)
@@ -180,17 +180,7 @@ class Board:
         return f"<Board: {self}>"
 
     def _repr_svg_(self) -> str | None:
-        return notebook_picture(self)
-
-
-def drawn_by(function: str, thing: object) -> str | None:
-    """The one look up the layers, to `api.output`, since a notebook asks an object itself for a picture."""
-    picture: str | None = getattr(import_module("knightstour.api.output"), function)(thing)
-    return picture
-
-
-def notebook_picture(thing: object) -> str | None:
-    return drawn_by("notebook_svg", thing)
+        return Display.svg(self)
 
 
 def parse_shape(text: str) -> Shape | None:

@@ -9,13 +9,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
 from knightstour.model.board import Board
-from knightstour.model.clock import Clock
-from knightstour.model.errors import LimitError
 from knightstour.model.limits import MAX_GRAPH_MOVES
 from knightstour.model.network import Network
 from knightstour.model.piece import Piece, Vector
+from knightstour.outcome.errors import LimitError
+from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.clock import Clock
 
 _ROWS = 1 << 15  # Of the move table at a time, to stay in the cache.
 

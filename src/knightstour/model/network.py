@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.model.arrays import Floats, Ints, Mask
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.limits import MAX_GRAPH_SQUARES
 from knightstour.model.squares import Square
-from knightstour.model.words import counted
+from knightstour.outcome.errors import InputError, LimitError, quoted
+from knightstour.outcome.words import counted
+from knightstour.runtime.arrays import Floats, Ints, Mask
 
 MAX_NETWORK_VERTICES = min(1_000_000, MAX_GRAPH_SQUARES)
 MAX_NETWORK_EDGES = 5_000_000

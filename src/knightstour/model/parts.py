@@ -10,13 +10,13 @@ from typing import Any, overload
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
-from knightstour.model.board import Board, notebook_picture
+from knightstour.model.board import Board
+from knightstour.model.display import Display
 from knightstour.model.limits import MAX_JSON_PATH
 from knightstour.model.piece import Piece
-from knightstour.model.request import Request
 from knightstour.model.squares import Square
-from knightstour.model.tour import ListedRoute, Tour, checked_tour
+from knightstour.model.tour import ListedRoute, Tour
+from knightstour.runtime.arrays import Ints, Mask
 
 
 class PartBoard(Board):
@@ -56,17 +56,11 @@ class Crop:
         """A tour in the box, with the coordinates of the whole board."""
         path = tour.path() + self.corner
         board = PartBoard(self._whole, path)
-        placed = Tour(board, tour.piece, ListedRoute(path, board.shape), tour.method)
-        placed.closed, placed.work = tour.closed, tour.work
+        placed = Tour(board, tour.piece, ListedRoute(path, board.shape), tour.method, tour.closed)
+        placed.work = tour.work
         placed.score, placed.optimal = tour.score, tour.optimal
         placed.dropped = tuple(tuple((square + self.corner).tolist()) for square in tour.dropped)
         return placed
-
-
-def checked_part(whole: Board, piece: Piece, closed: bool, path: Ints, method: str = "verified") -> Tour:
-    """As `checked_tour`, for the part of the board that the path covers."""
-    crop = Crop(whole, path)
-    return crop.outward(checked_tour(Request(crop.board, piece, closed), path - crop.corner, method))
 
 
 @dataclass(frozen=True, repr=False)
@@ -126,7 +120,7 @@ class TourSet(Sequence[Tour]):
         return f"<TourSet: {self}>"
 
     def _repr_svg_(self) -> str | None:
-        return notebook_picture(self)
+        return Display.svg(self)
 
 
 def _brief_json(tour: Tour) -> dict[str, Any]:

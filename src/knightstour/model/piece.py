@@ -7,8 +7,8 @@ import math
 import re
 from dataclasses import dataclass, field
 
-from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.limits import MAX_DIRECTIONS, MAX_LEAP, MAX_SIDES
+from knightstour.outcome.errors import InputError, LimitError, quoted
 
 Leap = tuple[int, ...]  # The distances that are not 0, smallest first: the knight's is (1, 2).
 Vector = tuple[int, ...]

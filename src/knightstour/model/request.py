@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from knightstour.model.board import Board
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError
 from knightstour.model.graph import MoveGraph, move_graph
 from knightstour.model.piece import KNIGHT, Piece
 from knightstour.model.squares import Square
-from knightstour.model.words import counted, listed
+from knightstour.outcome.errors import InputError
+from knightstour.outcome.words import counted, listed
+from knightstour.runtime.clock import Clock
 
 # The rules that a request may have beyond its board, piece, `closed` and ends.
 _RULE_NAMES = {

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
-from knightstour.model.errors import InputError, quoted
+from knightstour.outcome.errors import InputError, quoted
 
 Square = tuple[int, ...]
 Shape = tuple[int, ...]

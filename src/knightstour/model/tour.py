@@ -10,15 +10,14 @@ from typing import Any, Protocol, overload
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.board import Board, drawn_by, notebook_picture
-from knightstour.model.errors import InputError
-from knightstour.model.legality import closes, legal_moves
-from knightstour.model.limits import MAX_JSON_PATH, require_memory
+from knightstour.model.board import Board
+from knightstour.model.display import Display
+from knightstour.model.limits import MAX_JSON_PATH
 from knightstour.model.piece import Piece
-from knightstour.model.request import Request
-from knightstour.model.rules import broken_rule
 from knightstour.model.squares import Shape, Square, SquareLike
+from knightstour.outcome.errors import InputError
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.machine import require_memory
 
 Bounds = Sequence[tuple[int, int]]  # For each axis, the first index and one past the last.
 CHUNK = 1 << 16
@@ -57,16 +56,17 @@ class ListedRoute:
 class Tour(Sequence[Square]):
     """A checked tour: a sequence of index tuples.
 
-    `method` names the engine that found it, `work` holds that engine's counters, and `dropped` the
-    squares that `trim` took from the board. A search for the best tour sets `score`, and `optimal` if it
-    has a proof. Two tours are equal if their boards, pieces and squares are.
-    On a graph, the items are its nodes.
+    It is `closed` if its last square is a move from its first. `method` names the engine that found it,
+    `work` holds that engine's counters, and `dropped` the squares that `trim` took from the board. A search
+    for the best tour sets `score`, and `optimal` if it has a proof. Two tours are equal if their boards,
+    pieces and squares are. On a graph, the items are its nodes.
     """
 
-    def __init__(self, board: Board, piece: Piece, route: Route, method: str) -> None:
+    def __init__(self, board: Board, piece: Piece, route: Route, method: str, closed: bool) -> None:
         self.board = board
         self.piece = piece
         self.method = method
+        self.closed = closed
         self.work: dict[str, int] = {}
         self.dropped: tuple[Square, ...] = ()
         self.score: int | None = None
@@ -76,11 +76,6 @@ class Tour(Sequence[Square]):
     @property
     def shape(self) -> Shape:
         return self.board.shape
-
-    @cached_property
-    def closed(self) -> bool:
-        """Whether the last square is a move away from the first."""
-        return bool(closes(self.board, self.piece, self.path(0, 1), self.path(-1))[0])
 
     def __len__(self) -> int:
         return self.board.size
@@ -165,7 +160,7 @@ class Tour(Sequence[Square]):
 
     def text(self) -> str:
         """The labelled grid of step numbers, or a summary if that would not fit a terminal."""
-        return str(drawn_by("terminal_text", self))
+        return Display.text(self)
 
     def as_json(self) -> dict[str, Any]:
         """The fields that `solve --json` prints."""
@@ -197,38 +192,4 @@ class Tour(Sequence[Square]):
         return f"<Tour: {self}>"
 
     def _repr_svg_(self) -> str | None:
-        return notebook_picture(self)
-
-
-def checked_tour(request: Request, path: Ints, method: str) -> Tour:
-    return checked_tours(request, np.asarray(path)[None], method)[0]
-
-
-def checked_tours(request: Request, paths: Ints, method: str) -> list[Tour]:
-    """The only way from an engine's paths to Tours. A failure here is a bug, never the user's fault."""
-    board, paths = request.board, np.asarray(paths, np.int64)
-    if fault := _fault(request, paths):
-        raise AssertionError(f"{method} gave a wrong {request}: {fault}. Please report this.")
-    closed = closes(board, request.piece, paths[:, 0], paths[:, -1])
-    if request.closed and not closed.all():
-        raise AssertionError(f"{method} gave a {request} that does not close. Please report this.")
-    tours = [Tour(board, request.piece, ListedRoute(path, board.shape), method) for path in paths]
-    for tour, is_closed in zip(tours, closed.tolist(), strict=True):
-        tour.closed = is_closed
-    return tours
-
-
-def _fault(request: Request, paths: Ints) -> str | None:
-    board, axes = request.board, len(request.board.shape)
-    if paths.shape[1:] != (board.size, axes) or ((paths < 0) | (paths >= board.shape)).any():
-        return "it has the wrong length or leaves the board"
-    visited = np.zeros((len(paths), *board.shape), bool)
-    visited[(np.arange(len(paths))[:, None], *np.moveaxis(paths, -1, 0))] = True
-    if not (visited.all() if board.holes is None else (visited != board.holes).all()):
-        return "it misses a square"
-    origins, goals = paths[:, :-1].reshape(-1, axes), paths[:, 1:].reshape(-1, axes)
-    if not legal_moves(board, request.piece, origins, goals).all():
-        return "it makes an illegal move"
-    if any((paths[:, step - 1] != square).any() for step, square in board.clues.items()):
-        return "it ignores a clue"
-    return broken_rule(request, paths)
+        return Display.svg(self)

@@ -10,15 +10,15 @@ from functools import partial
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.errors import InputError, quoted
 from knightstour.model.squares import HEBREW_FILES, Shape, file_index
+from knightstour.outcome.errors import InputError, quoted
 from knightstour.read.captions import skipped_note, split_captions
 from knightstour.read.fen import Position
 from knightstour.read.hints import Hints, Reading
 from knightstour.read.orders import orders, with_named_ends
 from knightstour.read.paths import SIZE, path_reading, spanned_shape, stated_shape
 from knightstour.read.pgn import read_pgn
+from knightstour.runtime.arrays import Ints
 
 _SQUARE = re.compile(
     rf"(?<![A-Za-z{HEBREW_FILES}])((?!(?i:step|move|tour|case))[A-Za-z]{{1,4}}|[{HEBREW_FILES}])([0-9]{{1,7}})"

@@ -8,12 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError
 from knightstour.model.piece import Piece
 from knightstour.model.squares import shape_name
-from knightstour.model.words import counted
+from knightstour.outcome.errors import InputError
+from knightstour.outcome.words import counted
 from knightstour.read.drawings import read_drawing
 from knightstour.read.facts import read_facts
 from knightstour.read.fen import Position, read_fen
@@ -24,6 +23,7 @@ from knightstour.read.limits import require_cells
 from knightstour.read.markup import plain
 from knightstour.read.source import simplified
 from knightstour.read.tables import Table
+from knightstour.runtime.arrays import Ints
 
 _QUOTED_ROW = r"""(?:"[^"\n]{2,}+"|'[^'\n]{2,}+')"""
 _QUOTED_ROWS = re.compile(rf"\s*\[\s*{_QUOTED_ROW}(?:\s*,\s*{_QUOTED_ROW})++,?\s*\]\s*")

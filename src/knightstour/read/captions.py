@@ -11,8 +11,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from knightstour.model.errors import InputError, quoted
-from knightstour.model.words import listed, plural
+from knightstour.outcome.errors import InputError, quoted
+from knightstour.outcome.words import listed, plural
 
 _WORD = re.compile(r"[^\W\d_]+")
 _START = re.compile(r"(?i)\b(start|begin|from\b|initial|origin)|^\W*(path|tour|route|moves|solution)\s*[:=]")

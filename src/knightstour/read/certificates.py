@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from knightstour.check.certificates.checker import Certificate
+from knightstour.check.certificates.question import Rejected
+from knightstour.check.rules import SYMMETRIES
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError
 from knightstour.model.network import Network
 from knightstour.model.piece import TRAVELLER, Piece
 from knightstour.model.request import Request
-from knightstour.model.rules import SYMMETRIES
-from knightstour.theory.certificates.checker import Certificate
-from knightstour.theory.certificates.question import Rejected
+from knightstour.outcome.errors import InputError
 from knightstour.write.certificates import (
     CHECKSUMS,
     FILES,

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.model.advice import Advice
+from knightstour.check.faults import Attempt
+from knightstour.check.legality import legal_moves
 from knightstour.model.board import TOPOLOGIES
-from knightstour.model.errors import InputError, LimitError
-from knightstour.model.faults import Attempt
-from knightstour.model.legality import legal_moves
 from knightstour.model.piece import KNIGHT, PIECES, Piece
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError, LimitError
 from knightstour.read.hints import Hints, Reading, UnknownLayout
 
 Reader = Callable[[Hints], Iterable[Reading]]  # Offers its readings, likeliest first, or says what is wrong.

@@ -6,12 +6,12 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
 from knightstour.model.squares import Shape
 from knightstour.read.hints import Hints, Reading
 from knightstour.read.orders import Order, orders
 from knightstour.read.paths import path_reading, spanned_shape
+from knightstour.runtime.arrays import Ints
 
 _MAX_RIVAL_SQUARES = 10_000
 _MAX_EMPTINESS = 50  # Cells of the board for each square listed. Past that, the numbers are something else.

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.model.arrays import Floats
-from knightstour.model.errors import InputError, quoted
 from knightstour.model.network import Network, require_network_size, tuple_name
-from knightstour.model.words import counted, listed
+from knightstour.outcome.errors import InputError, quoted
+from knightstour.outcome.words import counted, listed
 from knightstour.read.posed import Posed
+from knightstour.runtime.arrays import Floats
 
 
 @dataclass

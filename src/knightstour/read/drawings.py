@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightstour.model.advice import Advice
-from knightstour.model.errors import InputError, quoted
 from knightstour.model.squares import Shape, shape_name
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError, quoted
 from knightstour.read.cells import cell_value
 from knightstour.read.hints import Hints
 from knightstour.read.legends import TRUTH_WORDS, Legend, read_legend

@@ -8,9 +8,9 @@ import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
-from knightstour.model.advice import Advice
-from knightstour.model.errors import InputError, quoted
 from knightstour.model.network import require_network_size
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError, quoted
 from knightstour.read.drafts import Draft, vertex_name
 
 _COMMENT = re.compile(r"""^["']?(#|%|//|```).*|\s#.*""")

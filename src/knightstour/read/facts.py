@@ -10,8 +10,8 @@ from collections import defaultdict
 import numpy as np
 
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError, quoted
-from knightstour.model.words import counted
+from knightstour.outcome.errors import InputError, quoted
+from knightstour.outcome.words import counted
 from knightstour.read.hints import shape_text
 from knightstour.read.limits import require_cells
 

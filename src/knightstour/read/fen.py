@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knightstour.model.arrays import Mask
-from knightstour.model.errors import InputError
 from knightstour.model.squares import Square
+from knightstour.outcome.errors import InputError
 from knightstour.read.limits import require_cells
+from knightstour.runtime.arrays import Mask
 
 _RANKS = re.compile(
     r'(?m)(?:^|["\s])((?:[0-9pnbrqkPNBRQKx*]{1,200}+/){1,999}+[0-9pnbrqkPNBRQKx*]{1,200}+)(?=["\s;]|$)'

@@ -8,8 +8,8 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from knightstour.model.errors import InputError, LimitError, quoted
-from knightstour.model.words import counted
+from knightstour.outcome.errors import InputError, LimitError, quoted
+from knightstour.outcome.words import counted
 from knightstour.read.drafts import Draft, positions_of, vertex_name
 
 # The libraries that read these formats are slow, and DOT's doubles its time with each level of braces.

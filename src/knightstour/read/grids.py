@@ -10,8 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightstour.model.arrays import Mask
-from knightstour.model.errors import InputError, LimitError
+from knightstour.outcome.errors import InputError, LimitError
 from knightstour.read.cells import cell_value
 from knightstour.read.hints import Hints, Reading
 from knightstour.read.margins import trimmings
@@ -19,6 +18,7 @@ from knightstour.read.markup import EMPTY_HEADER, plain_lines
 from knightstour.read.numberings import VARIED, Grid, numberings
 from knightstour.read.sheets import Sheet, read_sheet
 from knightstour.read.tables import Cells, Table, aligned, padded, rectangle, stackings, trimmed
+from knightstour.runtime.arrays import Mask
 
 _SAMPLED_NUMBERS = 3_000
 _MAX_SMALL_CELLS = 40_000  # A larger table is tried in only a few ways.

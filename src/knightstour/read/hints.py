@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
-from knightstour.model.advice import Advice
+from knightstour.check.faults import Attempt
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError, one_of, quoted
-from knightstour.model.faults import Attempt
 from knightstour.model.piece import Piece
 from knightstour.model.squares import Shape, SquareLike, shape_name
-from knightstour.model.words import plural
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError, one_of, quoted
+from knightstour.outcome.words import plural
 
 Layout = Literal["grid", "squares", "pairs", "xy", "indices", "successors", "moves"]
 LAYOUTS: tuple[str, ...] = get_args(Layout)

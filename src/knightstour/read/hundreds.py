@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.errors import LimitError
-from knightstour.model.legality import legal_moves
+from knightstour.check.legality import legal_moves
 from knightstour.model.piece import KNIGHT
+from knightstour.outcome.errors import LimitError
 from knightstour.read.hints import Hints
+from knightstour.runtime.arrays import Ints
 
 MAX_STEPS = 2_500
 _MAX_TRIES = 1_000_000

@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from knightstour.model.advice import Advice
-from knightstour.model.arrays import Floats, Mask
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.squares import Shape
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError, LimitError, quoted
 from knightstour.read.boards import BoardReading
 from knightstour.read.hints import shape_text
 from knightstour.read.limits import require_cells
 from knightstour.read.silhouettes import HOLES, bounds, find_shape
 from knightstour.read.svg import as_png, is_svg
+from knightstour.runtime.arrays import Floats, Mask
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -9,8 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.legality import legal_moves
+from knightstour.check.legality import legal_moves
 from knightstour.model.piece import KNIGHT
 from knightstour.model.squares import Shape
 from knightstour.read.hints import Hints, Reading
@@ -18,6 +17,7 @@ from knightstour.read.limits import MAX_CELLS
 from knightstour.read.numberings import Grid, numberings
 from knightstour.read.orders import Order, chained, orders
 from knightstour.read.paths import path_reading
+from knightstour.runtime.arrays import Ints
 
 _SAMPLED_MOVES = 300
 

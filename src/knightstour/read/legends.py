@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 
-from knightstour.model.advice import Advice
-from knightstour.model.errors import InputError
-from knightstour.model.words import listed
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError
+from knightstour.outcome.words import listed
 from knightstour.read.cells import END_WORDS, KNIGHT_SIGNS, NULL_WORDS, START_WORDS, cell_value, mark_text
 from knightstour.read.hints import Hints
 

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from knightstour.model.errors import LimitError
 from knightstour.model.limits import MAX_GRAPH_SQUARES
 from knightstour.model.squares import Shape, shape_name
+from knightstour.outcome.errors import LimitError
 
 MAX_FILE_BYTES = 64 * 2**20
 MAX_LINES = 1_200_000

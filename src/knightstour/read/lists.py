@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
 from knightstour.model.limits import MAX_SIDES
 from knightstour.model.squares import Shape
 from knightstour.read.captions import skipped_note, split_captions
@@ -20,6 +19,7 @@ from knightstour.read.indices import index_readings
 from knightstour.read.markup import without_code
 from knightstour.read.orders import with_named_ends
 from knightstour.read.paths import SIZE, stated_shape
+from knightstour.runtime.arrays import Ints
 
 _INTEGER = re.compile(r"(?<![0-9])((?:(?<![0-9)\]-])-)?[0-9]{1,12})(?:\.0+)?(?![0-9])")
 _DATE = re.compile(

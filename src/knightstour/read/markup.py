@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from html.parser import HTMLParser
 
-from knightstour.model.errors import InputError
+from knightstour.outcome.errors import InputError
 from knightstour.read.sheets import WORD, find_delimiter, is_rule
 
 # Markdown asks for a header row, so an empty one may be no part of the table.

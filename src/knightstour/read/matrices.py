@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.model.errors import InputError
+from knightstour.outcome.errors import InputError
 from knightstour.read.drafts import Draft
 
 _CELL = re.compile(r"""[^\s,;|&\[\]{}()"']+""")

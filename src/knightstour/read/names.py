@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from knightstour.check.faults import Attempt
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError, quoted
-from knightstour.model.faults import Attempt
 from knightstour.model.squares import parse_moves
+from knightstour.outcome.errors import InputError, quoted
 from knightstour.read.captions import skipped_note
 from knightstour.read.hints import Reading, UnknownLayout
 from knightstour.read.saved import body_text, json_object

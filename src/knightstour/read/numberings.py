@@ -8,19 +8,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from knightstour.model.advice import Advice
-from knightstour.model.arrays import Ints, Mask
-from knightstour.model.errors import InputError, quoted
-from knightstour.model.faults import Attempt
-from knightstour.model.legality import is_move
+from knightstour.check.faults import Attempt
+from knightstour.check.legality import is_move
 from knightstour.model.piece import KNIGHT
 from knightstour.model.squares import square_name
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError, quoted
 from knightstour.read import cells
 from knightstour.read.cells import cell_value, mark_text
 from knightstour.read.choosing import count_moves
 from knightstour.read.hints import Hints, Reading, shape_text
 from knightstour.read.hundreds import with_hundreds
 from knightstour.read.tables import Table
+from knightstour.runtime.arrays import Ints, Mask
 
 VARIED = 0.6  # Of step numbers, nearly all differ. Coordinates repeat.
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.errors import InputError
+from knightstour.outcome.errors import InputError
 from knightstour.read.hints import Hints
+from knightstour.runtime.arrays import Ints
 
 _MAX_COMPARED = 100_000
 _MIN_SQUARES = 6  # A shorter list that repeats its squares is more likely a walk that doubles back.

@@ -9,13 +9,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.errors import InputError
-from knightstour.model.faults import Attempt
+from knightstour.check.faults import Attempt
 from knightstour.model.squares import Shape, parse_square
+from knightstour.outcome.errors import InputError
 from knightstour.read.hints import Hints, Reading, shape_text
 from knightstour.read.limits import require_cells
 from knightstour.read.orders import Order
+from knightstour.runtime.arrays import Ints
 
 SIZE = re.compile(r"(?<![^\W_])([0-9]{1,7})(?:[xX×]| [xX×] | by )([0-9]{1,7})(?![^\W_])")
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from knightstour.model.errors import InputError
+from knightstour.outcome.errors import InputError
 from knightstour.read.fen import Position, read_fen
 
 _TAG = re.compile(r'\[(\w{1,40}) {1,9}"((?:[^"\\\n]|\\.){0,999})"\]')

@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from knightstour.model.advice import Advice
-from knightstour.model.errors import InputError, quoted
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError, quoted
 from knightstour.read import saved
 from knightstour.read.boards import read_board_array, read_board_text
 from knightstour.read.drafts import Draft

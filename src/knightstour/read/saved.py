@@ -11,15 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.model.advice import Advice
-from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.piece import Piece
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError, LimitError, quoted
 from knightstour.read.hints import Hints, Reading
 from knightstour.read.limits import MAX_CELLS, require_cells
 from knightstour.read.orders import Order
 from knightstour.read.paths import path_reading
+from knightstour.runtime.arrays import Ints
 from knightstour.write.writers import JSON_VERSION, JSON_VERSION_WITH_RULES
 
 NPY_SIGNATURE = b"\x93NUMPY"

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from knightstour.check.tours import checked_part
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError
-from knightstour.model.parts import TourSet, checked_part
+from knightstour.model.parts import TourSet
 from knightstour.model.piece import Piece
+from knightstour.outcome.errors import InputError
 from knightstour.read.limits import require_cells
 from knightstour.read.source import Source
 from knightstour.write.saved_parts import FORMAT, VERSION

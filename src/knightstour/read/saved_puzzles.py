@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from knightstour.model.board import Board, parse_shape
-from knightstour.model.errors import InputError, quoted
 from knightstour.model.piece import Piece
 from knightstour.model.request import Request
 from knightstour.model.squares import shape_name
+from knightstour.outcome.errors import InputError, quoted
 from knightstour.read.limits import require_cells
 from knightstour.read.posed import Posed
 from knightstour.read.saved import json_object

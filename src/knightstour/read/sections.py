@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from knightstour.model.errors import InputError, LimitError
-from knightstour.model.words import counted
+from knightstour.outcome.errors import InputError, LimitError
+from knightstour.outcome.words import counted
 from knightstour.read.grids import is_row
 from knightstour.read.hints import Reading
 from knightstour.read.sheets import LAYER, is_rule

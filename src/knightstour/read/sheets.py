@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from knightstour.model.errors import InputError
+from knightstour.outcome.errors import InputError
 from knightstour.read.captions import skipped_note
 
 WORD = re.compile(r"[^\W\d_]{3}")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
+from knightstour.runtime.arrays import Ints, Mask
 
 HOLES = ("light", "dark", "transparent", "opaque")
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from knightstour.model.advice import Advice
-from knightstour.model.errors import InputError, quoted
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError, quoted
 from knightstour.read.limits import MAX_FILE_BYTES, require_bytes, require_short_text
 from knightstour.read.workbooks import is_workbook, read_sheets
 

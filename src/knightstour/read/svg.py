@@ -3,8 +3,8 @@
 import re
 from xml.etree import ElementTree
 
-from knightstour.model.advice import Advice
-from knightstour.model.errors import InputError, quoted
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError, quoted
 
 _OPENING = re.compile(rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>[^<]*)*+<(\w+:)?svg[\s>]")
 _COMMENT = re.compile(rb"<!--.*?-->", re.DOTALL)

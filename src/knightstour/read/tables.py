@@ -10,9 +10,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from knightstour.model.errors import InputError
 from knightstour.model.limits import MAX_SIDES
 from knightstour.model.squares import Shape
+from knightstour.outcome.errors import InputError
 from knightstour.read.limits import require_cells
 from knightstour.read.sheets import Row, Sheet
 

@@ -7,11 +7,11 @@ import unicodedata
 from collections import Counter
 from dataclasses import replace
 
-from knightstour.model.errors import InputError, LimitError
+from knightstour.outcome.errors import InputError, LimitError
 from knightstour.read.markup import without_ranks
 from knightstour.read.sheets import Sheet, read_sheet, split_cells
 from knightstour.read.tables import Cells, Table, aligned, padded, rectangle, stackings, trimmed
-from knightstour.special.verse import letters
+from knightstour.verse.writing import letters
 
 MAX_TEXT_CHARACTERS = 1_000_000
 MAX_TEXT_CELLS = 100_000

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from knightstour.model.errors import InputError
+from knightstour.outcome.errors import InputError
 from knightstour.read.algebraic import algebraic_readings
 from knightstour.read.choosing import choose, score
 from knightstour.read.grids import grid_readings

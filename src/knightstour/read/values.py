@@ -11,10 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.model.advice import Advice
-from knightstour.model.arrays import Ints
-from knightstour.model.errors import InputError
 from knightstour.model.limits import MAX_SIDES
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError
 from knightstour.read.choosing import choose, score
 from knightstour.read.coordinates import coordinate_reading
 from knightstour.read.hints import Hints, Reading
@@ -23,6 +22,7 @@ from knightstour.read.lists import Numbers, number_readings
 from knightstour.read.numberings import Grid, numberings
 from knightstour.read.orders import Order
 from knightstour.read.saved import read_npy
+from knightstour.runtime.arrays import Ints
 from knightstour.write.writers import NPY_HOLES_TAG
 
 _MAX_RIVAL_NUMBERS = 50_000

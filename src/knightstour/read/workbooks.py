@@ -3,7 +3,7 @@
 import io
 import re
 
-from knightstour.model.errors import InputError, quoted
+from knightstour.outcome.errors import InputError, quoted
 from knightstour.read.limits import require_bytes, require_cells
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightstour.model.clock import Clock
-from knightstour.model.errors import LimitError, NoTour, Undecided
+from knightstour.check.tours import checked_tour
 from knightstour.model.graph import move_graph
 from knightstour.model.limits import MAX_TOURED_SQUARES
-from knightstour.model.reason import Reason
 from knightstour.model.request import Request
-from knightstour.model.tour import Tour, checked_tour
+from knightstour.model.tour import Tour
+from knightstour.outcome.errors import LimitError, NoTour, Undecided
+from knightstour.outcome.reason import Reason
+from knightstour.runtime.clock import Clock
 from knightstour.solving.pawn import pawn_tours
 from knightstour.solving.tiles import tiled_tour
 from knightstour.theory.rectangles import refute_rectangle

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.model.clock import Clock
-from knightstour.model.reason import Reason
+from knightstour.check.certificates.checker import MAX_PROOF_BYTES, Certificate, shown_by
+from knightstour.check.certificates.question import Question
+from knightstour.check.certificates.theorems import THEOREMS
 from knightstour.model.request import Request
-from knightstour.theory.certificates.checker import MAX_PROOF_BYTES, Certificate, shown_by
-from knightstour.theory.certificates.question import Question
-from knightstour.theory.certificates.theorems import THEOREMS
+from knightstour.outcome.reason import Reason
+from knightstour.runtime.clock import Clock
 
 
 def certify(request: Request, reason: Reason, clock: Clock) -> Certificate:

@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
-from knightstour.model.clock import Clock
-from knightstour.model.errors import LimitError
+from knightstour.check.rules import first_half
 from knightstour.model.graph import Graph
-from knightstour.model.jit import bare_kernel
 from knightstour.model.request import Request
-from knightstour.model.rules import first_half
+from knightstour.outcome.errors import LimitError
+from knightstour.reduce.folding import quotient, shift_is_possible
+from knightstour.reduce.symmetries import Symmetry, asked_symmetries, may_reverse, may_shift
+from knightstour.reduce.task import Task
+from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.clock import Clock
+from knightstour.runtime.kernels import bare_kernel
 from knightstour.solving.survey import distances, survey
-from knightstour.solving.task import Task
-from knightstour.theory.folding import quotient, shift_is_possible
-from knightstour.theory.symmetries import Symmetry, asked_symmetries, may_reverse, may_shift
 
 MAX_CLUE_TABLE = 50_000_000  # Clues times squares.
 

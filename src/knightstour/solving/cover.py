@@ -6,10 +6,10 @@ whenever a larger cover exists.
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock, report
 from knightstour.model.graph import Graph
-from knightstour.model.jit import thrifty_kernel, wide
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock, report
+from knightstour.runtime.kernels import thrifty_kernel, wide
 from knightstour.solving.links import flip_to_root, linked, missing, relink, short_vertices
 from knightstour.solving.pushing import push_loose_ends
 from knightstour.solving.survey import survey

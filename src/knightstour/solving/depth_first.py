@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
-from knightstour.model.clock import Clock, report
-from knightstour.model.jit import bare_kernel
+from knightstour.check.problem import EXHAUSTED, Refuted
+from knightstour.reduce.task import Task
+from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.clock import Clock, report
+from knightstour.runtime.kernels import bare_kernel
 from knightstour.solving.conditions import (
     NO_CONDITIONS,
     Conditions,
@@ -21,9 +23,7 @@ from knightstour.solving.conditions import (
     keeps_symmetry,
     make_rules,
 )
-from knightstour.solving.task import Task
 from knightstour.solving.ways import VISITED, come_back, leave
-from knightstour.theory.problem import EXHAUSTED, Refuted
 
 _SLICE = 500_000
 

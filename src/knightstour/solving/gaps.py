@@ -2,13 +2,13 @@
 
 import itertools
 
-from knightstour.model.arrays import Mask
-from knightstour.model.clock import Clock
-from knightstour.model.errors import NoTour
 from knightstour.model.graph import MoveGraph
-from knightstour.model.reason import Reason
 from knightstour.model.request import Request
-from knightstour.model.words import counted
+from knightstour.outcome.errors import NoTour
+from knightstour.outcome.reason import Reason
+from knightstour.outcome.words import counted
+from knightstour.runtime.arrays import Mask
+from knightstour.runtime.clock import Clock
 from knightstour.solving.survey import distances
 
 

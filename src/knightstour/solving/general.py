@@ -4,22 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock
-from knightstour.model.errors import NoTour, Undecided
+from knightstour.check.problem import Refuted, Witness
+from knightstour.check.tours import checked_tour
 from knightstour.model.graph import MoveGraph
-from knightstour.model.reason import Reason
 from knightstour.model.request import Request
-from knightstour.model.tour import Tour, checked_tour
-from knightstour.solving.closing import turned
+from knightstour.model.tour import Tour
+from knightstour.outcome.errors import NoTour, Undecided
+from knightstour.outcome.reason import Reason
+from knightstour.reduce.closing import turned
+from knightstour.reduce.subdividing import relaxed
+from knightstour.reduce.task import Task, remainder
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock
 from knightstour.solving.gaps import refute_clue_gaps
 from knightstour.solving.hamilton import find_order
-from knightstour.solving.reductions import relaxed
 from knightstour.solving.survey import survey
-from knightstour.solving.task import Task, remainder
 from knightstour.theory.explanations import explain
 from knightstour.theory.moves import refute_moves
-from knightstour.theory.problem import Refuted, Witness
 
 
 def solve_on_graph(

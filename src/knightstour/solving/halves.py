@@ -6,17 +6,18 @@ from functools import cache
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
-from knightstour.model.clock import Clock
-from knightstour.model.errors import NoTour
+from knightstour.check.problem import Refuted
+from knightstour.check.rules import first_half
+from knightstour.check.tours import checked_tour
 from knightstour.model.graph import MoveGraph
-from knightstour.model.reason import Reason
 from knightstour.model.request import Request
-from knightstour.model.rules import first_half
-from knightstour.model.tour import Tour, checked_tour
+from knightstour.model.tour import Tour
+from knightstour.outcome.errors import NoTour
+from knightstour.outcome.reason import Reason
+from knightstour.reduce.task import Task
+from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.clock import Clock
 from knightstour.solving.general import solve_task
-from knightstour.solving.task import Task
-from knightstour.theory.problem import Refuted
 
 Ends = tuple[int | None, int | None]  # The first and last vertex of the path in one half, where known.
 

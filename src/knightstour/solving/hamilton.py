@@ -6,19 +6,19 @@ from itertools import chain
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
-from knightstour.model.clock import Clock
-from knightstour.model.errors import Undecided
+from knightstour.check.problem import EXHAUSTED, Problem, Refuted, Witness
 from knightstour.model.graph import Graph
-from knightstour.solving.closing import closed_graph, opened, possible_ends
+from knightstour.outcome.errors import Undecided
+from knightstour.reduce.closing import closed_graph, opened, possible_ends
+from knightstour.reduce.subdividing import Ends, plain, relaxed
+from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.clock import Clock
 from knightstour.solving.cover import alternating_reach, largest_cover
 from knightstour.solving.links import short_vertices
 from knightstour.solving.merging import label_loops, merge_cover
-from knightstour.solving.reductions import Ends, plain, relaxed
 from knightstour.solving.survey import survey
 from knightstour.solving.weighing import weights
 from knightstour.theory.obstructions import dead_ends, forced_moves, refute_by, small_cuts
-from knightstour.theory.problem import EXHAUSTED, Problem, Refuted, Witness
 
 _LOOPS_EXAMINED = 6
 

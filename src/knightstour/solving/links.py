@@ -7,8 +7,8 @@ two short vertices gives each another link.
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.jit import bare_kernel
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.kernels import bare_kernel
 
 
 def short_vertices(links: Ints) -> Ints:

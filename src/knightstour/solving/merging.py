@@ -6,10 +6,10 @@ is left, a longer alternating cycle through the stray loop is flipped, and swapp
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock, report
 from knightstour.model.graph import Graph
-from knightstour.model.jit import bare_kernel, thrifty_kernel, wide
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock, report
+from knightstour.runtime.kernels import bare_kernel, thrifty_kernel, wide
 from knightstour.solving.links import flip_to_root, linked, relink
 from knightstour.solving.window import Window, surroundings
 

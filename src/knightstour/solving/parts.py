@@ -10,17 +10,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
+from knightstour.check.tours import checked_part
 from knightstour.model.board import Board
-from knightstour.model.clock import Clock, report
-from knightstour.model.errors import InputError, NoTour
 from knightstour.model.graph import move_graph
-from knightstour.model.parts import Crop, PartBoard, TourSet, checked_part
+from knightstour.model.parts import Crop, PartBoard, TourSet
 from knightstour.model.piece import Piece
-from knightstour.model.reason import Reason
 from knightstour.model.request import Request
 from knightstour.model.squares import Square
 from knightstour.model.tour import Tour
+from knightstour.outcome.errors import InputError, NoTour
+from knightstour.outcome.reason import Reason
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock, report
 from knightstour.solving.auto import find_tour
 from knightstour.solving.best.scoring import Goal
 from knightstour.solving.best.search import best_tour, check_request

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.errors import NoTour
-from knightstour.model.reason import Reason
 from knightstour.model.request import Request
+from knightstour.outcome.errors import NoTour
+from knightstour.outcome.reason import Reason
+from knightstour.runtime.arrays import Ints
 
 
 def pawn_tours(request: Request) -> tuple[Ints, int]:

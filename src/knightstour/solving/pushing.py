@@ -10,10 +10,10 @@ loose end meets a light one.
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
-from knightstour.model.clock import Clock, report
 from knightstour.model.graph import Graph
-from knightstour.model.jit import inner_kernel, kernel, prefetch, wide
+from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.clock import Clock, report
+from knightstour.runtime.kernels import inner_kernel, kernel, prefetch, wide
 from knightstour.solving.links import linked, relink, short_vertices
 from knightstour.solving.survey import FAR
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
-from knightstour.model.clock import Clock, report
-from knightstour.model.errors import NoTour, Undecided
 from knightstour.model.graph import MoveGraph
 from knightstour.model.piece import KNIGHT
 from knightstour.model.request import Request
+from knightstour.outcome.errors import NoTour, Undecided
+from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.clock import Clock, report
 from knightstour.solving.auto import find_tour
 from knightstour.theory.rectangles import knight_starts
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
 from knightstour.model.graph import Graph
-from knightstour.model.jit import thrifty_kernel
+from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.kernels import thrifty_kernel
 
 FAR = 2**30
 

@@ -7,26 +7,27 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
-from knightstour.model.clock import Clock
-from knightstour.model.errors import NoTour, Undecided
+from knightstour.check.problem import Problem, Refuted
+from knightstour.check.rules import first_half, motion_of
+from knightstour.check.tours import checked_tour
 from knightstour.model.graph import Graph, MoveGraph
-from knightstour.model.reason import Reason
 from knightstour.model.request import Request
-from knightstour.model.rules import first_half, motion_of
-from knightstour.model.tour import Tour, checked_tour
+from knightstour.model.tour import Tour
+from knightstour.outcome.errors import NoTour, Undecided
+from knightstour.outcome.reason import Reason
+from knightstour.reduce.folding import SMALLEST_QUOTIENT, quotient, shift_is_possible, symmetrised
+from knightstour.reduce.subdividing import plain
+from knightstour.reduce.symmetries import Symmetry, asked_symmetries, bare_graph, may_reverse, may_shift
+from knightstour.reduce.task import Task
+from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.clock import Clock
 from knightstour.solving.conditions import conditions_of
 from knightstour.solving.depth_first import shuffled_orders
 from knightstour.solving.halves import junctions
 from knightstour.solving.hamilton import find_order
-from knightstour.solving.reductions import plain
 from knightstour.solving.sat.loops import find_loop
 from knightstour.solving.survey import survey
-from knightstour.solving.task import Task
 from knightstour.theory.asymmetry import no_symmetric_tour
-from knightstour.theory.folding import SMALLEST_QUOTIENT, quotient, shift_is_possible, symmetrised
-from knightstour.theory.problem import Problem, Refuted
-from knightstour.theory.symmetries import Symmetry, asked_symmetries, bare_graph, may_reverse, may_shift
 
 _UNFOLDINGS = 30  # A loop on the folded board unfolds into one loop about every other time.
 

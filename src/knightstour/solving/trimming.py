@@ -4,19 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
-from knightstour.model.clock import Clock, report
-from knightstour.model.errors import InputError, NoTour, Undecided
+from knightstour.check.measures import named_images
+from knightstour.check.rules import motion_of
 from knightstour.model.graph import MoveGraph
-from knightstour.model.measures import named_images
-from knightstour.model.reason import Reason
 from knightstour.model.request import Request
-from knightstour.model.rules import motion_of
 from knightstour.model.tour import Tour
+from knightstour.outcome.errors import InputError, NoTour, Undecided
+from knightstour.outcome.reason import Reason
+from knightstour.reduce.task import loose_clues, played_runs
+from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.clock import Clock, report
 from knightstour.solving.auto import find_tour
 from knightstour.solving.general import solve_on_graph
 from knightstour.solving.survey import survey
-from knightstour.solving.task import loose_clues, played_runs
 
 _SQUARES_FOR_RETRIES = 4000  # A small board is trimmed several times, and the least loss kept.
 _MOST_TRIES = 12

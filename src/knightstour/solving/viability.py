@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock, report
-from knightstour.model.errors import NoTour
 from knightstour.model.request import Request
 from knightstour.model.squares import Square
+from knightstour.outcome.errors import NoTour
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock, report
 from knightstour.solving.auto import find_tour
 
 

@@ -10,14 +10,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
-from knightstour.model.clock import Clock
+from knightstour.check.problem import Witness
 from knightstour.model.graph import Graph
+from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.clock import Clock
 from knightstour.solving.cover import largest_cover
 from knightstour.solving.links import short_vertices
 from knightstour.solving.merging import label_loops, merge_cover
 from knightstour.solving.survey import survey
-from knightstour.theory.problem import Witness
 
 _FEWEST_VERTICES = 150  # A smaller board is left to SAT, whose proof other people's programs can check.
 _MOST_VERTICES = 100_000

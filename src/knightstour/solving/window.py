@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
 from knightstour.model.graph import Graph
+from knightstour.runtime.arrays import Ints, Mask
 
 
 class Window:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from knightstour.model.arrays import Mask
-from knightstour.model.reason import Reason
+from knightstour.check.rules import motion_of
 from knightstour.model.request import Request
-from knightstour.model.rules import motion_of
-from knightstour.theory.folding import Quotient, quotient, shift_is_possible
-from knightstour.theory.symmetries import Symmetry, bare_graph, may_reverse, may_shift
+from knightstour.outcome.reason import Reason
+from knightstour.reduce.folding import Quotient, quotient, shift_is_possible
+from knightstour.reduce.symmetries import Symmetry, bare_graph, may_reverse, may_shift
+from knightstour.runtime.arrays import Mask
 
 
 def no_symmetric_tour(request: Request, candidates: list[Symmetry], colour: Mask | None) -> Reason:

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from knightstour.model.errors import InputError, LimitError
 from knightstour.model.piece import KNIGHT
 from knightstour.model.request import Request
+from knightstour.outcome.errors import InputError, LimitError
 
 MAX_BOUND_SQUARES = 40_000
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
+from knightstour.check.problem import Problem, Witness
+from knightstour.check.witnesses import SHORT_CIRCUIT, confirm, offers
 from knightstour.model.limits import MAX_WITNESS_SQUARES
-from knightstour.model.reason import Reason
 from knightstour.model.request import Request
-from knightstour.model.words import counted, listed
-from knightstour.theory.problem import Problem, Witness
-from knightstour.theory.witnesses import SHORT_CIRCUIT, confirm, offers
+from knightstour.outcome.reason import Reason
+from knightstour.outcome.words import counted, listed
+from knightstour.runtime.arrays import Ints
 
 _NAMED_IN_FULL = 16  # A longer list of squares is cut short.
 

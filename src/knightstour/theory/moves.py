@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from knightstour.model.errors import NoTour
 from knightstour.model.graph import MoveGraph
-from knightstour.model.reason import Reason
 from knightstour.model.request import Request
 from knightstour.model.squares import Square
-from knightstour.model.words import counted, listed
+from knightstour.outcome.errors import NoTour
+from knightstour.outcome.reason import Reason
+from knightstour.outcome.words import counted, listed
 
 Partners = dict[Square, list[Square]]  # For each square, the far ends of its required moves.
 _Clash = tuple[str, list[Square]]  # A sentence, and the squares that it is about.

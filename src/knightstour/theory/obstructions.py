@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from knightstour.model.clock import Clock
-from knightstour.theory.problem import Problem, Refuted, Witness
-from knightstour.theory.witnesses import confirm
+from knightstour.check.problem import Problem, Refuted, Witness
+from knightstour.check.witnesses import confirm
+from knightstour.runtime.clock import Clock
 
 _CUTS_TRIED = 20_000  # Of each size.
 

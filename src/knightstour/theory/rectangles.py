@@ -8,17 +8,17 @@ from itertools import chain
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
-from knightstour.model.clock import Clock
-from knightstour.model.errors import NoTour
+from knightstour.check.problem import Problem, Refuted
 from knightstour.model.graph import move_graph
 from knightstour.model.piece import KNIGHT, PIECES
-from knightstour.model.reason import Reason
 from knightstour.model.request import Request
 from knightstour.model.squares import Square
+from knightstour.outcome.errors import NoTour
+from knightstour.outcome.reason import Reason
+from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.clock import Clock
 from knightstour.theory.explanations import colour_argument, explain
 from knightstour.theory.obstructions import dead_ends, forced_moves, refute_by, small_cuts
-from knightstour.theory.problem import Problem, Refuted
 
 _MARKED_SIDE = 100  # On a larger board, a reason marks only the squares near the top left corner.
 

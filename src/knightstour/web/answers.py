@@ -3,7 +3,7 @@
 import traceback
 
 from knightstour.api.outcomes import EXIT_FAULT, failure
-from knightstour.model.errors import LimitError, NoTour
+from knightstour.outcome.errors import LimitError, NoTour
 from knightstour.web.fields import Fields
 from knightstour.web.jobs import find_job
 from knightstour.web.replies import Reply, failure_reply, json_reply, refusal

@@ -9,7 +9,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from knightstour.model.limits import format_bytes
+from knightstour.runtime.machine import format_bytes
 from knightstour.web import limits
 from knightstour.web.choices import choices_module
 from knightstour.web.guards import OwnPageOnly, json_response

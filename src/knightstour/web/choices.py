@@ -3,8 +3,8 @@
 import json
 
 from knightstour.api.classic import TITLES
-from knightstour.model.rules import SYMMETRIES
-from knightstour.special.puzzles.values import DIFFICULTIES
+from knightstour.check.rules import SYMMETRIES
+from knightstour.puzzles.values import DIFFICULTIES
 from knightstour.web.limits import MAX_PAGE_CELLS
 
 

@@ -15,9 +15,9 @@ import numpy as np
 
 from knightstour.api.inputs import make_request, whole_number
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError, LimitError, quoted
 from knightstour.model.request import Request
 from knightstour.model.squares import Shape, Square, shape_name
+from knightstour.outcome.errors import InputError, LimitError, quoted
 from knightstour.web.limits import MAX_PAGE_CELLS
 
 

@@ -20,7 +20,7 @@ from dataclasses import dataclass
 
 import psutil
 
-from knightstour.model.limits import format_bytes
+from knightstour.runtime.machine import format_bytes
 from knightstour.web import limits
 from knightstour.web.replies import PROGRESS, Reply, frame, refusal, undecided
 

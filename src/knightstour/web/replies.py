@@ -4,8 +4,8 @@ import json
 from typing import NamedTuple
 
 from knightstour.api.outcomes import EXIT_BAD_INPUT, Failure, failure
-from knightstour.model.errors import Undecided
-from knightstour.model.reason import Reason
+from knightstour.outcome.errors import Undecided
+from knightstour.outcome.reason import Reason
 
 PROGRESS = 102  # The code of a worker's frame that is not yet the answer.
 

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from knightstour.api.inputs import whole_number
-from knightstour.model.advice import Advice
-from knightstour.model.errors import InputError
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError
 
 HOST = "127.0.0.1"
 DEFAULT_PORT = 8064

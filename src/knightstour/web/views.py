@@ -3,11 +3,11 @@
 import base64
 from typing import Any
 
+from knightstour.check import measures
 from knightstour.drawing.figure import Figure
-from knightstour.model import measures
-from knightstour.model.errors import NoTour
 from knightstour.model.tour import Tour
-from knightstour.model.words import counted
+from knightstour.outcome.errors import NoTour
+from knightstour.outcome.words import counted
 from knightstour.web.fields import is_showable
 from knightstour.write.layouts import cells, layout
 

@@ -1,6 +1,6 @@
 """How the page names the library's options in advice: by its own controls."""
 
-from knightstour.model.advice import Advice
+from knightstour.outcome.advice import Advice
 
 _CONTROLS = {
     "board": "Size",

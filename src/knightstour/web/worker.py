@@ -8,7 +8,7 @@ import threading
 import time
 from typing import BinaryIO, NoReturn
 
-from knightstour.model.clock import progress
+from knightstour.runtime.clock import progress
 from knightstour.web.answers import answer
 from knightstour.web.previews import latest_preview
 from knightstour.web.replies import PROGRESS, Reply, frame, json_reply

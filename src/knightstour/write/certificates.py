@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.model.errors import LimitError
-from knightstour.model.limits import format_bytes
+from knightstour.check.certificates.checker import MAX_PROOF_BYTES, Certificate
 from knightstour.model.network import Network
 from knightstour.model.request import Request
-from knightstour.theory.certificates.checker import MAX_PROOF_BYTES, Certificate
+from knightstour.outcome.errors import LimitError
+from knightstour.runtime.machine import format_bytes
 from knightstour.write.destination import check_writable, whole_file
 
 FORMAT, VERSION = "knightstour-certificate", 1

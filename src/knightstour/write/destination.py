@@ -13,8 +13,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from knightstour.model.errors import InputError, LimitError
-from knightstour.model.limits import format_bytes
+from knightstour.outcome.errors import InputError, LimitError
+from knightstour.runtime.machine import format_bytes
 
 
 def check_writable(file: Path, size: int = 0) -> None:

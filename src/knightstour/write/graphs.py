@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError
 from knightstour.model.graph import MoveGraph
+from knightstour.outcome.errors import InputError
 
 GRAPH_FORMATS = ("hcp", "col", "edges")
 

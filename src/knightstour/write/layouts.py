@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
 from knightstour.model.piece import Piece
 from knightstour.model.request import Request
+from knightstour.runtime.arrays import Ints
 
 
 def cells(squares: Ints | Sequence[Sequence[Any]], board: Board) -> list[Any]:

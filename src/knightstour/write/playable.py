@@ -17,9 +17,9 @@ from string import Template
 from typing import Any
 
 from knightstour.model.board import Board
-from knightstour.model.clock import Clock, report
-from knightstour.model.errors import InputError, LimitError
-from knightstour.special.puzzles.values import Deduction, Puzzle
+from knightstour.outcome.errors import InputError, LimitError
+from knightstour.puzzles.values import Deduction, Puzzle
+from knightstour.runtime.clock import Clock, report
 from knightstour.write.layouts import cells, playable_layout
 
 MAX_PLAYABLE_CELLS = 1_024  # On a larger board the numbers are too small to read.
@@ -64,7 +64,7 @@ def deduction_json(deduction: Deduction, board: Board) -> dict[str, Any]:
 
 
 def _described(puzzle: Puzzle, rules: str | None) -> dict[str, Any]:
-    from knightstour.special.puzzles.grading import grade
+    from knightstour.puzzles.grading import grade
 
     board = puzzle.board
     check_playable(board)

@@ -19,10 +19,10 @@ from typing import Any
 import numpy as np
 
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError
 from knightstour.model.piece import Piece
 from knightstour.model.squares import shape_name
-from knightstour.special.puzzles.values import Puzzle
+from knightstour.outcome.errors import InputError
+from knightstour.puzzles.values import Puzzle
 from knightstour.write.writers import write_words
 
 FORMAT, VERSION = "knightstour-puzzles", 1

@@ -11,11 +11,11 @@ from typing import IO
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
-from knightstour.model.clock import report
 from knightstour.model.piece import Piece
 from knightstour.model.squares import Shape, Square
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import report
 
 DATA_FORMATS = ("txt", "csv", "json", "npy")
 JSON_VERSION = 1

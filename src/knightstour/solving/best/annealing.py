@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock
-from knightstour.model.limits import usable_cores
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock
+from knightstour.runtime.machine import usable_cores
 from knightstour.solving.best.chain import Chain, recipe_for
 from knightstour.solving.best.folding import Folded
 from knightstour.solving.best.scoring import Goal

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
+from knightstour.runtime.arrays import Ints
 from knightstour.solving.best import worms
 from knightstour.solving.best.folding import Folded
 from knightstour.solving.best.loops import empty_snapshot

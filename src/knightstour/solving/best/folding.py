@@ -11,15 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
-from knightstour.model.clock import Clock
-from knightstour.model.errors import Undecided
+from knightstour.check.problem import Problem, Refuted
 from knightstour.model.graph import Graph, MoveGraph, rows_of
+from knightstour.outcome.errors import Undecided
+from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.clock import Clock
 from knightstour.solving.best.forms import Form
 from knightstour.solving.best.scoring import Goal, angle_counts
 from knightstour.solving.best.tables import Tables
 from knightstour.solving.hamilton import find_order
-from knightstour.theory.problem import Problem, Refuted
 
 
 @dataclass(frozen=True, eq=False)

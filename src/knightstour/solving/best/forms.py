@@ -9,15 +9,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError
+from knightstour.check.rules import LOOP_SYMMETRIES
 from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
-from knightstour.model.rules import LOOP_SYMMETRIES
-from knightstour.solving.task import Task, loose_clues
-from knightstour.theory.folding import quotient, symmetrised
-from knightstour.theory.symmetries import (
+from knightstour.outcome.errors import InputError
+from knightstour.reduce.folding import quotient, symmetrised
+from knightstour.reduce.symmetries import (
     Symmetry,
     asked_symmetries,
     keeps_moves,
@@ -25,6 +22,9 @@ from knightstour.theory.symmetries import (
     may_shift,
     named_motions,
 )
+from knightstour.reduce.task import Task, loose_clues
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
-from knightstour.model.jit import bare_kernel, inner_kernel, lowest_bit, wide
+from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.kernels import bare_kernel, inner_kernel, lowest_bit, wide
 
 FORWARDS, BACKWARDS = 0, 1
 

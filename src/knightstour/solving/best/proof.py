@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from ortools.sat.python import cp_model
 
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock
 from knightstour.solving.best.folding import Folded
 
 _FIXED_WORK = 60.0  # In CP-SAT's own units, which are near to seconds but the same on every run.

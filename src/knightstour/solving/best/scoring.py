@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knightstour.model.arrays import Ints, Mask
 from knightstour.model.board import Board
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, LimitError, one_of
 from knightstour.model.graph import MoveGraph
+from knightstour.outcome.errors import InputError, LimitError, one_of
+from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.clock import Clock
 
 MEASURES = ("turns", "crossings", "acute-angles", "right-angles", "obtuse-angles")
 MAX_CROSSING_PAIRS = 30_000_000

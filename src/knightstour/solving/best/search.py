@@ -8,13 +8,14 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from knightstour.model import measures
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock, report
-from knightstour.model.errors import InputError, LimitError, Undecided
-from knightstour.model.limits import require_memory
+from knightstour.check import measures
+from knightstour.check.tours import checked_tour
 from knightstour.model.request import Request
-from knightstour.model.tour import Tour, checked_tour
+from knightstour.model.tour import Tour
+from knightstour.outcome.errors import InputError, LimitError, Undecided
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock, report
+from knightstour.runtime.machine import require_memory
 from knightstour.solving.auto import find_tour
 from knightstour.solving.best.annealing import Annealer, Entry
 from knightstour.solving.best.folding import Folded, fold

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from knightstour.model.arrays import Ints, Mask
+from knightstour.runtime.arrays import Ints, Mask
 
 
 class Tables(NamedTuple):

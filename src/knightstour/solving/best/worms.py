@@ -12,8 +12,8 @@ loops. Each extra one is a *flaw*, and costs a penalty; only a cover with no fla
 import math
 from typing import NamedTuple
 
-from knightstour.model.arrays import Floats, Ints
-from knightstour.model.jit import bare_kernel, inner_kernel, wide
+from knightstour.runtime.arrays import Floats, Ints
+from knightstour.runtime.kernels import bare_kernel, inner_kernel, wide
 from knightstour.solving.best.loops import (
     Snapshot,
     count_loops,

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.model.arrays import Floats, Ints
-from knightstour.model.jit import bare_kernel, inner_kernel, wide
+from knightstour.runtime.arrays import Floats, Ints
+from knightstour.runtime.kernels import bare_kernel, inner_kernel, wide
 
 
 def _record(kind: type, fields: str) -> np.dtype[np.void]:

@@ -4,11 +4,11 @@ import itertools
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock, report
+from knightstour.check.problem import EXHAUSTED, Refuted
 from knightstour.model.graph import Graph
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock, report
 from knightstour.solving.branching.search import Search
-from knightstour.theory.problem import EXHAUSTED, Refuted
 
 _FEWEST_VERTICES = 100  # On fewer, SAT is done before the compiled code has loaded.
 _MOST_WORK = 100_000_000  # Nodes times vertices.

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock, report
 from knightstour.model.graph import Graph
-from knightstour.model.limits import usable_cores
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock, report
+from knightstour.runtime.machine import usable_cores
 from knightstour.solving.branching import kernels
 from knightstour.solving.merging import walk
 

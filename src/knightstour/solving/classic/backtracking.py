@@ -6,8 +6,8 @@ near the start is only taken back after everything beneath it has been tried.
 
 from collections.abc import Iterator, Sequence
 
-from knightstour.model.errors import NoTour
-from knightstour.model.reason import Reason
+from knightstour.outcome.errors import NoTour
+from knightstour.outcome.reason import Reason
 from knightstour.solving.classic.puzzle import Puzzle, Run, Signals
 
 

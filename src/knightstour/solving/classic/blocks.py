@@ -9,10 +9,10 @@ from __future__ import annotations
 import itertools
 from collections.abc import Generator
 
-from knightstour.model.clock import Clock
 from knightstour.model.request import Request
 from knightstour.model.squares import Square
 from knightstour.model.tour import Tour
+from knightstour.runtime.clock import Clock
 from knightstour.solving.classic.events import Event, Move
 from knightstour.solving.tiles import tile_layout
 from knightstour.theory.rectangles import refute_rectangle

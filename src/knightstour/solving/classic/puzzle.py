@@ -12,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.model.clock import Clock
-from knightstour.model.errors import LimitError
 from knightstour.model.graph import Graph
-from knightstour.model.limits import require_memory
 from knightstour.model.request import Request
 from knightstour.model.squares import Square
+from knightstour.outcome.errors import LimitError
+from knightstour.runtime.clock import Clock
+from knightstour.runtime.machine import require_memory
 
 MAX_CLASSIC_MOVES = 40_000_000
 _SQUARES_A_SLICE = 5_000

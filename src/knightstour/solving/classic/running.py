@@ -10,12 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.model.clock import Clock, report
-from knightstour.model.errors import InputError, LimitError, Undecided, quoted
+from knightstour.check.tours import checked_tour
 from knightstour.model.request import Request
 from knightstour.model.squares import Square
-from knightstour.model.tour import Tour, checked_tour
-from knightstour.model.words import sentence
+from knightstour.model.tour import Tour
+from knightstour.outcome.errors import InputError, LimitError, Undecided, quoted
+from knightstour.outcome.words import sentence
+from knightstour.runtime.clock import Clock, report
 from knightstour.solving.classic.backtracking import backtracking
 from knightstour.solving.classic.events import Event, Move
 from knightstour.solving.classic.neural import neural

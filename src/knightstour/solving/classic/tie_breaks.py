@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any, Literal, get_args
 
-from knightstour.model.errors import InputError, quoted
+from knightstour.outcome.errors import InputError, quoted
 from knightstour.solving.classic.puzzle import Puzzle
 
 TieBreakName = Literal["random", "order", "pohl", "centre"]

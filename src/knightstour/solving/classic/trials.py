@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
-from knightstour.model.clock import Clock, progress, report
-from knightstour.model.errors import NoTour, Undecided
 from knightstour.model.request import Request
+from knightstour.outcome.errors import NoTour, Undecided
+from knightstour.runtime.clock import Clock, progress, report
 from knightstour.solving.auto import construct, find_tour
 from knightstour.solving.classic.puzzle import Puzzle
 from knightstour.solving.classic.running import Settings, check_request, new_run, solve_puzzle

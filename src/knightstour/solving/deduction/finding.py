@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock, report
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock, report
 from knightstour.solving.deduction.grid import EMPTY
 from knightstour.solving.deduction.routing import Router
 from knightstour.solving.deduction.search import Search

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
 from knightstour.model.graph import Graph
-from knightstour.model.jit import bare_kernel, inner_kernel, lowest_bit, popcount, wide
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.kernels import bare_kernel, inner_kernel, lowest_bit, popcount, wide
 
 OPEN, CERTAIN, DROPPED = 0, 1, 2  # What is known of a move.
 ASLEEP, WOKEN, NARROWED = 0, 1, 3  # Whether anything has changed near a square, or in its own steps too.

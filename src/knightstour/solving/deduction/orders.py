@@ -9,15 +9,15 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock
+from knightstour.check.problem import EXHAUSTED, Refuted
 from knightstour.model.graph import Graph, MoveGraph
+from knightstour.reduce.task import Task
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock
 from knightstour.solving.deduction.finding import some_tours, tours_in_order
 from knightstour.solving.deduction.tallying import count_tours
 from knightstour.solving.deduction.walking import walked_order
 from knightstour.solving.deduction.worksheet import Worksheet
-from knightstour.solving.task import Task
-from knightstour.theory.problem import EXHAUSTED, Refuted
 
 MAX_DEDUCTION_SQUARES = 4096  # A grid takes a bit for each step on each square, and a search stacks many.
 _WORTH_WALKING = 256  # Squares.

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.model.arrays import Floats, Ints
-from knightstour.model.clock import Clock
-from knightstour.model.jit import bare_kernel, inner_kernel, wide
+from knightstour.runtime.arrays import Floats, Ints
+from knightstour.runtime.clock import Clock
+from knightstour.runtime.kernels import bare_kernel, inner_kernel, wide
 from knightstour.solving.deduction.grid import DROPPED, EMPTY, Moves, can_hold
 from knightstour.solving.deduction.worksheet import Worksheet
 

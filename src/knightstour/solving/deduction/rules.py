@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.jit import bare_kernel, inner_kernel, lowest_bit, popcount, wide
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.kernels import bare_kernel, inner_kernel, lowest_bit, popcount, wide
 from knightstour.solving.deduction.grid import (
     ALL,
     ASLEEP,

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.model.arrays import Floats, Ints, Mask
-from knightstour.model.clock import Clock
-from knightstour.model.jit import bare_kernel, inner_kernel, wide
-from knightstour.model.limits import require_memory
+from knightstour.runtime.arrays import Floats, Ints, Mask
+from knightstour.runtime.clock import Clock
+from knightstour.runtime.kernels import bare_kernel, inner_kernel, wide
+from knightstour.runtime.machine import require_memory
 from knightstour.solving.deduction.grid import (
     BROKEN_AT,
     EMPTY,

@@ -13,8 +13,8 @@ from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock, report
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock, report
 from knightstour.solving.deduction.search import Search
 from knightstour.solving.deduction.worksheet import Worksheet
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock
+from knightstour.reduce.task import Task
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock
 from knightstour.solving.depth_first import shuffled_orders
-from knightstour.solving.task import Task
 
 
 def walked_order(task: Task, clock: Clock, rng: np.random.Generator, nodes: float) -> Ints | None:

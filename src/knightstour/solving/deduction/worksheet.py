@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
 from knightstour.model.graph import Graph
+from knightstour.runtime.arrays import Ints
 from knightstour.solving.deduction import grid as grids
 from knightstour.solving.deduction.grid import BROKEN_AT, EMPTY, PLACED
 from knightstour.solving.deduction.rules import STRONGEST, Reasoning, reasoning, settle

@@ -17,10 +17,10 @@ from typing import Any
 
 import numpy as np
 
-from knightstour.model.arrays import Mask
-from knightstour.model.clock import Clock, report
-from knightstour.model.errors import LimitError, Undecided
-from knightstour.model.limits import available_memory, format_bytes
+from knightstour.outcome.errors import LimitError, Undecided
+from knightstour.runtime.arrays import Mask
+from knightstour.runtime.clock import Clock, report
+from knightstour.runtime.machine import available_memory, format_bytes
 
 _BATCH = 20_000
 _BYTES_A_CLAUSE = 200

@@ -4,12 +4,12 @@ import itertools
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import Clock, report
+from knightstour.check.problem import EXHAUSTED, Refuted
 from knightstour.model.graph import Graph
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock, report
 from knightstour.solving.merging import label_loops, merge_cover, walk
 from knightstour.solving.sat.formula import Formula
-from knightstour.theory.problem import EXHAUSTED, Refuted
 
 
 def find_loop(

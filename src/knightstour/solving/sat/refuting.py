@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
-from knightstour.model.clock import report
+from knightstour.check.certificates.encoding import LOOP, Encoding
+from knightstour.check.certificates.question import Question, parts
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import report
 from knightstour.solving.sat.formula import Formula
-from knightstour.theory.certificates.encoding import LOOP, Encoding
-from knightstour.theory.certificates.question import Question, parts
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
+from knightstour.check.legality import closes
+from knightstour.check.tours import checked_tour
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError, LimitError
 from knightstour.model.piece import KNIGHT, PIECES, Piece
 from knightstour.model.request import Request
 from knightstour.model.squares import Square
-from knightstour.model.tour import Tour, checked_tour
+from knightstour.model.tour import Tour
+from knightstour.outcome.errors import InputError, LimitError
+from knightstour.runtime.arrays import Ints
 from knightstour.solving.tiles.growing import Grower, NoFit
 from knightstour.solving.tiles.route import Bands, TiledRoute
 from knightstour.solving.tiles.table import Table, Tile, stored_table
@@ -60,7 +62,9 @@ def tiled_tour(request: Request, seed: int | None = None) -> Tour | None:
     if design is None:
         return None
     _check_in_small(request, design)
-    tour = Tour(request.board, request.piece, design.route(), "blocks")
+    board, piece, route = request.board, request.piece, design.route()
+    first, last = route.squares_at(np.array([0, board.size - 1]))[:, None]
+    tour = Tour(board, piece, route, "blocks", bool(closes(board, piece, first, last)[0]))
     if request.start not in (None, tour[0]):
         raise AssertionError(f"the tiles missed the start of a {request}")
     return tour

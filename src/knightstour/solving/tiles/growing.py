@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
 from knightstour.model.piece import Piece
+from knightstour.runtime.arrays import Ints
 from knightstour.solving.tiles.route import Bands, Cells, Chain, Repeat, Term
 from knightstour.solving.tiles.table import Tile
 

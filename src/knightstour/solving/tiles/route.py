@@ -12,8 +12,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
 from knightstour.model.tour import Bounds
+from knightstour.runtime.arrays import Ints
 
 _CACHED_CELLS = 1 << 16
 

@@ -11,7 +11,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from knightstour.model.arrays import Ints
+from knightstour.runtime.arrays import Ints
 
 Tile = list[Ints]
 

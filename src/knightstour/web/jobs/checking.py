@@ -4,7 +4,7 @@ from typing import Any
 
 from knightstour.api.checking import Verdict, make_examiner, verify_text
 from knightstour.model.board import Board, parse_shape
-from knightstour.model.errors import InputError, quoted
+from knightstour.outcome.errors import InputError, quoted
 from knightstour.web.fields import Fields, is_showable
 from knightstour.web.views import Json, view
 from knightstour.web.wording import as_control

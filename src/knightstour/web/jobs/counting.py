@@ -3,9 +3,9 @@
 from knightstour.api.counting import count_request
 from knightstour.api.machine import make_resources
 from knightstour.counting.methods import forecast_request
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, LimitError, Undecided
 from knightstour.model.request import Request
+from knightstour.outcome.errors import InputError, LimitError, Undecided
+from knightstour.runtime.clock import Clock
 from knightstour.web.fields import Fields
 from knightstour.web.limits import MAX_JOB_BYTES, MAX_SEARCH_SECONDS
 from knightstour.web.views import Json

@@ -8,11 +8,12 @@ from random import Random
 import numpy as np
 
 from knightstour.api.solving import starts_of
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, NoTour
+from knightstour.check.tours import checked_tour
 from knightstour.model.request import Request
-from knightstour.model.tour import Tour, checked_tour
-from knightstour.model.words import counted
+from knightstour.model.tour import Tour
+from knightstour.outcome.errors import InputError, NoTour
+from knightstour.outcome.words import counted
+from knightstour.runtime.clock import Clock
 from knightstour.solving.auto import find_tour
 from knightstour.solving.trimming import trimmed_tour
 from knightstour.web.fields import Fields

@@ -11,11 +11,11 @@ import numpy as np
 
 from knightstour.api.inputs import whole_number
 from knightstour.api.solving import solve
-from knightstour.model.arrays import Ints
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError, LimitError
 from knightstour.model.squares import Shape, shape_name
 from knightstour.model.tour import Tour
+from knightstour.outcome.errors import InputError, LimitError
+from knightstour.runtime.arrays import Ints
 from knightstour.web.fields import Fields
 from knightstour.web.limits import MAX_LOOKUP_SECONDS, MAX_WINDOW_SIDE
 from knightstour.web.views import Json

@@ -5,7 +5,7 @@ import numpy as np
 from knightstour.api.output import render
 from knightstour.drawing.figure import Figure
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError, quoted
+from knightstour.outcome.errors import InputError, quoted
 from knightstour.web.fields import Fields
 from knightstour.web.jobs.exploring import read_tour, read_window, successors
 from knightstour.web.limits import MAX_WINDOW_SIDE

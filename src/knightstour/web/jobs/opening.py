@@ -2,8 +2,8 @@
 
 from knightstour.api.inputs import pose
 from knightstour.model.board import Board
-from knightstour.model.errors import InputError
 from knightstour.model.piece import KNIGHT
+from knightstour.outcome.errors import InputError
 from knightstour.read.images import read_image
 from knightstour.read.posed import Posed
 from knightstour.read.source import Source

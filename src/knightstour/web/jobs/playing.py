@@ -1,9 +1,9 @@
 """The jobs of Play: the legal moves, and whether a game can still be won."""
 
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, NoTour
 from knightstour.model.request import Request
 from knightstour.model.squares import Square
+from knightstour.outcome.errors import InputError, NoTour
+from knightstour.runtime.clock import Clock
 from knightstour.solving.auto import find_tour
 from knightstour.solving.viability import viable_entries
 from knightstour.web.fields import Fields

@@ -2,10 +2,10 @@
 
 from knightstour.api.output import render
 from knightstour.api.puzzles import make_puzzles
-from knightstour.model.clock import Clock
-from knightstour.model.errors import InputError, quoted
-from knightstour.special.puzzles.grading import grade, next_deduction
-from knightstour.special.puzzles.values import Puzzle
+from knightstour.outcome.errors import InputError, quoted
+from knightstour.puzzles.grading import grade, next_deduction
+from knightstour.puzzles.values import Puzzle
+from knightstour.runtime.clock import Clock
 from knightstour.web.fields import Fields
 from knightstour.web.jobs.playing import read_entries
 from knightstour.web.limits import MAX_SEARCH_SECONDS

@@ -7,10 +7,10 @@ from typing import cast
 
 from knightstour.api.classic import watch
 from knightstour.api.solving import MethodName, solve
-from knightstour.model.clock import Clock
-from knightstour.model.errors import NoTour, Undecided
-from knightstour.model.legality import is_move
+from knightstour.check.legality import is_move
 from knightstour.model.request import Request
+from knightstour.outcome.errors import NoTour, Undecided
+from knightstour.runtime.clock import Clock
 from knightstour.solving.auto import find_tour
 from knightstour.solving.classic.events import Event
 from knightstour.web.fields import Fields

@@ -1,0 +1,1 @@
+"""Tours from history."""

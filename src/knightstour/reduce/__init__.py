@@ -1,0 +1,1 @@
+"""Rules as smaller graphs: ends, loops, required moves and symmetry."""

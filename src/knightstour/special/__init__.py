@@ -1,1 +1,0 @@
-"""The problem's relatives: uncrossed paths, magic tours, verse and the gallery."""

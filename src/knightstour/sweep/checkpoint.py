@@ -1,0 +1,249 @@
+"""Checkpoints: a folder from which a count goes on after any interruption.
+
+`knightstour-checkpoint.json` holds a SHA-256 and the record that it covers: the problem,
+the totals of the finished sweeps, and the sweep under way with the name and CRC-32 of its layer file. A save
+writes a new layer file and then replaces the record, so one whole checkpoint is on disk at every moment.
+
+In version 2 the layer file is a run of records (see states.py) in little-endian words, and the sweep under
+way names its mirror, which decides its slots. Version 1 has no mirror, and its own layout (`_blocks_v1`).
+"""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import json
+import os
+import re
+import shutil
+import time
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, cast
+
+import filelock
+import numpy as np
+
+from knightstour.outcome.errors import InputError, Undecided
+from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock, report
+from knightstour.sweep.blocks import States, block_of, packed
+from knightstour.sweep.plan import Plan
+from knightstour.sweep.states import Block
+
+VERSION = 2
+_RECORD = "knightstour-checkpoint.json"
+_OUR_SCRATCH = re.compile(r"knightstour-layer-[0-9]+\.bin|knightstour-checkpoint\.new")
+_WORK_PER_SAVE = 4  # Saving takes at most about a fifth of the time.
+_READ_BYTES = 1 << 22
+
+
+@dataclass(frozen=True)
+class Saved:
+    step: int
+    states: int
+    nbytes: int
+    totals: Counter[int]
+    blocks: Iterable[Block]
+
+
+class Checkpoint:
+    """`problem` describes the count in words, and `identity` exactly. Call `close` to free the folder."""
+
+    def __init__(self, folder: Path, problem: str, identity: str, clock: Clock) -> None:
+        self._folder, self._clock = folder, clock
+        self._record: dict[str, Any] = {"problem": problem, "identity": identity, "saves": 0}
+        self._record |= {"finished": {}, "under_way": None}
+        self._next_save = 0.0
+        self.spill_bytes = 0.0  # The disk that the sweep itself is expected to need.
+        self._lock = filelock.FileLock(folder / "knightstour.lock", timeout=0)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+            if (folder / _RECORD).exists():
+                self._record = self._read_record()
+            self._commit(self._record)
+        except filelock.Timeout:
+            raise InputError(f"the checkpoint folder {folder} is in use by another run") from None
+        except BaseException as error:
+            self.close()
+            if isinstance(error, OSError):
+                raise InputError(f"cannot keep a checkpoint in {folder}: {error.strerror}") from None
+            raise
+
+    def close(self) -> None:
+        self._lock.release()
+
+    def _read_record(self) -> dict[str, Any]:
+        try:
+            wrapper = json.loads((self._folder / _RECORD).read_bytes())
+            version, record, digest = wrapper["version"], wrapper["record"], wrapper["sha256"]
+        except (ValueError, KeyError, TypeError, RecursionError):
+            raise self._damaged(f"{_RECORD} cannot be read") from None
+        if version not in (1, VERSION):
+            raise InputError(
+                f"the checkpoint in {self._folder} has format version {version}: upgrade knightstour"
+            )
+        if digest != _digest(record):
+            raise self._damaged(f"{_RECORD} fails its checksum")
+        if record["identity"] != self._record["identity"]:
+            raise InputError(
+                f"the checkpoint in {self._folder} belongs to another problem: {record['problem']}"
+            )
+        return cast(dict[str, Any], record)
+
+    def _damaged(self, cause: str) -> InputError:
+        return InputError(
+            f"the checkpoint in {self._folder} is damaged: {cause}. Use an empty folder to start again"
+        )
+
+    def finished(self, name: str) -> Counter[int] | None:
+        totals = self._record["finished"].get(name)
+        return None if totals is None else _decoded(totals)
+
+    def order(self, name: str) -> list[int] | None:
+        """The order of the squares in the sweep under way, which a resumed sweep has to keep."""
+        sweep = self._record["under_way"]
+        return sweep["order"] if sweep and sweep["name"] == name else None
+
+    def mirror(self) -> list[int] | None:
+        """The mirror of the sweep under way, which a resumed sweep has to keep too."""
+        return cast(list[int] | None, self._record["under_way"].get("mirror"))
+
+    def resume(self, name: str) -> Saved | None:
+        if self.order(name) is None:
+            return None
+        sweep = self._record["under_way"]
+        path, crc = self._folder / sweep["file"], 0
+        report("checking the checkpoint")
+        try:
+            with path.open("rb") as stream:
+                while data := stream.read(_READ_BYTES):
+                    self._clock.check()
+                    crc = zlib.crc32(data, crc)
+        except OSError as error:
+            raise self._damaged(f"{path.name}: {error.strerror}") from None
+        if crc != sweep["crc32"]:
+            raise self._damaged(f"{path.name} fails its checksum")
+        totals = _decoded(sweep["totals"])
+        return Saved(sweep["step"], sweep["states"], path.stat().st_size, totals, self._blocks(path))
+
+    def _blocks(self, path: Path) -> Iterator[Block]:
+        with path.open("rb") as stream:
+            for block in (_blocks_v1 if _version(self._record) == 1 else _blocks_v2)(stream):
+                self._clock.check()
+                yield block
+
+    def is_due(self) -> bool:
+        return time.monotonic() >= self._next_save
+
+    def has_room(self, layer_bytes: int, spilled: int) -> bool:
+        """Whether a save would leave the sweep its disk, of which it holds `spilled` bytes already."""
+        fits = layer_bytes + max(0, self.spill_bytes - spilled) < shutil.disk_usage(self._folder).free
+        if not fits:
+            report(f"no room in {self._folder} for a checkpoint at this stage")
+        return fits
+
+    def save(
+        self, name: str, plan: Plan, step: int, states: int, totals: Counter[int], layer: Iterable[Ints]
+    ) -> None:
+        started, saves, crc = time.monotonic(), self._record["saves"] + 1, 0
+        file = f"knightstour-layer-{saves}.bin"
+        with self._saving(), (self._folder / file).open("wb") as stream:
+            report(f"saving a checkpoint of {states:,} states")
+            for words in layer:
+                self._clock.check()
+                data = words.astype("<i8", copy=False).data
+                crc = zlib.crc32(data, crc)
+                stream.write(data)
+            _sync(stream)
+            sweep: dict[str, Any] = {"name": name, "order": plan.order, "mirror": plan.mirror}
+            sweep |= {"step": step, "states": states, "totals": _encoded(totals), "file": file, "crc32": crc}
+            self._commit(self._record | {"saves": saves, "under_way": sweep})
+        self._next_save = started + (1 + _WORK_PER_SAVE) * (time.monotonic() - started)
+
+    def finish(self, name: str, totals: Counter[int]) -> None:
+        finished = self._record["finished"] | {name: _encoded(totals)}
+        with self._saving():
+            self._commit(self._record | {"finished": finished, "under_way": None})
+
+    @contextlib.contextmanager
+    def _saving(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            text = f"cannot save a checkpoint in {self._folder}: {error.strerror}. The last good one is kept"
+            raise Undecided(text, "disk") from None
+        finally:
+            self._tidy()
+
+    def _commit(self, record: dict[str, Any]) -> None:
+        wrapper = {
+            "format": "knightstour-checkpoint",
+            "version": _version(record),
+            "sha256": _digest(record),
+            "record": record,
+        }
+        draft = self._folder / "knightstour-checkpoint.new"
+        with draft.open("wb") as stream:
+            stream.write(json.dumps(wrapper).encode())
+            _sync(stream)
+        draft.replace(self._folder / _RECORD)
+        self._record = record
+        if os.name == "posix":  # The rename must be on disk before the old layer goes.
+            folder = os.open(self._folder, os.O_RDONLY)
+            os.fsync(folder)
+            os.close(folder)
+        self._tidy()
+
+    def _tidy(self) -> None:
+        needed = (self._record["under_way"] or {}).get("file")
+        for path in self._folder.iterdir():
+            if _OUR_SCRATCH.fullmatch(path.name) and path.name != needed:
+                path.unlink()
+
+
+def _version(record: dict[str, Any]) -> int:
+    """A checkpoint stays at version 1 for as long as its layer file does."""
+    return 1 if record["under_way"] and "mirror" not in record["under_way"] else VERSION
+
+
+def _blocks_v2(stream: IO[bytes]) -> Iterator[Block]:
+    rest = np.zeros(0, np.int64)
+    while data := stream.read(max(_READ_BYTES, rest.nbytes)):
+        words = np.concatenate([rest, np.frombuffer(data, "<i8")])
+        block = block_of(words)
+        rest = words[len(block.words) :]
+        yield block
+
+
+def _blocks_v1(stream: IO[bytes]) -> Iterator[Block]:
+    """Each is four int64 (patterns, states, limbs, bytes a limb), and then the four arrays of `States`."""
+
+    def take(dtype: str, items: int) -> Ints:
+        return np.frombuffer(stream.read(items * np.dtype(dtype).itemsize), dtype)
+
+    while head := take("<i8", 4).tolist():
+        patterns, states, limbs, width = head
+        columns = take("<i8", patterns), take("<i4", patterns), take("<u4", states)
+        yield block_of(packed(States(*columns, take(f"<u{width}", states * limbs).reshape(states, limbs))))
+
+
+def _sync(stream: IO[bytes]) -> None:
+    stream.flush()
+    os.fsync(stream.fileno())
+
+
+def _digest(record: object) -> str:
+    return hashlib.sha256(json.dumps(record, sort_keys=True).encode()).hexdigest()
+
+
+def _encoded(totals: Counter[int]) -> dict[str, str]:
+    return {str(label): hex(total) for label, total in totals.items()}
+
+
+def _decoded(totals: dict[str, str]) -> Counter[int]:
+    return Counter({int(label): int(total, 16) for label, total in totals.items()})

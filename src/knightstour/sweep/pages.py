@@ -1,0 +1,188 @@
+"""Layers of states in pages of one size: in memory while there is room, and in a spill file beyond that.
+
+A page that has been read is used again at once, in memory and on disk alike. So a stage needs hardly more
+room than the larger of its two layers, and each byte that spills is written once and read once.
+"""
+
+from __future__ import annotations
+
+import errno
+import io
+import os
+import shutil
+import tempfile
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from knightstour.outcome.errors import Undecided
+from knightstour.runtime.arrays import Ints
+from knightstour.sweep.states import Workspace
+
+DISK_RESERVE = 2 * 10**8
+_PAGES_AT_ONCE = 16
+_WORDS_BETWEEN_ASKING = 2**16
+
+Page = Ints | int  # The words themselves, or their place in the spill file.
+
+
+def spill_folder(folder: Path | None) -> Path:
+    return folder or Path(tempfile.gettempdir())
+
+
+class SpillFile:
+    """It has no name, so it vanishes however the process ends."""
+
+    def __init__(self, page_bytes: int, folder: Path | None) -> None:
+        self.size = 0
+        self._page_bytes, self._folder = page_bytes, spill_folder(folder)
+        self._file: io.FileIO | None = None
+        self.free: list[int] = []
+        self._lock = threading.Lock()
+
+    def write(self, page: Ints) -> int:
+        try:
+            with self._lock:
+                if self._file is None:
+                    self._file = tempfile.TemporaryFile(buffering=0, dir=self._folder)  # noqa: SIM115
+                    self._advise(0, 0, "POSIX_FADV_RANDOM")  # The next page on disk is another bucket's.
+                place = self.free.pop() if self.free else self._grow()
+                self._file.seek(place)
+                if self._file.write(page.data) != self._page_bytes:
+                    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        except OSError as error:
+            text = f"memory is full, and states cannot go to {self._folder}: {error.strerror}"
+            raise Undecided(text, "memory") from None
+        return place
+
+    def _grow(self) -> int:
+        if shutil.disk_usage(self._folder).free < DISK_RESERVE:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        self.size += self._page_bytes
+        return self.size - self._page_bytes
+
+    def will_read(self, place: int) -> None:
+        self._advise(place, self._page_bytes, "POSIX_FADV_WILLNEED")
+
+    def _advise(self, place: int, length: int, advice: str) -> None:
+        if self._file and hasattr(os, "posix_fadvise"):
+            os.posix_fadvise(self._file.fileno(), place, length, getattr(os, advice))
+
+    def read(self, place: int, into: Ints) -> None:
+        assert self._file
+        try:
+            with self._lock:
+                self._file.seek(place)
+                if self._file.readinto(into.data) != self._page_bytes:
+                    raise OSError(errno.EIO, os.strerror(errno.EIO))
+        except OSError as error:
+            raise Undecided(
+                f"states cannot be read back from {self._folder}: {error.strerror}", "disk"
+            ) from None
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+
+
+class Pages:
+    """The pages of one store. `is_full` says whether memory has no room for more of them."""
+
+    def __init__(self, words: int, folder: Path | None, is_full: Callable[[], bool]) -> None:
+        self.words = words
+        self.file = SpillFile(8 * words, folder)
+        self._ask_if_full, self._was_full, self._words_since_asking = is_full, False, _WORDS_BETWEEN_ASKING
+        self._free: list[Ints] = []
+
+    def _is_full(self) -> bool:
+        """Asking takes longer than filling a small page, so an answer serves for several."""
+        self._words_since_asking += self.words
+        if self._words_since_asking >= _WORDS_BETWEEN_ASKING:
+            self._was_full, self._words_since_asking = self._ask_if_full(), 0
+        return self._was_full
+
+    def new(self) -> Ints:
+        if not self._free:
+            self._free += list(np.empty((1 if self._is_full() else _PAGES_AT_ONCE, self.words), np.int64))
+        return self._free.pop()
+
+    def put_away(self, page: Ints, spare_words: int) -> Page:
+        """Where a page that is filled will stay. It goes to disk rather than leave fewer words spare."""
+        if len(self._free) * self.words > spare_words or not self._is_full():
+            return page
+        place = self.file.write(page)
+        self._free.append(page)
+        return place
+
+    def release(self, page: Page) -> None:
+        if isinstance(page, int):
+            self.file.free.append(page)
+        else:
+            self._free.append(page)
+
+    def close(self) -> None:
+        self._free.clear()
+        self.file.close()
+
+
+class Layer:
+    """For each bucket, its records one after another, cut into pages. The last page is still being filled."""
+
+    def __init__(self, buckets: int, pages: Pages) -> None:
+        self.lengths = [0] * buckets  # In words.
+        self.spare_words = 0  # The memory that it should leave to other layers.
+        self._buckets: list[list[Page]] = [[] for _ in range(buckets)]
+        self._pages = pages
+        self._lock = threading.Lock()
+
+    def words_in(self, buckets: Iterable[int]) -> int:
+        return sum(self.lengths[bucket] for bucket in buckets)
+
+    def add(self, bucket: int, words: Ints) -> None:
+        pages, size = self._buckets[bucket], self._pages.words
+        with self._lock:
+            while len(words):
+                used = self.lengths[bucket] % size
+                if used == 0:
+                    pages.append(self._pages.new())
+                last, part = pages[-1], words[: size - used]
+                assert not isinstance(last, int)
+                last[used : used + len(part)] = part
+                self.lengths[bucket] += len(part)
+                words = words[len(part) :]
+                if used + len(part) == size:
+                    pages[-1] = self._pages.put_away(last, self.spare_words)
+
+    def take(self, bucket: int, space: Workspace) -> Ints:
+        """The bucket's words, moved to the workspace, which frees their pages."""
+        words = space.array("bucket", self.lengths[bucket])
+        pages, self._buckets[bucket], size = self._buckets[bucket], [], self._pages.words
+        for page in pages:
+            if isinstance(page, int):
+                self._pages.file.will_read(page)
+        for number, page in enumerate(pages):
+            self._read(page, words[number * size : (number + 1) * size])
+            self._pages.release(page)
+        return words
+
+    def words(self) -> Iterator[Ints]:
+        """All the records, a page at a time. Each lasts until the next is asked for."""
+        size = self._pages.words
+        copy = np.empty(size, np.int64)
+        for pages, length in zip(self._buckets, self.lengths, strict=True):
+            for number, page in enumerate(pages):
+                yield self._read(page, copy[: length - number * size])
+
+    def _read(self, page: Page, into: Ints) -> Ints:
+        if isinstance(page, int):
+            self._pages.file.read(page, into)
+        else:
+            into[:] = page[: len(into)]
+        return into
+
+    def close(self) -> None:
+        for pages in self._buckets:
+            while pages:
+                self._pages.release(pages.pop())

@@ -1,0 +1,268 @@
+"""The second pass of a step: for each new pattern, add up the states that its arcs bring.
+
+Each rank of the pattern in hand has a *place*, which holds its sum. All sums are zero between patterns.
+Where a fair share of the possible ranks occur, rank r has place r + 1, so the states come out in rising
+order, and place 0 swallows those that close a loop too early. Otherwise places come from hashing.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.kernels import bare_kernel, inner_kernel, lowest_bit, popcount, wide, word_at_byte
+from knightstour.sweep.pairings import LOOP, PAIRINGS, Tables
+from knightstour.sweep.relinking import NO_TABLE, ends_needed, relink_all, table_pair
+from knightstour.sweep.states import (
+    LIMB_BITS,
+    SHORT_BITS,
+    SLOT_MASK,
+    Block,
+    Counts,
+    Header,
+    Workspace,
+    bit_length,
+    header,
+    limb_from,
+    read_ranks,
+    record_words,
+    scrambled,
+    short_bits_from,
+    unsigned,
+    write_record,
+)
+
+# A new pattern: its first arc, the states and the moves that its arcs bring, and their longest count.
+GOAL = np.dtype([(name, np.int64) for name in ("pattern", "arc", "inflow", "moves", "count_bits")])
+# An arc: the old record, its slots (see relinking.py), the moves that link them, and the goal's next arc.
+ARC = np.dtype([("start", np.int64), ("slots", np.int32), ("moves", np.int32), ("next", np.int64)])
+
+_SPARSEST = 32  # With more possible ranks than this for each state that flows in, hashing is quicker.
+_MOST_CHEAP_ENDS = 18  # Beyond this, as with long counts, an empty place costs more.
+_NEARLY_ALL = 0.7  # A record with this share of the possible ranks holds them all.
+
+
+class _Scratch(NamedTuple):
+    sums: Ints
+    keys: Ints  # When hashing, one more than the rank at each place, or 0.
+    ranks: Ints  # The states of one record, on their way in or out.
+    limbs: Ints
+    partner: Ints
+    stop: Mask
+
+
+class _Layout(NamedTuple):
+    """How one goal's sums are kept."""
+
+    hashed: bool
+    places: int
+    width: int
+    limb_bits: int  # Few enough that no limb overflows, so carries wait until the end.
+
+
+def add_up(
+    old: Ints, goals: Ints, arcs: Ints, tables: Tables, space: Workspace, name: str, tight: bool = True
+) -> Block:
+    """The goals' records, from the old words. They lie in the workspace under that name."""
+    places, limbs, states, words = _room_needed(goals)
+    scratch = _Scratch(
+        space.zeros("sums", limbs + 64),
+        space.zeros("keys", places, np.int32),
+        space.array("ranks", states, np.int32),
+        space.array("limbs", limbs),
+        space.array("partner", 32),
+        space.stop,
+    )
+    new = Block(space.array(name, words), np.empty(len(goals), np.int64))
+    records, words = _add_up(old, goals, arcs, tables, scratch, new, tight)
+    return Block(new.words[:words], new.starts[:records])
+
+
+@inner_kernel
+def _growth(goal: Ints) -> int:
+    """The bits that a count can gain. With k ends left, one move brings at most k + 1 ranks to each."""
+    return bit_length(wide(goal["moves"]) * (popcount(wide(goal["pattern"]) & SLOT_MASK) + 1))
+
+
+@inner_kernel
+def _layout(goal: Ints) -> _Layout:
+    ends = popcount(goal["pattern"] & SLOT_MASK)
+    growth = _growth(goal)
+    limb_bits = LIMB_BITS - growth
+    width = 1 if goal["count_bits"] <= limb_bits else (goal["count_bits"] + growth - 1) // limb_bits + 1
+    places = PAIRINGS[ends // 2] + 1
+    sparsest = _SPARSEST if width == 1 and ends <= _MOST_CHEAP_ENDS else _SPARSEST // 8
+    hashed = places > sparsest * (goal["inflow"] + 2)
+    if hashed:
+        places = 2 * goal["inflow"]
+    return _Layout(hashed, places, width, limb_bits if width > 1 else LIMB_BITS)
+
+
+@bare_kernel
+def _room_needed(goals: Ints) -> tuple[int, int, int, int]:
+    """The most places, limbs and states that one goal needs, and the words for all of them."""
+    places = limbs = states = words = 0
+    for goal in goals:
+        layout = _layout(goal)
+        places, limbs = max(places, layout.places), max(limbs, layout.places * layout.width)
+        states = max(states, goal["inflow"] + 1)
+        rank_bits = bit_length(PAIRINGS[popcount(goal["pattern"] & SLOT_MASK) // 2])
+        state_bits = rank_bits + goal["count_bits"] + _growth(goal) + 7  # It may be rounded up to bytes.
+        words += record_words(min(2 * goal["inflow"], layout.places), state_bits)
+    return places, limbs, states, words
+
+
+@inner_kernel
+def _add_bytes(old: Ints, head: Header, table: Ints, sums: Ints) -> None:
+    """For states that take whole bytes, and need one table."""
+    size, gap_bits, count_bits, rank_mask, bit = head
+    gap_mask, count_mask, stride = (1 << gap_bits) - 1, (1 << count_bits) - 1, gap_bits + count_bits >> 3
+    rank = -1
+    for state in range(size):
+        both = word_at_byte(old, (bit >> 3) + state * stride)
+        rank += 1 + (both & gap_mask)
+        sums[unsigned(table[unsigned(rank & rank_mask)] + 1)] += both >> gap_bits & count_mask
+
+
+@inner_kernel
+def _add_bits(old: Ints, head: Header, table: Ints, sums: Ints) -> None:
+    """For states of up to SHORT_BITS that need one table."""
+    size, gap_bits, count_bits, rank_mask, bit = head
+    gap_mask, count_mask, rank = (1 << gap_bits) - 1, (1 << count_bits) - 1, -1
+    for _ in range(size):
+        both = short_bits_from(old, bit)
+        rank += 1 + (both & gap_mask)
+        sums[unsigned(table[unsigned(rank & rank_mask)] + 1)] += both >> gap_bits & count_mask
+        bit += gap_bits + count_bits
+
+
+@bare_kernel
+def _add_plainly(old: Ints, head: Header, ranks: Ints, pair: tuple[int, int], moves: int, sums: Ints) -> None:
+    """The common case: ranks from tables, no hashing, and counts of up to SHORT_BITS."""
+    first, second, state_bits = ranks[max(0, pair[0]) :], ranks[pair[1] :], head.gap_bits + head.count_bits
+    if pair[0] == NO_TABLE and moves == 1 and state_bits <= SHORT_BITS:
+        # The compiler makes a leaner loop for each case that is spelt out.
+        gapless = Header(head.size, wide(0), head.count_bits, wide(-1), head.first_bit)
+        if state_bits % 8 == 0 and head.gap_bits == 0:
+            _add_bytes(old, gapless, second, sums)
+        elif state_bits % 8 == 0:
+            _add_bytes(old, head, second, sums)
+        elif head.gap_bits == 0:
+            _add_bits(old, gapless, second, sums)
+        else:
+            _add_bits(old, head, second, sums)
+        return
+    rank, bit = -1, head.first_bit
+    for _ in range(head.size):
+        rank = rank + 1 + (short_bits_from(old, bit) & (1 << head.gap_bits) - 1) & head.rank_mask
+        moved = rank if pair[0] == NO_TABLE else wide(first[unsigned(rank)])
+        count = short_bits_from(old, bit + head.gap_bits) & (1 << head.count_bits) - 1
+        sums[unsigned(second[unsigned(moved)] + 1)] += moves * count
+        bit += state_bits
+
+
+@bare_kernel
+def _add_any(old: Ints, head: Header, moves: int, layout: _Layout, scratch: _Scratch) -> None:
+    """Add the counts of a record whose new ranks are in `scratch.ranks`."""
+    sums, keys = scratch.sums, scratch.keys
+    for state in range(head.size):
+        place = key = wide(scratch.ranks[unsigned(state)]) + 1
+        if key == LOOP + 1:
+            continue
+        if layout.hashed:
+            place = scrambled(key) * layout.places >> 31
+            while keys[unsigned(place)] and keys[unsigned(place)] != key:
+                place = place + 1 if place + 1 < layout.places else 0
+            keys[unsigned(place)] = key
+        for limb in range(layout.width):
+            part = limb_from(old, head, state, limb, layout.limb_bits)
+            sums[unsigned(place * layout.width + limb)] += moves * part
+
+
+@bare_kernel
+def _collect_plainly(places: int, scratch: _Scratch) -> int:
+    """As `_collect`, with no hashing and one limb."""
+    sums, ranks, limbs, size = scratch.sums, scratch.ranks, scratch.limbs, 0
+    for first in range(1, places, 64):
+        in_use = 0  # A bit for each of 64 places, found without a branch.
+        for place in range(64):
+            in_use |= wide(sums[unsigned(first + place)] != 0) << place
+        while in_use:
+            place = first + lowest_bit(in_use)
+            in_use &= in_use - 1
+            ranks[unsigned(size)], limbs[unsigned(size)] = place - 1, sums[unsigned(place)]
+            sums[unsigned(place)] = 0
+            size += 1
+    return size
+
+
+@bare_kernel
+def _collect(layout: _Layout, scratch: _Scratch) -> int:
+    """Move the sums above zero to `scratch.ranks` and `scratch.limbs`, and return their number."""
+    sums, keys, width, size = scratch.sums, scratch.keys, layout.width, 0
+    for place in range(layout.places):
+        carry = any_bits = 0
+        for limb in range(width):
+            carry += sums[unsigned(place * width + limb)]
+            any_bits |= carry
+            scratch.limbs[unsigned(size * width + limb)] = carry & (1 << layout.limb_bits) - 1
+            sums[unsigned(place * width + limb)] = 0
+            carry >>= layout.limb_bits
+        scratch.ranks[unsigned(size)] = (keys[unsigned(place)] if layout.hashed else place) - 1
+        keys[unsigned(place)] = 0
+        size += any_bits != 0
+    return size
+
+
+@inner_kernel
+def _has_nearly_all(sums: Ints) -> bool:
+    in_use = 0
+    for place in range(len(sums)):
+        in_use += sums[unsigned(place)] != 0
+    return in_use >= _NEARLY_ALL * len(sums)
+
+
+@bare_kernel
+def _write_sums(goal: Ints, layout: _Layout, scratch: _Scratch, words: Ints, start: int, tight: bool) -> int:
+    """Write the goal's record, if it has any state, and clear the sums. Returns where the record ends."""
+    pattern = wide(goal["pattern"])
+    if layout.hashed or layout.width > 1:
+        size = _collect(layout, scratch)
+    else:
+        scratch.sums[0], sums = 0, scratch.sums[1 : layout.places]
+        if goal["inflow"] >= _NEARLY_ALL * len(sums) and _has_nearly_all(sums):
+            every_rank = Counts(len(sums), scratch.ranks[:0], sums, layout.width, layout.limb_bits)
+            end = write_record(words, start, pattern, every_rank, tight)
+            sums[:] = 0
+            return end
+        size = _collect_plainly(layout.places, scratch)
+    states = Counts(size, scratch.ranks[:size], scratch.limbs, layout.width, layout.limb_bits)
+    return write_record(words, start, pattern, states, tight) if size else start
+
+
+@bare_kernel
+def _add_up(
+    old: Ints, goals: Ints, arcs: Ints, tables: Tables, scratch: _Scratch, new: Block, tight: bool
+) -> tuple[int, int]:
+    """Fill the new block, and return its numbers of records and words."""
+    records, used = 0, wide(0)
+    for goal in goals:
+        if scratch.stop[0]:
+            break
+        layout, link = _layout(goal), goal["arc"]
+        while link >= 0:
+            arc = arcs[link]
+            link, slots, moves = arc["next"], wide(arc["slots"]), wide(arc["moves"])
+            head, ends = header(old, arc["start"]), old[arc["start"]] & SLOT_MASK
+            is_plain = layout.width == 1 and not layout.hashed and head.count_bits <= SHORT_BITS
+            if is_plain and ends_needed(ends, slots) <= tables.ends:
+                pair = table_pair(ends, slots, tables.ends)
+                _add_plainly(old, head, tables.ranks, pair, moves, scratch.sums)
+                continue
+            ranks = scratch.ranks[: head.size]
+            read_ranks(old, head, ranks)
+            relink_all(ranks, ends, slots, tables, scratch.partner)
+            _add_any(old, head, moves, layout, scratch)
+        new.starts[records], used = used, _write_sums(goal, layout, scratch, new.words, used, tight)
+        records += used > new.starts[records]
+    return records, used

@@ -1,0 +1,1 @@
+"""Text laid along a tour, and read back."""
