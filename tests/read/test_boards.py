@@ -9,7 +9,19 @@ import pytest
 import knightstour as kt
 
 FAILING = Path(__file__).parents[1] / "data" / "failing"
-TITLES = ["Sunday puzzle", "Puzzle", "Puzzle 12", "# my board", "Homework 3 - due Friday", "// by the window"]
+TITLES = [
+    "Sunday puzzle",
+    "Puzzle",
+    "Puzzle 12",
+    "# my board",
+    "Homework 3 - due Friday",
+    "// by the window",
+    "Page 1/1",
+    "Set on 11/11/11",
+    "Sheet 2 of 3",
+    "Level 5",
+    "Board A",
+]
 DAMAGE = ["#REF!", "l2", "1O", "oops", "q", "%", "n.a.", "3.5", "#DIV/0!", "?!"]
 
 

@@ -11,9 +11,11 @@ import numpy as np
 import pytest
 
 import knightstour as kt
-from knightstour.read import images, limits, texts
+from knightstour.read import limits
+from knightstour.read.pictures import images
 from knightstour.read.source import Source
-from knightstour.read.texts import read_text_grid
+from knightstour.read.tables import verse as texts
+from knightstour.read.tables.verse import read_text_grid
 from tests.read.test_samples import SAME_BOARD, SAME_TOUR
 
 SAMPLES = [file.read_bytes() for file in sorted((Path(__file__).parents[1] / "data" / "samples").iterdir())]

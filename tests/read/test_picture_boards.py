@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 import knightstour as kt
-from knightstour.read.images import is_picture, read_image
+from knightstour.read.pictures.images import is_picture, read_image
 
 CLEAR = (0, 0, 0, 0)
 ELL = [[True, False, False], [True, True, True]]  # No turn or mirror leaves it as it is.

@@ -16,12 +16,12 @@ from knightstour.model.tour import Tour
 from knightstour.outcome.errors import InputError, LimitError, quoted
 from knightstour.read.hints import Hints, Reading
 from knightstour.read.limits import MAX_CELLS, require_cells
-from knightstour.read.names import names_reading, read_names
-from knightstour.read.orders import Order
-from knightstour.read.paths import path_reading
 from knightstour.read.source import Source
-from knightstour.read.tours import read_tours
-from knightstour.read.values import read_array
+from knightstour.read.tours.arrays import read_array
+from knightstour.read.tours.files import read_tours
+from knightstour.read.tours.names import names_reading, read_names
+from knightstour.read.tours.orders import Order
+from knightstour.read.tours.paths import path_reading
 
 TourLike = (
     str

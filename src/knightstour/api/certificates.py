@@ -16,7 +16,7 @@ from knightstour.model.network import Network
 from knightstour.model.request import Request
 from knightstour.outcome.errors import InputError, LimitError, NoTour, Undecided, quoted
 from knightstour.outcome.words import listed, sentence
-from knightstour.read.certificates import files_present, read_certificate
+from knightstour.read.saved.certificates import files_present, read_certificate
 from knightstour.runtime.clock import Clock
 from knightstour.write.certificates import STATEMENT, stated_claim, write_certificate
 from knightstour.write.destination import check_writable

@@ -34,10 +34,10 @@ from knightstour.model.squares import MoveLike, SquareLike, is_square_name, pars
 from knightstour.model.tour import Tour
 from knightstour.outcome.advice import Advice
 from knightstour.outcome.errors import InputError, quoted
-from knightstour.read.choosing import other_rules
 from knightstour.read.hints import Hints, Layout, Reading
 from knightstour.read.limits import require_cells
 from knightstour.read.source import is_loadable, load
+from knightstour.read.tours.choosing import other_rules
 from knightstour.runtime.arrays import Mask
 from knightstour.runtime.clock import Clock
 

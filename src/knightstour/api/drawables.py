@@ -30,11 +30,11 @@ from knightstour.outcome.advice import Advice, Naming, as_keyword
 from knightstour.outcome.errors import InputError
 from knightstour.outcome.words import counted
 from knightstour.puzzles.values import Puzzle
-from knightstour.read.graphs import graph_format
-from knightstour.read.images import is_picture
-from knightstour.read.recognising import EDGE_SUFFIXES
-from knightstour.read.saved_parts import read_parts
-from knightstour.read.saved_puzzles import read_puzzles
+from knightstour.read.boards.recognising import EDGE_SUFFIXES
+from knightstour.read.graphs.formats import graph_format
+from knightstour.read.pictures.images import is_picture
+from knightstour.read.saved.parts import read_parts
+from knightstour.read.saved.puzzles import read_puzzles
 from knightstour.read.source import Source
 from knightstour.runtime.clock import Clock
 from knightstour.write.destination import check_apart

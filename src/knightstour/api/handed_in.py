@@ -17,7 +17,7 @@ from knightstour.api.inputs import load_source
 from knightstour.model.parts import TourSet
 from knightstour.outcome.errors import InputError, LimitError
 from knightstour.read.limits import require_bytes
-from knightstour.read.saved_parts import read_parts
+from knightstour.read.saved.parts import read_parts
 from knightstour.read.source import Source, names_file
 from knightstour.runtime.clock import report
 

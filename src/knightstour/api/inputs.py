@@ -206,8 +206,8 @@ def _read(
         _refuse_unused(f"the {ready.board}", size=size, hole=symbols, read_as=read_as, encoding=encoding)
         return [ready]
     # The readers load only here, so that a plain size starts fast.
-    from knightstour.read.images import is_picture, read_image
-    from knightstour.read.recognising import read_array, read_boards
+    from knightstour.read.boards.recognising import read_array, read_boards
+    from knightstour.read.pictures.images import is_picture, read_image
 
     if isinstance(board, Mapping):
         board = Source(json.dumps(board, default=lambda value: np.asarray(value).tolist()))
@@ -245,7 +245,7 @@ def _ready(board: Any) -> Posed | None:
         is_size = parse_shape(board) or (_SIZE_LIKE.fullmatch(board) and not os.path.exists(board))
         return Posed(Board(board)) if is_size else None
     if hasattr(board, "is_directed") or (isinstance(board, Mapping) and not _is_saved(board)):
-        from knightstour.read.drafts import graph_from_neighbours
+        from knightstour.read.graphs.drafts import graph_from_neighbours
 
         return Posed(graph_from_neighbours(board))
     has_rows = isinstance(board, Sequence) and board and isinstance(board[0], Sequence | np.ndarray)

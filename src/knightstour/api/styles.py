@@ -57,7 +57,7 @@ def _text(given: Any) -> str:
 
 
 def _tone(given: Any) -> Any:
-    from knightstour.read.images import read_tone
+    from knightstour.read.pictures.images import read_tone
     from knightstour.read.source import read_bytes
 
     return read_tone(read_bytes(given) if isinstance(given, str | os.PathLike) else given)

@@ -33,7 +33,7 @@ from knightstour.outcome.errors import InputError, LimitError, NoTour, one_of, q
 from knightstour.outcome.reason import Reason
 from knightstour.read.hints import shape_text
 from knightstour.read.source import Source, is_loadable, load, names_file
-from knightstour.read.texts import MAX_TEXT_CELLS, MAX_TEXT_CHARACTERS, read_text_grid
+from knightstour.read.tables.verse import MAX_TEXT_CELLS, MAX_TEXT_CHARACTERS, read_text_grid
 from knightstour.runtime.clock import Clock
 from knightstour.verse import writing as verse
 from knightstour.verse.search import search_readings

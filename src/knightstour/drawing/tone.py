@@ -11,7 +11,7 @@ from knightstour.drawing import palette
 from knightstour.drawing.layout import Layout
 from knightstour.drawing.scene import Lines, divided
 from knightstour.model.board import Board
-from knightstour.read.images import shape_box
+from knightstour.read.pictures.images import shape_box
 from knightstour.runtime.arrays import Floats, Ints
 
 _SAMPLES_A_SQUARE = 2  # Each way. The lines lie about half a square apart, so they can show no finer detail.

@@ -1,1 +1,1 @@
-"""Tours and boards as people write them: decode, find the body, split cells, decide the meaning."""
+"""The way in: every file becomes a Source, and then a board, a graph or the readings of a tour."""

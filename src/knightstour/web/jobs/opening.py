@@ -4,7 +4,7 @@ from knightstour.api.inputs import pose
 from knightstour.model.board import Board
 from knightstour.model.piece import KNIGHT
 from knightstour.outcome.errors import InputError
-from knightstour.read.images import read_image
+from knightstour.read.pictures.images import read_image
 from knightstour.read.posed import Posed
 from knightstour.read.source import Source
 from knightstour.web.fields import Fields, require_showable

@@ -1,0 +1,1 @@
+"""Boards, read for sure or refused. `recognising.py` is the way in."""

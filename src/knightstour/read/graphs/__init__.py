@@ -1,0 +1,1 @@
+"""A user's own graph: standard formats, edge lists and matrices."""

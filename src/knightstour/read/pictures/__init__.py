@@ -1,0 +1,1 @@
+"""Pictures, as boards and as tones."""

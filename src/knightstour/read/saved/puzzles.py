@@ -1,0 +1,86 @@
+"""The files of puzzles that `write/saved_puzzles.py` describes."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Any
+
+import numpy as np
+
+from knightstour.model.board import Board, parse_shape
+from knightstour.model.piece import Piece
+from knightstour.model.squares import shape_name
+from knightstour.outcome.errors import InputError, quoted
+from knightstour.read.posed import Posed
+from knightstour.read.saved.tours import json_object, saved_board
+from knightstour.write.saved_puzzles import FORMAT, MOVE_KINDS, VERSION
+
+_HEADING = re.compile(r"^[ \t]*Puzzle\b.*$", re.MULTILINE)
+_SETTINGS = re.compile(rf"^[ \t]*{FORMAT}\b", re.MULTILINE)
+
+
+def read_puzzles(text: str) -> list[Posed]:
+    """The puzzles in a file that `puzzles_file` wrote. Empty if it is something else."""
+    if FORMAT not in text:
+        return []
+    if settings := _SETTINGS.search(text):  # A title may stand above them.
+        return _from_text(text[settings.start() :].strip())
+    if (fields := json_object(text)) is None or fields.get("format") != FORMAT:
+        raise InputError("the file of puzzles is damaged: its settings are not on a line of their own")
+    try:
+        _check(fields["version"], len(fields["puzzles"]))
+        board = saved_board(fields, None)
+        clues = [[(clue["step"], clue["square"]) for clue in one["clues"]] for one in fields["puzzles"]]
+        return _posed([_with_clues(board, one) for one in clues], fields["piece"], fields["closed"] is True)
+    except InputError:
+        raise
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError(f"the file of puzzles is damaged: a field is missing or wrong ({error})") from None
+
+
+def _posed(boards: list[Board], piece_name: str, closed: bool) -> list[Posed]:
+    piece = Piece.parse(piece_name)
+    kind = f"{'closed ' if closed else ''}{piece.tour_name}"
+    return [
+        Posed(board, f"puzzle {number} of {len(boards)}, made for a {kind} of the {board}", piece, closed)
+        for number, board in enumerate(boards, 1)
+    ]
+
+
+def _check(version: object, puzzles: int) -> None:
+    if str(version) != str(VERSION):
+        raise InputError(
+            f"the puzzles are in format version {quoted(version)}, and this release reads {VERSION}"
+        )
+    if not puzzles:
+        raise InputError("the file holds no puzzle")
+
+
+def _from_text(text: str) -> list[Posed]:
+    head, *grids = _HEADING.split(text)
+    settings = dict(setting.strip().partition(" ")[::2] for setting in head.split(";"))
+    _check(settings.pop(FORMAT, None), len(grids))
+    shape, closed = parse_shape(settings.pop("shape", "")), settings.pop("closed", "no")
+    if shape is None or closed not in ("yes", "no"):
+        raise InputError("the first line needs a shape such as 8x8, and closed must be yes or no")
+    piece, topology = settings.pop("piece", "knight"), settings.pop("topology", "flat")
+    moves: dict[str, Any] = {kind: settings.pop(kind, "").split() for kind in MOVE_KINDS}
+    if settings:
+        raise InputError(f"the first line has the unknown setting {quoted(next(iter(settings)))}")
+    boards = []
+    for number, grid in enumerate(grids, 1):
+        cells = grid.split()
+        if len(cells) != math.prod(shape) or not all(re.fullmatch("[.#]|[0-9]{1,9}", cell) for cell in cells):
+            raise InputError(f"puzzle {number} must be a {shape_name(shape)} grid of numbers, . and #")
+        table = np.array(cells).reshape(shape)
+        board = Board(shape, holes=table == "#", topology=topology, **moves)
+        clues = [(int(cell), square) for square, cell in np.ndenumerate(table) if cell.isdigit()]
+        boards.append(_with_clues(board, clues))
+    return _posed(boards, piece, closed == "yes")
+
+
+def _with_clues(board: Board, clues: list[tuple[int, Any]]) -> Board:
+    if len(dict(clues)) < len(clues):
+        raise InputError("a puzzle has the same clue more than once")
+    return board.replace(clues=dict(clues))

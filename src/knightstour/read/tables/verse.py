@@ -1,0 +1,83 @@
+"""Grids whose cells hold letters, syllables or words."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import replace
+
+from knightstour.outcome.errors import InputError, LimitError
+from knightstour.read.tables.markup import without_ranks
+from knightstour.read.tables.rectangles import Cells, Table, aligned, padded, rectangle, stackings, trimmed
+from knightstour.read.tables.sheets import Sheet, read_sheet, split_cells
+from knightstour.verse.writing import letters
+
+MAX_TEXT_CHARACTERS = 1_000_000
+MAX_TEXT_CELLS = 100_000
+
+_HOLE = re.compile(r"[-#._*·█■]*")
+_FORMULA_GUARD = re.compile(
+    r"^'(?=[-=+@])"
+)  # Keeps a spreadsheet from running a cell. It is no part of the text.
+
+
+def read_text_grid(text: str) -> Table:
+    """The cells, with "" on the holes: blank space, or a mark such as `#` or `.`."""
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise LimitError(f"the grid of text is past the limit of {MAX_TEXT_CHARACTERS:,} characters")
+    lines = without_ranks(text.replace("│", "|")).split("\n")
+    sheet = read_sheet(lines, _delimiter(lines), lambda cells: not cells[0].startswith("```"))
+    if not sheet.rows:
+        raise InputError("the input has no rows of text")
+    skipped = []
+    for edge in (0, 0, -1):
+        if _is_caption(sheet, edge):
+            skipped.append(f"line {sheet.rows[edge].number} skipped")
+            sheet = replace(sheet, rows=sheet.rows[1:] if edge == 0 else sheet.rows[:-1])
+    tables = list(stackings(trimmed(_rectangle(sheet)), sheet))
+    table = tables[0] if len(tables[0].shape) > 2 else tables[-1]
+    if len(table.cells) > MAX_TEXT_CELLS:
+        raise LimitError(f"the grid of text is past the limit of {MAX_TEXT_CELLS:,} cells")
+    cells = ["" if _HOLE.fullmatch(cell) else _FORMULA_GUARD.sub("", cell) for cell in table.cells]
+    return Table(table.shape, cells, tuple(skipped))
+
+
+def _delimiter(lines: list[str]) -> str | None:
+    """Commas in a verse are punctuation, unless most rows have as many, and they outnumber the spaces."""
+    filled = [line for line in lines if line.strip()]
+    for delimiter in "\t|;,":
+        counts = Counter(len(split_cells(line, delimiter)) for line in filled if delimiter in line)
+        bare = sum(len(re.findall(r"\w +\w", line)) for line in filled if delimiter in line)
+        agreeing = counts.total() if delimiter == "\t" else max(counts.values(), default=0)
+        if 2 * agreeing > len(filled) and (delimiter in "\t|" or bare < agreeing * (max(counts) - 1) / 2):
+            return delimiter
+    return None
+
+
+def _is_caption(sheet: Sheet, edge: int) -> bool:
+    """A line at the top or the bottom is a caption if it is unlike the rows, and stands apart or is wordy."""
+    if len(sheet.rows) < 3:
+        return False
+    row, rest = sheet.rows[edge], sheet.rows[1:] if edge == 0 else sheet.rows[:-1]
+    usual = Counter(len(other.cells) for other in rest).most_common(1)[0][0]
+    longest = max(len(cell) for other in rest[1:] for cell in other.cells)
+    is_wordy = max(map(len, row.cells)) > longest + 2
+    is_unlike = len(row.filled) == 1 < usual if sheet.delimiter else len(row.cells) != usual
+    heads_full_rows = edge == 0 and sheet.delimiter is not None and all(all(other.cells) for other in rest)
+    is_apart = sheet.gaps()[1 if edge == 0 else -1] > 0
+    return (is_unlike and (is_apart or is_wordy or heads_full_rows)) or (is_wordy and longest == 1)
+
+
+def _rectangle(sheet: Sheet) -> Cells:
+    widths = {len(row.cells) for row in sheet.rows}
+    if sheet.delimiter is None and widths == {1}:
+        return padded([[letter.strip() for letter in letters(row.line.rstrip())] for row in sheet.rows])
+    if sheet.delimiter is None and len(widths) > 1 and not aligned(sheet.rows):
+        return aligned(sheet.rows, _screen_width) or rectangle(sheet)
+    return rectangle(sheet)
+
+
+def _screen_width(text: str) -> int:
+    visible = [letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf")]
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in visible)

@@ -1,0 +1,1 @@
+"""Tours in any layout. The readers offer readings, and one score picks. `files.py` is the way in."""
