@@ -317,6 +317,7 @@ def test_one_board_in_many_layouts(text):
         ("2x2x3\n...\n...\n\n...\n.#.", 11, {}),
         ("Layer 1\n...\n...\nLayer 2\n...\n.#.", 11, {}),
         ("...\n\n...\n.#.", 8, {}),
+        ("sep=,\n1,,,\n\n,,,\n,,,8", 12, {1: (0, 0), 8: (2, 3)}),
         ("xxxx\n----\nxxxx", 8, {}),
     ],
 )
@@ -345,6 +346,7 @@ def test_the_hole_can_be_named():
         (",,,\n,9,,\n,,,", "may be 3x4, or 3x3"),
         ("...\n...\n\n...\n.#.", "may be 2x2x3 or 4x3"),
         ("....\n..o.\n....", "only once"),
+        ("1,,,\n,NaN,,\n,,,8", "only once"),
         ("#...\n..x.\n....", "cannot tell squares from holes"),
         ("□■□■\n■□■□\n□■□■", "colours"),
         ("....\nabcq\n....", "line 2"),

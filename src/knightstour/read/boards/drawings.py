@@ -57,7 +57,8 @@ def read_drawing(text: str, stated: Shape | None, hints: Hints) -> tuple[Table, 
         cells = trimmed(cells)
         if "" in legend.holes and hints.hole is None:
             _require_no_short_row(cells, legend)
-    return _only_table(list(stackings(cells, sheet)), stated, bool(LAYER.search(text))), legend
+    tables = stackings(cells, sheet, lines_may_be_rows="" in legend.holes)
+    return _only_table(list(tables), stated, bool(LAYER.search(text))), legend
 
 
 def _spaced_out(text: str) -> str:

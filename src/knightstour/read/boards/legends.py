@@ -29,7 +29,7 @@ _RANKS = [
     ["0", "_", "?"],
     ["o", "□", "⬜", "1", "true", "t", "y", "yes"],
 ]
-_USUAL_HOLES = {*_RANKS[0], *_RANKS[1], *_RANKS[2], "0", "×", "✕", "✖", "✗", "❌", "h", "hole"}
+_USUAL_HOLES = {"", "-1", *_RANKS[1], *_RANKS[2], "0", "×", "✕", "✖", "✗", "❌", "h", "hole"}
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,7 @@ _LATEX_SETUP = re.compile(
 
 def plain(text: str) -> str:
     """Without HTML, and without NumPy's type names and exponents: `np.int64(3)`, `dtype=int32`, `1.2e+01`."""
+    text = re.sub(r"\Asep=.$", "", text, count=1, flags=re.MULTILINE)  # Excel's name for the delimiter.
     text = _Page.shown(text) if "<" in text and _HTML.search(text) else text
     text = _WRAPPED_NUMBER.sub(r"\1", text) if "np." in text or "numpy." in text else text
     text = _ARRAY_OPTION.sub("", text) if "dtype=" in text or "shape=(" in text else text

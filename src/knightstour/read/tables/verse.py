@@ -35,8 +35,7 @@ def read_text_grid(text: str) -> Table:
         if _is_caption(sheet, edge):
             skipped.append(f"line {sheet.rows[edge].number} skipped")
             sheet = replace(sheet, rows=sheet.rows[1:] if edge == 0 else sheet.rows[:-1])
-    tables = list(stackings(trimmed(_rectangle(sheet)), sheet))
-    table = tables[0] if len(tables[0].shape) > 2 else tables[-1]
+    table = next(stackings(trimmed(_rectangle(sheet)), sheet, lines_may_be_rows=False))
     if len(table.cells) > MAX_TEXT_CELLS:
         raise LimitError(f"the grid of text is past the limit of {MAX_TEXT_CELLS:,} cells")
     cells = ["" if _HOLE.fullmatch(cell) else _FORMULA_GUARD.sub("", cell) for cell in table.cells]
