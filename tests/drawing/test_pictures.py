@@ -105,7 +105,10 @@ def test_the_move_graph_has_every_move():
 def test_a_witness_is_drawn_with_its_reason():
     with pytest.raises(kt.NoTour) as proof:
         kt.solve("5x5", closed=True)
-    assert len([dot for dot in elements(proof.value, "circle") if dot.get("fill") == palette.RED]) == 13
+    assert (
+        len([dot for dot in elements(proof.value, "circle") if dot.get("fill") == palette.Palette.wrong])
+        == 13
+    )
     assert proof.value.reason.text in " ".join(text.text for text in elements(proof.value, "text"))
 
 
@@ -113,15 +116,15 @@ def test_holes_clues_marks_and_heat_have_their_colours():
     board = kt.Board((4, 5), holes=[(0, 1)], clues={7: (1, 3)})
     figure = Figure(board, marked=[(2, 0)], chosen=[(3, 4)])
     expected = {
-        (0, 1): palette.HOLE,
-        (1, 3): palette.CLUE,
-        (2, 0): palette.PALE_RED,
-        (3, 4): palette.PALE_GREEN,
+        (0, 1): palette.Palette.hole,
+        (1, 3): palette.Palette.clue,
+        (2, 0): palette.Palette.marked,
+        (3, 4): palette.Palette.chosen,
     }
-    for square, colour in (expected | {(1, 1): palette.LIGHT_SQUARE, (1, 2): palette.DARK_SQUARE}).items():
+    for square, colour in (expected | {(1, 1): palette.Palette.light, (1, 2): palette.Palette.dark}).items():
         assert colour_at(figure, square) == ImageColor.getrgb(colour)
     heat = Figure(kt.Board((1, 2)), heat=np.array([[10**400, 1]], object))
-    assert colour_at(heat, (0, 0)) == ImageColor.getrgb(palette.HEAT[-1])
+    assert colour_at(heat, (0, 0)) == ImageColor.getrgb(palette.Palette.heat[-1])
     assert "1.00e400" in [text.text for text in elements(heat, "text")]
 
 
@@ -130,7 +133,7 @@ def test_wrong_moves_are_red_and_gaps_are_not_joined():
     path = np.array([(0, 0), (1, 2), (1, 3), (3, 0)])
     figure = Figure(board, path=path, steps=np.array([1, 2, 3, 9]), wrong_steps=[3])
     assert segments(figure, palette.INK, board) == [((0, 0), (1, 2))]
-    assert segments(figure, palette.RED, board) == [((1, 2), (1, 3))]
+    assert segments(figure, palette.Palette.wrong, board) == [((1, 2), (1, 3))]
 
 
 def test_line_sums():
@@ -212,7 +215,7 @@ def test_draw_shows_a_wrong_tours_mistakes_and_says_so(cli, tmp_path):
     (tmp_path / "wrong.txt").write_text("1 4 7 10\n12 9 2 5\n3 6 8 11\n")
     outcome = cli("draw", tmp_path / "wrong.txt", "-o", tmp_path / "p.svg", "--json")
     assert (outcome.code, outcome.json["valid"]) == (1, False)
-    assert palette.RED in (tmp_path / "p.svg").read_text()
+    assert palette.Palette.wrong in (tmp_path / "p.svg").read_text()
 
 
 @pytest.mark.parametrize(("source", "cause"), [("absent.txt", "absent.txt"), ("300x300", "200,000 moves")])

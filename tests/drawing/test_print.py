@@ -11,10 +11,8 @@ from PIL import Image, ImageFilter
 
 import knightstour as kt
 from knightstour.api.output import check_destination, render
-from knightstour.drawing import bidi
-from knightstour.drawing.book import Book, Sheet
-from knightstour.drawing.figure import Figure
-from knightstour.drawing.fonts import font_in, typeset
+from knightstour.drawing.figure import Book, BookItem, Figure
+from knightstour.drawing.fonts import font_in, runs_from_the_left, typeset
 from knightstour.puzzles.values import Puzzle
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="Poppler is not installed")
@@ -120,7 +118,7 @@ def test_a_verse_answer_shows_its_sentence_and_steps():
     labels = dict(zip(tour, sentence.replace(" ", ""), strict=True))
     answer = Figure(tour.board, path=tour.path(), labels=labels, caption=sentence)
     puzzle, solved = pages(
-        render(Book([Sheet(Figure(tour.board, labels=labels), answer)], "חידות", ""), "pdf")
+        render(Book([BookItem(Figure(tour.board, labels=labels), answer)], "חידות", ""), "pdf")
     )
     assert "חידות" in puzzle
     assert sentence in solved and sentence not in puzzle
@@ -162,6 +160,7 @@ def test_saved_puzzles_are_printed_again(cli, tmp_path):
 @pytest.mark.parametrize(
     ("typed", "standing"),
     [
+        ("levels: [1] CAR", "levels: [1] RAC"),
         ("car means CAR.", "car means RAC."),
         ("CAR MEANS car.", ".car SNAEM RAC"),
         ("THE 1,000 OR 50% OF IT", "TI FO 50% RO 1,000 EHT"),
@@ -172,9 +171,9 @@ def test_saved_puzzles_are_printed_again(cli, tmp_path):
 )
 def test_the_order_of_mixed_text(typed, standing):
     """Capitals stand for Hebrew, as in Unicode's own examples. Brackets are mirrored later, by the shaper."""
-    hebrew = "".join("א" if letter.isupper() else letter for letter in typed)
-    ordered = bidi.from_the_left(list(zip(bidi.levels(hebrew), typed, strict=True)))
-    assert "".join(letter for _, letter in ordered) == standing
+    hebrew = {ord("A") + place: ord("א") + place for place in range(26)}
+    runs = runs_from_the_left(typed.translate(hebrew))
+    assert "".join(run[::-1] if level % 2 else run for level, run in runs) == standing.translate(hebrew)
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,7 @@ from PIL import Image
 
 import knightstour as kt
 from knightstour.api.output import notebook_svg, render, terminal_text
-from knightstour.drawing.bars import BarChart
-from knightstour.drawing.figure import Figure
+from knightstour.drawing.figure import BarChart, Figure
 from knightstour.drawing.palette import Palette
 from knightstour.drawing.style import Style
 from knightstour.drawing.unused import UnusedStyle

@@ -11,7 +11,7 @@ import pytest
 from problems import random_puzzle
 
 import knightstour as kt
-from knightstour.puzzles import making, shuffling
+from knightstour.puzzles import making
 from knightstour.puzzles.grading import next_deduction
 from knightstour.puzzles.values import DIFFICULTIES
 from knightstour.puzzles.wording import RULE_GRADES
@@ -32,7 +32,7 @@ BOARDS = [
 @pytest.fixture(autouse=True)
 def little_patience(monkeypatch):
     monkeypatch.setattr(making, "_MOST_TRIES", 20)
-    monkeypatch.setattr(shuffling, "_TURNS_A_SQUARE", 10)
+    monkeypatch.setattr(making, "_TURNS_A_SQUARE", 10)
 
 
 def solutions(puzzle):

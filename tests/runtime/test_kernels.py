@@ -49,7 +49,8 @@ class Install:
 
     def __init__(self, folder):
         self.package = folder / "knightstour"
-        shutil.copytree(PACKAGE / "model", self.package / "model", ignore=shutil.ignore_patterns("*.kernel"))
+        for layer in ("outcome", "runtime"):
+            shutil.copytree(PACKAGE / layer, self.package / layer)
         for name, text in {"__init__.py": "", **ENGINE}.items():
             (self.package / name).write_text(text)
 
@@ -84,7 +85,7 @@ def test_a_constant_changed_in_another_file_changes_the_count(install):
     assert install.count() == (KNIGHT_TOURS, True)
 
     (install.package / "leap.py").write_text("SQUARED_LENGTH = 1\n")
-    (install.package / "__pycache__/tally.tours-5.py311.nbi").touch()  # As version 1.0 named its files.
+    (install.package / "__pycache__/tally.tours-5.py311.nbi").touch()  # As Numba names its own files.
     assert install.count() == (WAZIR_TOURS, False)
     assert len(install.cache()) == len(before) and not set(install.cache()) & set(before)
 

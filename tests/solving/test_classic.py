@@ -17,7 +17,7 @@ import knightstour as kt
 from knightstour.api import classic, solving
 from knightstour.api.inputs import make_request
 from knightstour.api.solving import Search
-from knightstour.drawing.pictures import MAX_FRAMES
+from knightstour.drawing.animation import MAX_FRAMES
 from knightstour.runtime.clock import Clock
 from knightstour.solving.classic import puzzle, running
 from knightstour.solving.classic.running import run_classic

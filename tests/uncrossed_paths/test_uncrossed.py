@@ -13,8 +13,7 @@ import knightstour as kt
 from knightstour.check.uncrossed import uncrossed_fault
 from knightstour.model.request import Request
 from knightstour.uncrossed_paths import search
-from knightstour.uncrossed_paths.field import Field
-from knightstour.uncrossed_paths.windows import Redrawer
+from knightstour.uncrossed_paths.windows import Field, Redrawer
 
 with (Path(__file__).parents[1] / "data" / "uncrossed.tsv").open() as table:
     KNOWN = {(row["board"], row["kind"]): int(row["moves"]) for row in csv.DictReader(table, delimiter="\t")}

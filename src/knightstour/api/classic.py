@@ -26,11 +26,11 @@ from knightstour.api.inputs import (
 from knightstour.api.outcomes import failure
 from knightstour.api.output import File, check_destination, make_style
 from knightstour.check.rules import SymmetryName
-from knightstour.drawing.chart import chart, duration
+from knightstour.drawing.animation import replay
+from knightstour.drawing.charts import chart, duration
 from knightstour.drawing.figure import Figure
 from knightstour.drawing.layout import numbered_by_default
 from knightstour.drawing.pictures import write_animation, write_scene
-from knightstour.drawing.replay import replay
 from knightstour.drawing.svg import svg_text
 from knightstour.model.board import TopologyName, parse_shape
 from knightstour.model.request import Request

@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knightstour.counting.estimate import Estimate
-from knightstour.drawing.bars import BarChart
-from knightstour.drawing.figure import Figure
+from knightstour.drawing.figure import BarChart, Figure
 from knightstour.model.request import Request
 from knightstour.outcome.errors import InputError
 from knightstour.outcome.words import sentence

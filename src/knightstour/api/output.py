@@ -15,9 +15,7 @@ from typing import IO, Any, Protocol, cast
 from knightstour.api.datafiles import write_figure, write_tour
 from knightstour.api.styles import make_style as make_style
 from knightstour.drawing import pictures, unused
-from knightstour.drawing.bars import BarChart
-from knightstour.drawing.book import Book
-from knightstour.drawing.figure import Figure
+from knightstour.drawing.figure import BarChart, Book, Figure
 from knightstour.drawing.pictures import PICTURE_FORMATS, check_picture, fits_notebook, write_picture
 from knightstour.drawing.style import Style
 from knightstour.drawing.subjects import graph_figure, parts_figure, puzzle_book, tour_figure, witness_figure

@@ -92,10 +92,10 @@ def puzzle_stream(
     clock: Clock,
 ) -> Iterator[Puzzle]:
     """The puzzles of `make_puzzles`, each as soon as it is made."""
-    from knightstour.puzzles.making import Design, Setter
+    from knightstour.puzzles.making import PuzzleDesign, Setter
 
     count = checked_count(count)
-    design = Design(
+    design = PuzzleDesign(
         one_of(difficulty, "difficulty", DIFFICULTIES),
         None if pattern is None else one_of(pattern, "pattern", PATTERNS),
         bool(ends),

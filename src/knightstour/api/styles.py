@@ -8,7 +8,7 @@ from dataclasses import fields
 from typing import Any, get_args
 
 from knightstour.api.inputs import whole_number
-from knightstour.drawing.book import MOST_PER_PAGE
+from knightstour.drawing.figure import MOST_PER_PAGE
 from knightstour.drawing.pictures import MAX_PIXELS
 from knightstour.drawing.style import (
     PaperName,

@@ -21,8 +21,7 @@ from knightstour.api.inputs import (
     whole_number,
 )
 from knightstour.check.tours import checked_tour
-from knightstour.drawing.book import Book, Sheet
-from knightstour.drawing.figure import Figure
+from knightstour.drawing.figure import Book, BookItem, Figure
 from knightstour.history.gallery import HistoricTour
 from knightstour.model.board import Board, TopologyName
 from knightstour.model.piece import Piece
@@ -36,6 +35,7 @@ from knightstour.read.source import Source, is_loadable, load, names_file
 from knightstour.read.tables.verse import MAX_TEXT_CELLS, MAX_TEXT_CHARACTERS, read_text_grid
 from knightstour.runtime.clock import Clock
 from knightstour.verse import writing as verse
+from knightstour.verse.fitting import fitted_tour, shortened, tour_for, without_rules
 from knightstour.verse.search import search_readings
 
 MAX_READINGS = 10_000
@@ -84,7 +84,7 @@ class Verse:
 
     def _figure(self, **shown: Any) -> Figure:
         labels = dict(zip(self.tour, self.cells, strict=True))
-        return Figure(verse.without_rules(self.tour.board), self.tour.piece, labels=labels, **shown)
+        return Figure(without_rules(self.tour.board), self.tour.piece, labels=labels, **shown)
 
     def as_json(self) -> dict[str, Any]:
         fields = self.tour.as_json() | {"holes": np.argwhere(~self.tour.board.mask()).tolist()}
@@ -112,7 +112,7 @@ class Verse:
 def verse_book(verses: Sequence[Verse]) -> Book:
     pieces = " or ".join(dict.fromkeys(f"{one.tour.piece}'s" for one in verses))
     rules = f"Start on the shaded square, and read every square once by {pieces} moves."
-    return Book([Sheet(one.puzzle, one.figure()) for one in verses], _TITLE, rules)
+    return Book([BookItem(one.puzzle, one.figure()) for one in verses], _TITLE, rules)
 
 
 @dataclass(frozen=True)
@@ -205,12 +205,12 @@ def write_verse(
     cells = verse.split_text(text, chosen_unit)
     _require_room(len(cells), chosen_unit, request, closed)
     if route is not None:
-        route = verse.shortened(route, len(cells))
+        route = shortened(route, len(cells))
     elif request:
-        route = verse.tour_for(request, len(cells), clock, seed)
+        route = tour_for(request, len(cells), clock, seed)
     else:
         mover = Piece.parse(piece or "knight")
-        route = verse.fitted_tour(len(cells), mover, topology or "flat", closed, clock, seed)
+        route = fitted_tour(len(cells), mover, topology or "flat", closed, clock, seed)
     shown = list(map(verse.levelled, cells)) if level else cells
     return Verse(route, shown, sentence=verse.sentence(text, chosen_unit))
 

@@ -9,13 +9,13 @@ import numpy as np
 
 from knightstour.drawing import palette
 from knightstour.drawing.figure import Figure
-from knightstour.drawing.ground import ground, heading_and_caption, heat_shades, short_number
+from knightstour.drawing.ground import ground, heat_shades, short_number
 from knightstour.drawing.layout import LEAST_DETAILED_CELL, Layout
-from knightstour.drawing.links import forbidden_moves, links, required_moves
+from knightstour.drawing.moves import forbidden_moves, links, required_moves
 from knightstour.drawing.paths import bare_path, marked_path, under_text
 from knightstour.drawing.scene import Box, Dots, Lines, Mark, Scene, Text, crosses, polyline, ring
 from knightstour.drawing.style import Style
-from knightstour.drawing.words import LETTER_WIDTH, text_width
+from knightstour.drawing.words import CAPTION_SIZE, LETTER_WIDTH, TITLE_SIZE, paragraph, text_width
 from knightstour.model.squares import Square
 from knightstour.outcome.errors import InputError
 
@@ -23,7 +23,10 @@ from knightstour.outcome.errors import InputError
 def compose(figure: Figure, style: Style) -> Scene:
     layout = Layout(figure, style)
     drawn = _bare(figure, layout) if style.bare else on_the_board(figure, layout)
-    marks = itertools.chain(heading_and_caption(layout), drawn)
+    middle, colours = layout.width / 2, layout.colours
+    heading = Text(middle, layout.title_top, "", TITLE_SIZE, colours.text, bold=True)
+    caption = Text(middle, layout.caption_top, "", CAPTION_SIZE, colours.soft_text)
+    marks = itertools.chain(paragraph(layout.title, heading), paragraph(layout.caption, caption), drawn)
     description = " ".join(layout.title) or figure.title or f"The {figure.board}"
     return Scene(layout.width, layout.height, marks, description, layout.colours.paper)
 
@@ -119,9 +122,6 @@ def _heat_values(figure: Figure, layout: Layout) -> Iterator[Mark]:
     at = tuple(squares.T)
     texts = [short_number(value) for value in np.asarray(figure.heat)[at]]
     size = layout.cell * min(0.3, 0.88 / (LETTER_WIDTH * max(map(len, texts))))
-    for (x, y), text, shade in zip(
-        layout.centres(squares).tolist(), texts, heat_shades(figure)[at], strict=True
-    ):
-        yield Text(
-            x, y, text, size, palette.legible_on(layout.colours.heat[max(0, shade)], layout.colours.ink)
-        )
+    fills = [layout.colours.heat[max(0, shade)] for shade in heat_shades(figure)[at]]
+    for (x, y), text, fill in zip(layout.centres(squares).tolist(), texts, fills, strict=True):
+        yield Text(x, y, text, size, palette.legible_on(fill, layout.colours.ink))

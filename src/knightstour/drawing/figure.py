@@ -1,4 +1,4 @@
-"""What a picture shows. It knows nothing of pixels or file formats."""
+"""What a picture shows: a figure, a bar chart or a book. They know nothing of pixels or file formats."""
 
 from __future__ import annotations
 
@@ -13,6 +13,8 @@ from knightstour.model.board import Board
 from knightstour.model.piece import KNIGHT, Piece
 from knightstour.model.squares import Square
 from knightstour.runtime.arrays import Ints
+
+MOST_PER_PAGE = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,3 +62,37 @@ class Figure:
         for part in self.each_part():
             grid[tuple(np.asarray(part.path).T)] = part.step_numbers()
         return grid
+
+
+@dataclass(frozen=True)
+class BarChart:
+    """`counts` holds how many things have each score, and `intervals` the low and high of estimates."""
+
+    counts: Mapping[int, int | float]
+    title: str
+    score_name: str
+    count_name: str = "directed tours"
+    intervals: Mapping[int, tuple[int | float, int | float]] = field(default_factory=dict)
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class BookItem:
+    """`note` is printed beside the number, and the answer's caption under the answer."""
+
+    puzzle: Figure
+    answer: Figure
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Book:
+    """Puzzles, for `pages.py` to set on paper. A style may replace the `title` and the `rules`."""
+
+    sheets: Sequence[BookItem]
+    title: str
+    rules: str
+
+    def only_figure(self) -> Figure:
+        """The first puzzle as a picture of its own."""
+        return replace(self.sheets[0].puzzle, title=self.title, caption=self.rules)

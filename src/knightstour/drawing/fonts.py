@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 import shutil
 import subprocess
 import unicodedata
@@ -12,9 +13,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import uharfbuzz as harfbuzz
+from bidi import get_display
 from PIL import ImageFont
 
-from knightstour.drawing.bidi import from_the_left, levels
 from knightstour.outcome.errors import InputError, quoted
 
 # Where there is no fontconfig to ask: the wide-ranging faces of macOS and Windows.
@@ -72,7 +73,7 @@ def _can_encode(text: str, encoding: str) -> bool:
 @lru_cache(maxsize=4096)
 def _shaped(text: str, bold: bool) -> ShapedLine | None:
     glyphs, x = [], 0.0
-    for level, run in from_the_left(list(_runs(text))):
+    for level, run in runs_from_the_left(text):
         if not (file := _file_with(text, bold) or _file_with(run, bold)):
             return None
         font, buffer = font_in(file), harfbuzz.Buffer()
@@ -88,15 +89,39 @@ def _shaped(text: str, bold: bool) -> ShapedLine | None:
     return ShapedLine(glyphs, x)
 
 
+def runs_from_the_left(text: str) -> list[tuple[int, str]]:
+    """The line's runs, each with its level, in the order in which they stand."""
+    runs = list(_runs(text))
+    for least in range(max(level for level, _ in runs), 0, -1):
+        runs = list(_turned(runs, least))
+    return runs
+
+
+def _turned(runs: list[tuple[int, str]], least: int) -> Iterator[tuple[int, str]]:
+    """The runs, with each stretch of that level or higher in reverse order."""
+    for is_high, group in itertools.groupby(runs, lambda run: run[0] >= least):
+        stretch = list(group)
+        yield from reversed(stretch) if is_high else stretch
+
+
 def _runs(text: str) -> Iterator[tuple[int, str]]:
     """Stretches of one level and one script, as HarfBuzz needs them. A sign goes with the letter before."""
     scripts = list(map(_script, text))
     current = next(filter(None, scripts), None)
     for place, script in enumerate(scripts):
         scripts[place] = current = script or current
-    letters = zip(levels(text), scripts, text, strict=True)
+    letters = zip(_levels(text), scripts, text, strict=True)
     for (level, _), run in itertools.groupby(letters, lambda letter: letter[:2]):
         yield level, "".join(letter for _, _, letter in run)
+
+
+def _levels(text: str) -> list[int]:
+    """Each letter's level in the Unicode Bidirectional Algorithm: even runs rightwards, and odd leftwards."""
+    # The library gives levels only in this report, with one for each byte of UTF-8.
+    report = str(get_display(text, debug=True)).rpartition("levels:")[2]
+    of_byte = re.findall("[0-9]+", report)
+    first_bytes = itertools.accumulate((len(letter.encode()) for letter in text[:-1]), initial=0)
+    return [int(of_byte[byte]) for byte in first_bytes]
 
 
 def _script(letter: str) -> str | None:

@@ -11,9 +11,8 @@ import numpy as np
 
 from knightstour.drawing import palette
 from knightstour.drawing.figure import Figure
-from knightstour.drawing.layout import CAPTION_SIZE, TITLE_SIZE, Layout
-from knightstour.drawing.scene import Box, Cells, Lines, Mark, Text, polyline
-from knightstour.drawing.words import paragraph
+from knightstour.drawing.layout import Layout
+from knightstour.drawing.scene import Box, Lines, Mark, Mosaic, Text, polyline
 from knightstour.model.squares import file_name
 from knightstour.runtime.arrays import Floats, Ints
 
@@ -28,21 +27,13 @@ def ground(figure: Figure, layout: Layout) -> Iterator[Mark]:
     inks = layout.colours
     # One box under the squares is shorter to write, but see-through paper could not cover it again.
     light = None if inks.paper else inks.light
-    fills = (
-        light,
-        inks.dark or light,
-        inks.paper,
-        inks.hole,
-        inks.clue,
-        inks.chosen,
-        inks.marked,
-        *inks.heat,
-    )
+    tints = (inks.clue, inks.chosen, inks.marked)
+    fills = (light, inks.dark or light, inks.paper, inks.hole, *tints, *inks.heat)
     border = min(2.6, layout.cell / 8) if inks.grid else min(1.2, layout.cell / 6)
     for layer, (x, y) in enumerate(layout.corners(np.arange(layout.layers)).tolist()):
         if inks.paper:
             yield Box(x, y, width, height, inks.light)
-        yield Cells(x, y, layout.cell, colours[layer], fills)
+        yield Mosaic(x, y, layout.cell, colours[layer], fills)
         if inks.grid:
             lines = _borders(colours[layer], np.logical_and) * layout.cell + (x, y)
             yield Lines(lines, inks.grid, min(0.9, layout.cell / 40))
@@ -81,7 +72,7 @@ def _square_colours(figure: Figure, layout: Layout) -> Ints:
 
 
 def heat_shades(figure: Figure) -> Ints:
-    """For each square its place in `palette.HEAT`, or -1 where the value is 0."""
+    """For each square its place in the palette's `heat`, or -1 where the value is 0."""
     values = np.asarray(figure.heat)
     shares = (values / (values.max() or 1)).astype(float)  # Counts may be past the range of a float.
     return np.where(values > 0, (shares * (palette.SHADES - 1)).round(), -1).astype(np.int16)
@@ -137,15 +128,8 @@ def _line_sums(grid: Ints, layout: Layout) -> Iterator[Mark]:
     size = min(13, layout.cell / (0.66 * len(str(grid.sum(axis=0).max()))))
     right = layout.left + layout.columns * layout.cell + layout.seam + 8
     for row, total in enumerate(grid.sum(axis=1).ravel()):
-        yield Text(
-            right,
-            layout.top + (row + 0.5) * layout.cell,
-            str(total),
-            size,
-            layout.colours.text,
-            "start",
-            True,
-        )
+        y = layout.top + (row + 0.5) * layout.cell
+        yield Text(right, y, str(total), size, layout.colours.text, "start", bold=True)
     for column, total in enumerate(grid.sum(axis=0).ravel()):
         x = layout.left + (column + 0.5) * layout.cell
         yield Text(x, layout.top - layout.seam - 12, str(total), size, layout.colours.text, bold=True)
@@ -155,16 +139,6 @@ def legend(shades: Sequence[str], least: Any, most: Any, layout: Layout) -> Iter
     """A strip of the shades under the board, between the values that its ends stand for."""
     side, count, colour = 8, 16, layout.colours.soft_text
     x, y = (layout.width - side * count) // 2, layout.legend_top + 4
-    yield Cells(x, y, side, np.linspace(0, len(shades) - 1, count).astype(np.uint8)[None], shades)
+    yield Mosaic(x, y, side, np.linspace(0, len(shades) - 1, count).astype(np.uint8)[None], shades)
     yield Text(x - 6, y + side / 2, short_number(least), 11, colour, "end")
     yield Text(x + side * count + 6, y + side / 2, short_number(most), 11, colour, "start")
-
-
-def heading_and_caption(layout: Layout) -> Iterator[Mark]:
-    middle, colours = layout.width / 2, layout.colours
-    yield from paragraph(
-        layout.title, Text(middle, layout.title_top, "", TITLE_SIZE, colours.text, bold=True)
-    )
-    yield from paragraph(
-        layout.caption, Text(middle, layout.caption_top, "", CAPTION_SIZE, colours.soft_text)
-    )

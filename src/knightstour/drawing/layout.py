@@ -10,7 +10,7 @@ from knightstour.drawing.figure import Figure
 from knightstour.drawing.palette import palette_for
 from knightstour.drawing.paper import millimetres_a_pixel
 from knightstour.drawing.style import Style
-from knightstour.drawing.words import LINE_SPACING, wrapped
+from knightstour.drawing.words import CAPTION_SIZE, TITLE_SIZE, height_of, wrapped
 from knightstour.model.board import Board
 from knightstour.runtime.arrays import Floats, Ints
 
@@ -18,8 +18,6 @@ MAX_NUMBERED_BY_DEFAULT = 150
 MAX_NUMBERED_BOX_BY_DEFAULT = 512  # Between layers, only the numbers tell where the path goes on.
 MAX_NUMBERED_SQUARES = 40_000
 LEAST_DETAILED_CELL = 14  # Smaller squares get no dots, crosses or clue numbers.
-TITLE_SIZE = 17
-CAPTION_SIZE = 13
 _PAD = 16
 _BARE_MARGIN = 0.06  # Of the longer side: room for a frame.
 _LEAST_TEXT_WIDTH = 400
@@ -63,7 +61,7 @@ class Layout:
         self.title = wrapped(title, TITLE_SIZE, self.width - 2 * _PAD)
         self.caption = wrapped(caption, CAPTION_SIZE, self.width - 2 * _PAD)
 
-        heading = round(len(self.title) * TITLE_SIZE * LINE_SPACING) + 10 * bool(title)
+        heading = round(height_of(self.title, TITLE_SIZE)) + 10 * bool(title)
         has_legend = not style.bare and (figure.heat is not None or figure.link_weights is not None)
         self.title_top = pad
         self.left = (self.width - drawn) // 2
@@ -71,7 +69,7 @@ class Layout:
         self.bottom = self.top + self.board_height
         self.legend_top = self.bottom + self.seam + 20 * self.coordinates + 10
         self.caption_top = self.legend_top + 26 * has_legend
-        self.height = self.caption_top + round(len(self.caption) * CAPTION_SIZE * LINE_SPACING) + pad
+        self.height = self.caption_top + round(height_of(self.caption, CAPTION_SIZE)) + pad
         self.height -= 10 * (not caption)
 
     @property

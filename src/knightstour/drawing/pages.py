@@ -7,16 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from knightstour.drawing.bidi import runs_leftwards
-from knightstour.drawing.book import MOST_PER_PAGE, Book, Sheet
 from knightstour.drawing.compose import on_the_board
-from knightstour.drawing.figure import Figure
+from knightstour.drawing.figure import MOST_PER_PAGE, Book, BookItem, Figure
 from knightstour.drawing.layout import Layout, key_to_rules
 from knightstour.drawing.palette import palette_for
 from knightstour.drawing.paper import MARGIN, PAPERS, PIXEL
 from knightstour.drawing.scene import Box, Inset, Mark, Scene, Text
 from knightstour.drawing.style import Style
-from knightstour.drawing.words import LINE_SPACING, paragraph, wrapped
+from knightstour.drawing.words import height_of, paragraph, runs_leftwards, wrapped
 from knightstour.model.board import Board
 from knightstour.outcome.errors import InputError
 from knightstour.outcome.words import plural
@@ -36,7 +34,7 @@ _GUTTER, _ROW_GAP = 32, 18
 _FOOT = 14
 
 
-class _Entry(NamedTuple):
+class _PlacedGrid(NamedTuple):
     """One grid on a page. Its `width` and `height` take in the seams round it, before it is scaled."""
 
     number: int
@@ -67,7 +65,7 @@ class _Arrangement(NamedTuple):
 
 def check_fit(board: Board, count: int, style: Style) -> None:
     """Refuse a book whose puzzles cannot fit its pages, before they are made."""
-    blank = Sheet(Figure(board), Figure(board))
+    blank = BookItem(Figure(board), Figure(board))
     next(book_pages(Book([blank] * min(count, MOST_PER_PAGE), "Title", "Rules"), style))
 
 
@@ -83,9 +81,11 @@ def book_pages(book: Book, style: Style) -> Iterator[Scene]:
     solved = replace(grid, numbers=style.numbers is not False)
     puzzles, answers = [], []
     for number, sheet in enumerate(book.sheets, 1):
-        puzzles.append(_Entry(number, sheet.note, "", sheet.puzzle, Layout(sheet.puzzle, grid)))
+        puzzles.append(_PlacedGrid(number, sheet.note, "", sheet.puzzle, Layout(sheet.puzzle, grid)))
         answers.append(
-            _Entry(number, "", sheet.answer.caption, sheet.answer, Layout(sheet.answer, solved, small=True))
+            _PlacedGrid(
+                number, "", sheet.answer.caption, sheet.answer, Layout(sheet.answer, solved, small=True)
+            )
         )
 
     front = _Section(title, rules, leftwards, style, puzzles)
@@ -111,7 +111,9 @@ def book_pages(book: Book, style: Style) -> Iterator[Scene]:
 class _Section:
     """The puzzles, or the answers. Every page repeats the heading, so that it can be handed out alone."""
 
-    def __init__(self, title: str, rules: str, leftwards: bool, style: Style, entries: list[_Entry]) -> None:
+    def __init__(
+        self, title: str, rules: str, leftwards: bool, style: Style, entries: list[_PlacedGrid]
+    ) -> None:
         self.entries = entries
         self.leftwards = leftwards
         self.colours = palette_for(style)
@@ -119,8 +121,8 @@ class _Section:
         self.room = self.width - 2 * _MARGIN
         self.title = wrapped(title, _TITLE_SIZE, self.room)
         self.rules = wrapped(rules, _RULES_SIZE, self.room)
-        self.rules_top = _MARGIN - 10 + len(self.title) * _TITLE_SIZE * LINE_SPACING + 2
-        self.top = self.rules_top + len(self.rules) * _RULES_SIZE * LINE_SPACING + 16
+        self.rules_top = _MARGIN - 10 + height_of(self.title, _TITLE_SIZE) + 2
+        self.top = self.rules_top + height_of(self.rules, _RULES_SIZE) + 16
         self.depth = self.height - _MARGIN - _FOOT - self.top
         # The largest grid, in squares.
         self.wide = max(entry.width / entry.layout.cell for entry in entries)
@@ -159,10 +161,10 @@ class _Section:
 
     def _caption_room(self, width: float) -> float:
         captions = {entry.caption for entry in self.entries}
-        lines = max(len(wrapped(caption, _SMALL_SIZE, width)) for caption in captions)
-        return lines * _SMALL_SIZE * LINE_SPACING + 5 if lines else 0
+        longest = max((wrapped(caption, _SMALL_SIZE, width) for caption in captions), key=len)
+        return height_of(longest, _SMALL_SIZE) + 5 if longest else 0
 
-    def marks(self, entries: Sequence[_Entry], arrangement: _Arrangement) -> Iterator[Mark]:
+    def marks(self, entries: Sequence[_PlacedGrid], arrangement: _Arrangement) -> Iterator[Mark]:
         middle, colours = self.width / 2, self.colours
         yield from paragraph(self.title, Text(middle, _MARGIN - 10, "", _TITLE_SIZE, colours.text, bold=True))
         yield from paragraph(self.rules, Text(middle, self.rules_top, "", _RULES_SIZE, colours.text))
@@ -180,7 +182,7 @@ class _Section:
             x, y = left + column * (width + gutter), self.top + (gap - _ROW_GAP) / 2 + row * (height + gap)
             yield from self._entry(entry, Box(x, y, width, height), square / entry.layout.cell)
 
-    def _entry(self, entry: _Entry, room: Box, scale: float) -> Iterator[Mark]:
+    def _entry(self, entry: _PlacedGrid, room: Box, scale: float) -> Iterator[Mark]:
         layout, colours, width = entry.layout, self.colours, entry.width * scale
         left, top = room.x + (room.width - width) / 2, room.y + _NUMBER_ROOM
         number = Text(left, room.y + 9, str(entry.number), _NUMBER_SIZE, colours.text, "start", True)

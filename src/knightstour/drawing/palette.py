@@ -7,19 +7,10 @@ import numpy as np
 from knightstour.drawing.style import TRANSPARENT, Style
 
 PAPER = "#ffffff"
-LIGHT_SQUARE = "#f8f2e4"
-DARK_SQUARE = "#e9dec6"
-HOLE = "#8d8f99"
-EDGE = "#a3967c"
+BLACK = "#000000"
 INK = "#27324f"
 SOFT_INK = "#6d7385"
 RULE = "#e3e4e9"
-RED = "#cf2e2e"
-PALE_RED = "#f7c3bb"
-GREEN = "#1d8348"
-PALE_GREEN = "#c2e6c8"
-CLUE = "#f9dc86"
-SEAMS = ("#2a76c6", "#d98a00")
 GROUPS = ("#2a66b8", "#0f8f86", "#8146b5", "#d98200", "#5c8a1e", "#c2478f", "#27324f", "#8a5a2b")
 
 SHADES = 128
@@ -33,8 +24,6 @@ def _blend(*stops: str) -> tuple[str, ...]:
 
 
 GRADIENT = _blend("#0b8f8a", "#1f6bb5", "#4b3fa7", "#97319a", "#d23c66", "#e8730f")
-HEAT = _blend("#fdf3d6", "#f9cd7c", "#ee8a4e", "#c8446c", "#7a2c8c", "#2c2a6b")
-BLACK = "#000000"
 
 
 @dataclass(frozen=True)
@@ -44,24 +33,24 @@ class Palette:
     paper: str | None = PAPER
     text: str = INK
     soft_text: str = SOFT_INK
-    light: str = LIGHT_SQUARE
-    dark: str | None = DARK_SQUARE
+    light: str = "#f8f2e4"
+    dark: str | None = "#e9dec6"
     grid: str | None = None
-    edge: str = EDGE
-    hole: str = HOLE
+    edge: str = "#a3967c"
+    hole: str = "#8d8f99"
     ink: str = INK
     path: tuple[str, ...] = GRADIENT  # From the first step to the last.
     line: str = INK  # Where the path has one colour, and for moves outside it.
-    wrong: str = RED
-    marked: str = PALE_RED
-    right: str = GREEN
-    chosen: str = PALE_GREEN
-    clue: str = CLUE
+    wrong: str = "#cf2e2e"
+    marked: str = "#f7c3bb"
+    right: str = "#1d8348"
+    chosen: str = "#c2e6c8"
+    clue: str = "#f9dc86"
     required: str = "#f6c344"
     bar: str = "#4f8ccb"
-    seams: tuple[str, ...] = SEAMS
+    seams: tuple[str, ...] = ("#2a76c6", "#d98a00")
     groups: tuple[str, ...] = GROUPS
-    heat: tuple[str, ...] = HEAT
+    heat: tuple[str, ...] = _blend("#fdf3d6", "#f9cd7c", "#ee8a4e", "#c8446c", "#7a2c8c", "#2c2a6b")
 
 
 _PRINT = Palette(

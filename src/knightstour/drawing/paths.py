@@ -111,7 +111,7 @@ def _moves(figure: Figure, layout: Layout, shades: Ints) -> Iterator[tuple[Float
         arriving = (leaving + 1) % len(path)
         joined = (steps[arriving] - steps[leaving] == 1) | (arriving == 0)
         leaving, arriving = leaving[joined], arriving[joined]
-        pieces, moves = move_pieces(figure.board, figure.piece, layout, path[leaving], path[arriving])
+        pieces, moves = move_pieces(figure, layout, path[np.column_stack([leaving, arriving])])
         colours = shades[leaving]
         colours[np.isin(steps[arriving], figure.wrong_steps)] = _WRONG
         weights = np.where(layout.layer_of(path[leaving]) == layout.layer_of(path[arriving]), 1, 0.5)

@@ -15,7 +15,7 @@ from uharfbuzz import DrawFuncs
 
 from knightstour.drawing.fonts import Glyph, font_in, typeset
 from knightstour.drawing.paper import PIXEL
-from knightstour.drawing.scene import Box, Cells, Dots, Inset, Lines, Mark, Scene, Text
+from knightstour.drawing.scene import Box, Dots, Inset, Lines, Mark, Mosaic, Scene, Text
 from knightstour.drawing.style import MOST_WIDTH
 
 _ROUND = 1
@@ -51,7 +51,7 @@ def _draw(canvas: Canvas, marks: Iterable[Mark]) -> None:
         match mark:
             case Box():
                 _box(canvas, mark)
-            case Cells():
+            case Mosaic():
                 _cells(canvas, mark)
             case Lines():
                 _lines(canvas, mark)
@@ -80,7 +80,7 @@ def _box(canvas: Canvas, box: Box) -> None:
         canvas.rect(box.x, box.y, box.width, box.height, **paint)
 
 
-def _cells(canvas: Canvas, cells: Cells) -> None:
+def _cells(canvas: Canvas, cells: Mosaic) -> None:
     canvas.transform(cells.side, 0, 0, cells.side, cells.x, cells.y)
     for colour, runs in cells.runs():
         canvas.setFillColor(colour)

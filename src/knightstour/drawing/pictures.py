@@ -8,13 +8,10 @@ from __future__ import annotations
 import io
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import IO
 
 from knightstour.drawing import unused
-from knightstour.drawing.bars import BarChart
-from knightstour.drawing.book import Book
-from knightstour.drawing.figure import Figure
+from knightstour.drawing.figure import BarChart, Book, Figure
 from knightstour.drawing.layout import MAX_NUMBERED_SQUARES, Layout
 from knightstour.drawing.paper import mounted
 from knightstour.drawing.scene import Scene
@@ -33,7 +30,6 @@ MAX_NOTEBOOK_SQUARES = 40_000
 MAX_RASTER_SIDE_SQUARES = 8_000
 MAX_LAYERS = 10_000
 MAX_PIXELS = 16_384
-MAX_FRAMES = 150
 
 _BYTES_A_SQUARE = 60  # The path, its steps and its colours.
 _PDF_BYTES_A_SQUARE = 200  # A page is held whole before it is compressed.
@@ -116,7 +112,9 @@ def write_picture(subject: Figure | BarChart | Book, format: str, style: Style, 
     elif isinstance(subject, Book):
         write_picture(subject.only_figure(), format, style, stream)
     elif format == "gif" and isinstance(subject, Figure):
-        write_animation(_growth(subject), style, stream)
+        from knightstour.drawing.animation import growth
+
+        write_animation(growth(subject), style, stream)
     elif format == "gif":
         raise InputError("a chart does not move: save it as .svg, .png or .pdf")
     else:
@@ -125,10 +123,11 @@ def write_picture(subject: Figure | BarChart | Book, format: str, style: Style, 
 
 def _write_still(subject: Figure | BarChart, format: str, style: Style, stream: IO[bytes]) -> None:
     from knightstour.drawing.compose import compose, plotter_scene
-    from knightstour.drawing.histogram import bar_scene
     from knightstour.drawing.svg import plotter_svg
 
     if isinstance(subject, BarChart):
+        from knightstour.drawing.charts import bar_scene
+
         style = unused.without(style, unused.in_chart(style))
         scene = bar_scene(subject, style)
     else:
@@ -177,23 +176,3 @@ def _scale(scenes: Sequence[Scene], format: str, pixels: int | None) -> float:
     if scenes[0].millimetres:
         sharpest = _PRINTED_PIXELS_A_MILLIMETRE * scenes[0].millimetres / width
     return min(sharpest, math.sqrt(_DEFAULT_AREA[format] / (width * height)), MAX_PIXELS / max(width, height))
-
-
-def _growth(figure: Figure) -> list[Figure]:
-    """The path as it is drawn, a step or a few to a frame."""
-    if figure.parts:  # They all grow at once.
-        longest = max(len(path) for path, _ in figure.parts)
-        stops = range(1, longest, math.ceil(longest / MAX_FRAMES))
-        stages = (
-            [(path[:stop], closed and stop >= len(path)) for path, closed in figure.parts] for stop in stops
-        )
-        return [*(replace(figure, parts=parts) for parts in stages), figure]
-    if figure.path is None or len(figure.path) < 2:
-        return [figure]
-    length, steps = len(figure.path), figure.step_numbers()
-    frames = []
-    for stop in range(1, length, math.ceil(length / MAX_FRAMES)):
-        frames.append(
-            replace(figure, path=figure.path[:stop], steps=steps[:stop], closed=False, growing=length)
-        )
-    return [*frames, figure]

@@ -14,7 +14,7 @@ from uharfbuzz import RasterDraw
 
 from knightstour.drawing import palette
 from knightstour.drawing.fonts import font_in, typeset
-from knightstour.drawing.scene import Box, Cells, Dots, Inset, Lines, Mark, Scene, Text
+from knightstour.drawing.scene import Box, Dots, Inset, Lines, Mark, Mosaic, Scene, Text
 from knightstour.runtime.arrays import Floats
 from knightstour.runtime.clock import report
 from knightstour.runtime.machine import require_memory
@@ -53,7 +53,7 @@ def write_gif(scenes: Sequence[Scene], milliseconds: Sequence[int], scale: float
 def _with_exact_flat_colours(image: Image.Image, paper: str) -> list[int]:
     """The palette, with the entries close to the paper and the squares moved onto them."""
     entries = np.array(image.getpalette()).reshape(-1, 3)
-    for colour in (paper, palette.LIGHT_SQUARE, palette.DARK_SQUARE):
+    for colour in filter(None, (paper, palette.Palette.light, palette.Palette.dark)):
         wanted = ImageColor.getrgb(colour)
         distances = np.abs(entries - wanted).max(axis=1)
         if distances.min() <= _NEAR:  # Else the picture has no such colour.
@@ -98,7 +98,7 @@ class _Painter:
             match mark:
                 case Box():
                     self._box(mark)
-                case Cells():
+                case Mosaic():
                     self._cells(mark)
                 case Lines():
                     self._lines(mark)
@@ -118,9 +118,8 @@ class _Painter:
         return round(left + x * self.zoom), round(top + y * self.zoom)
 
     def _box(self, box: Box) -> None:
-        half = (
-            box.thickness / 2 if box.stroke else 0
-        )  # Pillow's outlines lie inside the box, and SVG's on it.
+        # Pillow's outlines lie inside the box, and SVG's on it.
+        half = box.thickness / 2 if box.stroke else 0
         left, top = self._pixel(box.x - half, box.y - half)
         right, bottom = self._pixel(box.x + box.width + half, box.y + box.height + half)
         corners = (left, top, max(left, right - 1), max(top, bottom - 1))
@@ -133,7 +132,7 @@ class _Painter:
         else:
             self.pen.rectangle(corners, *look)
 
-    def _cells(self, cells: Cells) -> None:
+    def _cells(self, cells: Mosaic) -> None:
         colours = [(*bytes.fromhex(colour[1:]), 255) if colour else (0, 0, 0, 0) for colour in cells.colours]
         small = Image.fromarray(np.array(colours, np.uint8)[cells.indices])
         left, top = self._pixel(cells.x, cells.y)

@@ -25,7 +25,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Cells:
+class Mosaic:
     """A grid of square cells. Each holds an index into `colours`, where None is see-through."""
 
     x: float
@@ -98,7 +98,7 @@ class Inset:
     marks: Iterable[Mark]
 
 
-Mark = Box | Cells | Lines | Dots | Text | Inset
+Mark = Box | Mosaic | Lines | Dots | Text | Inset
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightstour.drawing.book import Book, Sheet
-from knightstour.drawing.figure import Figure
+from knightstour.drawing.figure import Book, BookItem, Figure
 from knightstour.drawing.layout import numbered_by_default
 from knightstour.model.board import Board
-from knightstour.model.graph import move_graph
+from knightstour.model.graph import MoveGraph, move_graph
 from knightstour.model.parts import TourSet
 from knightstour.model.piece import Piece
 from knightstour.model.tour import Tour
@@ -54,7 +53,7 @@ def witness_figure(proof: NoTour) -> Figure:
         raise InputError("this reason came without its board, so it cannot be drawn")
     board, marked, links = request.board, proof.reason.squares, None
     if board.size <= _MOST_WITNESS_BOARD and not request.piece.rides:
-        links = _all_moves(board, request.piece)
+        links = _all_moves(move_graph(board, request.piece), request.piece)
     figure = Figure(board, request.piece, marked=marked, links=links, is_reason=True)
     return replace(figure, title=f"No {request}", caption=sentence(proof.reason.text))
 
@@ -67,7 +66,7 @@ def graph_figure(board: Board, piece: Piece) -> Figure:
     graph = move_graph(board, piece)
     if len(graph.targets) > 2 * MAX_DRAWN_MOVES:
         raise too_many
-    links = _all_moves(board, piece)
+    links = _all_moves(graph, piece)
     squares = map(tuple, board.squares().tolist()) if numbered_by_default(board) else ()
     degrees = dict(zip(squares, map(str, graph.degrees), strict=False))
     title = f"The {piece}'s {counted(len(links), 'move')} on the {board}"
@@ -88,13 +87,11 @@ def puzzle_book(puzzles: Sequence[Puzzle]) -> Book:
         if rules != puzzle.rules:
             note = f"{puzzle.piece}, {'closed, ' if puzzle.closed else ''}{note}"
         answer = Figure(puzzle.board, puzzle.piece, puzzle.solution.path(), puzzle.closed)
-        sheets.append(Sheet(Figure(puzzle.board, puzzle.piece), answer, note))
+        sheets.append(BookItem(Figure(puzzle.board, puzzle.piece), answer, note))
     kind = f"{first.piece}'s tour" if all(puzzle.piece == first.piece for puzzle in puzzles) else "tour"
     return Book(sheets, sentence(f"{kind} {plural('puzzle', len(puzzles))}"), rules)
 
 
-def _all_moves(board: Board, piece: Piece) -> Ints:
-    graph = move_graph(board, piece)
-    return graph.squares(
-        np.column_stack([graph.sources, graph.targets]) if piece.forward_only else graph.edges()
-    )
+def _all_moves(graph: MoveGraph, piece: Piece) -> Ints:
+    moves = np.column_stack([graph.sources, graph.targets]) if piece.forward_only else graph.edges()
+    return graph.squares(moves)

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from knightstour.drawing.bidi import runs_leftwards
-from knightstour.drawing.scene import Box, Cells, Dots, Inset, Lines, Mark, Scene, Text
+from knightstour.drawing.scene import Box, Dots, Inset, Lines, Mark, Mosaic, Scene, Text
+from knightstour.drawing.words import runs_leftwards
 from knightstour.runtime.arrays import Floats, Ints
 
 _ROUND = 'stroke-linecap="round" stroke-linejoin="round"'
@@ -64,7 +64,7 @@ def _marks(marks: Iterable[Mark]) -> Iterator[str]:
         match mark:
             case Box():
                 yield _box(mark)
-            case Cells():
+            case Mosaic():
                 yield from _cells(mark)
             case Lines():
                 yield from _lines(mark)
@@ -101,7 +101,7 @@ def _box(box: Box) -> str:
     return f'<rect {place}{rounding} fill="{box.fill or "none"}"{stroke}/>\n'
 
 
-def _cells(cells: Cells) -> Iterator[str]:
+def _cells(cells: Mosaic) -> Iterator[str]:
     place = f"translate({_number(cells.x)} {_number(cells.y)}) scale({_number(cells.side)})"
     yield f'<g transform="{place}" shape-rendering="crispEdges">\n'
     for colour, runs in cells.runs():

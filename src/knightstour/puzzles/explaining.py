@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from knightstour.model.board import Board
+from knightstour.model.graph import MoveGraph
 from knightstour.puzzles.levels import LEVELS, Level
 from knightstour.puzzles.values import Deduction
 from knightstour.puzzles.wording import FINDING_RULES, Narrator, hardest
@@ -41,19 +43,17 @@ class Contradiction(Exception):
     """The rules show that no tour fits."""
 
 
-def deductions(sheet: Worksheet, narrator: Narrator, clock: Clock) -> Iterator[Deduction]:
-    """Fill the worksheet for as long as a rule applies. Raises Contradiction if one shows."""
-    explainer = _Explainer(sheet, narrator, clock)
-    while (deduction := explainer.next()) is not None:
-        report("explaining", 1 - len(sheet.empty_squares) / sheet.size)
-        yield deduction
-
-
-class _Explainer:
-    def __init__(self, sheet: Worksheet, narrator: Narrator, clock: Clock) -> None:
-        self._sheet, self._narrator, self._clock = sheet, narrator, clock
+class Explainer:
+    def __init__(self, board: Board, graph: MoveGraph, sheet: Worksheet, clock: Clock) -> None:
+        self._sheet, self._narrator, self._clock = sheet, Narrator(board, graph, sheet), clock
         self._told = sheet.save()
         self._last_step = 0
+
+    def deductions(self) -> Iterator[Deduction]:
+        """Fill the worksheet for as long as a rule applies. Raises Contradiction if one shows."""
+        while (deduction := self.next()) is not None:
+            report("explaining", 1 - len(self._sheet.empty_squares) / self._sheet.size)
+            yield deduction
 
     def next(self) -> Deduction | None:
         for stage in _STAGES:

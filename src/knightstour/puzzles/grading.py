@@ -9,10 +9,9 @@ from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
 from knightstour.outcome.errors import LimitError, NoTour, Undecided
 from knightstour.outcome.reason import Reason
-from knightstour.puzzles.explaining import Contradiction, deductions
+from knightstour.puzzles.explaining import Contradiction, Explainer
 from knightstour.puzzles.levels import difficulty_of
 from knightstour.puzzles.values import Deduction, Grade
-from knightstour.puzzles.wording import Narrator
 from knightstour.reduce.task import Task
 from knightstour.runtime.clock import Clock
 from knightstour.solving.deduction.finding import some_tours
@@ -24,10 +23,8 @@ from knightstour.solving.general import solve_on_graph
 def grade(request: Request, clock: Clock) -> Grade:
     graph, clues, sheet = _prepared(request, clock)
     chain: list[Deduction] = []
-    with contextlib.suppress(Contradiction):
-        chain.extend(
-            deductions(sheet, Narrator(request.board, graph, sheet), clock)
-        )  # Keeps those before it.
+    with contextlib.suppress(Contradiction):  # The deductions before it are kept.
+        chain.extend(Explainer(request.board, graph, sheet, clock).deductions())
     reason = _plain_obstacle(request, graph, clock)
     sheet.fill(clues)
     orders = [] if reason else some_tours(sheet, 2, clock, np.random.default_rng(0))
@@ -45,7 +42,7 @@ def next_deduction(request: Request, clock: Clock) -> Deduction | None:
     if not sheet.settle():
         raise NoTour(_plain_obstacle(request, graph, clock) or _no_tour(request), request)
     sheet.fill(clues)
-    return next(deductions(sheet, Narrator(request.board, graph, sheet), clock), None)
+    return Explainer(request.board, graph, sheet, clock).next()
 
 
 def _prepared(request: Request, clock: Clock) -> tuple[MoveGraph, dict[int, int], Worksheet]:

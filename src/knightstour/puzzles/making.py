@@ -13,7 +13,6 @@ from knightstour.model.request import Request
 from knightstour.outcome.errors import InputError, LimitError, Undecided
 from knightstour.outcome.words import counted, listed
 from knightstour.puzzles.levels import LEVELS, difficulty_of, is_solved_by
-from knightstour.puzzles.shuffling import shuffled
 from knightstour.puzzles.values import DIFFICULTIES, Puzzle
 from knightstour.reduce.symmetries import Symmetry
 from knightstour.reduce.task import Task
@@ -27,12 +26,14 @@ from knightstour.solving.general import solve_task
 MAX_PUZZLE_SQUARES = 1024
 _MOST_TRIES, _TRIES_TIMES_SQUARES = 300, 20_000  # For one puzzle. On a large board, few tries fail.
 _FIENDISH_NODES = 2000  # A clue stays unless a search this long shows that it can go.
+_TURNS_A_SQUARE = 60
+_PATIENCE = 4  # Turn for up to this many times as long, to reach a path that closes and fits the clues.
 
 Clues = dict[int, int]
 
 
 @dataclass(frozen=True)
-class Design:
+class PuzzleDesign:
     """`pattern` is the symmetry of the squares with clues. `ends` shows the first and last steps, or not."""
 
     difficulty: str
@@ -43,7 +44,9 @@ class Design:
 class Setter:
     """The board's own clues are part of every puzzle. Raises NoTour if the board has no tour."""
 
-    def __init__(self, request: Request, design: Design, clock: Clock, rng: np.random.Generator) -> None:
+    def __init__(
+        self, request: Request, design: PuzzleDesign, clock: Clock, rng: np.random.Generator
+    ) -> None:
         request.refuse("making a puzzle", "symmetry", "halves", "graph")
         if (size := request.board.size) > MAX_PUZZLE_SQUARES:
             raise LimitError(
@@ -82,11 +85,11 @@ class Setter:
         raise Undecided(self._why_none(missed), "heuristic")
 
     def _next_tour(self) -> Ints:
-        tour = shuffled(self._task, self._tour, self._clock, self._rng)
+        tour = _shuffled(self._task, self._tour, self._clock, self._rng)
         if self._rng.random() < 1 / 8 or np.array_equal(tour, self._tour):
             # Rotations do not lead from every tour to every other, so now and then start from a new one.
             fresh = solve_task(self._task, self._clock, self._rng)[0]
-            tour = shuffled(self._task, fresh, self._clock, self._rng)
+            tour = _shuffled(self._task, fresh, self._clock, self._rng)
         self._tour = tour.astype(np.int64)
         return self._tour
 
@@ -154,3 +157,34 @@ def _pattern_groups(request: Request, graph: MoveGraph, pattern: str | None) -> 
     # Of the mirrors, the last swaps left and right, which is what the eye picks up best.
     groups: Ints = Symmetry(images[-1]).powers().min(axis=0)
     return groups
+
+
+def _shuffled(task: Task, order: Ints, clock: Clock, rng: np.random.Generator) -> Ints:
+    """Another tour of the task, far from this one. It may be the same, if the task leaves little freedom.
+
+    Join the end of a path to one of its neighbours, and drop the move that this makes spare: the part beyond
+    that neighbour is now walked backwards, and the path has a new end. Many such turns wipe out any pattern.
+    """
+    graph, size = task.graph, len(order)
+    if graph.one_way or size < 3:
+        return order
+    neighbours, required = graph.lists(), set(map(frozenset, graph.required.tolist()))
+    path, tour = order.tolist(), order.tolist()
+    wanted = _TURNS_A_SQUARE * size
+    for turn, (side, choice) in enumerate(rng.random((_PATIENCE * wanted, 2)).tolist()):
+        if turn % 1000 == 0:
+            clock.check()
+        if side < 1 / 8 and 0 not in task.clues:
+            path.reverse()
+        around = neighbours[path[-1]]
+        pivot = path.index(around[int(choice * len(around))])
+        if required and frozenset(path[pivot : pivot + 2]) in required:
+            continue
+        path[pivot + 1 :] = path[:pivot:-1]
+        if task.closed and path[0] not in neighbours[path[-1]]:
+            continue
+        if task.fits(path):
+            tour = path.copy()
+            if turn >= wanted:
+                break
+    return np.array(tour)

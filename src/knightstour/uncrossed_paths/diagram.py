@@ -13,7 +13,6 @@ import numpy as np
 
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.kernels import bare_kernel, lowest_bit, popcount
-from knightstour.uncrossed_paths.choices import Step, moves_in
 from knightstour.uncrossed_paths.front import (
     CHOICE,
     HIGH,
@@ -27,8 +26,8 @@ from knightstour.uncrossed_paths.front import (
     expand,
     has,
 )
-from knightstour.uncrossed_paths.layer import Layer, best_places
-from knightstour.uncrossed_paths.plan import Plan
+from knightstour.uncrossed_paths.layer import Choices, StateLayer, best_places, moves_in
+from knightstour.uncrossed_paths.plan import PathPlan
 
 MAX_WIDTH = 1 << 23  # States at one square.
 _WORKING_BYTES = 400  # For each state of a layer, while the next is made.
@@ -44,12 +43,12 @@ Watch = Callable[[int, int], None]  # Called often, with the square reached and 
 
 @dataclass(frozen=True, eq=False)
 class Diagram:
-    steps: list[Step]
+    steps: list[Choices]
     bound: int  # No path in the diagram has more moves.
     whole: bool  # No state was dropped, so the diagram holds every path.
 
 
-def build_diagram(plan: Plan, width: int, watch: Watch) -> Diagram:
+def build_diagram(plan: PathPlan, width: int, watch: Watch) -> Diagram:
     """Sweep the plan, keeping at each square the `width` most promising states."""
     front, states = Front(plan), _first_state(plan)
     steps, whole = [], True
@@ -62,7 +61,7 @@ def build_diagram(plan: Plan, width: int, watch: Watch) -> Diagram:
     return _bounded(plan, steps, states, whole, watch)
 
 
-def whole_diagram(plan: Plan, most: int, watch: Watch) -> Diagram | None:
+def whole_diagram(plan: PathPlan, most: int, watch: Watch) -> Diagram | None:
     """Sweep the plan and keep every state. None as soon as it is plain that they will number over `most`."""
     front, states = Front(plan), _first_state(plan)
     steps, total = [], 0
@@ -77,11 +76,11 @@ def whole_diagram(plan: Plan, most: int, watch: Watch) -> Diagram | None:
     return _bounded(plan, steps, states, True, watch)
 
 
-def _first_state(plan: Plan) -> Ints:
+def _first_state(plan: PathPlan) -> Ints:
     return np.array([[0, 0, plan.spare_ends << SPARE_SHIFT, 0, 0]])
 
 
-def _bounded(plan: Plan, steps: list[Step], last_states: Ints, whole: bool, watch: Watch) -> Diagram:
+def _bounded(plan: PathPlan, steps: list[Choices], last_states: Ints, whole: bool, watch: Watch) -> Diagram:
     bounds = np.where(last_states[:, NEEDS] == 0, 0, DEAD).astype(np.int16)
     for square in reversed(range(len(steps))):
         step = steps[square] = steps[square]._replace(bounds=bounds)
@@ -91,10 +90,10 @@ def _bounded(plan: Plan, steps: list[Step], last_states: Ints, whole: bool, watc
     return Diagram(steps, int(bounds[0]), whole)
 
 
-def _step(front: Front, square: int, states: Ints, watch: Watch) -> tuple[Step, Ints]:
+def _step(front: Front, square: int, states: Ints, watch: Watch) -> tuple[Choices, Ints]:
     watch(square, _WORKING_BYTES * len(states))
     front.advance(square)
-    layer = Layer(STATE_WORDS, len(states) * 3 // 2 + 64)
+    layer = StateLayer(STATE_WORDS, len(states) * 3 // 2 + 64)
     offsets = np.zeros(len(states) + 1, np.int32)
     choices, children = [np.empty(0, np.uint16)], [np.empty(0, np.int32)]
     done = 0
@@ -104,10 +103,10 @@ def _step(front: Front, square: int, states: Ints, watch: Watch) -> tuple[Step, 
         children.append(np.empty(count, np.int32))
         layer.add(front.made[:count], children[-1])
         watch(square, 0)
-    return Step(offsets, np.concatenate(choices), np.concatenate(children), offsets[:0]), layer.rows
+    return Choices(offsets, np.concatenate(choices), np.concatenate(children), offsets[:0]), layer.rows
 
 
-def _narrow(masks: Masks, step: Step, states: Ints, width: int) -> tuple[Step, Ints]:
+def _narrow(masks: Masks, step: Choices, states: Ints, width: int) -> tuple[Choices, Ints]:
     """Keep the most promising states, and drop the choices that lead to the others."""
     scores = np.empty(len(states), np.int64)
     _score(masks, states, scores)
@@ -146,7 +145,7 @@ def _drop_choices(offsets: Ints, choices: Ints, children: Ints, renumbered: Ints
 
 
 @bare_kernel
-def _pass_back(step: Step, bounds: Ints) -> None:
+def _pass_back(step: Choices, bounds: Ints) -> None:
     for state in range(len(bounds)):
         most = DEAD
         for choice in range(step.offsets[state], step.offsets[state + 1]):

@@ -19,9 +19,8 @@ import numpy as np
 
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.kernels import bare_kernel, inner_kernel, lowest_bit, popcount
-from knightstour.uncrossed_paths.choices import CODE_BITS, ENDS_THERE, NO_MOVE, code_of, move_of
-from knightstour.uncrossed_paths.layer import BATCH
-from knightstour.uncrossed_paths.plan import MAX_MOVES_AHEAD, MAX_SQUARES_AHEAD, Plan, clash
+from knightstour.uncrossed_paths.layer import BATCH, CODE_BITS, ENDS_THERE, NO_MOVE, code_of, move_of
+from knightstour.uncrossed_paths.plan import MAX_MOVES_AHEAD, MAX_SQUARES_AHEAD, PathPlan, clash
 
 # The columns of a state's row. After its three words come the most moves laid on a way to it, and a choice.
 LOW, HIGH, NEEDS, LAID, CHOICE = range(5)
@@ -46,7 +45,7 @@ class Masks(NamedTuple):
 class Front:
     """Keeps the masks up to date as the sweep goes from square to square."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: PathPlan) -> None:
         self.plan = plan
         self.masks = Masks(
             clashes=np.zeros((MAX_MOVES_AHEAD, 2), np.int64),

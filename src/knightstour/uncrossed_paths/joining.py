@@ -18,19 +18,21 @@ import numpy as np
 
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.kernels import bare_kernel, inner_kernel
-from knightstour.uncrossed_paths.choices import (
+from knightstour.uncrossed_paths.diagram import Diagram, Watch
+from knightstour.uncrossed_paths.layer import (
+    BATCH,
     CHOICE_BITS,
     CHOICE_MASK,
     CODE_BITS,
     CODE_MASK,
     ENDS_THERE,
-    Step,
+    Choices,
+    StateLayer,
+    best_places,
     move_of,
     moves_in,
 )
-from knightstour.uncrossed_paths.diagram import Diagram, Watch
-from knightstour.uncrossed_paths.layer import BATCH, Layer, best_places
-from knightstour.uncrossed_paths.plan import LOOSE, Plan
+from knightstour.uncrossed_paths.plan import LOOSE, PathPlan
 
 MAX_PORTS = 180  # With the squares ahead, their places fit a byte.
 _END = 255
@@ -40,7 +42,7 @@ _GOES_ON, _FINISHED, _STRAY_LOOP = 0, 1, 2
 _VALUE, _SQUARE, _TRAIL = 0, 1, 2  # Of the best finished path: its value, its last square, its trail there.
 
 
-class _Turn(NamedTuple):
+class _Deciding(NamedTuple):
     """The square being decided."""
 
     square: int
@@ -58,7 +60,7 @@ class _Results(NamedTuple):
 
 
 def longest_path(
-    plan: Plan, diagram: Diagram, least: int, width: int, bonuses: Ints, watch: Watch
+    plan: PathPlan, diagram: Diagram, least: int, width: int, bonuses: Ints, watch: Watch
 ) -> tuple[Ints | None, bool]:
     """The moves of the diagram's longest path, if it has `least` or more; and whether none was overlooked.
 
@@ -77,7 +79,7 @@ def longest_path(
 
 
 def _sweep(
-    plan: Plan, diagram: Diagram, target: int, width: int, bonuses: Ints, watch: Watch
+    plan: PathPlan, diagram: Diagram, target: int, width: int, bonuses: Ints, watch: Watch
 ) -> tuple[Ints | None, bool]:
     places, states = _start(plan)
     words = states.shape[1] - 2
@@ -91,8 +93,8 @@ def _sweep(
         watch(len(plan), 8 * states.nbytes)
         own = slice(plan.first[square], plan.first[square + 1])
         goals, gains = places[plan.moves[own, 1]], bonuses[plan.rows[own]] + (1 << _LENGTH)
-        turn = _Turn(square, int(places[square]), goals, gains, target, plan.closed)
-        layer, done = Layer(words, 2 * len(states) + 64), 0
+        turn = _Deciding(square, int(places[square]), goals, gains, target, plan.closed)
+        layer, done = StateLayer(words, 2 * len(states) + 64), 0
         while done < len(states):
             done, count = _expand(step, turn, states, done, results)
             layer.add(made[:count], unused)
@@ -107,7 +109,7 @@ def _sweep(
     return (None if best[_VALUE] < 0 else _traced(plan, trails, int(best[_SQUARE]), int(best[_TRAIL]))), whole
 
 
-def _start(plan: Plan) -> tuple[Ints, Ints]:
+def _start(plan: PathPlan) -> tuple[Ints, Ints]:
     """Each square's byte, and the first state. Ports keep a byte each, and other squares take turns."""
     places = _FIRST_PLACE + len(plan.ports) + np.arange(len(plan)) % plan.squares_ahead
     places[list(plan.ports)] = _FIRST_PLACE + np.arange(len(plan.ports))
@@ -117,7 +119,7 @@ def _start(plan: Plan) -> tuple[Ints, Ints]:
     return places, states
 
 
-def _traced(plan: Plan, trails: list[Ints], last: int, trail: int) -> Ints:
+def _traced(plan: PathPlan, trails: list[Ints], last: int, trail: int) -> Ints:
     moves = []
     for square in range(last, -1, -1):
         codes = divmod(trail & CHOICE_MASK, 1 << CODE_BITS)
@@ -142,7 +144,7 @@ def _join(mates: Ints, row: int, here: int, there: int, closed: bool) -> int:
 
 
 @bare_kernel
-def _expand(step: Step, turn: _Turn, states: Ints, start: int, results: _Results) -> tuple[int, int]:
+def _expand(step: Choices, turn: _Deciding, states: Ints, start: int, results: _Results) -> tuple[int, int]:
     """Write the successors of states from `start` on, until a batch is full. Returns how far and how many."""
     made, mates, best = results
     offsets, choices, children, bounds = step

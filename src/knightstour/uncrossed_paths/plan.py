@@ -15,7 +15,7 @@ LOOSE = -1  # In `ports`: the kept part that leaves this square stops at an end 
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class PathPlan:
     """The sweep takes the squares in order, and at each decides its moves to later squares.
 
     When only a part of a path is redrawn, `ports` maps each square where a kept piece stops to the square at
@@ -44,7 +44,9 @@ class Plan:
         return len(self.points)
 
 
-def make_plan(points: Ints, moves: Ints, closed: bool, ports: dict[int, int] | None = None) -> Plan | None:
+def make_plan(
+    points: Ints, moves: Ints, closed: bool, ports: dict[int, int] | None = None
+) -> PathPlan | None:
     """A plan that takes `points` in reading order, or None if its front would not fit in a state."""
     used = np.unique(moves)
     order = used[np.lexsort(points[used].T[::-1])]
@@ -62,7 +64,7 @@ def make_plan(points: Ints, moves: Ints, closed: bool, ports: dict[int, int] | N
     if moves_ahead > MAX_MOVES_AHEAD:
         return None
     placed = {int(place[at]): LOOSE if to == LOOSE else int(place[to]) for at, to in (ports or {}).items()}
-    return Plan(ordered, pairs, rows, first, squares_ahead, moves_ahead, closed, placed)
+    return PathPlan(ordered, pairs, rows, first, squares_ahead, moves_ahead, closed, placed)
 
 
 @bare_kernel

@@ -18,10 +18,9 @@ from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock, report
 from knightstour.runtime.machine import available_memory
 from knightstour.uncrossed_paths.diagram import MAX_WIDTH, Diagram, Watch, build_diagram, whole_diagram
-from knightstour.uncrossed_paths.field import Field
 from knightstour.uncrossed_paths.joining import longest_path
-from knightstour.uncrossed_paths.plan import Plan, make_plan
-from knightstour.uncrossed_paths.windows import Redrawer
+from knightstour.uncrossed_paths.plan import PathPlan, make_plan
+from knightstour.uncrossed_paths.windows import Field, Redrawer
 
 MAX_UNCROSSED_SQUARES = 10_000
 MAX_UNCROSSED_DIRECTIONS = 60  # A square's choices are bits of one word, two for each move onward.
@@ -47,7 +46,7 @@ def longest_uncrossed(request: Request, clock: Clock, seed: int) -> tuple[Ints, 
     field, unproved = Field(request), None
     if len(field.moves) and not (request.closed and field.one_way):
         try:
-            unproved = _Search(field, clock, seed).run()
+            unproved = _Rounds(field, clock, seed).run()
         except Undecided as stop:
             unproved = stop.reason
         except MemoryError:
@@ -86,7 +85,7 @@ def _require_supported(request: Request) -> None:
         )
 
 
-class _Search:
+class _Rounds:
     def __init__(self, field: Field, clock: Clock, seed: int) -> None:
         self.field = field
         self.clock = clock
@@ -140,7 +139,7 @@ class _Search:
                 return diagram is not None and self._join(self.plan, diagram, MAX_WIDTH // 16, watch)
         return False
 
-    def _join(self, plan: Plan, diagram: Diagram, width: int, watch: Watch) -> bool:
+    def _join(self, plan: PathPlan, diagram: Diagram, width: int, watch: Watch) -> bool:
         field = self.field
         found, whole = longest_path(plan, diagram, field.best_length + 1, width, self.bonuses, watch)
         if found is not None:

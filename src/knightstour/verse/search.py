@@ -69,7 +69,7 @@ def search_readings(
     if graph.one_way:
         raise InputError("a search for a reading needs a piece whose moves go both ways: give the tour")
     known = None if words is None else WordList(words, set("".join(spellings)))
-    search = _Search(graph, spellings, request.closed, known, clock)
+    search = _ReadingSearch(graph, spellings, request.closed, known, clock)
     found: dict[str, tuple[Tour, list[str]]] = {}
     try:
         for path in search.tours(graph.vertex(request.start) if request.start else None, spelling(phrase)):
@@ -89,7 +89,7 @@ def search_readings(
     return list(found.values()), True
 
 
-class _Search:
+class _ReadingSearch:
     """Tours of a graph whose vertices carry `spellings`. `allowance` bounds the steps still to take."""
 
     def __init__(

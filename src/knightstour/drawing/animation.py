@@ -1,45 +1,66 @@
-"""A method's events as the frames of an animation."""
+"""The frames of an animation: a path as it grows, or a method's events."""
 
 from __future__ import annotations
 
+import itertools
+import math
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from knightstour.drawing.figure import Figure
-from knightstour.drawing.pictures import MAX_FRAMES
 from knightstour.model.request import Request
 from knightstour.model.squares import Square
 from knightstour.outcome.words import sentence
 from knightstour.solving.classic.events import Event, Move
 
+MAX_FRAMES = 150
 _JOIN = -1  # The group of links that is drawn in red.
 _HELD_FRAMES = 6
 
 
+def growth(figure: Figure) -> list[Figure]:
+    """The path as it is drawn, a step or a few to a frame."""
+    if figure.parts:  # They all grow at once.
+        stops = _stops(max(len(path) for path, _ in figure.parts))
+        stages = (
+            [(path[:stop], closed and stop >= len(path)) for path, closed in figure.parts] for stop in stops
+        )
+        return [*(replace(figure, parts=parts) for parts in stages), figure]
+    if figure.path is None or len(figure.path) < 2:
+        return [figure]
+    path, steps = figure.path, figure.step_numbers()
+    growing = replace(figure, closed=False, growing=len(path))
+    return [*(replace(growing, path=path[:stop], steps=steps[:stop]) for stop in _stops(len(path))), figure]
+
+
+def _stops(length: int) -> range:
+    return range(1, length, math.ceil(length / MAX_FRAMES))
+
+
 def replay(request: Request, title: str, events: Iterable[Event]) -> list[Figure]:
     """At most about MAX_FRAMES figures, evenly spread over a stream whose length is not known."""
-    stage = _Stage(request, title)
+    board = _Replayed(request, title)
     frames: list[Figure] = []
     stride, moments = 1, 0
     for event in events:
-        if (
-            event.kind != "candidates" and stage.last.kind != "restart"
-        ):  # Candidates share the frame of their step.
+        # Candidates share the frame of their step.
+        if event.kind != "candidates" and board.last.kind != "restart":
             if moments % stride == 0:
-                frames.append(stage.figure())
+                frames.append(board.figure())
             moments += 1
             if len(frames) > MAX_FRAMES:
                 frames, stride = frames[::2], 2 * stride
-        failed = event.kind == "restart" or (event.kind == "join" and not stage.blocks)
+        failed = event.kind == "restart" or (event.kind == "join" and not board.blocks)
         if failed and stride <= _HELD_FRAMES:  # Dwell on what went wrong, unless time is racing.
-            frames += [stage.figure(event.text if event.kind == "restart" else "")] * (_HELD_FRAMES // stride)
-        stage.apply(event)
-    return [*frames, stage.figure()]
+            frames += [board.figure(event.text if event.kind == "restart" else "")] * (_HELD_FRAMES // stride)
+        board.apply(event)
+    return [*frames, board.figure()]
 
 
-class _Stage:
+class _Replayed:
     """The board as the events so far have left it."""
 
     def __init__(self, request: Request, title: str) -> None:
@@ -96,21 +117,13 @@ class _Stage:
 
     def _groups(self) -> list[int]:
         """Once the network is still, each of its loops gets a colour."""
-        if self.blocks or self.last.kind == "join" or len(self.links) != self.request.board.size:
+        settled = not self.blocks and self.last.kind != "join" and len(self.links) == self.request.board.size
+        if not settled or set(Counter(itertools.chain(*self.links)).values()) != {2}:
             return list(self.links.values())
-        neighbours: dict[Square, list[Square]] = {}
-        for one, other in self.links:
-            neighbours.setdefault(one, []).append(other)
-            neighbours.setdefault(other, []).append(one)
-        if any(len(squares) != 2 for squares in neighbours.values()):
-            return list(self.links.values())
-        loop_of: dict[Square, int] = {}
-        loops = 0
-        for square in neighbours:
-            loops += square not in loop_of
-            while square not in loop_of:
-                loop_of[square] = loops - 1
-                square = min(neighbours[square], key=loop_of.__contains__)
+        import networkx
+
+        loops = networkx.connected_components(networkx.Graph(list(self.links)))
+        loop_of = {square: number for number, loop in enumerate(loops) for square in loop}
         return [loop_of[one] for one, _ in self.links]
 
     def _caption(self, remark: str) -> str:
