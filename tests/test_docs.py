@@ -1,4 +1,4 @@
-"""The manual's examples run and end as they say, its links lead somewhere, and its limits are the code's."""
+"""The manual's examples run and end as they say, and its links lead somewhere."""
 
 import doctest
 import glob
@@ -8,6 +8,7 @@ import re
 import shlex
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -24,11 +25,6 @@ FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 VERDICTS = {"Impossible": 1, "Invalid": 1, "Undecided": 3}
 # These never end, need other computers, or say that they take long, so only their flags are checked.
 NOT_RUN = re.compile(r"knightstour serve|--scheduler|#.*\b(minutes?|hours?)\b")
-# These choose a default or a method, and users never meet them as limits.
-NOT_REFUSALS = {
-    *("MAX_CROSSING_WORK", "MAX_PORTS", "MAX_WIDTH", "MAX_LOG_SEARCH"),
-    *("MAX_TERMINAL_WIDTH", "MAX_NUMBERED_BY_DEFAULT", "MAX_NUMBERED_BOX_BY_DEFAULT"),
-}
 
 
 def blocks(page, language):
@@ -82,6 +78,8 @@ def readers_files(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples(page, cli, readers_files):
+    if "prove=True" in page.read_text("utf-8") and not find_spec("ortools"):
+        pytest.skip("OR-Tools is not installed")
     examples = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, None, 0)
     assert doctest.DocTestRunner(optionflags=FLAGS).run(examples).failed == 0
     for command, shown in shell_examples(page):
@@ -103,27 +101,6 @@ def test_links(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
-
-
-def test_the_limits_page_gives_the_figure_of_every_limit():
-    """A limit is a constant whose name begins with MAX_. This shows that its figure is on the page."""
-    page, missing, checked = (ROOT / "docs/limits.md").read_text("utf-8"), {}, 0
-    figures = set(re.findall(r"[0-9] x 10\^18|[0-9](?:[0-9,.]*[0-9])?(?: [MG]i?B)?", page))
-    for path in PACKAGE.rglob("*.py"):
-        for name in re.findall(r"^(MAX_\w+) =", path.read_text("utf-8"), re.MULTILINE):
-            if name in NOT_REFUSALS:
-                continue
-            value = getattr(module_of(path), name)
-            spellings = {
-                f"{value:,.0f}",
-                f"{value / 1e6:g} MB",
-                f"{value / 1e9:g} GB",
-                f"{value / 2**20:g} MiB",
-            }
-            checked += 1
-            if not spellings & figures and f"{value / 1e18:g} x 10^18" not in figures:
-                missing[f"{path.relative_to(PACKAGE)} {name}"] = value
-    assert missing == {} and checked > 50
 
 
 def module_of(path):

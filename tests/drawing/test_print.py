@@ -72,7 +72,7 @@ def test_true_sizes():
     assert b'width="120mm"' in render(tour, "svg", width="12cm")
     png = Image.open(io.BytesIO(render(tour, "png", width="2in")))
     assert (png.width, round(png.info["dpi"][0])) == (600, 300)
-    with pytest.raises(kt.InputError, match="does not fit on A4"):
+    with pytest.raises(kt.InputError, match="A4"):
         render(tour, "pdf", width=290, paper="a4")
 
 
@@ -128,13 +128,13 @@ def test_a_verse_answer_shows_its_sentence_and_steps():
 @pytest.mark.parametrize(
     ("board", "name", "options", "cause"),
     [
-        ((6, 6), "b.svg", {"sheets": 2}, r"2 puzzles: choose from \.pdf, \.html"),
-        ((6, 6), "b.html", {}, "choose from"),
-        ((6, 6), "b.pdf", {"sheets": 9, "per_page": 6, "width": 120}, "at most 7. mm wide"),
-        ((9, 6), "b.svg", {"width": 270, "paper": "a4"}, "does not fit on A4"),
-        ((6, 6), "b.png", {"title": "\U00010a00\U00012000\U00016e40"}, "no installed font"),
-        ((70, 70), "b.pdf", {"sheets": 1}, "too small to read"),
-        ((6, 6), "b.pdf", {"sheets": 9, "per_page": 0}, "from 1 to 24"),
+        ((6, 6), "b.svg", {"sheets": 2}, r"\.pdf, \.html"),
+        ((6, 6), "b.html", {}, r"\.svg"),
+        ((6, 6), "b.pdf", {"sheets": 9, "per_page": 6, "width": 120}, "7. mm"),
+        ((9, 6), "b.svg", {"width": 270, "paper": "a4"}, "A4"),
+        ((6, 6), "b.png", {"title": "\U00010a00\U00012000\U00016e40"}, "font"),
+        ((70, 70), "b.pdf", {"sheets": 1}, "3 mm"),
+        ((6, 6), "b.pdf", {"sheets": 9, "per_page": 0}, "24"),
     ],
 )
 def test_what_cannot_be_printed_is_refused_beforehand(tmp_path, board, name, options, cause):

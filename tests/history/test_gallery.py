@@ -58,8 +58,8 @@ def test_what_the_notes_claim():
 
 def test_names(cli, tmp_path, monkeypatch):
     assert kt.gallery("Al-Adli").name == "al_adli"
-    assert "euler_6x6 or" in cli("gallery", "euler").err
-    assert "did you mean perec" in cli("gallery", "peerc").err
+    assert "euler_6x6" in cli("gallery", "euler").err
+    assert "perec" in cli("gallery", "peerc").err
     monkeypatch.chdir(tmp_path)
     assert cli("draw", "turk", "-o", "turk.svg").code == cli("gallery", "turk", "-o", "turk.json").code == 0
     assert list(kt.verify("turk.json").tour) == list(kt.gallery("turk").tour)

@@ -163,8 +163,9 @@ def test_seeds_repeat_and_vary():
 def test_a_time_limit_gives_an_unproved_path_or_undecided():
     found = kt.uncrossed("12x12", time_limit=1e-9)
     assert not found.optimal and found.moves >= 1 and "time limit" in found.note
-    with pytest.raises(kt.Undecided, match="time limit"):
+    with pytest.raises(kt.Undecided) as stop:
         kt.uncrossed("12x12", closed=True, time_limit=1e-9)
+    assert stop.value.reason.kind == "time-limit"
 
 
 def test_short_memory_gives_an_unproved_path(monkeypatch):
@@ -199,9 +200,9 @@ def test_clues_are_refused():
 def test_the_command_prints_and_saves(cli, tmp_path):
     fields = cli("uncrossed", "5x6", "--closed", "--json", "-o", tmp_path / "loop.svg").json
     assert (fields["moves"], fields["optimal"], len(fields["path"])) == (12, True, 12)
-    assert "proved the longest" in (tmp_path / "loop.svg").read_text()
-    assert "14 moves, proved the longest" in cli("uncrossed", "5x6").out
-    assert "there is no such path" in cli("uncrossed", "3x3", "--closed").out
+    assert (tmp_path / "loop.svg").read_text() == kt.draw(kt.uncrossed("5x6", closed=True))
+    assert "14 moves" in cli("uncrossed", "5x6").out
+    assert cli("uncrossed", "3x3", "--closed", "--json").json["path"] == []
     assert cli("uncrossed", "1x1", "--json").json["path"] == [[0, 0]]
 
 

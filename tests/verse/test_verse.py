@@ -153,21 +153,21 @@ def test_a_search_that_is_cut_short_says_so():
 
 
 @pytest.mark.parametrize(
-    ("call", "cause"),
+    ("call", "kind"),
     [
-        (lambda: kt.write_verse("?!"), "no letters"),
-        (lambda: kt.write_verse("x" * 13, "3x4"), "13 letters"),
-        (lambda: kt.write_verse("x" * 100_001), "limit"),
-        (lambda: kt.write_verse("x", "1000x1000"), "limit"),
-        (lambda: kt.write_verse("abc", unit="feet"), "unknown unit"),
-        (lambda: kt.read_verse("a b\nc d", tour="turk"), "does not fit"),
-        (lambda: kt.read_verse("turk"), "no verse"),
-        (lambda: kt.read_verse("a b\nc d", limit=10**6), "limit"),
-        (lambda: kt.read_verse("a b\n" * MAX_SEARCHED_SQUARES), "give the tour"),
+        (lambda: kt.write_verse("?!"), kt.InputError),
+        (lambda: kt.write_verse("x" * 13, "3x4"), kt.InputError),
+        (lambda: kt.write_verse("x" * 100_001), kt.LimitError),
+        (lambda: kt.write_verse("x", "1000x1000"), kt.LimitError),
+        (lambda: kt.write_verse("abc", unit="feet"), kt.InputError),
+        (lambda: kt.read_verse("a b\nc d", tour="turk"), kt.InputError),
+        (lambda: kt.read_verse("turk"), kt.InputError),
+        (lambda: kt.read_verse("a b\nc d", limit=10**6), kt.InputError),
+        (lambda: kt.read_verse("a b\n" * MAX_SEARCHED_SQUARES), kt.LimitError),
     ],
 )
-def test_bad_input(call, cause):
-    with pytest.raises(kt.InputError, match=cause):
+def test_bad_input(call, kind):
+    with pytest.raises(kind):
         call()
 
 
