@@ -11,7 +11,7 @@ import knightstour as kt
 from benchmarks.harness import Bench, ours
 from knightstour.reduce.task import Task
 from knightstour.runtime.clock import Clock
-from knightstour.solving.deduction.search import Search
+from knightstour.solving.deduction.search import GridSearch
 from knightstour.solving.deduction.worksheet import Worksheet
 
 DATA = Path(__file__).parent / "data"
@@ -69,7 +69,7 @@ def hunt(seconds: float) -> kt.Board:
 def _mended(sheet: Worksheet, given: dict[int, int], rng: random.Random) -> dict[int, int] | None:
     """The clues, with one more if that is needed to leave one tour. None if one is not seen to be enough."""
     sheet.fill(given)
-    search = Search(sheet)
+    search = GridSearch(sheet)
     tours = search.tours(HUNT_NODES, HUNT_TOURS, Clock())
     if not search.finished:
         return None

@@ -30,7 +30,6 @@ from knightstour.model.request import Request
 from knightstour.outcome.reason import Reason
 from knightstour.runtime.clock import Clock
 from knightstour.solving import certifying
-from knightstour.solving.sat import refuting
 from knightstour.solving.sat.formula import Formula
 
 STORED = Path(__file__).parents[1] / "data/certificates-v1"
@@ -157,9 +156,9 @@ def test_every_request_with_no_tour_gets_a_certificate(requests):
     for request in (request for request, _, has_tour in requests if not has_tour):
         with pytest.MonkeyPatch.context() as patch:
             if formulas >= 4:
-                patch.setattr(refuting, "refute", lambda *_: refuting.Refutation(False, [], b"", b""))
+                patch.setattr(certifying, "_by_formula", lambda _: None)
             certificate = certifying.certify(request, Reason("exhaustive", ""), Clock())
-        if certificate.proof != b"":
+        if certificate:
             formulas += certificate.proof is not None
             assert check(certificate, Clock())
 

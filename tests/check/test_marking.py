@@ -194,7 +194,7 @@ def test_required_and_forbidden_moves_against_the_brute_force():
         closed = rng.random() < 0.5 and tour[0] in graph[tour[-1]]
         made = {tuple(sorted(move)) for move in itertools.pairwise(tour)}
         looped = made | {tuple(sorted((tour[0], tour[-1])))}
-        expected = {"required-move"} if required not in looped else set()
+        expected = {"required-move"} if required not in (looped if closed else made) else set()
         expected |= {"forbidden-move"} if forbidden in (looped if closed else made) else set()
         verdict = kt.verify(
             tour, board="3x4", piece="king", closed=closed, require=[required], forbid=[forbidden]
@@ -205,10 +205,22 @@ def test_required_and_forbidden_moves_against_the_brute_force():
     assert len(kinds) == 2
 
 
+def test_the_closing_move_is_required_only_of_a_closed_tour(tmp_path):
+    tour = kt.solve("6x6", closed=True, start="a1", end="b3", require=["a1-b3"])
+    asked = {"board": "6x6", "require": ["a1-b3"]}
+    assert [error.kind for error in kt.verify(list(tour), **asked).errors] == ["required-move"]
+    assert kt.verify(list(tour), closed=True, **asked).valid
+    kt.save(tour, tmp_path / "loop.json")
+    assert kt.verify(tmp_path / "loop.json").valid and kt.verify(tour).valid
+    parts = kt.solve("6x6", closed=True, start="a1", end="b3", require=["a1-b3"], parts=True)
+    kt.save(parts, tmp_path / "parts.json")
+    assert kt.verify(tmp_path / "parts.json").valid
+
+
 def test_rules_on_the_command_line(cli):
     fields = cli("verify", "beverley", "--forbid", "a8-b6 a8-c7", "--require", "d4-e6", "--json").json
     assert fields["errors"][0]["kind"] == "forbidden-move"
-    assert "not a knight's move" in cli("verify", "beverley", "--require", "a1-a2").err
+    assert cli("verify", "beverley", "--require", "a1-a2").code == 2
 
 
 def test_saved_tours_keep_their_rules(tmp_path):

@@ -11,7 +11,7 @@ import pytest
 import knightstour as kt
 from knightstour.solving.best import annealing
 from knightstour.solving.best.scoring import MEASURES
-from knightstour.solving.best.watching import improvements
+from knightstour.solving.best.search import improvements
 
 
 @pytest.fixture(autouse=True)
@@ -176,6 +176,7 @@ def test_a_time_limit_gives_the_best_so_far():
 
 
 def test_a_proof_that_runs_out_gives_its_bound(monkeypatch):
+    pytest.importorskip("ortools")
     monkeypatch.setattr("knightstour.solving.best.proof._FIXED_WORK", 0.1)
     tour = kt.solve("8x8", closed=True, fewest="crossings", prove=True)
     assert not tour.optimal
@@ -223,6 +224,7 @@ def test_what_cannot_be_honoured_is_refused(board, keywords, cause):
 
 
 def test_the_command_gives_the_score(cli):
+    pytest.importorskip("ortools")
     found = cli("solve", "6x6", "--closed", "--fewest", "turns", "--prove", "--json").json
     assert found["optimal"] is True
     assert found["score"] == score(found["path"], True, "turns")

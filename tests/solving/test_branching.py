@@ -13,8 +13,7 @@ from knightstour.check.problem import Refuted
 from knightstour.model.graph import Graph, move_graph
 from knightstour.runtime.clock import Clock
 from knightstour.solving.branching import search
-from knightstour.solving.branching.restarts import try_restarts
-from knightstour.solving.branching.search import Search, count_loops, estimate_tree
+from knightstour.solving.branching.search import LoopSearch, count_loops, estimate_tree, try_restarts
 
 
 def board_graph(shape, piece="knight"):
@@ -56,7 +55,7 @@ def test_a_shuffled_search_lists_each_loop_once():
     rng = random.Random(2)
     for seed in range(100):
         graph, loops = random_graph(rng)
-        shuffled, found = Search(graph, rng=np.random.default_rng(seed)), []
+        shuffled, found = LoopSearch(graph, rng=np.random.default_rng(seed)), []
         while not shuffled.finished:
             if (loop := shuffled.next_loop(3)) is not None:
                 found.append(edge_set(loop.tolist()))

@@ -9,13 +9,13 @@ import pytest
 
 import knightstour as kt
 from knightstour.model.graph import move_graph
+from knightstour.reduce.survey import survey
 from knightstour.runtime import kernels as jit
 from knightstour.runtime.clock import Clock
-from knightstour.solving import cover, merging
-from knightstour.solving.links import short_vertices
-from knightstour.solving.pushing import push_loose_ends
-from knightstour.solving.survey import survey
-from knightstour.solving.window import Window
+from knightstour.solving.cover import covering, merging
+from knightstour.solving.cover.links import short_vertices
+from knightstour.solving.cover.pushing import push_loose_ends
+from knightstour.solving.cover.window import Window
 
 
 def holed_graph(side, share, rng):
@@ -37,7 +37,7 @@ def test_pushing_finds_as_many_links_as_augmenting_does(seed):
     graph = holed_graph(5 + seed, seed % 4 / 10, rng)
     links = np.full((len(graph), 2), -1, np.int32)
     push_loose_ends(graph, links, survey(graph)[1], Clock())
-    largest = cover.largest_cover(graph, True, Clock(), rng)
+    largest = covering.largest_cover(graph, True, Clock(), rng)
     assert checked_link_count(graph, links) == checked_link_count(graph, largest)
 
 
@@ -45,7 +45,7 @@ def test_pushing_finds_as_many_links_as_augmenting_does(seed):
 def test_a_window_has_the_loops_of_the_whole_cover(seed):
     rng = np.random.default_rng(seed)
     graph = holed_graph(12, 0, rng)
-    links = cover.largest_cover(graph, True, Clock(), rng)
+    links = covering.largest_cover(graph, True, Clock(), rng)
     loop, sizes = merging.label_loops(links)
     main = loop == sizes.argmax()
     inside = ~main | (rng.random(len(graph)) < 0.6)

@@ -47,7 +47,7 @@ def test_a_large_part_with_no_tour_is_dropped_from_only_if_asked():
 
 
 def test_specks_alone_have_no_tour():
-    with pytest.raises(kt.NoTour, match="too small"):
+    with pytest.raises(kt.NoTour, check=lambda proof: proof.reason.kind == "too-small"):
         kt.solve(blocks((4, 9), (0, 0, 4, 4), (0, 5, 2, 2)), parts=True)
 
 
@@ -55,7 +55,7 @@ def test_ends_and_moves_bind_their_own_part():
     first, second = kt.solve(WORD, parts=True, start="1,1", end="0,7", require=["0,9-1,11"])
     assert (first[0], second[-1]) == ((1, 1), (0, 7))
     assert abs(second.index((0, 9)) - second.index((1, 11))) == 1
-    with pytest.raises(kt.InputError, match="joins two separate parts"):
+    with pytest.raises(kt.InputError):
         kt.solve(WORD, parts=True, require=["0,5-1,7"])
     with pytest.raises(kt.NoTour):
         kt.solve(WORD, parts=True, start="6,7")

@@ -185,7 +185,7 @@ def test_trim_drops_a_few_squares_and_names_them(closed):
 
 
 def test_a_time_limit_is_undecided_and_a_huge_graph_is_refused():
-    with pytest.raises(kt.Undecided, match="time limit"):
+    with pytest.raises(kt.Undecided, check=lambda stop: stop.reason.kind == "time-limit"):
         kt.solve("600x600", piece="zebra", time_limit=1e-6)
     with pytest.raises(kt.LimitError, match="4,200,000"):
         kt.solve("2100x2100", piece="zebra")

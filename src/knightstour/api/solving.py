@@ -186,7 +186,7 @@ def _any_tour(request: Request, search: Search, clock: Clock) -> Tour:
         if tour := construct(request, search.seed):
             return tour
         raise no_blocks(request)
-    from knightstour.solving.classic import run_classic
+    from knightstour.solving.classic.running import run_classic
 
     tuning = search.tie_break, search.attempts, search.merge_loops
     return run_classic(request, search.method, clock, search.seed, *tuning)

@@ -205,7 +205,7 @@ class Verdict:
         if not self._stopped_short or self.board.size > MAX_RESCUE_SQUARES:
             return None
         clock = Clock(RESCUE_SECONDS if self._time_limit is None else self._time_limit)
-        from knightstour.solving.viability import last_viable_step
+        from knightstour.solving.starts import last_viable_step
 
         try:
             return last_viable_step(Request(self.board, self.piece, self._closed_wanted), self.path, clock)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -110,11 +110,10 @@ class _Checker:
         self.faults.append(Fault(kind, None if step is None else int(step), text, shown, advice))
         self.count += 1
 
-    def add_each(self, places: Ints, add: Callable[[int], None]) -> None:
-        """Count them all, but put only the first few into words."""
-        for place in places[:MAX_LISTED_FAULTS].tolist():
-            add(place)
-        self.count += max(0, len(places) - MAX_LISTED_FAULTS)
+    def listed(self, found: Ints | Sequence[int]) -> list[int]:
+        """The first few faults of a kind, to be put into words. The rest are only counted."""
+        self.count += max(0, len(found) - MAX_LISTED_FAULTS)
+        return list(map(int, found[:MAX_LISTED_FAULTS]))
 
     def name(self, place: int) -> str:
         square, shape = self.squares[place], self.board.shape
@@ -132,8 +131,7 @@ class _Checker:
         steps, size = self.steps, self.board.size
         numbers, firsts, uses = np.unique(steps, return_index=True, return_counts=True)
         slips = mistyped(self.board, self.piece, self.squares, steps) if self.inside.all() else {}
-
-        def repeated(at: int) -> None:
+        for at in self.listed(np.flatnonzero(uses > 1)):
             places = range(firsts[at], firsts[at] + uses[at])
             where = f"on {self.board.names(self.squares[places])}"
             if wrong := [place for place in slips if place in places]:
@@ -141,61 +139,40 @@ class _Checker:
                 where = f"{self.name(wrong[0])} holds it in place of {self.step(slips[wrong[0]])}"
             text = f"{self.step(numbers[at])} is repeated: {where}"
             self.add("repeated-number", numbers[at], text, self.squares[places])
-
-        self.add_each(np.flatnonzero(uses > 1), repeated)
         too_high = numbers > max(size, len(steps))
-
-        def beyond(at: int) -> None:
+        for at in self.listed(np.flatnonzero(too_high)):
             text = f"{self.step(numbers[at])} on {self.name(firsts[at])} is past the last step, {size}"
             self.add("number-too-large", numbers[at], text, self.squares[firsts[at] :][:1])
-
-        self.add_each(np.flatnonzero(too_high), beyond)
         present = numbers[~too_high]
         bounds = np.concatenate([[0], present, [max(min(len(steps), size), present.max(initial=0)) + 1]])
-
-        def missing(at: int) -> None:
+        for at in self.listed(np.flatnonzero(np.diff(bounds) > 1)):
             low, high = bounds[at] + 1, bounds[at + 1] - 1
             which = f"{self.step(low)} is" if low == high else f"{self.step(low)} to {self.step(high)} are"
-            text, holders = (
-                f"{which} missing",
-                [place for place, step in slips.items() if step == low == high],
-            )
+            text = f"{which} missing"
+            holders = [place for place, step in slips.items() if step == low == high]
             for place in holders:
-                text += (
-                    f": it belongs on {self.name(place)}, which holds {steps[place] - 1 + self.attempt.first}"
-                )
+                written = steps[place] - 1 + self.attempt.first
+                text += f": it belongs on {self.name(place)}, which holds {written}"
             self.add("missing-number", low, text, self.squares[holders])
-
-        self.add_each(np.flatnonzero(np.diff(bounds) > 1), missing)
 
     def check_squares(self) -> None:
         board, steps = self.board, self.steps
-
-        def outside(at: int) -> None:
+        for at in self.listed(np.flatnonzero(~self.inside)):
             where = "off" if board.drawable else "not in"
-            self.add(
-                "off-board", steps[at], f"{self.step(steps[at])}, {self.name(at)}, is {where} the {board}"
-            )
-
-        self.add_each(np.flatnonzero(~self.inside), outside)
+            text = f"{self.step(steps[at])}, {self.name(at)}, is {where} the {board}"
+            self.add("off-board", steps[at], text)
         places = np.flatnonzero(self.inside)
         cells = np.ravel_multi_index(tuple(self.squares[places].T), board.shape)
         unvisited = board.mask().ravel()
-
-        def on_hole(at: int) -> None:
+        for at in self.listed(places[~unvisited[cells]]):
             text = f"{self.step(steps[at])} lands on {self.name(at)}, which is a hole"
             self.add("hole", steps[at], text, self.squares[at : at + 1])
-
-        self.add_each(places[~unvisited[cells]], on_hole)
         first_visit = np.full(unvisited.size, len(steps))
         np.minimum.at(first_visit, cells, places)
-
-        def again(at: int) -> None:
+        for at in self.listed(np.flatnonzero(first_visit[cells] != places)):
             place, before = places[at], steps[first_visit[cells[at]]]
             text = f"{self.step(steps[place])} returns to {self.name(place)}, which was {self.step(before)}"
             self.add("repeated-square", steps[place], text, self.squares[place : place + 1])
-
-        self.add_each(np.flatnonzero(first_visit[cells] != places), again)
         unvisited[cells] = False
         if len(left := np.argwhere(unvisited.reshape(board.shape))):
             names = board.names(left[:6])
@@ -208,18 +185,13 @@ class _Checker:
 
     def check_chain(self) -> None:
         departures, breaks = self.attempt.departures, self.attempt.breaks
-
-        def written_from_elsewhere(step: int) -> None:
+        for step in self.listed(list(departures)):
             text = f"the move to step {step} is written from {self.board.name(departures[step])}"
             self.add("broken-chain", step, f"{text}, but step {step - 1} is {self.name(step - 2)}")
-
-        def apart(step: int) -> None:
+        for step in self.listed(breaks):
             text = f"the moves fall into {counted(len(breaks) + 1, 'separate piece')}"
             text += f": the one that ends on {self.name(step - 2)} does not go on to {self.name(step - 1)}"
             self.add("broken-chain", step, text, self.squares[step - 2 : step])
-
-        self.add_each(np.array(list(departures), np.int64), written_from_elsewhere)
-        self.add_each(np.array(breaks, np.int64), apart)
 
     @cached_property
     def moves(self) -> Ints:
@@ -236,13 +208,13 @@ class _Checker:
     def ends(self, moves: Ints) -> tuple[Ints, Ints]:
         return self.squares[moves], self.squares[(moves + 1) % len(self.squares)]
 
-    def add_move(self, kind: str, place: int, fault: Advice | str) -> None:
+    def add_move(self, kind: str, place: int, fault: str, cause: Advice | str = "") -> None:
         goal, step = (place + 1) % len(self.squares), self.steps[place] + 1
-        text = f"{self.step(step)}, from {self.name(place)} to {self.name(goal)}, "
-        if isinstance(fault, str):
-            self.add(kind, step, text + fault, self.squares[[place, goal]])
+        text = f"{self.step(step)}, from {self.name(place)} to {self.name(goal)}, {fault}"
+        if isinstance(cause, str):
+            self.add(kind, step, text + cause, self.squares[[place, goal]])
         else:
-            advice = replace(fault, text=text + fault.text)
+            advice = replace(cause, text=text + cause.text)
             self.add(kind, step, advice.worded(as_keyword), self.squares[[place, goal]], advice)
 
     def check_moves(self) -> None:
@@ -254,38 +226,28 @@ class _Checker:
         if wraps and is_swap(board, piece, self.squares, illegal):
             wraps = None
         not_a_move = f"is not a {piece}'s move: " if board.drawable else "is not a move: "
-
-        def add_illegal(place: int) -> None:
+        for place in self.listed(illegal):
             origin, goal = (tuple(end[0].tolist()) for end in self.ends(np.array([place])))
-            cause = wraps or move_cause(board, piece, origin, goal)
-            fault = (
-                not_a_move + cause if isinstance(cause, str) else replace(cause, text=not_a_move + cause.text)
-            )
-            self.add_move("illegal-move", place, fault)
-
-        self.add_each(illegal, add_illegal)
+            self.add_move("illegal-move", place, not_a_move, wraps or move_cause(board, piece, origin, goal))
 
     def check_rules(self, closed: bool) -> None:
-        """A tour that closes may make a required move as its last. It is open if that move is forbidden."""
+        """The move back to the start counts only if a closed tour is asked for, or the file makes it."""
         board = self.board
         if not (board.required or board.forbidden):
             return
         finished = len(self.steps) >= board.size
         may_return = finished and self.inside[[0, -1]].all() and self.closes()
-        looped = np.union1d(self.moves, [len(self.steps) - 1]) if may_return else self.moves
-        made = looped if closed else self.moves
+        made = np.union1d(self.moves, [len(self.steps) - 1]) if closed and may_return else self.moves
         forbidden = made[among_moves(board, board.forbidden, *self.ends(made))]
-        self.add_each(forbidden, lambda place: self.add_move("forbidden-move", place, "is a forbidden move"))
+        for place in self.listed(forbidden):
+            self.add_move("forbidden-move", place, "is a forbidden move")
         if not (finished and board.required):
             return
-        used = np.stack(self.ends(looped[among_moves(board, board.required, *self.ends(looped))]), axis=1)
+        used = np.stack(self.ends(made[among_moves(board, board.required, *self.ends(made))]), axis=1)
         kept = {tuple(sorted(map(tuple, move))) for move in used.tolist()}
-
-        def left_out(at: int) -> None:
+        for at in self.listed(np.flatnonzero([move not in kept for move in board.required])):
             move = board.required[at]
             self.add("required-move", None, f"the required move {board.move_name(move)} is never made", move)
-
-        self.add_each(np.flatnonzero([move not in kept for move in board.required]), left_out)
 
     def closes(self) -> bool:
         ends = self.squares[[-1, 0]]
@@ -300,13 +262,10 @@ class _Checker:
         places = np.searchsorted(steps, wanted).clip(max=len(steps) - 1)
         asked = np.array([square for _, _, square in demands], np.int64).reshape(-1, len(board.shape))
         unmet = (steps[places] == wanted) & (self.squares[places] != asked).any(axis=1)
-
-        def add_unmet(at: int) -> None:
+        for at in self.listed(np.flatnonzero(unmet)):
             kind, step, square = demands[at]
             text = f"{self.step(step)} is on {self.name(places[at])}, and must be on {board.name(square)}"
             self.add(kind, step, text, [square])
-
-        self.add_each(np.flatnonzero(unmet), add_unmet)
         finished = len(steps) >= board.size and self.inside[[0, -1]].all() and not self.attempt.returns
         if closed and finished and not self.closes():
             text = f"the tour is not closed: from {self.name(-1)} back to {self.name(0)} is not a move"

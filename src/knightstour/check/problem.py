@@ -5,6 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from knightstour.model.graph import Graph
+from knightstour.runtime.arrays import Ints
+
+Ends = tuple[Ints, Ints]  # Where a path may start, and where it may stop.
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,7 @@ class Problem:
     first: int | None = None
     last: int | None = None
     inner: int = 0  # So many vertices, the last ones, lie on required moves and cannot be ends.
+    allowed_ends: Ends | None = None
 
     @property
     def fixed_ends(self) -> list[int]:
@@ -28,11 +32,15 @@ class Problem:
 
 @dataclass(frozen=True)
 class Witness:
-    """Vertices that show a problem to have no solution. `theory.witnesses` says what each kind claims."""
+    """Vertices that show a problem to have no solution. `check.witnesses` says what each kind claims."""
 
     kind: str
     vertices: tuple[int, ...] = ()
     weights: tuple[int, ...] = ()  # For the kind `weights`, one for each vertex.
+
+    @staticmethod
+    def of(kind: str, vertices: Ints) -> Witness:
+        return Witness(kind, tuple(vertices.tolist()))
 
 
 EXHAUSTED = Witness("exhaustive")

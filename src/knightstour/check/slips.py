@@ -54,11 +54,8 @@ def move_cause(board: Board, piece: Piece, origin: Square, goal: Square) -> str:
     if origin == goal:
         return "it stays where it is"
     if not board.drawable:
-        return (
-            "that edge goes only the other way"
-            if is_move(board, piece, goal, origin)
-            else "no edge joins them"
-        )
+        goes_back = is_move(board, piece, goal, origin)
+        return "that edge goes only the other way" if goes_back else "no edge joins them"
     plain = Board(board.shape)
     if piece.rides and is_move(plain, piece, origin, goal):
         return "it passes over a hole"

@@ -13,8 +13,8 @@ from knightstour.model.request import Request
 from knightstour.outcome.errors import InputError
 from knightstour.reduce.actions import NO_SYMMETRY, Action
 from knightstour.reduce.symmetries import Symmetry, named_motions, symmetries
+from knightstour.reduce.task import conditions_of
 from knightstour.runtime.arrays import Ints
-from knightstour.solving.conditions import conditions_of
 from knightstour.sweep.engine import Engine
 
 KINDS = (

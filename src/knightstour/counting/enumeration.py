@@ -8,14 +8,13 @@ from dataclasses import replace
 from knightstour.counting.choice import TOO_MANY, OutOfReach
 from knightstour.model.request import Request
 from knightstour.outcome.errors import LimitError
-from knightstour.reduce.task import Task, remainder
+from knightstour.reduce.task import NO_CONDITIONS, Conditions, Task, conditions_of, remainder
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock, report
 from knightstour.solving.auto import find_tour
-from knightstour.solving.conditions import NO_CONDITIONS, Conditions, conditions_of
 from knightstour.solving.deduction.orders import can_deduce, count_orders, order_batches
-from knightstour.solving.depth_first import DepthFirst
-from knightstour.solving.viability import last_viable_step
+from knightstour.solving.depth_first.search import DepthFirst
+from knightstour.solving.starts import last_viable_step
 from knightstour.sweep.forecast import log_covers
 
 MAX_COUNT_SQUARES = 100_000

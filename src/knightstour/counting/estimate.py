@@ -24,7 +24,7 @@ from knightstour.reduce.task import Task
 from knightstour.runtime.arrays import Floats, Ints
 from knightstour.runtime.clock import Clock, report
 from knightstour.runtime.kernels import bare_kernel
-from knightstour.solving.conditions import Rules, allowed, make_rules
+from knightstour.solving.depth_first.conditions import Rules, allowed, make_rules
 
 MAX_ESTIMATE_SQUARES = 2500
 _POPULATIONS = 100

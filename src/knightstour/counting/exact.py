@@ -17,15 +17,14 @@ from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
 from knightstour.outcome.advice import Advice
 from knightstour.outcome.errors import LimitError, NoTour, Undecided
-from knightstour.reduce.task import Task
+from knightstour.reduce.halves import Ends, half_task, junctions
+from knightstour.reduce.task import Task, conditions_of
 from knightstour.runtime.arrays import Mask
 from knightstour.runtime.clock import Clock
 from knightstour.solving.auto import construct
-from knightstour.solving.conditions import conditions_of
 from knightstour.solving.general import solve_on_graph, solve_task
-from knightstour.solving.halves import Ends, half_task, junctions
-from knightstour.solving.pawn import pawn_tours
 from knightstour.sweep.engine import Engine, Prepared
+from knightstour.theory.pawn import pawn_tours
 
 
 def plainly_impossible(request: Request, clock: Clock) -> bool:

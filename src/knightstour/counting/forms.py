@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from knightstour.reduce.closing import facing_away, possible_ends, turned
-from knightstour.reduce.loops import Loops, closed_loops, path_loops
+from knightstour.reduce.loops import Loops, closed_loops, facing_away, path_loops, possible_ends, turned
 from knightstour.reduce.subdividing import Reduction, plain
+from knightstour.reduce.survey import survey
 from knightstour.reduce.symmetries import symmetries
 from knightstour.reduce.task import Remainder, Task, remainder
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock
-from knightstour.solving.survey import survey
 from knightstour.sweep.coordinates import coordinates
 from knightstour.sweep.engine import Prepared, prepare
 
@@ -55,7 +54,7 @@ def sweepable(task: Task) -> Sweepable | None:
     if problem.closed:
         loops = closed_loops(places, problem.graph.edges())
     else:
-        starts, stops = reduction.ends or possible_ends(problem, survey(problem.graph)[1])
+        starts, stops = possible_ends(problem, survey(problem.graph)[1])
         loops = path_loops(places, problem.graph.edges(), starts.tolist(), stops.tolist())
     return Sweepable(task, left, reduction, loops, 1 if problem.fixed_ends or task.graph.one_way else 2)
 

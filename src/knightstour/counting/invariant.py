@@ -10,14 +10,12 @@ from knightstour.counting.choice import count_all
 from knightstour.counting.enumeration import count_by_search, ordered_search, require_searchable
 from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
-from knightstour.reduce.actions import NO_SYMMETRY, Action, Group
-from knightstour.reduce.folding import SMALLEST_QUOTIENT, Quotient, quotient, shift_is_possible, symmetrised
+from knightstour.reduce.actions import Action, Group
+from knightstour.reduce.folding import SMALLEST_FOLD, Fold, fold_by
 from knightstour.reduce.loops import closed_loops, path_loops
+from knightstour.reduce.subdividing import subdivided_edges
 from knightstour.reduce.symmetries import bare_graph, keeps_moves, motions, symmetries
-from knightstour.reduce.task import Task
-from knightstour.runtime.arrays import Ints
-from knightstour.solving.conditions import Conditions
-from knightstour.solving.survey import survey
+from knightstour.reduce.task import Conditions, Task
 from knightstour.sweep.engine import Engine
 
 _BATCH = 10_000
@@ -128,43 +126,33 @@ class InvariantCounter:
     def _count(self, action: Action) -> int:
         group = self.group
         generator = min(action.shifts, key=lambda number: (-len(group.powers(number)), number))
-        shift = group.symmetries[generator]
-        members = group.images(action.members) if action.reversals else shift.powers()
-        if (graph := symmetrised(self.graph, members)) is None:
+        powers, shifted = group.symmetries[generator].powers(), len(action.shifts) > 1
+        fold = fold_by(self.graph, group.images(action.members) if action.reversals else powers)
+        if fold is None or (shifted and not Fold(fold.graph, powers).shifts):
             return 0
-        part, colour = survey(graph)
-        shifted = action.shifts != NO_SYMMETRY.shifts
-        if part.any() or (shifted and not shift_is_possible(quotient(graph, shift.powers()), shift, colour)):
-            return 0
-        folded = quotient(graph, members)
         # One parity tells the sweep that a tour unfolds whole, but only if the period is a power of 2.
-        if folded.period.bit_count() > 1 or folded.size < SMALLEST_QUOTIENT:
-            return self._compared(graph, action, generator if shifted else min(action.reversals))
-        places = graph.squares(members[:, np.unique(folded.orbit, return_index=True)[1]].T)
-        places, moves, parities = _with_required(places, folded)
+        if fold.period.bit_count() > 1 or fold.size < SMALLEST_FOLD:
+            return self._compared(fold.graph, action, generator if shifted else min(action.reversals))
+        moves, required = fold.edges
+        places = self.graph.squares(fold.members[:, fold.leaders].T)
+        places, edges = subdivided_edges(places, fold.orbit[moves], required)
         # Checkpoints store these names.
         numbers = sorted(action.reversals) or [generator]
         name = f"{self.name}, symmetry {' '.join(str(number - 1) for number in numbers)}"
         if not action.reversals:
-            return count_all(closed_loops(places, moves, parities, parity=1), self.engine, f"{name} shifts")
-        starts, stops, twice = self._ends(folded, action)
-        if not (starts and stops):
-            return 0
-        return count_all(path_loops(places, moves, starts, stops), self.engine, name) * (2 if twice else 1)
-
-    def _ends(self, folded: Quotient, action: Action) -> tuple[list[int], list[int], bool]:
-        """Where a folded tour may start and stop, and whether each path gives a tour in both directions.
-
-        Two reversals generate the whole group just when they are not conjugate, or it has no others.
-        """
+            parities = np.pad(fold.sheet[moves[:, 1]] % 2, (0, required.sum()))
+            return count_all(closed_loops(places, edges, parities, parity=1), self.engine, f"{name} shifts")
+        # Two reversals generate the whole group just when they are not conjugate, or it has no others.
         rows = {number: row for row, number in enumerate(sorted(action.members))}
-        first = {rows[self.group.conjugate(min(action.reversals), by)] for by in action.members}
+        first = {rows[group.conjugate(min(action.reversals), by)] for by in action.members}
         second = {rows[number] for number in action.reversals} - first
-        if not self.closed:
-            starts, stops = list(range(folded.size)), folded.middles(first)
-        else:
-            starts, stops = folded.pivot_pairs(first, second or first)
-        return starts, stops, starts == stops and (bool(second) or not self.closed)
+        ends = fold.loop_ends(first, second or first) if self.closed else fold.path_ends(first)
+        if ends is None:
+            return 0
+        starts, stops = (orbits.tolist() for orbits in ends)
+        both_ways = starts == stops and (second or not self.closed)  # Each direction gives a tour.
+        paths = count_all(path_loops(places, edges, starts, stops), self.engine, name)
+        return 2 * paths if both_ways else paths
 
     def _compared(self, graph: MoveGraph, action: Action, generator: int) -> int:
         """Go through the tours that one of the symmetries keeps, and try a reversal on each."""
@@ -182,15 +170,3 @@ class InvariantCounter:
                 orders = orders[(steps_back == 1).all(axis=1)]
             tours += len(orders)
         return tours // 2
-
-
-def _with_required(places: Ints, folded: Quotient) -> tuple[Ints, Ints, Ints]:
-    """The folded board's places, edges and their parities, with a further vertex on each required edge."""
-    moves, parities = folded.orbit[folded.moves], folded.sheet[folded.moves[:, 1]] % 2
-    middles, far_ends = len(places) + np.arange(folded.required.sum()), moves[folded.required, 1]
-    moves[folded.required, 1] = middles
-    return (
-        np.concatenate([places, places[far_ends]]),
-        np.concatenate([moves, np.column_stack([middles, far_ends])]),
-        np.concatenate([parities, np.zeros_like(middles)]),
-    )

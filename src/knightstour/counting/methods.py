@@ -11,10 +11,9 @@ from knightstour.counting.exact import count_directed, counted_graph, hopeless, 
 from knightstour.counting.forms import Sweepable, reduced, sweepable
 from knightstour.model.request import Request
 from knightstour.outcome.errors import InputError, LimitError
-from knightstour.reduce.task import Task
+from knightstour.reduce.task import Task, conditions_of
 from knightstour.runtime.clock import Clock
-from knightstour.solving.branching.search import Search, estimate_tree
-from knightstour.solving.conditions import conditions_of
+from knightstour.solving.branching.search import LoopSearch, estimate_tree
 from knightstour.sweep.engine import Engine, Forecast, Prepared, Resources, forecast_sweep, prepare
 from knightstour.sweep.store import BASE_BYTES
 
@@ -95,7 +94,7 @@ def forecast_request(request: Request, resources: Resources, clock: Clock) -> Fo
 
 
 def _seconds_a_node(form: Sweepable) -> float:
-    search = Search(searchable(form.loops)[0])
+    search = LoopSearch(searchable(form.loops)[0])
     search.advance(1)  # This loads the kernels.
     started = time.process_time()
     search.advance(min(_TRIAL_NODES, search.slice))

@@ -22,8 +22,8 @@ from knightstour.model.request import Request
 from knightstour.reduce.symmetries import symmetries
 from knightstour.runtime.arrays import Floats, Ints
 from knightstour.runtime.clock import Clock, report
-from knightstour.solving.branching.search import Search, count_loops
-from knightstour.solving.merging import walk
+from knightstour.solving.branching.search import LoopSearch, count_loops
+from knightstour.solving.cover.merging import walk
 from knightstour.sweep.engine import Engine
 from knightstour.sweep.layers import Layers
 from knightstour.sweep.origins import log_counts, origins, reseated
@@ -97,7 +97,7 @@ def _searched(
     form: Sweepable, graph: Graph, total: int, draws: int, rng: np.random.Generator, clock: Clock
 ) -> Iterator[Ints]:
     """Loops by their place in the search. A node ends at most one loop, so it can skip ahead safely."""
-    drawn, kept, search = rng.integers(total, size=draws).tolist(), {}, Search(graph)
+    drawn, kept, search = rng.integers(total, size=draws).tolist(), {}, LoopSearch(graph)
     for place in sorted(set(drawn)):
         report("picking out the draws", place / total)
         while place not in kept:

@@ -16,8 +16,8 @@ from knightstour.model.board import Board
 from knightstour.model.request import Request
 from knightstour.outcome.errors import InputError, LimitError, Undecided
 from knightstour.reduce.loops import Loops, closed_loops, path_loops
+from knightstour.reduce.survey import survey
 from knightstour.runtime.clock import Clock
-from knightstour.solving.survey import survey
 from knightstour.sweep.engine import Engine, prepare
 from knightstour.sweep.ordering import best_order
 

@@ -12,9 +12,9 @@ import numpy as np
 
 from knightstour.drawing.figure import Figure
 from knightstour.model.request import Request
-from knightstour.model.squares import Square
+from knightstour.model.squares import Move, Square
 from knightstour.outcome.words import sentence
-from knightstour.solving.classic.events import Event, Move
+from knightstour.solving.classic.events import Event
 
 MAX_FRAMES = 150
 _JOIN = -1  # The group of links that is drawn in red.

@@ -19,7 +19,7 @@ from knightstour.reduce.task import Task
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock, report
 from knightstour.solving.auto import find_tour
-from knightstour.solving.deduction.search import Search
+from knightstour.solving.deduction.search import GridSearch
 from knightstour.solving.deduction.worksheet import Worksheet
 from knightstour.solving.general import solve_task
 
@@ -122,7 +122,7 @@ class Setter:
 
     def _is_surely_unique(self, clues: Clues, tour: Ints) -> bool:
         self._sheet.fill(clues)
-        search = Search(self._sheet, guide=tour)
+        search = GridSearch(self._sheet, guide=tour)
         return len(search.tours(_FIENDISH_NODES, 2, self._clock)) == 1 and search.finished
 
     def _puzzle(self, tour: Ints, clues: Clues) -> Puzzle:

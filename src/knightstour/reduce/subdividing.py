@@ -11,10 +11,8 @@ import numpy as np
 
 from knightstour.check.problem import Problem
 from knightstour.model.graph import Graph
-from knightstour.reduce.closing import facing_away
-from knightstour.runtime.arrays import Ints
-
-Ends = tuple[Ints, Ints]  # Where a path may start, and where it may stop.
+from knightstour.reduce.loops import facing_away
+from knightstour.runtime.arrays import Ints, Mask
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,6 @@ class Reduction:
     """A plain problem with one solution for each of the original's, whose vertices come first."""
 
     problem: Problem
-    ends: Ends | None
     origin: Ints  # For each vertex, the original one that it stands beside.
     size: int  # Of the original.
     entrance: int | None = None  # That of vertex 0, if moves are one-way.
@@ -33,26 +30,40 @@ class Reduction:
         return order[order < self.size]
 
 
-def plain(problem: Problem, ends: Ends | None = None) -> Reduction:
+def plain(problem: Problem) -> Reduction:
     graph, size = problem.graph, len(problem.graph)
-    reduction = Reduction(problem, ends, np.arange(size), size)
+    reduction = Reduction(problem, np.arange(size), size)
     if len(graph.required):
         origin = np.concatenate([reduction.origin, graph.required.ravel()])
         inner = len(origin) - size
-        reduction = Reduction(replace(problem, graph=_subdivided(graph), inner=inner), ends, origin, size)
+        reduction = Reduction(replace(problem, graph=_subdivided(graph), inner=inner), origin, size)
     return _split(reduction) if graph.one_way else reduction
 
 
+def _detours(size: int, moves: Ints, inner: int) -> Ints:
+    """A row for each move: its start, so many new vertices, and its end. They are numbered on from `size`."""
+    new = size + np.arange(inner * len(moves)).reshape(-1, inner)
+    return np.column_stack([moves[:, 0], new, moves[:, 1]])
+
+
+def subdivided_edges(places: Ints, edges: Ints, required: Mask) -> tuple[Ints, Ints]:
+    """For a folded sweep, which needs no colours: one vertex on each required edge, placed at its end.
+
+    The edges keep their rows, and the second halves follow.
+    """
+    paths, edges = _detours(len(places), edges[required], 1), edges.copy()
+    edges[required] = paths[:, :2]
+    return np.concatenate([places, places[paths[:, 2]]]), np.concatenate([edges, paths[:, 1:]])
+
+
 def _subdivided(graph: Graph) -> Graph:
-    """Required move k, from a to b, becomes the path a, size + 2k, size + 2k + 1, b."""
     others = graph.keeping(~graph.among(graph.required))
-    near = len(graph) + 2 * np.arange(len(graph.required))
-    paths = np.column_stack([graph.required[:, 0], near, near + 1, graph.required[:, 1]])
+    paths = _detours(len(graph), graph.required, 2)
     paths = np.concatenate([paths, paths[:, ::-1]])
     paths = paths[graph.has(paths[:, 0], paths[:, -1])]
     sources = np.concatenate([others.sources, paths[:, :-1].ravel()])
     targets = np.concatenate([others.targets, paths[:, 1:].ravel()])
-    return Graph.from_arcs(len(graph) + 2 * len(near), sources, targets)
+    return Graph.from_arcs(len(graph) + graph.required.size, sources, targets)
 
 
 def _split(reduction: Reduction) -> Reduction:
@@ -69,11 +80,12 @@ def _split(reduction: Reduction) -> Reduction:
         None if problem.last is None else int(exits[problem.last]),
     )
     anywhere = np.arange(reduction.size)
-    starts, stops = reduction.ends or (
+    starts, stops = problem.allowed_ends or (
         anywhere if end is None else [end] for end in (problem.first, problem.last)
     )
-    ends = None if problem.closed else (entrances[starts], exits[stops])
-    return Reduction(split, ends, np.tile(reduction.origin, 3), reduction.size, int(entrances[0]))
+    if not problem.closed:
+        split = replace(split, allowed_ends=(entrances[starts], exits[stops]))
+    return Reduction(split, np.tile(reduction.origin, 3), reduction.size, int(entrances[0]))
 
 
 def relaxed(problem: Problem) -> Problem:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from knightstour.check.measures import named_images
-from knightstour.check.rules import motion_of
 from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
 from knightstour.outcome.errors import LimitError
@@ -20,10 +19,6 @@ MAX_SYMMETRY_SIDES = 5
 @dataclass(frozen=True, eq=False)
 class Symmetry:
     image: Ints  # The vertex that each vertex goes to.
-
-    @property
-    def is_identity(self) -> bool:
-        return bool((self.image == np.arange(len(self.image))).all())
 
     def powers(self) -> Ints:
         """The identity, the symmetry, the symmetry twice, and so on, one a row, until they repeat."""
@@ -60,20 +55,6 @@ def named_motions(graph: MoveGraph, name: str) -> list[Symmetry]:
 def bare_graph(request: Request, clock: Clock | None = None) -> MoveGraph:
     """The graph with no move required or forbidden. A tour may have a symmetry that those rules lack."""
     return replace(request, board=request.board.replace(required=(), forbidden=())).graph(clock)
-
-
-def asked_symmetries(request: Request, clock: Clock) -> list[Symmetry]:
-    """The board's motions that go by the name in the request. Any one of them will do for a tour."""
-    return named_motions(request.graph(clock), motion_of(request.symmetry))
-
-
-def may_shift(name: str | None) -> bool:
-    """Whether a loop that the symmetry shifts along counts as having it."""
-    return name != "bergholtian"
-
-
-def may_reverse(name: str | None) -> bool:
-    return name != "eulerian"
 
 
 def _kept(graph: MoveGraph, grids: Iterable[Ints]) -> list[Symmetry]:

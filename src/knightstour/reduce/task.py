@@ -9,9 +9,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from knightstour.check.problem import EXHAUSTED, Problem, Refuted
+from knightstour.check.rules import first_half, motion_of
 from knightstour.model.graph import Graph, MoveGraph
 from knightstour.model.request import Request
+from knightstour.reduce.symmetries import Symmetry, named_motions
 from knightstour.runtime.arrays import Ints, Mask
+from knightstour.runtime.clock import Clock
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,28 @@ class Task:
 
     def fits(self, order: Ints) -> bool:
         return all(order[place] == vertex for place, vertex in self.clues.items())
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What a request asks beyond its task. A tour must have one of the `symmetries`, unless that is None."""
+
+    half: Mask | None = None
+    symmetries: list[Symmetry] | None = None
+    shifts: bool = True  # Whether a loop that a symmetry shifts along counts as having it.
+    reverses: bool = True
+    loops: bool = True  # Whether to take the symmetric tours whose ends are a move apart.
+
+
+NO_CONDITIONS = Conditions()
+
+
+def conditions_of(request: Request, clock: Clock) -> Conditions:
+    half, name = first_half(request) if request.halves else None, request.symmetry
+    symmetries = named_motions(request.graph(clock), motion_of(name)) if name else None
+    if any(len(symmetry.powers()) == 1 for symmetry in symmetries or ()):
+        symmetries = None  # It moves no square, so every tour has it.
+    return Conditions(half, symmetries, shifts=name != "bergholtian", reverses=name != "eulerian")
 
 
 @dataclass(frozen=True)

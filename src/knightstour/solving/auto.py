@@ -1,40 +1,35 @@
 """The choice of method."""
 
-import contextlib
 from dataclasses import replace
-
-import numpy as np
+from functools import partial
 
 from knightstour.check.tours import checked_tour
-from knightstour.model.graph import move_graph
 from knightstour.model.limits import MAX_TOURED_SQUARES
 from knightstour.model.request import Request
 from knightstour.model.tour import Tour
-from knightstour.outcome.errors import LimitError, NoTour, Undecided
+from knightstour.outcome.errors import LimitError, NoTour
 from knightstour.outcome.reason import Reason
 from knightstour.runtime.clock import Clock
-from knightstour.solving.pawn import pawn_tours
-from knightstour.solving.tiles import tiled_tour
+from knightstour.solving.tiles.building import tiled_tour
+from knightstour.theory.pawn import pawn_tours
 from knightstour.theory.rectangles import refute_rectangle
-
-_RIDER_SHORTCUT_SQUARES = 400
-_RIDER_SHORTCUT_REACH = 3
 
 
 def find_tour(request: Request, clock: Clock, seed: int | None = None) -> Tour:
     """A checked tour that obeys every rule. Raises NoTour with a proof, or Undecided."""
-    if not (request.symmetry or request.halves):
-        return construct(request, seed) or _search(request, clock, seed)
-    from knightstour.solving.halves import halves_tour
-    from knightstour.solving.symmetric import require_symmetric_board, symmetric_tour
+    # The engines are imported late, so that an answer with no search is quick.
+    if request.symmetry:
+        from knightstour.solving.symmetric import symmetric_tour
 
-    if request.symmetry:
-        require_symmetric_board(request, clock)
-    # A board with no tour at all has a better reason than these rules could give.
-    simpler = replace(request, symmetry=None) if request.symmetry else replace(request, halves=False)
-    tour = find_tour(simpler, clock, seed)
-    if request.symmetry:
-        return symmetric_tour(request, tour, clock, seed)
+        any_tour = partial(find_tour, replace(request, symmetry=None), clock, seed)
+        return symmetric_tour(request, any_tour, clock, seed)
+    if not request.halves and (tour := construct(request, seed)):
+        return tour
+    from knightstour.solving.general import halves_tour, searched_tour
+
+    if not request.halves:
+        return searched_tour(request, clock, seed)
+    find_tour(replace(request, halves=False), clock, seed)  # With no tour at all, there is a better reason.
     return halves_tour(request, clock, seed)
 
 
@@ -53,23 +48,3 @@ def construct(request: Request, seed: int | None = None) -> Tour | None:
         refute_rectangle(request)
         return tiled_tour(request, seed)
     return None
-
-
-def _search(request: Request, clock: Clock, seed: int | None) -> Tour:
-    from knightstour.solving.general import solve_on_graph
-
-    board, rng = request.board, np.random.default_rng(seed or 0)
-    if board.is_rectangle and (board.required or board.forbidden):
-        _refute_without_moves(request)
-    if request.piece.rides and board.size > _RIDER_SHORTCUT_SQUARES and not board.required:
-        # A rider's whole graph is huge, and its short moves nearly always suffice.
-        graph = move_graph(board, request.piece, clock, reach=_RIDER_SHORTCUT_REACH)
-        with contextlib.suppress(NoTour, Undecided):
-            return solve_on_graph(request, graph, clock, rng, complete=False)
-    return solve_on_graph(request, request.graph(clock), clock, rng)
-
-
-def _refute_without_moves(request: Request) -> None:
-    """What a theorem rules out on the bare rectangle, no further rule allows."""
-    start = {1: request.start} if request.start else {}
-    refute_rectangle(replace(request, board=request.board.replace(clues=start, required=(), forbidden=())))

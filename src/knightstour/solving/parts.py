@@ -20,12 +20,12 @@ from knightstour.model.squares import Square
 from knightstour.model.tour import Tour
 from knightstour.outcome.errors import InputError, NoTour
 from knightstour.outcome.reason import Reason
+from knightstour.reduce.survey import survey
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock, report
 from knightstour.solving.auto import find_tour
 from knightstour.solving.best.scoring import Goal
 from knightstour.solving.best.search import best_tour, check_request
-from knightstour.solving.survey import survey
 from knightstour.solving.trimming import trimmed_tour
 
 _TURNS = {None: 1, "half-turn": 2, "quarter-turn": 4}  # How many of each make a whole turn.

@@ -11,12 +11,12 @@ from knightstour.model.request import Request
 from knightstour.model.tour import Tour
 from knightstour.outcome.errors import InputError, NoTour, Undecided
 from knightstour.outcome.reason import Reason
+from knightstour.reduce.survey import survey
 from knightstour.reduce.task import loose_clues, played_runs
 from knightstour.runtime.arrays import Ints, Mask
 from knightstour.runtime.clock import Clock, report
 from knightstour.solving.auto import find_tour
 from knightstour.solving.general import solve_on_graph
-from knightstour.solving.survey import survey
 
 _SQUARES_FOR_RETRIES = 4000  # A small board is trimmed several times, and the least loss kept.
 _MOST_TRIES = 12

@@ -8,9 +8,9 @@ its second dead end, and a loop at its first. A vertex on the path has VISITED a
 import numpy as np
 
 from knightstour.model.graph import Graph
+from knightstour.reduce.survey import survey
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.kernels import inner_kernel
-from knightstour.solving.survey import survey
 
 VISITED = 1 << 30
 

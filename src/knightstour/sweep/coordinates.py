@@ -5,8 +5,8 @@ import itertools
 import numpy as np
 
 from knightstour.model.graph import Graph, MoveGraph
+from knightstour.reduce.survey import distances
 from knightstour.runtime.arrays import Floats, Ints
-from knightstour.solving.survey import distances
 
 _MOST_SPECTRAL_VERTICES = 1500  # Eigenvectors take cubic time.
 _SHAPES = 5  # The slowest vibrations of the graph, of which the first is no motion at all.

@@ -18,9 +18,9 @@ import numpy as np
 
 from knightstour.model.graph import Graph
 from knightstour.reduce.loops import Loops
+from knightstour.reduce.survey import survey
 from knightstour.runtime.arrays import Floats
 from knightstour.runtime.clock import Clock
-from knightstour.solving.survey import survey
 from knightstour.sweep.plan import Plan
 
 _BLENDS = np.linspace(0, 1, 6)  # The weight of the partial tours in the mean.

@@ -1,1 +1,1 @@
-"""Reasons why a tour cannot exist, their checker, and bounds on how many there are."""
+"""Reasons why a tour cannot exist, and bounds on how many there are."""

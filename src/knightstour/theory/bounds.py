@@ -29,29 +29,14 @@ def known_bounds(request: Request) -> list[Bound]:
         raise LimitError(f"bounds are worked out for boards of up to {MAX_BOUND_SQUARES:,} squares")
     moves = len(request.graph().edges())
     used = board.size - (not request.closed)
-    bounds = [
-        Bound(
-            "Jaenisch (1862)",
-            "upper",
-            math.comb(moves, used),
-            f"a tour picks {used:,} of the {moves:,} moves",
-        )
-    ]
-    side = board.shape[0]
-    if (
-        request.closed
-        and request.piece == KNIGHT
-        and not board.forbidden
-        and board.is_rectangle
-        and board.shape == (side, side)
-    ):
-        source = "Kyek, Parberry and Wegener (1997)"
+    choices = f"a tour picks {used:,} of the {moves:,} moves"
+    bounds = [Bound("Jaenisch (1862)", "upper", math.comb(moves, used), choices)]
+    side, source = board.shape[0], "Kyek, Parberry and Wegener (1997)"
+    is_square = board.is_rectangle and board.shape == (side, side) and not board.forbidden
+    if request.closed and request.piece == KNIGHT and is_square:
         if side == 8:
             bounds.append(Bound(source, "upper", 3019 * 10**19, "their published bound for this board"))
         if side % 2 == 0 and side >= 6:
-            text = (
-                "on even n x n boards the number grows at least as fast as 1.3535^(n^2), up to a "
-                "constant factor"
-            )
-            bounds.append(Bound(source, "lower", None, text))
+            text = "on even n x n boards the number grows at least as fast as 1.3535^(n^2)"
+            bounds.append(Bound(source, "lower", None, f"{text}, up to a constant factor"))
     return bounds

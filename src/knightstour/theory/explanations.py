@@ -16,24 +16,17 @@ from knightstour.runtime.arrays import Ints
 _NAMED_IN_FULL = 16  # A longer list of squares is cut short.
 
 
+def exhausted(request: Request) -> Reason:
+    return Reason("exhaustive", f"An exhaustive search found no {request}.")
+
+
 def explain(request: Request, problem: Problem, witness: Witness, squares: Ints) -> Reason:
     """`squares` holds the square of each of the problem's vertices."""
-    if witness.kind == "exhaustive":
-        return Reason("exhaustive", f"An exhaustive search found no {request}.")
     figures = confirm(problem, witness)
     if figures is None:
         raise AssertionError(f"the checker rejects the {witness.kind} witness for a {request}")
     words = _Wording(request, problem, witness, squares)
-    sentences = {
-        "unreachable": words.unreachable,
-        "colours": words.colours,
-        "dead-ends": words.dead_ends,
-        "crowded": words.crowded,
-        "cut": words.cut,
-        "forced": words.forced,
-        "weights": words.weights,
-    }
-    text = sentences[witness.kind](figures)
+    text = getattr(words, witness.kind.replace("-", "_"))(figures)
     if len(problem.graph) < request.board.size:
         text = f"Leave out the squares whose moves are already fixed. {text}"
     marked = tuple(map(tuple, squares[list(witness.vertices[:MAX_WITNESS_SQUARES])].tolist()))

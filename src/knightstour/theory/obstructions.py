@@ -1,4 +1,4 @@
-"""Searches for witnesses that need nothing compiled. `theory.witnesses` confirms what they propose."""
+"""Searches for witnesses that need no engine. `check.witnesses` confirms what they propose."""
 
 import itertools
 import math
@@ -9,6 +9,8 @@ import numpy as np
 
 from knightstour.check.problem import Problem, Refuted, Witness
 from knightstour.check.witnesses import confirm
+from knightstour.reduce.survey import survey
+from knightstour.runtime.arrays import Mask
 from knightstour.runtime.clock import Clock
 
 _CUTS_TRIED = 20_000  # Of each size.
@@ -19,6 +21,22 @@ def refute_by(problem: Problem, candidates: Iterable[Witness]) -> None:
     for witness in candidates:
         if confirm(problem, witness):
             raise Refuted(witness)
+
+
+def refute_cheaply(problem: Problem) -> Mask | None:
+    """Raise Refuted for what one pass over the graph shows. Returns its two colours, if it has them."""
+    part, colour = survey(problem.graph)
+    if part.any():
+        sizes = np.bincount(part)
+        smallest = np.flatnonzero(sizes == sizes[sizes > 0].min())[0]
+        refute_by(problem, [Witness.of("unreachable", np.flatnonzero(part == smallest))])
+    if colour is not None:
+        surplus = 2 * int(colour.sum()) - len(colour)
+        for marked, excess in ((True, surplus), (False, -surplus)):
+            if excess + sum(colour[end] != marked for end in problem.fixed_ends) > (not problem.closed):
+                refute_by(problem, [Witness.of("colours", np.flatnonzero(colour == marked))])
+    refute_by(problem, dead_ends(problem))
+    return colour
 
 
 def dead_ends(problem: Problem) -> Iterator[Witness]:

@@ -56,12 +56,8 @@ def refute_rectangle(request: Request) -> None:
 
 
 def _marked(request: Request, chosen: Callable[[Ints, Ints], Mask]) -> tuple[Square, ...]:
-    rows, columns = np.indices(
-        [
-            min(side, _MARKED_SIDE**2 // min(*request.board.shape, _MARKED_SIDE))
-            for side in request.board.shape
-        ]
-    )
+    longest = _MARKED_SIDE**2 // min(*request.board.shape, _MARKED_SIDE)
+    rows, columns = np.indices([min(side, longest) for side in request.board.shape])
     return tuple(map(tuple, np.argwhere(chosen(rows, columns)).tolist()))
 
 
@@ -113,11 +109,9 @@ def _four_lines(request: Request) -> Reason | None:
     colour = sum(start or ()) % 2
     tour = "A closed tour" if request.closed else f"A tour that starts in the two inner {lines}"
     text = (
-        f"From the two outer {lines} a knight can reach only the two inner {lines}, and they have "
-        "as many squares. "
-        f"{tour} must therefore alternate inner and outer squares. It also alternates colours, so "
-        "all its outer "
-        f"squares would share one colour, but the outer {lines} hold both."
+        f"From the two outer {lines} a knight can reach only the two inner {lines}, and they have as many "
+        f"squares. {tour} must therefore alternate inner and outer squares. It also alternates colours, so "
+        f"all its outer squares would share one colour, but the outer {lines} hold both."
     )
     marked = _marked(request, lambda *place: (place[axes[0]] % 3 > 0) & (sum(place) % 2 == colour))
     return Reason("cut", text, marked)
@@ -136,8 +130,8 @@ def _small_board(request: Request) -> Reason:
     tight = tuple(map(tuple, graph.squares(np.flatnonzero(graph.degrees == 2)).tolist()))
     text = (
         "This is one of the few small exceptions, which are settled by trying every path: "
-        f"{len(tight)} of the "
-        f"{len(graph)} squares have only two moves, and that leaves too little choice for a {request}."
+        f"{len(tight)} of the {len(graph)} squares have only two moves, "
+        f"and that leaves too little choice for a {request}."
     )
     return Reason("small-board", text, tight)
 

@@ -174,9 +174,8 @@ class Encoding:
             half = first_half(question.request)
             possible &= half == (np.arange(size) < half.sum())[:, None]
         for step, square in question.clues.items():
-            possible[step - 1, np.arange(size) != square] = possible[np.arange(size) != step - 1, square] = (
-                False
-            )
+            possible[step - 1, np.arange(size) != square] = False
+            possible[np.arange(size) != step - 1, square] = False
         laps = [*range(size)] * (2 if question.closed else 1)
         for places, (origins, goals) in ((laps, question.arcs.T), (laps[::-1], question.arcs.T[::-1])):
             for place, following in itertools.pairwise(places):

@@ -1,4 +1,4 @@
-"""A request as plain lists of moves, worked out afresh from `model/legality.py`."""
+"""A request as plain lists of moves, worked out afresh from `check/legality.py`."""
 
 import math
 from functools import cached_property

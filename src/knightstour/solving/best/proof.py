@@ -11,7 +11,7 @@ from ortools.sat.python import cp_model
 
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock
-from knightstour.solving.best.folding import Folded
+from knightstour.solving.best.pricing import Priced
 
 _FIXED_WORK = 60.0  # In CP-SAT's own units, which are near to seconds but the same on every run.
 _PAUSE_SECONDS = 0.1
@@ -20,17 +20,17 @@ _PAUSE_SECONDS = 0.1
 class Proof:
     """No loop costs less than `bound`. If one beats `to_beat`, `edges` and `cost` give the best found."""
 
-    def __init__(self, folded: Folded, to_beat: int, clock: Clock) -> None:
-        self.folded, self.clock = folded, clock
+    def __init__(self, priced: Priced, to_beat: int, clock: Clock) -> None:
+        self.priced, self.clock = priced, clock
         self.bound = -math.inf
         self.cost = to_beat
         self.edges: Ints | None = None
         self._model = cp_model.CpModel()
-        self._used = [self._model.new_bool_var("") for _ in folded.ends]
+        self._used = [self._model.new_bool_var("") for _ in priced.ends]
         self._add_loop()
         self._add_ends_apart()
         terms = [
-            *zip(self._used, folded.tables.base_price.tolist(), strict=True),
+            *zip(self._used, priced.tables.base_price.tolist(), strict=True),
             *self._angles(),
             *self._crossings(),
         ]
@@ -72,7 +72,7 @@ class Proof:
             self.bound = self.cost
 
     def _add_loop(self) -> None:
-        model, tables = self._model, self.folded.tables
+        model, tables = self._model, self.priced.tables
         target = tables.target.tolist()
         taken = [model.new_bool_var("") for _ in tables.shift]
         for edge, used in enumerate(self._used):
@@ -80,18 +80,18 @@ class Proof:
             if tables.is_required[edge]:
                 model.add(used == 1)
         model.add_circuit([(target[arc ^ 1], target[arc], literal) for arc, literal in enumerate(taken)])
-        for vertex in range(self.folded.size):
+        for vertex in range(self.priced.size):
             model.add(sum(self._used[arc >> 1] for arc in self._arcs(vertex)) == 2)
         if tables.laps > 1:  # That is 2 or 4, so the loop unfolds into one just if its shifts are odd in sum.
             odd = [self._used[edge] for edge in np.flatnonzero(tables.shift[::2] % 2)]
             model.add(sum(odd) == 2 * model.new_int_var(0, len(odd), "") + 1)
 
     def _arcs(self, vertex: int) -> list[int]:
-        tables = self.folded.tables
+        tables = self.priced.tables
         return list(tables.arcs[tables.offsets[vertex] : tables.offsets[vertex + 1]].tolist())
 
     def _add_ends_apart(self) -> None:
-        tables, ends = self.folded.tables, self.folded.ends.tolist()
+        tables, ends = self.priced.tables, self.priced.ends.tolist()
         if not tables.ends_apart:
             return
         starts, stops = (
@@ -106,7 +106,7 @@ class Proof:
 
     def _angles(self) -> Iterator[tuple[Any, int]]:
         """A variable for each pair of arcs at a vertex. That is many, but it makes the bound tight."""
-        tables = self.folded.tables
+        tables = self.priced.tables
         for vertex in range(tables.first_hub if tables.bend.any() else 0):
             self.clock.check()
             arcs = self._arcs(vertex)
@@ -118,7 +118,7 @@ class Proof:
                 yield both, int(tables.bend[tables.heading[one], tables.heading[other]])
 
     def _crossings(self) -> Iterator[tuple[Any, int]]:
-        tables = self.folded.tables
+        tables = self.priced.tables
         for edge, one in enumerate(self._used):
             self.clock.check()
             for index in range(tables.crossing_offsets[edge], tables.crossing_offsets[edge + 1]):

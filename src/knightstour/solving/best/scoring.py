@@ -1,6 +1,6 @@
 """The measures of a tour, as tables. Every measure counts pairs of moves that the tour uses together.
 
-`model/measures.py` measures a finished path. The two share no code, so each checks the other.
+`check/measures.py` measures a finished path. The two share no code, so each checks the other.
 """
 
 import itertools
@@ -110,8 +110,6 @@ def _crossing_offsets(first: Ints, second: Ints) -> Ints:
     area = first[0] * second[1] - first[1] * second[0]
     inside = np.ones(len(offsets), bool)
     for side in (first, second):
-        scaled = np.sign(area) * (
-            offsets[:, 0] * side[1] - offsets[:, 1] * side[0]
-        )  # t or s, times the area.
+        scaled = np.sign(area) * (offsets[:, 0] * side[1] - offsets[:, 1] * side[0])  # t or s times the area.
         inside &= (scaled > 0) & (scaled < abs(area))
     return np.asarray(offsets[inside])

@@ -2,7 +2,9 @@
 
 import math
 import time
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from importlib.util import find_spec
 
@@ -10,18 +12,21 @@ import numpy as np
 
 from knightstour.check import measures
 from knightstour.check.tours import checked_tour
+from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
 from knightstour.model.tour import Tour
 from knightstour.outcome.errors import InputError, LimitError, Undecided
+from knightstour.reduce.folding import Form, fold_by, plain_forms, symmetric_forms
+from knightstour.reduce.symmetries import keeps_moves, named_motions
+from knightstour.reduce.task import Task, conditions_of, loose_clues
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock, report
 from knightstour.runtime.machine import require_memory
 from knightstour.solving.auto import find_tour
 from knightstour.solving.best.annealing import Annealer, Entry
-from knightstour.solving.best.folding import Folded, fold
-from knightstour.solving.best.forms import Form, forms_of, ordered, refuse_loose_clues, scaffold_form
+from knightstour.solving.best.pricing import Priced, price
 from knightstour.solving.best.scoring import Goal, check_measurable, crossing_pairs
-from knightstour.solving.best.watching import watcher
+from knightstour.solving.symmetric import lifted_tour
 from knightstour.solving.trimming import trimmed_tour
 
 MAX_BEST_SQUARES = 1_000_000
@@ -32,13 +37,28 @@ _BYTES_A_CROSSING = 150
 _SECONDS_BETWEEN_SHOWINGS = 0.25
 _SECONDS_BEFORE_PROOF = 3
 _SECONDS_A_SQUARE_BEFORE_PROOF = 0.02
+_watcher: ContextVar[Callable[[Tour], None] | None] = ContextVar("_watcher", default=None)
+
+
+@contextmanager
+def improvements(callback: Callable[[Tour], None]) -> Iterator[None]:
+    """Within the block, a search calls `callback(tour)` with its best so far, up to four times a second."""
+    token = _watcher.set(callback)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
 
 
 def check_request(request: Request, goal: Goal, prove: bool = False) -> None:
     """Raise InputError for what the search cannot honour."""
     check_measurable(request.board, goal.measure)
     request.refuse("the search for the best tour", "halves")
-    refuse_loose_clues(request)
+    if loose := loose_clues(request):  # The others are required moves.
+        raise InputError(
+            "the search for the best tour takes a start, an end and a played path, but no clue that "
+            f"stands apart from them, as step {loose[0]} does"
+        )
     if request.piece.rides or request.piece.forward_only:
         raise InputError(f"the search for the best tour is for leapers, and the {request.piece} is not one")
     if request.board.size > MAX_BEST_SQUARES:
@@ -46,7 +66,7 @@ def check_request(request: Request, goal: Goal, prove: bool = False) -> None:
     if prove and request.board.size > MAX_PROOF_SQUARES:
         raise LimitError(f"a proof is sought only on boards of up to {MAX_PROOF_SQUARES:,} squares")
     if prove and find_spec("ortools") is None:
-        raise InputError("a proof needs the solver CP-SAT: install it with pip install ortools")
+        raise InputError("a proof needs the solver CP-SAT: pip install ortools, on Python 3.14 or earlier")
 
 
 def best_tour(
@@ -69,7 +89,7 @@ def best_tour(
         first = (trimmed_tour if trim else find_tour)(request, clock, seed)
     if len(first) < request.board.size:
         request = replace(request, board=first.board)  # What trimming left.
-    search = _Search(request, goal, clock, np.random.default_rng(seed or 0), first)
+    search = _Improver(request, goal, clock, np.random.default_rng(seed or 0), first)
     try:
         search.run(prove)
     except Undecided:
@@ -105,7 +125,16 @@ def _plain_bound(goal: Goal, squares: int) -> float:
     return -math.inf if goal.measure == "crossings" else -squares
 
 
-class _Search:
+def _scaffold_form(graph: MoveGraph, loop: Form) -> Form | None:
+    """Covers that a turn of the board keeps, if it has such a turn. They lead the way to a plain loop."""
+    for turn in (*named_motions(graph, "quarter-turn"), *named_motions(graph, "half-turn")):
+        fold = fold_by(loop.fold.graph, turn.powers()) if keeps_moves(graph, turn) else None
+        if fold and not fold.is_fixed.any():
+            return Form(fold, is_loop=True)
+    return None
+
+
+class _Improver:
     """The best tour so far, and the work of improving it."""
 
     def __init__(
@@ -113,6 +142,7 @@ class _Search:
     ) -> None:
         self.request, self.goal, self.clock, self.rng, self.first = request, goal, clock, rng, first
         self.graph = request.graph()
+        self.task = Task.of(request, self.graph)
         self.best: Entry | None = None
         self.first_cost = goal.sign * _measured(first, goal.measure)
         self.bound = _plain_bound(goal, len(first))  # No tour costs less.
@@ -127,8 +157,9 @@ class _Search:
         if self.best is None:
             path = self.first.path()
         else:
-            moves = self.best.folded.moves[self.best.folded.uses(self.best.edges)]
-            path = self.graph.squares(ordered(self.request, self.graph, moves))
+            order = self.task.numbered(*self.best.priced.order_along(self.best.edges))
+            assert order is not None, f"no direction of the best {self.request} fits its rules"
+            path = self.graph.squares(order)
         tour = checked_tour(self.request, path, "annealing")
         tour.score, tour.optimal = self.goal.sign * self.cost, self.cost <= self.bound
         tour.work, tour.dropped = dict(self.work), self.first.dropped
@@ -139,7 +170,7 @@ class _Search:
             return
         self.clock.check()
         report(f"{self.goal}: preparing")
-        forms, scaffold = self._folded_forms()
+        forms, scaffold = self._priced_forms()
         starts = self._starts(forms, scaffold)
         seconds = self._seconds_left
         if prove and math.isfinite(seconds):
@@ -155,7 +186,7 @@ class _Search:
     def _seconds_left(self) -> float:
         return self.clock.limit - self.clock.elapsed
 
-    def _folded_forms(self) -> tuple[list[Folded], Folded | None]:
+    def _priced_forms(self) -> tuple[list[Priced], Priced | None]:
         """The forms that a tour may have, and perhaps a scaffold for the last of them."""
         graph, moves = self.graph, self.graph.edges()
         crossings = np.zeros((0, 2), np.int32)
@@ -163,50 +194,53 @@ class _Search:
             crossings = crossing_pairs(graph, moves, self.clock)
         require_memory(_BYTES_A_MOVE * len(moves) + _BYTES_A_CROSSING * len(crossings), "the search")
 
-        def folded(form: Form | None) -> Folded | None:
+        def priced(form: Form, is_scaffold: bool = False) -> Priced | None:
             self.clock.check()
-            return None if form is None else fold(graph, moves, crossings, form, self.goal)
+            return price(form, moves, crossings, self.goal, is_scaffold)
 
-        forms = list(forms_of(self.request, graph, self.clock))
-        graphs = [folded(form) for form in forms]
-        wants_scaffold = self.goal == Goal("crossings") and len(graph) in _SCAFFOLD_SQUARES
-        scaffold = None
-        if wants_scaffold and self.request.symmetry is None and graphs[-1]:
-            scaffold = folded(scaffold_form(graph, forms[-1]))
-        return [each for each in graphs if each], scaffold
+        conditions = conditions_of(self.request, self.clock)
+        if conditions.symmetries:
+            return list(filter(None, map(priced, symmetric_forms(self.task, conditions, self.clock)))), None
+        graphs, scaffold = list(map(priced, plain_forms(self.task))), None
+        if self.goal == Goal("crossings") and len(graph) in _SCAFFOLD_SQUARES and graphs[-1]:
+            form = _scaffold_form(graph, graphs[-1].form)
+            scaffold = priced(form, is_scaffold=True) if form else None
+        return list(filter(None, graphs)), scaffold
 
-    def _starts(self, forms: list[Folded], scaffold: Folded | None) -> list[Entry]:
+    def _starts(self, forms: list[Priced], scaffold: Priced | None) -> list[Entry]:
         """A cover of each form, where one is quick to find."""
         order, starts = self.graph.vertices(self.first.path()), []
-        for folded in forms:
-            cover = folded.cover_along(order, self.first.closed)
-            if cover is None:
-                cover = folded.some_cover(self.clock, self.rng)
-            if cover is not None:
-                starts.append(Entry(folded, cover))
-        if starts and scaffold and (cover := scaffold.some_cover(self.clock, self.rng)) is not None:
+        for priced in forms:
+            cover = priced.cover_along(np.append(order, order[0]) if self.first.closed else order)
+            if cover is not None or (cover := self._some_cover(priced)) is not None:
+                starts.append(Entry(priced, cover))
+        if starts and scaffold and (cover := self._some_cover(scaffold)) is not None:
             starts.append(Entry(scaffold, cover, scaffold_for=forms[-1]))
         return starts
+
+    def _some_cover(self, priced: Priced) -> Ints | None:
+        path = lifted_tour(priced.form, self.clock, self.rng)
+        return None if path is None else priced.cover_along(path)
 
     def _anneal(self, annealer: Annealer) -> None:
         for _ in annealer.slices():
             self.work["steps"] = annealer.steps
-            self._offer(annealer.best.folded, annealer.best.edges, annealer.best.cost)
+            self._offer(annealer.best.priced, annealer.best.edges, annealer.best.cost)
             report(f"{self.goal}: best so far {self.goal.sign * self.cost:,}", min(1.0, annealer.spent))
             self._show()
             if self.cost <= self.bound:
                 return
 
-    def _prove(self, forms: list[Folded]) -> None:
+    def _prove(self, forms: list[Priced]) -> None:
         """Every tour has one of the forms, so the least of their bounds holds for all."""
         from knightstour.solving.best.proof import Proof
 
         bounds = [-math.inf] * len(forms)
-        for index, folded in enumerate(forms):
+        for index, priced in enumerate(forms):
             seconds = self._seconds_left / (len(forms) - index)
             if seconds <= 0:
                 return
-            proof = Proof(folded, self.cost, Clock(seconds if math.isfinite(seconds) else None))
+            proof = Proof(priced, self.cost, Clock(seconds if math.isfinite(seconds) else None))
             try:
                 with closing(proof.slices()) as slices:
                     for _ in slices:
@@ -217,16 +251,16 @@ class _Search:
                         report(f"{self.goal}: seeking a proof; best {self.goal.sign * self.cost:,}{known}")
             finally:
                 if proof.edges is not None:
-                    self._offer(folded, proof.edges, proof.cost)
+                    self._offer(priced, proof.edges, proof.cost)
                 bounds[index] = proof.bound
                 self.bound = max(self.bound, min(*bounds, self.cost))
 
-    def _offer(self, folded: Folded, edges: Ints, cost: int) -> None:
+    def _offer(self, priced: Priced, edges: Ints, cost: int) -> None:
         if cost < self.cost:
-            self.best = Entry(folded, edges, cost)
+            self.best = Entry(priced, edges, cost)
 
     def _show(self) -> None:
-        callback = watcher.get()
+        callback = _watcher.get()
         due = time.monotonic() > self._shown_at + _SECONDS_BETWEEN_SHOWINGS
         if callback and due and self.cost < self._shown_cost:
             callback(self.tour())

@@ -12,9 +12,9 @@ loops. Each extra one is a *flaw*, and costs a penalty; only a cover with no fla
 import math
 from typing import NamedTuple
 
-from knightstour.runtime.arrays import Floats, Ints
+from knightstour.runtime.arrays import Floats, Ints, Mask
 from knightstour.runtime.kernels import bare_kernel, inner_kernel, wide
-from knightstour.solving.best.loops import (
+from knightstour.solving.best.snapshots import (
     Snapshot,
     count_loops,
     mark,
@@ -23,7 +23,6 @@ from knightstour.solving.best.loops import (
     unmark,
     vertex_on_loop,
 )
-from knightstour.solving.best.tables import Tables
 
 LONGEST_WORM = 1000
 WIDEST_CHANGE = 64  # Greater changes of cost have the same odds as this one.
@@ -35,6 +34,25 @@ _TRIES_A_STEP = 8  # A try at starting a worm is this many times less work than 
 # The places in `Cover.tally`. BEST is the cost of `best_links`; TOURS counts the worms of the last call of
 # `anneal` that left no flaw.
 COST, FLAWS, MARKS, BEST, TOURS = range(5)
+
+
+class Tables(NamedTuple):
+    """A graph and its costs. Edge e has the arcs 2e and 2e + 1, and one last arc stands for "none"."""
+
+    offsets: Ints  # The arcs out of vertex v are `arcs[offsets[v]:offsets[v + 1]]`.
+    arcs: Ints
+    target: Ints
+    shift: Ints  # How many times an arc applies the symmetry.
+    laps: int  # A loop unfolds into gcd(its shifts, laps) loops.
+    first_hub: int  # The number of vertices that are not hubs.
+    ends_apart: bool  # Whether the two vertices joined to the hubs must not be neighbours.
+    is_required: Mask
+    heading: Ints  # Each arc's direction, or 0 if it has none.
+    bend: Ints  # The cost of the angle between two headings.
+    base_price: Ints  # The cost of each edge alone.
+    crossing_offsets: Ints  # Edge e crosses `crossed[crossing_offsets[e]:crossing_offsets[e + 1]]`.
+    crossed: Ints
+    crossing_cost: Ints
 
 
 class Cover(NamedTuple):

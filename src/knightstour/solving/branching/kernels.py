@@ -40,7 +40,7 @@ class Position(NamedTuple):
     counts: Ints  # One record: the heights of the stacks, and the totals.
 
 
-class Tally(NamedTuple):
+class Scorecard(NamedTuple):
     """A loop scores `costs[k]` if it has both edge e and `partners[k]`, for k from `offsets[e]` on."""
 
     offsets: Ints
@@ -84,7 +84,7 @@ def _finish(at: Position, vertex: int) -> None:
 
 
 @inner_kernel
-def _take(at: Position, tally: Tally, arc: int) -> None:
+def _take(at: Position, tally: Scorecard, arc: int) -> None:
     counts = at.counts[0]
     tail, head = at.arcs[arc ^ 1]["head"], at.arcs[arc]["head"]
     one, other = at.vertices[tail]["mate"], at.vertices[head]["mate"]
@@ -110,7 +110,7 @@ def _take(at: Position, tally: Tally, arc: int) -> None:
 
 
 @inner_kernel
-def _settle(at: Position, tally: Tally, arc: int) -> bool:
+def _settle(at: Position, tally: Scorecard, arc: int) -> bool:
     """Take the arc, unless it is -1, and every edge that is then forced. False if a vertex is starved."""
     counts = at.counts[0]
     while True:
@@ -130,7 +130,7 @@ def _settle(at: Position, tally: Tally, arc: int) -> bool:
 
 
 @inner_kernel
-def undo(at: Position, tally: Tally, steps: int, removed: int) -> None:
+def undo(at: Position, tally: Scorecard, steps: int, removed: int) -> None:
     """Go back to when the stacks had these heights."""
     counts = at.counts[0]
     for entry in range(removed, counts["removed"]):
@@ -164,7 +164,7 @@ def _tightest(at: Position) -> int:
 
 
 @bare_kernel
-def advance(at: Position, tally: Tally, nodes: int, stop_at_loop: bool) -> None:
+def advance(at: Position, tally: Scorecard, nodes: int, stop_at_loop: bool) -> None:
     """Search on for that many nodes. When the search is over, `depth` is less than `floor`."""
     counts = at.counts[0]
     for _ in range(nodes):
@@ -192,7 +192,7 @@ def advance(at: Position, tally: Tally, nodes: int, stop_at_loop: bool) -> None:
 
 
 @bare_kernel
-def probe(at: Position, tally: Tally, dice: Floats) -> tuple[float, float]:
+def probe(at: Position, tally: Scorecard, dice: Floats) -> tuple[float, float]:
     """One random way down the tree. Returns Knuth's unbiased guesses at its nodes and at its loops."""
     counts = at.counts[0]
     if not _settle(at, tally, wide(-1)):

@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 import copy
+import itertools
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from knightstour.check.problem import EXHAUSTED, Refuted
 from knightstour.model.graph import Graph
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock, report
 from knightstour.runtime.machine import usable_cores
 from knightstour.solving.branching import kernels
-from knightstour.solving.merging import walk
+from knightstour.solving.cover.merging import walk
 
 _SLICE_WORK = 3_000_000  # Nodes times vertices, between two looks at the clock and two chances to split.
 _PROBE_WORK = 1_000_000  # Probes times edges.
 _FEWEST_PROBES, _MOST_PROBES = 10, 2000
+_FEWEST_VERTICES = 100  # For restarts. On fewer, SAT is done before the compiled code has loaded.
+_RESTART_WORK = 100_000_000  # Nodes times vertices.
+_NODES_A_VERTEX = 10
 
 
-class Search:
+class LoopSearch:
     """The loops through every vertex of an undirected graph, each once. Edges are rows of `graph.edges()`.
 
     `pairs` has rows (edge, edge, cost): a loop with both edges scores that cost, which is not negative.
@@ -64,7 +69,7 @@ class Search:
         ends = self.edges[self.tally.taken > 0]
         return walk(ends[:, ::-1].ravel()[np.argsort(ends.ravel())].reshape(-1, 2).astype(np.int32))
 
-    def split(self) -> Search | None:
+    def split(self) -> LoopSearch | None:
         """Hand the untried branch nearest the root to a new search, if there is one."""
         if self._count("depth") <= self._count("floor"):
             return None
@@ -109,10 +114,10 @@ def _first_position(size: int, edges: Ints, rng: np.random.Generator | None) -> 
     )
 
 
-def _empty_tally(edges: int, pairs: Ints) -> kernels.Tally:
+def _empty_tally(edges: int, pairs: Ints) -> kernels.Scorecard:
     one, other, costs = np.concatenate([pairs, pairs[:, [1, 0, 2]]]).T
     rows = Graph.from_arcs(edges, one, np.arange(len(one)))
-    return kernels.Tally(
+    return kernels.Scorecard(
         rows.offsets.astype(np.uint32),
         other[rows.targets].astype(np.uint32),
         costs[rows.targets].astype(np.int64),
@@ -123,7 +128,7 @@ def _empty_tally(edges: int, pairs: Ints) -> kernels.Tally:
 
 
 @dataclass
-class Census:
+class LoopCensus:
     """All the undirected loops: how many have each score, and how many use each row of `graph.edges()`."""
 
     by_score: Ints
@@ -134,7 +139,7 @@ class Census:
     def loops(self) -> int:
         return int(self.by_score.sum())
 
-    def add(self, search: Search) -> None:
+    def add(self, search: LoopSearch) -> None:
         kernels.undo(search.position, search.tally, 0, 0)
         self.by_score += search.tally.by_score
         self.by_edge += search.tally.by_edge
@@ -147,14 +152,14 @@ def count_loops(
     pairs: Ints | None = None,
     most_nodes: float = np.inf,
     threads: int | None = None,
-) -> Census | None:
+) -> LoopCensus | None:
     """Go through every loop, on all cores. None if that takes more than about `most_nodes` nodes."""
     threads = threads or usable_cores()
-    root = Search(graph, pairs)
-    census = Census(np.zeros_like(root.tally.by_score), np.zeros_like(root.tally.by_edge))
+    root = LoopSearch(graph, pairs)
+    census = LoopCensus(np.zeros_like(root.tally.by_score), np.zeros_like(root.tally.by_edge))
     root.advance(min(root.slice, 1000))  # Any compiling happens here, where it can be reported.
     paused = [root]
-    running: dict[Future[None], Search] = {}
+    running: dict[Future[None], LoopSearch] = {}
     with ThreadPoolExecutor(threads) as pool:
         while paused or running:
             clock.check()
@@ -184,12 +189,12 @@ class TreeSize(NamedTuple):
     loops: float
 
 
-def estimate_tree(graph: Graph, clock: Clock, probes: int | None = None) -> TreeSize:
+def estimate_tree(graph: Graph, clock: Clock) -> TreeSize:
     """What `count_loops` would meet, by Knuth's random probes. More often too low than too high."""
     if len(graph) < 3:
         return TreeSize(1.0, 0.0)
-    search, rng = Search(graph), np.random.default_rng(0)
-    probes = probes or int(np.clip(_PROBE_WORK // (len(search.edges) + 1), _FEWEST_PROBES, _MOST_PROBES))
+    search, rng = LoopSearch(graph), np.random.default_rng(0)
+    probes = int(np.clip(_PROBE_WORK // (len(search.edges) + 1), _FEWEST_PROBES, _MOST_PROBES))
     nodes = loops = 0.0
     for _ in range(probes):
         clock.check()
@@ -199,3 +204,25 @@ def estimate_tree(graph: Graph, clock: Clock, probes: int | None = None) -> Tree
         nodes += guess.nodes / probes
         loops += guess.loops / probes
     return TreeSize(nodes, loops)
+
+
+def try_restarts(graph: Graph, clock: Clock, rng: np.random.Generator) -> Ints | None:
+    """One loop, by many short searches in random orders. This suits sparse graphs on which merging stalls.
+
+    None if a short effort finds none. Raises Refuted if one of the searches is complete.
+    """
+    size = len(graph)
+    budget = _RESTART_WORK // size if size >= _FEWEST_VERTICES else 0
+    for attempt in itertools.count(1):
+        if budget < size:
+            break
+        clock.check()
+        report(f"searching: try {attempt:,}")
+        search = LoopSearch(graph, rng=rng)
+        patience = _NODES_A_VERTEX * size * (attempt & -attempt)  # Mostly short, and now and then far longer.
+        if (loop := search.next_loop(min(budget, patience))) is not None:
+            return loop
+        if search.finished:
+            raise Refuted(EXHAUSTED)
+        budget -= search.nodes
+    return None

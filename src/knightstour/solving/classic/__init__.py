@@ -1,5 +1,1 @@
 """The textbook methods, failures included."""
-
-from knightstour.solving.classic.running import run_classic
-
-__all__ = ["run_classic"]

@@ -8,18 +8,18 @@ from collections.abc import Iterator, Sequence
 
 from knightstour.outcome.errors import NoTour
 from knightstour.outcome.reason import Reason
-from knightstour.solving.classic.puzzle import Puzzle, Run, Signals
+from knightstour.solving.classic.terrain import Run, Signals, Terrain
 
 
-def backtracking(puzzle: Puzzle, run: Run, shuffle: bool) -> Signals:
-    path, visited = run.path, [False] * puzzle.size
+def backtracking(terrain: Terrain, run: Run, shuffle: bool) -> Signals:
+    path, visited = run.path, [False] * terrain.size
     run.work.update(nodes=0, backups=0)
 
     def in_order(squares: Sequence[int]) -> Iterator[int]:
         return iter(run.random.sample(squares, len(squares)) if shuffle else squares)
 
     # The stack stands in for recursion: for each step, the choices that are not yet tried.
-    untried = [in_order(puzzle.starts)]
+    untried = [in_order(terrain.starts)]
     while untried:
         square = next(untried[-1], None)
         if square is not None:
@@ -27,10 +27,10 @@ def backtracking(puzzle: Puzzle, run: Run, shuffle: bool) -> Signals:
             visited[square] = True
             run.work["nodes"] += 1
             yield "step", square
-            if puzzle.is_tour(path):
+            if terrain.is_tour(path):
                 return path
-            free = [goal for goal in puzzle.moves[square] if not visited[goal]]
-            untried.append(in_order(puzzle.allowed(len(path) + 1, free)))
+            free = [goal for goal in terrain.moves[square] if not visited[goal]]
+            untried.append(in_order(terrain.allowed(len(path) + 1, free)))
         else:
             untried.pop()
             if path:
@@ -39,5 +39,5 @@ def backtracking(puzzle: Puzzle, run: Run, shuffle: bool) -> Signals:
                 run.work["backups"] += 1
                 yield "back-up", square
 
-    text = f"Backtracking tried every path ({run.work['nodes']:,} nodes) and found no {puzzle.request}."
-    raise NoTour(Reason("exhaustive", text), puzzle.request)
+    text = f"Backtracking tried every path ({run.work['nodes']:,} nodes) and found no {terrain.request}."
+    raise NoTour(Reason("exhaustive", text), terrain.request)

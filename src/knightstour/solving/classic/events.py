@@ -5,9 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from knightstour.model.squares import Square
-
-Move = tuple[Square, Square]
+from knightstour.model.squares import Move, Square
 
 
 @dataclass(frozen=True)

@@ -9,22 +9,22 @@ from collections.abc import Generator
 
 import numpy as np
 
-from knightstour.solving.classic.puzzle import Failure, Puzzle, Run, Signal, Signals
+from knightstour.solving.classic.terrain import Failure, Run, Signal, Signals, Terrain
 
 LEAST_PATIENCE = 1_000  # Sweeps before an attempt is given up. A large board gets two for each square.
 
 
-def neural(puzzle: Puzzle, run: Run, attempts: int, merge_loops: bool) -> Signals:
-    moves = [(a, b) for a in range(puzzle.size) for b in puzzle.moves[a] if a < b]
-    patience = max(LEAST_PATIENCE, 2 * puzzle.size)
+def neural(terrain: Terrain, run: Run, attempts: int, merge_loops: bool) -> Signals:
+    moves = [(a, b) for a in range(terrain.size) for b in terrain.moves[a] if a < b]
+    patience = max(LEAST_PATIENCE, 2 * terrain.size)
     for attempt in range(1, attempts + 1):
         run.work["attempts"] += 1
-        links = yield from _settle(puzzle.size, moves, patience, run)
+        links = yield from _settle(terrain.size, moves, patience, run)
         if links is None:
             failure = Failure("unsettled", f"the network had not settled after {patience:,} sweeps")
         elif len(loops := _loops(links)) == 1:
             return loops[0]
-        elif merge_loops and (tour := _merged(puzzle, links, run)):
+        elif merge_loops and (tour := _merged(terrain, links, run)):
             run.work["merged_loops"] = len(loops)
             yield "join", (loops, tour)
             return tour
@@ -88,9 +88,9 @@ def _loops(links: list[list[int]]) -> list[list[int]]:
     return loops
 
 
-def _merged(puzzle: Puzzle, links: list[list[int]], run: Run) -> list[int]:
+def _merged(terrain: Terrain, links: list[list[int]], run: Run) -> list[int]:
     """No part of the network: the solver's own joining of loops. Empty if it fails."""
-    from knightstour.solving.merging import merge_cover
+    from knightstour.solving.cover.merging import merge_cover
 
-    order = merge_cover(puzzle.graph, np.array(links, np.int32), run.clock, run.random.getrandbits(31))
+    order = merge_cover(terrain.graph, np.array(links, np.int32), run.clock, run.random.getrandbits(31))
     return [] if order is None else [int(square) for square in order]

@@ -5,22 +5,21 @@ from __future__ import annotations
 import itertools
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass
-from random import Random
 from typing import Any
 
 import numpy as np
 
 from knightstour.check.tours import checked_tour
 from knightstour.model.request import Request
-from knightstour.model.squares import Square
+from knightstour.model.squares import Move, Square
 from knightstour.model.tour import Tour
 from knightstour.outcome.errors import InputError, LimitError, Undecided, quoted
 from knightstour.outcome.words import sentence
 from knightstour.runtime.clock import Clock, report
 from knightstour.solving.classic.backtracking import backtracking
-from knightstour.solving.classic.events import Event, Move
+from knightstour.solving.classic.events import Event
 from knightstour.solving.classic.neural import neural
-from knightstour.solving.classic.puzzle import Failure, Puzzle, Run, Signal, Signals
+from knightstour.solving.classic.terrain import Failure, Run, Signal, Signals, Terrain
 from knightstour.solving.classic.tie_breaks import TieBreak, check_tie_break
 from knightstour.solving.classic.warnsdorff import warnsdorff
 
@@ -69,7 +68,7 @@ def run_classic(
     """
     settings = Settings(method, seed, tie_break, attempts, merge_loops)
     check_request(request, method)
-    return solve_puzzle(Puzzle(request, clock), settings, new_run(seed, clock))
+    return run_on(Terrain(request, clock), settings, Run.seeded(seed, clock))
 
 
 def check_request(request: Request, method: str) -> None:
@@ -82,12 +81,8 @@ def check_request(request: Request, method: str) -> None:
         )
 
 
-def new_run(seed: int | None, clock: Clock) -> Run:
-    return Run(Random(int(seed or 0)), clock)
-
-
-def solve_puzzle(puzzle: Puzzle, settings: Settings, run: Run) -> Tour:
-    slices = _supervised(puzzle, settings, run)
+def run_on(terrain: Terrain, settings: Settings, run: Run) -> Tour:
+    slices = _supervised(terrain, settings, run)
     try:
         while True:
             next(slices)
@@ -98,8 +93,8 @@ def solve_puzzle(puzzle: Puzzle, settings: Settings, run: Run) -> Tour:
 
 def classic_events(request: Request, settings: Settings, clock: Clock) -> Generator[Event, None, Tour]:
     """The method's events, and then its tour. It fails as `run_classic` does."""
-    puzzle = Puzzle(request, clock)
-    slices = _supervised(puzzle, settings, new_run(settings.seed, clock))
+    terrain = Terrain(request, clock)
+    slices = _supervised(terrain, settings, Run.seeded(settings.seed, clock))
     while True:
         try:
             signals = next(slices)
@@ -107,22 +102,22 @@ def classic_events(request: Request, settings: Settings, clock: Clock) -> Genera
             tour: Tour = finished.value
             return tour
         for kind, detail in signals:
-            yield _event(kind, detail, puzzle.squares)
+            yield _event(kind, detail, terrain.squares)
 
 
-def _supervised(puzzle: Puzzle, settings: Settings, run: Run) -> Generator[list[Signal], None, Tour]:
+def _supervised(terrain: Terrain, settings: Settings, run: Run) -> Generator[list[Signal], None, Tour]:
     """The signals a slice at a time, with a look at the clock between slices."""
     order: list[int] = []
     ending: list[Exception] = []
 
     def signals() -> Generator[Signal, None, None]:
         try:
-            order.extend((yield from _start(puzzle, settings, run)))
+            order.extend((yield from _start(terrain, settings, run)))
         except Exception as error:  # Held back until the signals before it are handed on.
             ending.append(error)
 
     stream = signals()
-    slow_signals = settings.method == "neural" or len(puzzle.graph.targets) > 64 * puzzle.size
+    slow_signals = settings.method == "neural" or len(terrain.graph.targets) > 64 * terrain.size
     length = 1 if slow_signals else _SIGNALS_A_SLICE
     try:
         while batch := list(itertools.islice(stream, length)):
@@ -133,24 +128,24 @@ def _supervised(puzzle: Puzzle, settings: Settings, run: Run) -> Generator[list[
         if ending:
             raise ending[0]
     except Failure as failure:
-        raise _undecided(_explained(failure, run), failure.kind, puzzle, run) from None
+        raise _undecided(_explained(failure, run), failure.kind, terrain, run) from None
     except Undecided as stop:
-        raise _undecided(f"{stop} ({describe_work(run.work)})", stop.reason.kind, puzzle, run) from None
-    if (start := puzzle.clues.get(1, order[0])) != order[0]:  # The network's loop may begin anywhere.
+        raise _undecided(f"{stop} ({describe_work(run.work)})", stop.reason.kind, terrain, run) from None
+    if (start := terrain.clues.get(1, order[0])) != order[0]:  # The network's loop may begin anywhere.
         order = order[order.index(start) :] + order[: order.index(start)]
-    tour = checked_tour(puzzle.request, puzzle.graph.squares(order), settings.method)
+    tour = checked_tour(terrain.request, terrain.graph.squares(order), settings.method)
     tour.work = dict(run.work)
     return tour
 
 
-def _start(puzzle: Puzzle, settings: Settings, run: Run) -> Signals:
+def _start(terrain: Terrain, settings: Settings, run: Run) -> Signals:
     if settings.method == "backtracking":
-        return backtracking(puzzle, run, shuffle=settings.seed is not None)
+        return backtracking(terrain, run, shuffle=settings.seed is not None)
     if settings.method == "warnsdorff":
-        return warnsdorff(puzzle, run, settings.tie_break or "random", settings.attempts or 1)
-    if len(puzzle.graph.targets) > 2 * MAX_NEURONS:
+        return warnsdorff(terrain, run, settings.tie_break or "random", settings.attempts or 1)
+    if len(terrain.graph.targets) > 2 * MAX_NEURONS:
         raise LimitError(f"the neural method is limited to {MAX_NEURONS:,} neurons, one for each move")
-    return neural(puzzle, run, settings.attempts or NEURAL_ATTEMPTS, settings.merge_loops)
+    return neural(terrain, run, settings.attempts or NEURAL_ATTEMPTS, settings.merge_loops)
 
 
 def describe_work(work: dict[str, int]) -> str:
@@ -165,8 +160,8 @@ def _explained(failure: Failure, run: Run) -> str:
     return f"{sentence(text)}{last_of}.{closed_only} {verdict}"
 
 
-def _undecided(text: str, kind: str, puzzle: Puzzle, run: Run) -> Undecided:
-    return Undecided(text, kind, puzzle.graph.squares(run.path) if run.path else None, dict(run.work))
+def _undecided(text: str, kind: str, terrain: Terrain, run: Run) -> Undecided:
+    return Undecided(text, kind, terrain.graph.squares(run.path) if run.path else None, dict(run.work))
 
 
 def _event(kind: str, detail: Any, squares: list[Square]) -> Event:

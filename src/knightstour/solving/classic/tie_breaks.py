@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, Literal, get_args
 
 from knightstour.outcome.errors import InputError, quoted
-from knightstour.solving.classic.puzzle import Puzzle
+from knightstour.solving.classic.terrain import Terrain
 
 TieBreakName = Literal["random", "order", "pohl", "centre"]
 TIE_BREAKS: tuple[str, ...] = get_args(TieBreakName)
@@ -30,14 +30,14 @@ def tie_break_name(tie_break: TieBreak) -> str:
     return tie_break if isinstance(tie_break, str) else getattr(tie_break, "__name__", "function")
 
 
-def own_choice(function: Callable[..., Any], puzzle: Puzzle, path: list[int]) -> Callable[[list[int]], int]:
+def own_choice(function: Callable[..., Any], terrain: Terrain, path: list[int]) -> Callable[[list[int]], int]:
     """The user's function, which speaks of squares, as a choice among vertices while `path` grows."""
     name, wants_path = tie_break_name(function), _takes_two(function)
     visited: list[tuple[int, ...]] = []
 
     def choose(tied: list[int]) -> int:
-        squares = [puzzle.squares[vertex] for vertex in tied]
-        visited.extend(puzzle.squares[vertex] for vertex in path[len(visited) :])
+        squares = [terrain.squares[vertex] for vertex in tied]
+        visited.extend(terrain.squares[vertex] for vertex in path[len(visited) :])
         try:
             # It gets copies, so it can spoil nothing.
             chosen = function(list(squares), list(visited)) if wants_path else function(list(squares))

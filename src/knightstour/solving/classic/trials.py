@@ -12,8 +12,8 @@ from knightstour.model.request import Request
 from knightstour.outcome.errors import NoTour, Undecided
 from knightstour.runtime.clock import Clock, progress, report
 from knightstour.solving.auto import construct, find_tour
-from knightstour.solving.classic.puzzle import Puzzle
-from knightstour.solving.classic.running import Settings, check_request, new_run, solve_puzzle
+from knightstour.solving.classic.running import Settings, check_request, run_on
+from knightstour.solving.classic.terrain import Run, Terrain
 from knightstour.solving.classic.tie_breaks import BrokenTieBreak
 from knightstour.solving.tiles.building import no_blocks
 from knightstour.solving.ways import possible_starts
@@ -55,8 +55,8 @@ def run_trials(
 ) -> Score:
     """Trial k has the seed `settings.seed + k` and one attempt. Building the move graph is not timed."""
     check_request(request, settings.method)
-    puzzle = Puzzle(request, Clock()) if settings.method in WORK_UNITS else None
-    starts = _varied_starts(puzzle, settings.seed) if puzzle and vary_start else []
+    terrain = Terrain(request, Clock()) if settings.method in WORK_UNITS else None
+    starts = _varied_starts(terrain, settings.seed) if terrain and vary_start else []
     outcomes: Counter[str] = Counter()
     work: Counter[str] = Counter()
     error = None
@@ -64,12 +64,12 @@ def run_trials(
     for trial in range(trials):
         report(f"{settings.method} on the {request.board}", trial / trials)
         seed = (settings.seed or 0) + trial
-        run = new_run(seed, Clock(time_limit))
+        run = Run.seeded(seed, Clock(time_limit))
         run.start = starts[trial % len(starts)] if starts else None
         try:
             with progress(lambda _text, _fraction: None):
-                if puzzle:
-                    solve_puzzle(puzzle, replace(settings, seed=seed, attempts=1), run)
+                if terrain:
+                    run_on(terrain, replace(settings, seed=seed, attempts=1), run)
                 elif settings.method == "auto":
                     find_tour(request, run.clock, seed).path()
                 elif tour := construct(request, seed):
@@ -91,7 +91,7 @@ def run_trials(
     return Score(settings.method, shape, trials, *counts, seconds, dict(work), starts=tried, error=error)
 
 
-def _varied_starts(puzzle: Puzzle, seed: int | None) -> list[int]:
+def _varied_starts(terrain: Terrain, seed: int | None) -> list[int]:
     """The squares that the clues and the colours let a tour start from, shuffled."""
-    starts = puzzle.allowed(1, possible_starts(puzzle.graph, puzzle.request.closed))
+    starts = terrain.allowed(1, possible_starts(terrain.graph, terrain.request.closed))
     return Random(seed or 0).sample(starts, len(starts))

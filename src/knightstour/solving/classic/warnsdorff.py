@@ -5,25 +5,25 @@ Each square's count of onward moves is kept up to date, so a step costs the same
 
 from collections.abc import Generator, Sequence
 
-from knightstour.solving.classic.puzzle import Failure, Puzzle, Run, Signal, Signals
+from knightstour.solving.classic.terrain import Failure, Run, Signal, Signals, Terrain
 from knightstour.solving.classic.tie_breaks import TieBreak, own_choice
 
 
-def warnsdorff(puzzle: Puzzle, run: Run, tie_break: TieBreak, attempts: int) -> Signals:
+def warnsdorff(terrain: Terrain, run: Run, tie_break: TieBreak, attempts: int) -> Signals:
     for attempt in range(1, attempts + 1):
         run.work["attempts"] += 1
         # The same choices would end the same way, so a retry leaves the last ties to chance.
-        yield from _walk(puzzle, run, tie_break, by_chance=tie_break == "random" or attempt > 1)
-        if puzzle.is_tour(run.path):
+        yield from _walk(terrain, run, tie_break, by_chance=tie_break == "random" or attempt > 1)
+        if terrain.is_tour(run.path):
             return run.path
         if attempt < attempts:
-            yield "restart", str(_failure(puzzle, run.path))
-    raise _failure(puzzle, run.path)
+            yield "restart", str(_failure(terrain, run.path))
+    raise _failure(terrain, run.path)
 
 
-def _walk(puzzle: Puzzle, run: Run, tie_break: TieBreak, by_chance: bool) -> Generator[Signal, None, None]:
+def _walk(terrain: Terrain, run: Run, tie_break: TieBreak, by_chance: bool) -> Generator[Signal, None, None]:
     path = run.path = []
-    moves, visited = puzzle.moves, [False] * puzzle.size
+    moves, visited = terrain.moves, [False] * terrain.size
     onward = list(map(len, moves))
 
     def pohl(square: int) -> int:
@@ -32,22 +32,22 @@ def _walk(puzzle: Puzzle, run: Run, tie_break: TieBreak, by_chance: bool) -> Gen
 
     def centre(square: int) -> int:
         """The farthest from the centre comes first."""
-        return -puzzle.remoteness[square]
+        return -terrain.remoteness[square]
 
     second_rule = {"pohl": pohl, "centre": centre}.get(tie_break) if isinstance(tie_break, str) else None
-    own_rule = own_choice(tie_break, puzzle, path) if callable(tie_break) else None
-    square = puzzle.starts[0] if run.start is None else run.start
+    own_rule = own_choice(tie_break, terrain, path) if callable(tie_break) else None
+    square = terrain.starts[0] if run.start is None else run.start
     while True:
         path.append(square)
         visited[square] = True
-        for origin in puzzle.arrivals[square]:
+        for origin in terrain.arrivals[square]:
             onward[origin] -= 1
         run.work["steps"] += 1
         yield "step", square
 
         choices: Sequence[int] = [goal for goal in moves[square] if not visited[goal]]
-        if puzzle.clues:
-            choices = puzzle.allowed(len(path) + 1, choices)
+        if terrain.clues:
+            choices = terrain.allowed(len(path) + 1, choices)
         if not choices:
             return
         degrees = [onward[goal] for goal in choices]
@@ -66,9 +66,9 @@ def _walk(puzzle: Puzzle, run: Run, tie_break: TieBreak, by_chance: bool) -> Gen
         square = run.random.choice(tied) if by_chance else tied[0]
 
 
-def _failure(puzzle: Puzzle, path: list[int]) -> Failure:
-    last = puzzle.name(path[-1])
-    if len(path) == puzzle.size:
+def _failure(terrain: Terrain, path: list[int]) -> Failure:
+    last = terrain.name(path[-1])
+    if len(path) == terrain.size:
         return Failure("not-closed", f"Warnsdorff's rule ended on {last}, which is no move from its start")
-    progress = f"{len(path):,} of {puzzle.size:,} squares"
+    progress = f"{len(path):,} of {terrain.size:,} squares"
     return Failure("dead-end", f"Warnsdorff's rule met a dead end on {last}, after {progress}")

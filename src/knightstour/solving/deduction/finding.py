@@ -9,7 +9,7 @@ from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock, report
 from knightstour.solving.deduction.grid import EMPTY
 from knightstour.solving.deduction.routing import Router
-from knightstour.solving.deduction.search import Search
+from knightstour.solving.deduction.search import GridSearch
 from knightstour.solving.deduction.worksheet import Worksheet
 
 _NODES_A_SQUARE = 2  # In the shortest turn that a search gets.
@@ -27,7 +27,7 @@ def some_tours(sheet: Worksheet, most: int, clock: Clock, rng: np.random.Generat
     """
     if not sheet.settle():
         return []
-    start, thorough, trouble = sheet.save(), Search(sheet), np.ones(sheet.size)
+    start, thorough, trouble = sheet.save(), GridSearch(sheet), np.ones(sheet.size)
     router: Router | None = None
     guide: Ints | None = None
     found: dict[bytes, Ints] = {}
@@ -35,7 +35,7 @@ def some_tours(sheet: Worksheet, most: int, clock: Clock, rng: np.random.Generat
         effort = min(turn & -turn, _LONGEST_TURN)  # Mostly short turns, and now and then a far longer one.
         sheet.restore(start)
         trouble = 1 + _MEMORY_OF_TROUBLE * (trouble - 1) + rng.random(sheet.size) / 3
-        for search in (Search(sheet, trouble=trouble, guide=guide), thorough):
+        for search in (GridSearch(sheet, trouble=trouble, guide=guide), thorough):
             for tour in search.tours(_NODES_A_SQUARE * sheet.size * effort, most, clock):
                 guide = found[tour.tobytes()] = tour  # A second tour is most easily found close to the first.
             if search.finished or len(found) >= most:
@@ -67,7 +67,7 @@ def tours_in_order(sheet: Worksheet, clock: Clock) -> Iterator[Ints]:
         if not sheet.settle():
             continue
         report(f"searching: {listed:,} tours so far")
-        saved, search = sheet.save(), Search(sheet)
+        saved, search = sheet.save(), GridSearch(sheet)
         batch = max(_SMALLEST_BATCH, min(listed, _BATCH_SQUARES // sheet.size))
         tours = search.tours(_NODES_A_TOUR * batch, batch, clock)
         if search.finished:

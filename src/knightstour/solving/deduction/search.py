@@ -40,7 +40,7 @@ class _Policy(NamedTuple):
     guide: Ints  # For each step, the square to try first, or EMPTY.
 
 
-class Search:
+class GridSearch:
     """A search from the worksheet's present grid, which it then uses as scratch.
 
     By default it fills short gaps first, which suits going through all tours. Given `trouble`, it adds to
@@ -98,16 +98,8 @@ class Search:
                 require_memory(2 * self._stack.nbytes, "the search for a tour that fits the clues")
                 self._stack = np.concatenate([self._stack, np.empty_like(self._stack)])
             stop = min(last_node, counters[_NODES] + a_slice)
-            tours += _search(
-                sheet.moves,
-                sheet.grid,
-                sheet.strongest,
-                self._policy,
-                self._stack,
-                counters,
-                stop,
-                found[tours:],
-            )
+            using, policy, stack = sheet.strongest, self._policy, self._stack
+            tours += _search(sheet.moves, sheet.grid, using, policy, stack, counters, stop, found[tours:])
         return tours
 
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock, report
-from knightstour.solving.deduction.search import Search
+from knightstour.solving.deduction.search import GridSearch
 from knightstour.solving.deduction.worksheet import Worksheet
 
 # How long the search runs before what is left of it is split into parts again.
@@ -104,7 +104,7 @@ class _Counter:
         if key in self._known:
             return self._known[key]
         self._sheet.restore(saved)
-        search = Search(self._sheet, squares=squares, turn=self._turn)
+        search = GridSearch(self._sheet, squares=squares, turn=self._turn)
         total = search.count(self._nodes, self._clock)
         pending = search.pending
         del search  # Its stack need not wait for the tasks below.

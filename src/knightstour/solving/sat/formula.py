@@ -42,14 +42,9 @@ class Formula:
         self._room = available_memory() // _BYTES_A_CLAUSE
         self._messenger = ThreadPoolExecutor(1)
         self._complaints = tempfile.TemporaryFile()  # noqa: SIM115
+        worker = str(Path(__file__).with_name("worker.py"))
         self._solver = subprocess.Popen(
-            [
-                sys.executable,
-                "-P",
-                str(Path(__file__).with_name("worker.py")),
-                str(os.getpid()),
-                str(proof_limit),
-            ],
+            [sys.executable, "-P", worker, str(os.getpid()), str(proof_limit)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._complaints,

@@ -8,7 +8,7 @@ from knightstour.check.problem import EXHAUSTED, Refuted
 from knightstour.model.graph import Graph
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock, report
-from knightstour.solving.merging import label_loops, merge_cover, walk
+from knightstour.solving.cover.merging import label_loops, merge_cover, walk
 from knightstour.solving.sat.formula import Formula
 
 

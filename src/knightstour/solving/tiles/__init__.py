@@ -5,7 +5,3 @@ grows from each side of it: one move of the root is replaced by a detour through
 of that tile by a detour through the next, and so on. The root and its arms up and down form a spine,
 and each tile of the spine grows arms left and right.
 """
-
-from knightstour.solving.tiles.building import tile_layout, tiled_tour
-
-__all__ = ["tile_layout", "tiled_tour"]

@@ -14,13 +14,12 @@ from knightstour.model.piece import KNIGHT, PIECES, Piece
 from knightstour.model.request import Request
 from knightstour.model.squares import Square
 from knightstour.model.tour import Tour
-from knightstour.outcome.errors import InputError, LimitError
+from knightstour.outcome.errors import InputError
 from knightstour.runtime.arrays import Ints
 from knightstour.solving.tiles.growing import Grower, NoFit
 from knightstour.solving.tiles.route import Bands, TiledRoute
 from knightstour.solving.tiles.table import Table, Tile, stored_table
 
-MAX_LAYOUT_SQUARES = 1_000_000
 _MAX_ROOT_SQUARES = 256
 _CHECKED_BANDS = 3  # Beyond this many, an arm only repeats its seams.
 _SHUFFLES = 12
@@ -158,41 +157,6 @@ def _shuffled(design: Design, rng: random.Random) -> Design:
             varied.append(path.copy())
     designs = (replace(design, root=np.array(root)) for root in reversed(varied[-_SHUFFLES:]))
     return next((other for other in designs if other.fits()), design)
-
-
-@dataclass(frozen=True)
-class Layout:
-    """The construction, for showing. Block 0 is the root, and block k is a detour from `parents[k]`."""
-
-    tour: Tour
-    blocks: list[tuple[int, int, int, int]]  # Top, left, height, width; each comes after its parent.
-    parents: list[int]
-
-
-def tile_layout(request: Request, seed: int | None = None) -> Layout:
-    """The blocks of the tour that `tiled_tour` gives. Leave out the squares of the later blocks, and what
-    remains of the tour is a tour of the earlier ones."""
-    if request.board.size > MAX_LAYOUT_SQUARES:
-        raise LimitError(f"blocks are shown on boards of up to {MAX_LAYOUT_SQUARES:,} squares")
-    design = find_design(request, stored_table(), seed) if request.is_plain else None
-    if design is None or (tour := tiled_tour(request, seed)) is None:
-        raise no_blocks(request)
-
-    def outward(bands: Bands) -> list[tuple[int, int, int]]:
-        """Each band's start, depth, and the start of the band before it on the way from the root."""
-        after = list(range(bands.last, bands.length, bands.unit))
-        before = list(range(bands.first - bands.unit, -1, -bands.unit))
-        arms = [zip(arm, itertools.repeat(bands.unit), [bands.first, *arm]) for arm in (before, after)]
-        return [(bands.first, bands.last - bands.first, -1), *arms[0], *arms[1]]
-
-    number: dict[Square, int] = {}
-    blocks: list[tuple[int, int, int, int]] = []
-    parents = []
-    for (top, height, above), (left, width, beside) in itertools.product(*map(outward, design.grower.bands)):
-        number[top, left] = len(blocks)
-        blocks.append((top, left, height, width))
-        parents.append(number.get((top, beside) if beside >= 0 else (above, left), -1))
-    return Layout(tour, blocks, parents)
 
 
 def no_blocks(request: Request) -> InputError:

@@ -7,7 +7,7 @@ import numpy as np
 
 from knightstour.model.piece import Piece
 from knightstour.runtime.arrays import Ints
-from knightstour.solving.tiles.route import Bands, Cells, Chain, Repeat, Term
+from knightstour.solving.tiles.route import Bands, Cells, Joined, Repeat, Term
 from knightstour.solving.tiles.table import Tile
 
 Detours = dict[int, Term]  # For a place in a path, what follows that square before the path goes on.
@@ -79,7 +79,7 @@ class Grower:
         del detours[turns[0]]
         out = _with_detours(strand, detours, 0, turns[0] + 1)
         back = _with_detours(strand, detours, turns[0] + 1, len(strand))
-        return ports[0], Chain(
+        return ports[0], Joined(
             [Repeat(out, count, axis, shift), Repeat(back, count, axis, shift, backwards=True)]
         )
 
@@ -98,4 +98,4 @@ def _with_detours(path: Ints, detours: Detours, start: int, stop: int) -> Term:
     for place in sorted(place for place in detours if start <= place < stop):
         terms += [Cells(path[start : place + 1]), detours[place]]
         start = place + 1
-    return Chain([*terms, Cells(path[start:stop])] if start < stop else terms)
+    return Joined([*terms, Cells(path[start:stop])] if start < stop else terms)

@@ -39,7 +39,7 @@ class Cells:
         return places
 
 
-class Chain:
+class Joined:
     """One term after another."""
 
     def __init__(self, terms: Sequence[Term]) -> None:
@@ -50,7 +50,7 @@ class Chain:
         self.high: Ints = np.max([term.high for term in terms], axis=0)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Chain) and list(self.terms) == list(other.terms)
+        return isinstance(other, Joined) and list(self.terms) == list(other.terms)
 
     def squares_at(self, places: Ints) -> Ints:
         squares = np.empty((len(places), 2), np.int64)
@@ -103,7 +103,7 @@ class Repeat:
         return np.where(within >= 0, self._turn(copies) * self._term.size + within, -1)
 
 
-Term = Cells | Chain | Repeat
+Term = Cells | Joined | Repeat
 
 
 def _places_within(term: Term, squares: Ints) -> Ints:

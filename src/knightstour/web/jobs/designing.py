@@ -58,8 +58,7 @@ def another_job(fields: Fields) -> Json:
 
 def untangle_job(fields: Fields) -> Json:
     from knightstour.solving.best.scoring import Goal
-    from knightstour.solving.best.search import best_tour
-    from knightstour.solving.best.watching import improvements
+    from knightstour.solving.best.search import best_tour, improvements
 
     request, goal = fields.request(), Goal(fields.text("measure", "turns"))
     first = _given_tour(fields, request)

@@ -5,7 +5,7 @@ from knightstour.model.squares import Square
 from knightstour.outcome.errors import InputError, NoTour
 from knightstour.runtime.clock import Clock
 from knightstour.solving.auto import find_tour
-from knightstour.solving.viability import viable_entries
+from knightstour.solving.starts import viable_entries
 from knightstour.web.fields import Fields
 from knightstour.web.limits import MAX_SEARCH_SECONDS
 from knightstour.web.views import Json

@@ -45,8 +45,12 @@ class Run:
     work: Counter[str] = field(default_factory=Counter)
     start: int | None = None  # For Warnsdorff's rule, in place of its usual first square.
 
+    @staticmethod
+    def seeded(seed: int | None, clock: Clock) -> Run:
+        return Run(Random(int(seed or 0)), clock)
 
-class Puzzle:
+
+class Terrain:
     """`moves[square]` are the squares one move away, and `clues[step]` is the square fixed for that step."""
 
     def __init__(self, request: Request, clock: Clock) -> None:

@@ -7,12 +7,12 @@ whenever a larger cover exists.
 import numpy as np
 
 from knightstour.model.graph import Graph
+from knightstour.reduce.survey import survey
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock, report
 from knightstour.runtime.kernels import thrifty_kernel, wide
-from knightstour.solving.links import flip_to_root, linked, missing, relink, short_vertices
-from knightstour.solving.pushing import push_loose_ends
-from knightstour.solving.survey import survey
+from knightstour.solving.cover.links import flip_to_root, linked, missing, relink, short_vertices
+from knightstour.solving.cover.pushing import push_loose_ends
 
 UNSEEN, OUTER, INNER = 0, 1, 2  # An alternating path leaves an outer vertex by an unused edge.
 _SHAKES = 60

@@ -11,11 +11,11 @@ loose end meets a light one.
 import numpy as np
 
 from knightstour.model.graph import Graph
+from knightstour.reduce.survey import FAR
 from knightstour.runtime.arrays import Ints, Mask
 from knightstour.runtime.clock import Clock, report
 from knightstour.runtime.kernels import inner_kernel, kernel, prefetch, wide
-from knightstour.solving.links import linked, relink, short_vertices
-from knightstour.solving.survey import FAR
+from knightstour.solving.cover.links import linked, relink, short_vertices
 
 _LEAD = 3  # Vertices.
 

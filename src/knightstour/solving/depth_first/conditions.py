@@ -1,22 +1,18 @@
 """The rules of a request as conditions on one step of a path, for searches that go a step at a time."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.check.rules import first_half
 from knightstour.model.graph import Graph
-from knightstour.model.request import Request
 from knightstour.outcome.errors import LimitError
-from knightstour.reduce.folding import quotient, shift_is_possible
-from knightstour.reduce.symmetries import Symmetry, asked_symmetries, may_reverse, may_shift
-from knightstour.reduce.task import Task
+from knightstour.reduce.folding import symmetric_forms
+from knightstour.reduce.survey import distances
+from knightstour.reduce.task import NO_CONDITIONS, Conditions, Task
 from knightstour.runtime.arrays import Ints, Mask
 from knightstour.runtime.clock import Clock
 from knightstour.runtime.kernels import bare_kernel
-from knightstour.solving.survey import distances, survey
 
 MAX_CLUE_TABLE = 50_000_000  # Clues times squares.
 
@@ -24,28 +20,6 @@ MAX_CLUE_TABLE = 50_000_000  # Clues times squares.
 # `direction * p + offset`, counted round the tour. `row` is the symmetry's first row in `Rules.images`.
 # An echo is either for tours whose ends are a move apart (`is_loop`), or for the others.
 ECHO = np.dtype([(name, np.int64) for name in ("row", "period", "direction", "offset", "is_loop")])
-
-
-@dataclass(frozen=True)
-class Conditions:
-    """What a request asks beyond its task. A tour must have one of the `symmetries`, unless that is None."""
-
-    half: Mask | None = None
-    symmetries: list[Symmetry] | None = None
-    shifts: bool = True
-    reverses: bool = True
-    loops: bool = True  # Whether to take the symmetric tours whose ends are a move apart.
-
-
-NO_CONDITIONS = Conditions()
-
-
-def conditions_of(request: Request, clock: Clock) -> Conditions:
-    half, name = first_half(request) if request.halves else None, request.symmetry
-    symmetries = asked_symmetries(request, clock) if name else None
-    if any(symmetry.is_identity for symmetry in symmetries or ()):
-        symmetries = None
-    return Conditions(half, symmetries, may_shift(name), may_reverse(name))
 
 
 class Rules(NamedTuple):
@@ -83,13 +57,11 @@ def make_rules(task: Task, conditions: Conditions = NO_CONDITIONS) -> Rules:
     goal_place[places] = -1  # On a clue's own place, only that clue will do.
     outward = inward = np.ones(len(graph.targets), bool)
     if task.graph.one_way:
-        outward, inward = (
-            task.graph.has(graph.sources, graph.targets),
-            task.graph.has(graph.targets, graph.sources),
-        )
+        outward = task.graph.has(graph.sources, graph.targets)
+        inward = task.graph.has(graph.targets, graph.sources)
     half = np.ones(size, bool) if conditions.half is None else conditions.half
     partners = Graph.from_arcs(size, graph.required.ravel(), graph.required[:, ::-1].ravel())
-    powers = [symmetry.powers() for symmetry in conditions.symmetries or ()]
+    echoes, images = _echoes(replace(task, graph=graph), conditions)
     return Rules(
         offsets=graph.offsets,
         targets=graph.targets,
@@ -106,27 +78,23 @@ def make_rules(task: Task, conditions: Conditions = NO_CONDITIONS) -> Rules:
         partner_offsets=partners.offsets,
         partners=partners.targets,
         symmetric=conditions.symmetries is not None,
-        echoes=_echoes(task, conditions),
-        images=np.concatenate([np.zeros((0, size), np.int64), *powers]),
+        echoes=echoes,
+        images=images,
     )
 
 
-def _echoes(task: Task, conditions: Conditions) -> Ints:
-    graph, size = task.graph.undirected(), len(task.graph)
-    echoes, row = [], 0
-    for symmetry in conditions.symmetries or ():
-        folded = quotient(graph, symmetry.powers())
-        period = folded.period
-        if conditions.reverses and period == 2 and folded.pivots:
-            echoes += [] if task.closed else [(row, period, -1, size - 1, False)]
-            echoes += [(row, period, -1, offset, True) for offset in range(size)]
-        part, colour = survey(graph)
-        if conditions.shifts and not part.any() and shift_is_possible(folded, symmetry, colour):
-            laps = [lap for lap in range(1, period) if math.gcd(lap, period) == 1]
-            echoes += [(row, period, 1, lap * folded.size, True) for lap in laps]
-        row += period
-    table = np.array(echoes, ECHO)
-    return table if conditions.loops else table[table["is_loop"] == 0]
+def _echoes(task: Task, conditions: Conditions) -> tuple[Ints, Ints]:
+    """The echoes of each form, and the images that they refer to. The halves are left to `allowed`."""
+    size, echoes = len(task.graph), []
+    images: list[Ints] = []
+    for form in symmetric_forms(task, replace(conditions, half=None), Clock()):
+        if form.ends is None:
+            direction, offsets = 1, form.fold.shifts
+        else:
+            direction, offsets = -1, list(range(size)) if form.is_loop else [size - 1]
+        echoes += [(len(images), form.fold.period, direction, offset, form.is_loop) for offset in offsets]
+        images += list(form.fold.members)
+    return np.array(echoes, ECHO), np.array(images, np.int64).reshape(-1, size)
 
 
 @bare_kernel

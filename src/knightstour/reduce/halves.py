@@ -1,28 +1,20 @@
-"""Tours that fill one half of the board and then the other, as Euler's does."""
+"""A tour that fills one half of the board and then the other, as Euler's does, is a path in each half."""
 
 import itertools
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import replace
 
 import numpy as np
 
-from knightstour.check.problem import Refuted
-from knightstour.check.rules import first_half
-from knightstour.check.tours import checked_tour
 from knightstour.model.graph import MoveGraph
-from knightstour.model.request import Request
-from knightstour.model.tour import Tour
-from knightstour.outcome.errors import NoTour
-from knightstour.outcome.reason import Reason
+from knightstour.reduce.symmetries import Symmetry
 from knightstour.reduce.task import Task
-from knightstour.runtime.arrays import Ints, Mask
-from knightstour.runtime.clock import Clock
-from knightstour.solving.general import solve_task
+from knightstour.runtime.arrays import Mask
 
 Ends = tuple[int | None, int | None]  # The first and last vertex of the path in one half, where known.
 
 
-def crossings(graph: MoveGraph, half: Mask) -> list[list[int]]:
+def _crossings(graph: MoveGraph, half: Mask) -> list[list[int]]:
     """The moves out of the half, each as [from, to]."""
     sources = graph.sources
     return list(np.column_stack([sources, graph.targets])[half[sources] & ~half[graph.targets]].tolist())
@@ -38,20 +30,17 @@ def junctions(task: Task, half: Mask) -> Iterator[tuple[Ends, Ends]]:
     def may_be(vertex: int, place: int) -> bool:
         return task.clues.get(place, vertex) == vertex and place_of.get(vertex, place) == place
 
-    outward = [(a, b) for a, b in crossings(graph, half) if may_be(a, middle - 1) and may_be(b, middle)]
+    outward = [(a, b) for a, b in _crossings(graph, half) if may_be(a, middle - 1) and may_be(b, middle)]
     tips: list[Ends] = [(None, None)]
     if task.closed:
-        homeward = crossings(graph, ~half)
+        homeward = _crossings(graph, ~half)
         tips = sorted(
             (first, last) for last, first in homeward if may_be(first, 0) and may_be(last, len(half) - 1)
         )
     required = {frozenset(move) for move in graph.required.tolist() if half[move[0]] != half[move[1]]}
     for (first, last), (leave, enter) in itertools.product(tips, outward):
-        if (
-            first != leave
-            and enter != last
-            and required <= {frozenset((leave, enter)), frozenset((first, last))}
-        ):
+        bridges = {frozenset((leave, enter)), frozenset((first, last))}
+        if first != leave and enter != last and required <= bridges:
             yield (first, leave), (enter, last)
 
 
@@ -69,24 +58,12 @@ def half_task(task: Task, half: Mask, second: bool, ends: Ends) -> Task:
     )
 
 
-def halves_tour(request: Request, clock: Clock, seed: int | None) -> Tour:
-    task = Task.of(request, request.graph(clock))
-    half, rng = first_half(request), np.random.default_rng(seed or 0)
-
-    @cache
-    def path(second: bool, ends: Ends) -> Ints | None:
-        clock.check()
-        try:
-            order = solve_task(half_task(task, half, second, ends), clock, rng, explain=False)[0]
-        except Refuted:
-            return None
-        return np.flatnonzero(half ^ second)[order]
-
-    for ends, other_ends in junctions(task, half):
-        if path(False, (None, None)) is None or path(True, (None, None)) is None:
-            break
-        if (one := path(False, ends)) is not None and (two := path(True, other_ends)) is not None:
-            return checked_tour(request, task.graph.squares(np.concatenate([one, two])), "halves")
-    marked = tuple(map(tuple, request.board.squares()[half].tolist()))
-    text = f"An exhaustive search found no {request}. That half is marked."
-    raise NoTour(Reason("exhaustive", text, marked), request)
+def bridged_graphs(task: Task, half: Mask, symmetry: Symmetry) -> Iterator[MoveGraph]:
+    """For each junction that a symmetry keeps, the graph whose only moves between the halves are those."""
+    graph = task.with_played_moves()
+    within = half[graph.sources] == half[graph.targets]
+    for (first, leave), (enter, last) in junctions(task, half):
+        bridges = np.array([(leave, enter), (last, first)] if task.closed else [(leave, enter)])
+        if set(map(frozenset, symmetry.image[bridges].tolist())) == set(map(frozenset, bridges.tolist())):
+            bridged = graph.keeping(within | graph.among(bridges))
+            yield replace(bridged, required=np.concatenate([graph.required, bridges]))

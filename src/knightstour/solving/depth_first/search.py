@@ -1,6 +1,6 @@
 """The pruned depth-first search. It can be paused, obeys every rule, and lists tours in order.
 
-A branch ends by the rule in `ways.py`, or when a step breaks one of the rules in `conditions.py`.
+A branch ends by the rule in `solving/ways.py`, or when a step breaks one of the rules in `conditions.py`.
 """
 
 import itertools
@@ -10,13 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from knightstour.check.problem import EXHAUSTED, Refuted
-from knightstour.reduce.task import Task
+from knightstour.reduce.task import NO_CONDITIONS, Conditions, Task
 from knightstour.runtime.arrays import Ints, Mask
 from knightstour.runtime.clock import Clock, report
 from knightstour.runtime.kernels import bare_kernel
-from knightstour.solving.conditions import (
-    NO_CONDITIONS,
-    Conditions,
+from knightstour.solving.depth_first.conditions import (
     Rules,
     allowed,
     keeps_required,

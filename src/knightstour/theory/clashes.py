@@ -1,5 +1,6 @@
-"""Reasons that required and one-way moves give by themselves, with no search."""
+"""Reasons that clues, required moves and one-way moves give by themselves, with no search."""
 
+import itertools
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,23 +11,31 @@ from knightstour.model.squares import Square
 from knightstour.outcome.errors import NoTour
 from knightstour.outcome.reason import Reason
 from knightstour.outcome.words import counted, listed
+from knightstour.reduce.survey import distances, survey
+from knightstour.runtime.clock import Clock
 
 Partners = dict[Square, list[Square]]  # For each square, the far ends of its required moves.
 _Clash = tuple[str, list[Square]]  # A sentence, and the squares that it is about.
 _NUMBERS = {3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: "eight"}
 
 
-def refute_moves(request: Request, graph: MoveGraph) -> None:
-    """Raise NoTour if the required moves clash, or one-way moves leave a square with no way in or out."""
+def refute_clashes(request: Request, graph: MoveGraph, clock: Clock) -> None:
+    """Raise NoTour for the first clash, if there is one."""
     partners: Partners = {}
     for one, other in request.board.required:
         partners.setdefault(one, []).append(other)
         partners.setdefault(other, []).append(one)
-    for find in (_overloaded, _against_clues, _short_chains) if partners else ():
-        for text, squares in find(request, partners):
-            raise NoTour(Reason("required", text, tuple(squares)), request)
-    for text, squares in _traps(request, graph) if graph.one_way else ():
-        raise NoTour(Reason("one-way", text, tuple(squares)), request)
+    clashes = []
+    if partners:
+        finders = _overloaded, _against_clues, _short_chains
+        clashes += [("required", find(request, partners)) for find in finders]
+    if graph.one_way:
+        clashes.append(("one-way", _traps(request, graph)))
+    if len(request.board.clues) > 1 and (request.closed or request.inner_clues or len(graph) == 2):
+        clashes.append(("clues", _gaps(request, graph, clock)))
+    for kind, found in clashes:
+        for text, squares in found:
+            raise NoTour(Reason(kind, text, tuple(squares)), request)
 
 
 def _overloaded(request: Request, partners: Partners) -> Iterator[_Clash]:
@@ -91,3 +100,23 @@ def _traps(request: Request, graph: MoveGraph) -> Iterator[_Clash]:
                 "a closed tour needs one everywhere" if request.closed else f"only the {end} step needs none"
             )
             yield f"No move leads {direction} {request.board.names(stuck)}, and {but}.", stuck
+
+
+def _gaps(request: Request, graph: MoveGraph, clock: Clock) -> Iterator[_Clash]:
+    """Two clues in a row that are too far apart, or have the wrong colours."""
+    board, piece, colour = request.board, request.piece, survey(graph.undirected())[1]
+    clues = list(board.clues.items())
+    for (step, here), (later, there) in itertools.pairwise(clues + clues[:1] if request.closed else clues):
+        moves, one, other = (later - step) % board.size, graph.vertex(here), graph.vertex(there)
+        if moves == 1 and other in graph[one]:
+            continue
+        clock.check()
+        text = f"Step {step} on {board.name(here)} and step {later} on {board.name(there)} are "
+        text += f"{counted(moves, 'move')} apart in the tour, but"
+        if moves == 1:
+            yield f"{text} no move that the {piece} may make joins them.", [here, there]
+        elif moves < (needed := distances(graph, one)[other]) < board.size:
+            yield f"{text} the {piece} needs at least {needed:,}.", [here, there]
+        elif colour is not None and needed < board.size and (needed - moves) % 2:
+            text += f" the {piece} changes colour with every move, and the two squares"
+            yield f"{text} {'have one colour' if moves % 2 else 'differ in colour'}.", [here, there]

@@ -1,31 +1,27 @@
-"""A form of tour and a goal, turned into one problem: the cheapest loop through a graph.
+"""A form of tour and a goal, turned into one problem: the cheapest loop through the folded board.
 
-The graph has a vertex for each set of squares that the symmetry exchanges, and an edge for each such set of
-moves. If the tour folds into a path, two *hubs* close it: one is joined to its possible starts, the other
-to its possible stops, and they to each other. The cost of a loop is the cost of the whole unfolded tour.
+If the tour folds into a path, two hubs close it: one is joined to its possible starts, the other to its
+possible stops, and they to each other. The cost of a loop is the cost of the whole unfolded tour.
 """
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.check.problem import Problem, Refuted
 from knightstour.model.graph import Graph, MoveGraph, rows_of
-from knightstour.outcome.errors import Undecided
+from knightstour.reduce.folding import Form
+from knightstour.reduce.loops import spokes
 from knightstour.runtime.arrays import Ints, Mask
-from knightstour.runtime.clock import Clock
-from knightstour.solving.best.forms import Form
 from knightstour.solving.best.scoring import Goal, angle_counts
-from knightstour.solving.best.tables import Tables
-from knightstour.solving.hamilton import find_order
+from knightstour.solving.best.worms import Tables
 
 
 @dataclass(frozen=True, eq=False)
-class Folded:
+class Priced:
+    form: Form
     tables: Tables
-    period: int
     moves: Ints  # The board's moves, as rows of two vertices.
     edge_of: Ints  # Two rows with the edge of each move, or -1. A move to its own image has one a hub.
 
@@ -42,33 +38,27 @@ class Folded:
         """For each of the board's moves, whether one of these edges stands for it."""
         return np.asarray(np.isin(self.edge_of, edges).any(axis=0))
 
-    def cover_along(self, order: Ints, closed: bool) -> Ints | None:
-        """The edges of a tour of the board, if they make a cover of this graph by loops."""
-        steps = np.column_stack([order, np.roll(order, -1)])[: len(order) if closed else -1]
-        edges = self.edge_of[0, rows_of(steps, self.moves)]
-        return self._with_hubs(np.unique(edges[edges >= 0]))
+    def order_along(self, edges: Ints) -> tuple[Ints, bool]:
+        """The board's vertices along the tour that these edges unfold into, and whether it is a loop."""
+        moves, size = self.moves[self.uses(edges)], len(self.form.fold.graph)
+        # Each vertex holds the sum of its neighbours, so the next is that sum less the one before.
+        total = np.zeros(size, np.int64)
+        np.add.at(total, moves.ravel(), moves[:, ::-1].ravel())
+        sums, order = total.tolist(), []
+        if len(moves) == size:
+            before, here = moves[0, ::-1].tolist()
+        else:
+            before, here = 0, int(np.bincount(moves.ravel()).argmin())
+        for _ in range(size):
+            order.append(here)
+            before, here = here, sums[here] - before
+        return np.array(order), len(moves) == size
 
-    def some_cover(self, clock: Clock, rng: np.random.Generator) -> Ints | None:
-        """The edges of a cover by loops, if the quick part of the general solver finds one."""
-        ends, size = self.ends, self.tables.first_hub
-        inner = np.flatnonzero(ends[:, 1] < size)
-        inner = inner[np.argsort(~self.tables.is_required[inner], kind="stable")]
-        pairs, first = np.unique(np.sort(ends[inner], axis=1), axis=0, return_index=True)
-        plain = Graph.from_arcs(size, pairs.ravel(), pairs[:, ::-1].ravel())
-        graph = Graph(plain.offsets, plain.targets, required=pairs[self.tables.is_required[inner[first]]])
-        starts, stops = (ends[:-1][ends[:-1, 1] == hub, 0] for hub in (size, size + 1))
-        closed = size == self.size
-        tips = None if closed or len(starts) == len(stops) == size else (starts, stops)
-        try:
-            order, _ = find_order(Problem(graph, closed), clock, rng, tips, complete=False, explain=False)
-        except (Refuted, Undecided):
-            clock.check()
-            return None
-        steps = np.column_stack([order, np.roll(order, -1)])[: size if closed else -1]
-        return self._with_hubs(inner[first[rows_of(steps, pairs)]])
-
-    def _with_hubs(self, edges: Ints) -> Ints | None:
-        ends, hub = self.ends, self.tables.first_hub
+    def cover_along(self, path: Ints) -> Ints | None:
+        """The edges of a path on the board, and any to the hubs, if they make a cover by loops."""
+        ends, hub, is_required = self.ends, self.tables.first_hub, self.tables.is_required
+        edges = self.edge_of[0, rows_of(np.column_stack([path[:-1], path[1:]]), self.moves)]
+        edges = np.unique(edges[edges >= 0])
         edges = edges[ends[edges, 1] < hub]
         choices: list[Ints] = [edges]
         if hub < self.size:
@@ -78,11 +68,8 @@ class Folded:
             joins = ([(start, hub), (stop, hub + 1), (hub, hub + 1)] for start, stop in (tips, tips[::-1]))
             choices = [np.concatenate([edges, rows_of(np.array(join), ends)]) for join in joins]
         for cover in choices:
-            is_cover = (
-                cover.min(initial=0) >= 0
-                and (np.bincount(ends[cover].ravel(), minlength=self.size) == 2).all()
-            )
-            if is_cover and self.tables.is_required[cover].sum() == self.tables.is_required.sum():
+            has_two_links = (np.bincount(ends[cover].ravel(), minlength=self.size) == 2).all()
+            if cover.min(initial=0) >= 0 and has_two_links and is_required[cover].sum() == is_required.sum():
                 return cover
         return None
 
@@ -95,30 +82,30 @@ class _Edges(NamedTuple):
     vector: Ints  # The move that the arc makes from its vertex's first square, or zeros.
 
 
-def fold(graph: MoveGraph, moves: Ints, crossings: Ints, form: Form, goal: Goal) -> Folded | None:
-    """None if it is plain that no tour has this form. `crossings` holds pairs of rows of `moves`."""
-    powers, period = form.powers, len(form.powers)
-    leaders, orbit = np.unique(powers.min(axis=0), return_inverse=True)
+def price(form: Form, moves: Ints, crossings: Ints, goal: Goal, is_scaffold: bool = False) -> Priced | None:
+    """None if it is plain that no tour has this form. `crossings` holds pairs of rows of `moves`.
+
+    A scaffold's loop may unfold into several.
+    """
+    form, fold = _without_loops(form), form.fold
+    graph, powers, period, orbit, is_fixed = fold.graph, fold.members, fold.period, fold.orbit, fold.is_fixed
     images = np.array([rows_of(power[moves], moves) for power in powers])
     least = images.min(axis=0)  # -1 if an image of the move is forbidden.
-    is_fixed = np.bincount(orbit)[orbit] < period
     usable = (least >= 0) & (orbit[moves[:, 0]] != orbit[moves[:, 1]]) & ~is_fixed[moves].all(axis=1)
     chosen, numbers = np.unique(least[usable], return_inverse=True)
     edge_of = np.full((2, len(moves)), -1, np.int32)
     edge_of[0, usable] = numbers
     groups = [_move_edges(graph, moves[chosen], powers, orbit)]
-    if form.starts is not None and form.stops is not None:
-        for side, tips in enumerate((form.starts, form.stops)):
-            squares = leaders[tips]
+    if form.ends:
+        for side, tips in enumerate(form.ends):
+            squares = fold.leaders[tips]
             hinges = rows_of(np.column_stack([squares, powers[-1, squares]]), moves)
             edges = sum(len(group.source) for group in groups) + np.arange(len(squares))
             edge_of[side, hinges[hinges >= 0]] = edges[hinges >= 0]
             vectors = (graph.squares(powers[-1, squares]) - graph.squares(squares)) * (hinges >= 0)[:, None]
-            groups.append(_hub_edges(orbit[squares], len(leaders) + side, vectors))
-        groups.append(
-            _hub_edges(np.array([len(leaders)]), len(leaders) + 1, np.zeros((1, graph.number.ndim)))
-        )
-    required = rows_of(form.required, moves)
+            groups.append(_hub_edges(tips, fold.size + side, vectors))
+        groups.append(_hub_edges(np.array([fold.size]), fold.size + 1, np.zeros((1, graph.number.ndim))))
+    required = rows_of(graph.required, moves)
     if (required < 0).any() or (edge_of[:, required] < 0).all(axis=0).any():
         return None
     if not all(len(group.source) for group in groups):
@@ -138,14 +125,14 @@ def fold(graph: MoveGraph, moves: Ints, crossings: Ints, form: Form, goal: Goal)
         base_price[edges] += angle_counts(goal.measure, *ways)
         vector[edges, side] = 0
     heading, bend = _angle_tables(vector.reshape(2 * len(source), -1), goal.measure)
-    around = Graph.from_arcs(len(leaders) + 2 * has_hubs, source.ravel(), np.arange(source.size))
+    around = Graph.from_arcs(fold.size + 2 * has_hubs, source.ravel(), np.arange(source.size))
     tables = Tables(
         offsets=around.offsets.astype(np.uint32),
         arcs=around.targets.astype(np.uint32),
         target=np.append(source[:, ::-1], 0).astype(np.uint32),
         shift=(shift.ravel() % period).astype(np.uint8),
-        laps=1 if has_hubs or form.is_scaffold else period,
-        first_hub=len(leaders),
+        laps=1 if has_hubs or is_scaffold else period,
+        first_hub=fold.size,
         ends_apart=has_hubs and period == 1,
         is_required=is_required,
         heading=np.append(heading, 0).astype(np.uint16),
@@ -155,7 +142,15 @@ def fold(graph: MoveGraph, moves: Ints, crossings: Ints, form: Form, goal: Goal)
         crossed=crossed.targets.astype(np.uint32),
         crossing_cost=(goal.sign * crossing_cost).astype(np.int8),
     )
-    return Folded(tables, period, moves, edge_of)
+    return Priced(form, tables, moves, edge_of)
+
+
+def _without_loops(form: Form) -> Form:
+    """A reversed path that starts on a pivot closes there, and so has the form of a loop."""
+    if form.is_loop or form.ends is None or form.fold.period == 1:
+        return form
+    starts, middles = form.ends
+    return replace(form, ends=(np.setdiff1d(starts, [pivot.orbit for pivot in form.fold.pivots]), middles))
 
 
 def _move_edges(graph: MoveGraph, moves: Ints, powers: Ints, orbit: Ints) -> _Edges:
@@ -165,7 +160,7 @@ def _move_edges(graph: MoveGraph, moves: Ints, powers: Ints, orbit: Ints) -> _Ed
 
 
 def _hub_edges(vertices: Ints, hub: int, vectors: Ints) -> _Edges:
-    source = np.column_stack([vertices, np.full(len(vertices), hub)])
+    source = spokes(vertices, hub)
     return _Edges(source, np.zeros_like(source), np.stack([vectors, 0 * vectors], axis=1).astype(np.int64))
 
 

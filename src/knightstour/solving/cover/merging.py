@@ -10,8 +10,8 @@ from knightstour.model.graph import Graph
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock, report
 from knightstour.runtime.kernels import bare_kernel, thrifty_kernel, wide
-from knightstour.solving.links import flip_to_root, linked, relink
-from knightstour.solving.window import Window, surroundings
+from knightstour.solving.cover.links import flip_to_root, linked, relink
+from knightstour.solving.cover.window import Window, surroundings
 
 _FIRST_RADIUS = 256  # Vertices that one search for an alternating cycle may visit, at first.
 _WORTH_A_WINDOW = 20_000  # Vertices.
@@ -38,11 +38,8 @@ def merge_cover(
         if idle >= patience:
             return None
         report(f"merging loops: {loops:,} left")
-        if (
-            idle == 0
-            and len(graph) >= _WORTH_A_WINDOW
-            and _merge_nearby(graph, links, loop, sizes, clock, rng)
-        ):
+        wants_window = idle == 0 and len(graph) >= _WORTH_A_WINDOW
+        if wants_window and _merge_nearby(graph, links, loop, sizes, clock, rng):
             continue
         radius = min(_FIRST_RADIUS << min(idle // 2, 20), _FIRST_RADIUS + 2 * len(graph) // (loops - 1))
         _flip_cycles(

@@ -1,0 +1,1 @@
+"""Cover a graph with loops, and merge them into one. Where that fails, the cover shows why."""
