@@ -1,7 +1,5 @@
 """The frames of an animation: a path as it grows, or a method's events."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections import Counter

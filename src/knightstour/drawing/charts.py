@@ -1,7 +1,5 @@
 """Charts: the methods side by side, and a distribution as bars."""
 
-from __future__ import annotations
-
 import itertools
 import math
 import re

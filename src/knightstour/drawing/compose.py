@@ -1,7 +1,5 @@
 """From a figure to a scene: the ground, then links, the path, marks and text."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 

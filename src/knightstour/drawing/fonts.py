@@ -1,7 +1,5 @@
 """Text beyond the built-in type, for PNG, GIF and PDF alike: an installed font, shaped by HarfBuzz."""
 
-from __future__ import annotations
-
 import itertools
 import re
 import shutil

@@ -1,7 +1,5 @@
 """The lower part of a scene: squares, holes, grid lines, seams, heat, and the words round the board."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from decimal import Decimal

@@ -1,7 +1,5 @@
 """Where everything goes: a heading, the board (a box as its layers, in rows), and a caption."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Moves as lines: how any move is cut into pieces, and the marks of the moves that lie outside the path."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """Puzzles as the pages of a book: several to a page, numbered, with the answers at the back."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """True sizes: a picture of a given width, or in the middle of a sheet of paper."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from knightstour.drawing.scene import Inset, Scene

@@ -1,7 +1,5 @@
 """One path as marks: on the board with its dots, ends and numbers, or as a bare stroke."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Scenes as the pages of a PDF, in vectors, through ReportLab."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterable
 from functools import lru_cache

@@ -3,8 +3,6 @@
 Every command loads this module, so each way of drawing is imported only when it is used.
 """
 
-from __future__ import annotations
-
 import io
 import math
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Scenes as PNG and GIF. Pillow draws hard edges, so each scene is drawn large and then reduced."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The figures of the model's own things: a tour, a proof that there is none, a piece's moves, and puzzles."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """A scene as SVG text, in pieces."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """A figure as a labelled grid of text, which `verify` can read back."""
 
-from __future__ import annotations
-
 import math
 import unicodedata
 

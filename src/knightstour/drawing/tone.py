@@ -1,7 +1,5 @@
 """A stroke that swells where a picture is dark, as in an engraving."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 import numpy as np

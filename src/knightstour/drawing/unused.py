@@ -1,7 +1,5 @@
 """Which choices of style can have no effect on a file. Each gets a warning, and the file is still made."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterator
 from dataclasses import fields, replace

@@ -1,7 +1,5 @@
 """Text by its rough measure, which needs no font: how wide it is, and where its lines break."""
 
-from __future__ import annotations
-
 import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence

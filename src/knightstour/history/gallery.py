@@ -1,7 +1,5 @@
 """Tours from history, with their credits. The data is in gallery.toml."""
 
-from __future__ import annotations
-
 import difflib
 import re
 import tomllib

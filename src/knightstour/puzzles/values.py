@@ -1,7 +1,5 @@
 """A puzzle, a grade and a deduction, as users get them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

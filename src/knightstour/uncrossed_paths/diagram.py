@@ -4,8 +4,6 @@ The states (front.py) and the choices between them are kept as a layered diagram
 state the most moves that can follow it, and that bound keeps the second sweep (joining.py) small.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -11,8 +11,6 @@ the path as soon as it gets its move, so a need is never waived. That lets `_set
 can no longer be used, which makes many states equal.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -9,8 +9,6 @@ Only states whose bound can still reach a target are kept, so the sweep is small
 diagram's own bound.
 """
 
-from __future__ import annotations
-
 from inspect import unwrap
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What a sweep is asked: squares in order, the moves between them, and which moves exclude each other."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The order of work: a whole sweep if it fits, else ever wider rounds of narrowed sweeps and windows."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The path in hand, and its local search: rub it out inside a window, and let the sweep redraw that part."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from knightstour.model.graph import move_graph

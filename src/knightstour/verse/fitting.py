@@ -1,7 +1,5 @@
 """A tour with as many steps as a text has pieces."""
 
-from __future__ import annotations
-
 import contextlib
 import math
 

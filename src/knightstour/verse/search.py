@@ -4,8 +4,6 @@ A phrase is laid on the board first, in each way that it fits, and its moves are
 cuts off every path whose letters so far are not some words and the beginning of another.
 """
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from inspect import unwrap

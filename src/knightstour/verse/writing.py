@@ -1,7 +1,5 @@
 """Cut a text into the pieces that go on the squares, and spell them alike for matching."""
 
-from __future__ import annotations
-
 import unicodedata
 from typing import Literal, get_args
 

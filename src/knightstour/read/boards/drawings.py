@@ -17,7 +17,7 @@ from knightstour.read.hints import Hints
 from knightstour.read.tables.cells import cell_value
 from knightstour.read.tables.margins import without_labels
 from knightstour.read.tables.markup import EMPTY_HEADER, plain_lines
-from knightstour.read.tables.rectangles import Cells, Table, padded, rectangle, stackings, trimmed
+from knightstour.read.tables.rectangles import Cells, CellTable, padded, rectangle, stackings, trimmed
 from knightstour.read.tables.sheets import LAYER, Row, Sheet, read_sheet
 
 _SIGNS = re.compile(r"(?m)^ *([-_.#*012xoXOSNKE]{2,}+) *$")
@@ -27,7 +27,7 @@ _PACKED_ROW = re.compile(r"(?:[\W_0-9]++|[xoXOSNKEs](?![a-np-wyz]))+")
 _MIN_FLAT_BOARD = 9  # One line of so many cells may be a whole board, written flat.
 
 
-def read_drawing(text: str, stated: Shape | None, hints: Hints) -> tuple[Table, Legend]:
+def read_drawing(text: str, stated: Shape | None, hints: Hints) -> tuple[CellTable, Legend]:
     """`stated` is a size that the file gives, which settles what the rows leave open."""
     text = _spaced_out(text)
     sheet = read_sheet(*plain_lines(text), lambda cells: all(map(_is_cell, set(cells))))
@@ -163,7 +163,7 @@ def _within_sure_edges(sheet: Sheet, stated: Shape | None, legend: Legend) -> tu
     return sheet, cells.tolist()
 
 
-def _only_table(tables: list[Table], stated: Shape | None, has_layers: bool) -> Table:
+def _only_table(tables: list[CellTable], stated: Shape | None, has_layers: bool) -> CellTable:
     """A tie is a question."""
     for table in tables:
         if stated and len(stated) > 2 and math.prod(stated) == len(table.cells):

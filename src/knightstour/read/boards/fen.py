@@ -16,7 +16,7 @@ _RANKS = re.compile(
 
 
 @dataclass(frozen=True, eq=False)
-class Position:
+class ChessPosition:
     """`start` is the only white knight, or else the only knight. `others` marks every other piece."""
 
     start: Square | None
@@ -32,7 +32,7 @@ def _is_alone(ranks: str, text: str) -> bool:
     return text.split()[0] == ranks and "\n" not in text.strip()
 
 
-def read_fen(text: str) -> Position | None:
+def read_fen(text: str) -> ChessPosition | None:
     """None if the text holds no position."""
     for found in _RANKS.finditer(text[:20_000]):
         ranks = [re.findall("[0-9]{1,4}|.", rank) for rank in found[1].split("/")]
@@ -52,4 +52,4 @@ def read_fen(text: str) -> Position | None:
     start = tuple(knights[0].tolist()) if len(knights) == 1 else None
     if start:
         others[start] = False
-    return Position(start, others, np.isin(pieces, ["k", "K"]))
+    return ChessPosition(start, others, np.isin(pieces, ["k", "K"]))

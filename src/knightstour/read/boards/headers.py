@@ -22,7 +22,7 @@ _NUMBERS = re.compile(r"\(?[1-9]?[0-9]{1,6}(?:[ ,;\t]{1,3}[0-9]{1,7})?\)?")
 
 
 @dataclass
-class Header:
+class BoardHeader:
     shape: Shape | None = None
     binding: bool = True  # A size in a title only helps. One on a line of its own must be right.
     start: str | tuple[int, ...] | None = None
@@ -32,9 +32,9 @@ class Header:
     forbidden: list[str] = field(default_factory=list)
 
 
-def split_header(text: str) -> tuple[Header, str]:
+def split_header(text: str) -> tuple[BoardHeader, str]:
     """The header, and the text with its lines emptied."""
-    lines, header = text.split("\n"), Header()
+    lines, header = text.split("\n"), BoardHeader()
     filled = [at for at, line in enumerate(lines) if line.strip(" \t,;")]
     edges = dict.fromkeys(filled[:_MAX_HEADER_LINES] + filled[-_MAX_HEADER_LINES:])
     sides: dict[str, int] = {}
@@ -53,7 +53,7 @@ def split_header(text: str) -> tuple[Header, str]:
     return header, "\n".join(lines)
 
 
-def _take_words(line: str, header: Header, sides: dict[str, int]) -> bool:
+def _take_words(line: str, header: BoardHeader, sides: dict[str, int]) -> bool:
     if re.search("[xX×]", line) and (shape := parse_shape(line)):
         header.shape = shape
         return True
@@ -86,7 +86,7 @@ def _take_words(line: str, header: Header, sides: dict[str, int]) -> bool:
     return True
 
 
-def _bare_numbers(lines: list[str], header: Header) -> list[int]:
+def _bare_numbers(lines: list[str], header: BoardHeader) -> list[int]:
     """Which lines are a bare size (`8`, `5 6`) and start (`0 0`): one or two numbers, unlike the rows."""
     bare = [bool(_NUMBERS.fullmatch(line)) for line in lines[:3] + lines[-1:]]
     if not lines or (len(lines) > 3 and all(bare) and len(lines[0]) >= len(lines[-1])):

@@ -13,15 +13,15 @@ from knightstour.outcome.errors import InputError
 from knightstour.outcome.words import counted
 from knightstour.read.boards.drawings import read_drawing
 from knightstour.read.boards.facts import read_facts
-from knightstour.read.boards.fen import Position, read_fen
-from knightstour.read.boards.headers import Header, split_header
+from knightstour.read.boards.fen import ChessPosition, read_fen
+from knightstour.read.boards.headers import BoardHeader, split_header
 from knightstour.read.boards.legends import NAME_THE_HOLE, Legend, read_legend
 from knightstour.read.hints import Hints, shape_text
 from knightstour.read.limits import require_cells
 from knightstour.read.posed import Posed
 from knightstour.read.source import simplified
 from knightstour.read.tables.markup import plain
-from knightstour.read.tables.rectangles import Table
+from knightstour.read.tables.rectangles import CellTable
 from knightstour.runtime.arrays import Ints
 
 _QUOTED_ROW = r"""(?:"[^"\n]{2,}+"|'[^'\n]{2,}+')"""
@@ -44,7 +44,7 @@ def read_board_text(text: str, hints: Hints) -> Posed:
     return _with_header(Posed(Board(header.shape), shape_text(header.shape)), header)
 
 
-def _from_position(position: Position) -> Posed:
+def _from_position(position: ChessPosition) -> Posed:
     board = Board(
         position.others.shape, holes=position.others, clues={1: position.start} if position.start else {}
     )
@@ -54,7 +54,7 @@ def _from_position(position: Position) -> Posed:
     return Posed(board, ", ".join(said))
 
 
-def _from_table(table: Table, legend: Legend, hints: Hints) -> Posed:
+def _from_table(table: CellTable, legend: Legend, hints: Hints) -> Posed:
     hole_cells = {"", *legend.meanings} - {
         cell for cell, meaning in legend.meanings.items() if meaning not in legend.holes
     }
@@ -81,7 +81,7 @@ def _from_table(table: Table, legend: Legend, hints: Hints) -> Posed:
     return Posed(board.replace(clues=dict(zip(places.values(), squares, strict=True))), said)
 
 
-def _with_header(reading: Posed, header: Header) -> Posed:
+def _with_header(reading: Posed, header: BoardHeader) -> Posed:
     board, said = reading.board, [reading.text]
     if header.shape and header.binding and sorted(header.shape) != sorted(board.shape):
         # Blank holes at the right or the bottom leave no trace in the rows.
@@ -126,4 +126,4 @@ def read_board_array(array: np.ndarray[Any, Any], hints: Hints) -> Posed:
         raise InputError("the board's array must hold whole numbers, of at most 15 digits")
     numbers: Ints = array.astype(np.int64).clip(min=-1)
     cells = list(map(str, numbers.ravel().tolist()))
-    return _from_table(Table(array.shape, cells), read_legend(cells, hints, is_delimited=False), hints)
+    return _from_table(CellTable(array.shape, cells), read_legend(cells, hints, is_delimited=False), hints)

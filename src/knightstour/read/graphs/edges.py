@@ -30,7 +30,7 @@ _SAMPLED_LINES = 20
 _LONGEST_EDGE = 2_000  # Characters.
 
 
-class _Row(NamedTuple):
+class _EdgeLine(NamedTuple):
     number: int
     line: str
     cells: list[str]
@@ -86,11 +86,11 @@ def read_edges(text: str, kind: str | None = None) -> Draft:
     return draft
 
 
-def _row(number: int, line: str, separator: str) -> _Row:
+def _row(number: int, line: str, separator: str) -> _EdgeLine:
     if len(line) > _LONGEST_EDGE:
-        return _Row(number, line, [], False)
+        return _EdgeLine(number, line, [], False)
     if separator == " " and _TWO_WORDS.fullmatch(line):  # Most lines of most long files.
-        return _Row(number, line, line.split(), False)
+        return _EdgeLine(number, line, line.split(), False)
     bare = _DATA.sub("", line).rstrip(" \t,;|")
     one_way = any(link in (">", "->", "→") for link in _LINK.findall(bare)) and separator == " "
     if separator == " ":
@@ -104,7 +104,7 @@ def _row(number: int, line: str, separator: str) -> _Row:
         cells = [f'"{cell}"' if f'"{cell}"' in bare and "," in cell else cell for cell in cells[:2]] + cells[
             2:
         ]
-    return _Row(number, line, [*map(_whole, cells[:2]), *cells[2:]], one_way)
+    return _EdgeLine(number, line, [*map(_whole, cells[:2]), *cells[2:]], one_way)
 
 
 def _whole(name: str) -> str:
@@ -112,10 +112,10 @@ def _whole(name: str) -> str:
     return f"{float(name):.0f}" if _FLOAT.fullmatch(name) and float(name).is_integer() else name
 
 
-def _table(lines: list[tuple[int, str]]) -> list[_Row]:
+def _table(lines: list[tuple[int, str]]) -> list[_EdgeLine]:
     """The rows, split in the way that makes most of them edges, with the two names first."""
 
-    def split(some: list[tuple[int, str]], separator: str) -> list[_Row]:
+    def split(some: list[tuple[int, str]], separator: str) -> list[_EdgeLine]:
         return _named_columns(_without_margin([_row(*line, separator) for line in some]))
 
     sample = lines[:_SAMPLED_LINES]
@@ -125,7 +125,7 @@ def _table(lines: list[tuple[int, str]]) -> list[_Row]:
     return split(lines, max(_SEPARATORS, key=fits.__getitem__))
 
 
-def _without_margin(rows: list[_Row]) -> list[_Row]:
+def _without_margin(rows: list[_EdgeLine]) -> list[_EdgeLine]:
     """A spreadsheet's empty first columns. A title may stand in them."""
     if not any(row.cells[:1] == [""] for row in rows[:_SAMPLED_LINES]):
         return rows
@@ -134,7 +134,7 @@ def _without_margin(rows: list[_Row]) -> list[_Row]:
     return [row._replace(cells=row.cells[margin:]) for row in rows] if margin else rows
 
 
-def _named_columns(rows: list[_Row]) -> list[_Row]:
+def _named_columns(rows: list[_EdgeLine]) -> list[_EdgeLine]:
     """Under a header such as `Id,Source,Target,Type`, only the ends of each edge and its direction count."""
     header = next((row for row in rows[:_SAMPLED_LINES] if len(row.cells) > 2 and _is_header(row)), None)
     if header is None:
@@ -142,21 +142,23 @@ def _named_columns(rows: list[_Row]) -> list[_Row]:
     titles = [cell.strip('"') for cell in header.cells]
     ends = [next(at for at, cell in enumerate(titles) if end.fullmatch(cell)) for end in (_TAIL, _HEAD)]
 
-    def picked(row: _Row) -> _Row:
+    def picked(row: _EdgeLine) -> _EdgeLine:
         if row.number < header.number:
             return row
         cells = [row.cells[at] for at in ends] if max(ends) < len(row.cells) <= len(header.cells) else []
         is_short = len(row.cells) < len(header.cells) and not re.search("[\t,;|]", row.line)
-        return _Row(row.number, row.line, [] if is_short else cells, row.one_way or "Directed" in row.cells)
+        return _EdgeLine(
+            row.number, row.line, [] if is_short else cells, row.one_way or "Directed" in row.cells
+        )
 
     return list(map(picked, rows))
 
 
-def _is_header(row: _Row) -> bool:
+def _is_header(row: _EdgeLine) -> bool:
     return all(any(end.fullmatch(cell.strip('"')) for cell in row.cells) for end in (_TAIL, _HEAD))
 
 
-def _without_heading(rows: list[_Row]) -> list[_Row]:
+def _without_heading(rows: list[_EdgeLine]) -> list[_EdgeLine]:
     """Titles and a header go, and then a line of counts."""
     body = [row for row in rows[:_SAMPLED_LINES] if row.is_edge] + rows[_SAMPLED_LINES:]
     uses = Counter(name for row in body for name in row.names)
@@ -168,7 +170,7 @@ def _without_heading(rows: list[_Row]) -> list[_Row]:
     return rest if rest and _is_counts(first, rest) else [first, *rest]
 
 
-def _is_title(row: _Row, uses: Counter[str], numbered: bool) -> bool:
+def _is_title(row: _EdgeLine, uses: Counter[str], numbered: bool) -> bool:
     """Words that name no vertex. A damaged edge still shows one of its ends."""
     if row.is_edge:
         is_wordy = numbered and all(re.match(r"[^\W\d]", name) for name in row.names)
@@ -181,7 +183,7 @@ def _is_title(row: _Row, uses: Counter[str], numbered: bool) -> bool:
     return not any(word in uses for word in words if not word.isdecimal())
 
 
-def _is_counts(first: _Row, rest: list[_Row]) -> bool:
+def _is_counts(first: _EdgeLine, rest: list[_EdgeLine]) -> bool:
     """Whether the line gives the number of vertices, and perhaps of edges, of those that follow."""
     if len(first.cells) not in (1, 2) or not all(re.fullmatch("[0-9]{1,9}", cell) for cell in first.cells):
         return False
@@ -201,7 +203,7 @@ def _is_counts(first: _Row, rest: list[_Row]) -> bool:
     raise first.refusal("may be an edge (then move it down) or the counts (then put # before it)")
 
 
-def _refuse_strays(edges: list[_Row]) -> None:
+def _refuse_strays(edges: list[_EdgeLine]) -> None:
     """Likely slips: the one name of another form, one spelt two ways, and an outer line that touches none."""
     uses = Counter(name for row in edges for name in row.names)
     forms = {name: re.sub("[0-9]+", "9", name) for name in uses}

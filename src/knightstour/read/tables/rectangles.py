@@ -20,7 +20,7 @@ Cells = list[list[str]]
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class CellTable:
     """Cells in reading order, with "" for a blank one."""
 
     shape: Shape
@@ -97,19 +97,19 @@ def trimmed(cells: Cells) -> Cells:
     return [row[used[0] : used[-1] + 1] for row in cells]
 
 
-def stackings(cells: Cells, sheet: Sheet, lines_may_be_rows: bool = True) -> Iterator[Table]:
+def stackings(cells: Cells, sheet: Sheet, lines_may_be_rows: bool = True) -> Iterator[CellTable]:
     """Empty lines may part the layers of a box, mean nothing, or be rows of blanks."""
     gaps, width = sheet.gaps(), len(cells[0])
     flat = list(itertools.chain.from_iterable(cells))
     least = min(gaps[1:], default=0)  # Rows may all be double-spaced.
     if max(gaps) > least and (sides := _box_sides(gaps)):
-        yield Table((*sides, width), flat, sheet.notes)
+        yield CellTable((*sides, width), flat, sheet.notes)
     if max(gaps) > least and lines_may_be_rows and "" in flat:
         extra = [max(0, gap - least) for gap in gaps]
         require_cells(shape := (len(cells) + sum(extra), width))
         spread = ([""] * width * more + row for row, more in zip(cells, extra, strict=True))
-        yield Table(shape, list(itertools.chain.from_iterable(spread)), sheet.notes)
-    yield Table((len(cells), width), flat, sheet.notes)
+        yield CellTable(shape, list(itertools.chain.from_iterable(spread)), sheet.notes)
+    yield CellTable((len(cells), width), flat, sheet.notes)
 
 
 def _box_sides(gaps: list[int]) -> Shape | None:

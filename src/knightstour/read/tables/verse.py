@@ -9,7 +9,15 @@ from dataclasses import replace
 
 from knightstour.outcome.errors import InputError, LimitError
 from knightstour.read.tables.markup import without_ranks
-from knightstour.read.tables.rectangles import Cells, Table, aligned, padded, rectangle, stackings, trimmed
+from knightstour.read.tables.rectangles import (
+    Cells,
+    CellTable,
+    aligned,
+    padded,
+    rectangle,
+    stackings,
+    trimmed,
+)
 from knightstour.read.tables.sheets import Sheet, read_sheet, split_cells
 from knightstour.verse.writing import letters
 
@@ -22,7 +30,7 @@ _FORMULA_GUARD = re.compile(
 )  # Keeps a spreadsheet from running a cell. It is no part of the text.
 
 
-def read_text_grid(text: str) -> Table:
+def read_text_grid(text: str) -> CellTable:
     """The cells, with "" on the holes: blank space, or a mark such as `#` or `.`."""
     if len(text) > MAX_TEXT_CHARACTERS:
         raise LimitError(f"the grid of text is past the limit of {MAX_TEXT_CHARACTERS:,} characters")
@@ -39,7 +47,7 @@ def read_text_grid(text: str) -> Table:
     if len(table.cells) > MAX_TEXT_CELLS:
         raise LimitError(f"the grid of text is past the limit of {MAX_TEXT_CELLS:,} cells")
     cells = ["" if _HOLE.fullmatch(cell) else _FORMULA_GUARD.sub("", cell) for cell in table.cells]
-    return Table(table.shape, cells, tuple(skipped))
+    return CellTable(table.shape, cells, tuple(skipped))
 
 
 def _delimiter(lines: list[str]) -> str | None:

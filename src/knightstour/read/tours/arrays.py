@@ -20,7 +20,7 @@ from knightstour.read.saved.tours import read_npy
 from knightstour.read.tours.choosing import choose, score
 from knightstour.read.tours.coordinates import coordinate_reading
 from knightstour.read.tours.lists import Numbers, number_readings
-from knightstour.read.tours.numberings import Grid, numberings
+from knightstour.read.tours.numberings import NumberGrid, numberings
 from knightstour.read.tours.orders import Order
 from knightstour.runtime.arrays import Ints
 from knightstour.write.writers import NPY_HOLES_TAG
@@ -55,7 +55,7 @@ def read_array(array: np.ndarray[Any, Any], hints: Hints) -> Reading:
     if numbers.ndim == 1 or not hints.allows("grid", "pairs", "xy"):
         return choose([as_list], hints)
     marks = {mark: mask for mark, mask in (("nan", blank), ("-1", (numbers < 0) & ~blank)) if mask.any()}
-    readers = [partial(_as_grid, Grid(numbers.clip(min=-1), marks)), partial(_as_path, numbers)]
+    readers = [partial(_as_grid, NumberGrid(numbers.clip(min=-1), marks)), partial(_as_path, numbers)]
     reading = choose(readers if _is_full_grid(numbers) else readers[::-1], hints, is_vouched=True)
     if score(reading, hints).share < 0.5 and hints.layout is None and numbers.size <= _MAX_RIVAL_NUMBERS:
         with suppress(InputError):  # Moves or successors, perhaps. That is a guess, so it is only offered.
@@ -69,7 +69,7 @@ def _is_full_grid(numbers: Ints) -> bool:
     return numbers.size > 2 and np.array_equal(np.sort(numbers, axis=None), steps)
 
 
-def _as_grid(grid: Grid, hints: Hints) -> Iterator[Reading]:
+def _as_grid(grid: NumberGrid, hints: Hints) -> Iterator[Reading]:
     is_pairs = grid.values.shape[1:] == (2,) and not (hints.board and hints.board.shape == grid.values.shape)
     if hints.layout == "grid" or (not hints.layout and (not is_pairs or _is_full_grid(grid.values))):
         require_cells(grid.values.shape)

@@ -12,7 +12,7 @@ import numpy as np
 
 from knightstour.model.squares import HEBREW_FILES, Shape, file_index
 from knightstour.outcome.errors import InputError, quoted
-from knightstour.read.boards.fen import Position, read_fen
+from knightstour.read.boards.fen import ChessPosition, read_fen
 from knightstour.read.hints import Hints, Reading
 from knightstour.read.tours.captions import skipped_note, split_captions
 from knightstour.read.tours.orders import orders, with_named_ends
@@ -36,7 +36,7 @@ _TAGGED_REMARK = re.compile(rf"(?m){_REMARK.pattern}|;.*|^%.*")
 class _Game:
     moves: str
     tagged: bool
-    position: Position | None
+    position: ChessPosition | None
 
 
 def algebraic_readings(text: str, hints: Hints) -> Iterator[Reading]:
@@ -107,7 +107,7 @@ def _has_split_squares(text: str) -> bool:
     return many and 2 * len(files) + 4 >= len(re.findall("[0-9]+", text))
 
 
-def _from_position(position: Position, hints: Hints) -> tuple[Ints, Hints]:
+def _from_position(position: ChessPosition, hints: Hints) -> tuple[Ints, Hints]:
     """The rank and file of the knight, and the hints with the position as their board."""
     if position.start is None:
         raise InputError("the FEN tag must have one knight, on the first square of the tour")

@@ -32,7 +32,7 @@ class Belief(IntEnum):
     SURE = 3  # Most moves are legal.
 
 
-class Score(NamedTuple):
+class Merit(NamedTuple):
     """The higher, the better, field by field."""
 
     belief: Belief
@@ -43,7 +43,7 @@ class Score(NamedTuple):
     fills_board: bool
 
 
-class Moves(NamedTuple):
+class MoveCount(NamedTuple):
     made: int
     legal: int
     right: int  # Legal, to the next step, and to a square not yet visited.
@@ -55,7 +55,7 @@ class Moves(NamedTuple):
 
 def choose(readers: Sequence[Reader], hints: Hints, is_vouched: bool = False) -> Reading:
     """The reading with the best score, or the first of equals. If it `is_vouched`, any score will do."""
-    scored: list[tuple[Score, Reading]] = []
+    scored: list[tuple[Merit, Reading]] = []
     problems: list[InputError] = []
     for asked in [hints, replace(hints, board=None)] if hints.board else [hints]:
         for reader in readers:
@@ -82,7 +82,7 @@ def _offered(reader: Reader, hints: Hints, problems: list[InputError]) -> Iterat
         problems.append(error)
 
 
-def _is_plain_to_see(points: Score, reading: Reading) -> bool:
+def _is_plain_to_see(points: Merit, reading: Reading) -> bool:
     """Whether other readers need not be asked. Two columns, or a few numbers, may as well be a list."""
     is_wide = reading.attempt.board.shape[-1] > 2
     is_long = points.right > _CHANCE or _is_puzzle(reading.attempt)
@@ -90,29 +90,29 @@ def _is_plain_to_see(points: Score, reading: Reading) -> bool:
     return points.belief == Belief.SURE and points.evident and (is_chess or (is_wide and is_long))
 
 
-def score(reading: Reading, hints: Hints) -> Score:
+def score(reading: Reading, hints: Hints) -> Merit:
     moves = count_moves(reading.attempt, hints.piece or KNIGHT)
     steps = reading.attempt.steps
     counts_up = np.array_equal(steps, np.arange(1, len(steps) + 1))
     belief = _belief(reading, moves, hints)
-    return Score(belief, moves.share, reading.evident, moves.right, counts_up, reading.fills_board)
+    return Merit(belief, moves.share, reading.evident, moves.right, counts_up, reading.fills_board)
 
 
-def count_moves(attempt: Attempt, piece: Piece) -> Moves:
+def count_moves(attempt: Attempt, piece: Piece) -> MoveCount:
     """Of the first moves only, as a wrong reading shows at once. Steps missing at the start are wrong."""
     board, squares, steps = attempt.board, attempt.squares[:_SAMPLED_STEPS], attempt.steps
     inside = np.asarray(((squares >= 0) & (squares < board.shape)).all(axis=1))
     if len(squares) == 1 and not inside[0]:
-        return Moves(1, 0, 0)
+        return MoveCount(1, 0, 0)
     moves = np.flatnonzero(inside[:-1] & inside[1:])
     legal = moves[legal_moves(board, piece, squares[moves], squares[moves + 1])]
     cells = np.ravel_multi_index(tuple(squares.T), board.shape, mode="clip")
     is_new = np.isin(legal + 1, np.unique(cells, return_index=True)[1])
     right = is_new & (steps[legal + 1] == steps[legal] + 1)
-    return Moves(len(squares) - 1 + min(int(steps[0]) - 1, len(squares)), len(legal), int(right.sum()))
+    return MoveCount(len(squares) - 1 + min(int(steps[0]) - 1, len(squares)), len(legal), int(right.sum()))
 
 
-def _belief(reading: Reading, moves: Moves, hints: Hints) -> Belief:
+def _belief(reading: Reading, moves: MoveCount, hints: Hints) -> Belief:
     board, illegal = reading.attempt.board, moves.made - moves.legal
     is_asked = hints.board is not None and _is_on_board(reading, hints)
     if reading.evident:

@@ -15,9 +15,17 @@ from knightstour.read.hints import Hints, Reading
 from knightstour.read.tables.cells import cell_value
 from knightstour.read.tables.margins import trimmings
 from knightstour.read.tables.markup import EMPTY_HEADER, plain_lines
-from knightstour.read.tables.rectangles import Cells, Table, aligned, padded, rectangle, stackings, trimmed
+from knightstour.read.tables.rectangles import (
+    Cells,
+    CellTable,
+    aligned,
+    padded,
+    rectangle,
+    stackings,
+    trimmed,
+)
 from knightstour.read.tables.sheets import Sheet, read_sheet
-from knightstour.read.tours.numberings import VARIED, Grid, numberings
+from knightstour.read.tours.numberings import VARIED, NumberGrid, numberings
 from knightstour.runtime.arrays import Mask
 
 _SAMPLED_NUMBERS = 3_000
@@ -60,9 +68,9 @@ def _is_small(sheet: Sheet) -> bool:
     return sum(len(row.cells) for row in sheet.rows) <= _MAX_SMALL_CELLS
 
 
-def _grids(sheet: Sheet, hints: Hints) -> Iterator[Grid]:
+def _grids(sheet: Sheet, hints: Hints) -> Iterator[NumberGrid]:
     for table in _tables(sheet, hints) if sheet.rows else ():
-        grid = Grid.from_table(table)
+        grid = NumberGrid.from_table(table)
         is_outlined = list(grid.marks) == [""] and not sheet.delimiter and _is_figure(grid.marks[""])
         is_one_line = min(table.shape) == 1 and not grid.marks
         # A rook tours any one line of numbers, so they would hide every fault of a list.
@@ -70,7 +78,7 @@ def _grids(sheet: Sheet, hints: Hints) -> Iterator[Grid]:
             yield replace(grid, hole_marks=("",)) if is_outlined else grid
 
 
-def _tables(sheet: Sheet, hints: Hints) -> Iterator[Table]:
+def _tables(sheet: Sheet, hints: Hints) -> Iterator[CellTable]:
     """A given board settles how the rows are stacked into layers, and whether empty margins belong to it."""
     whole = sheet.with_blank_rows()
     with_edges = stackings(padded([row.cells for row in whole.rows]), whole)
@@ -105,17 +113,17 @@ def _without_loose_signs(rows: Cells) -> Cells | None:
     return numbered if is_even and decorated <= min(2, len(rows) - 1) else None
 
 
-def _is_evident(grid: Grid) -> bool:
+def _is_evident(grid: NumberGrid) -> bool:
     """One line of numbers does not look like a grid, unless it counts up."""
     return min(grid.values.shape) > 1 or bool(grid.marks) or _counts_up(grid)
 
 
-def _counts_up(line: Grid) -> bool:
+def _counts_up(line: NumberGrid) -> bool:
     steps = line.values.ravel()
     return bool((steps.min() == 1 or len(steps) > 2) and (abs(np.diff(steps)) == 1).all())
 
 
-def _may_be_list(line: Grid, hints: Hints) -> bool:
+def _may_be_list(line: NumberGrid, hints: Hints) -> bool:
     size = line.values.size
     fills_a_rectangle = any(size % side == 0 for side in range(2, math.isqrt(size) + 1))
     return fills_a_rectangle and not (_counts_up(line) or hints.layout or hints.board)

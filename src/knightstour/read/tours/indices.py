@@ -14,7 +14,7 @@ from knightstour.model.piece import KNIGHT
 from knightstour.model.squares import Shape
 from knightstour.read.hints import Hints, Reading
 from knightstour.read.limits import MAX_CELLS
-from knightstour.read.tours.numberings import Grid, numberings
+from knightstour.read.tours.numberings import NumberGrid, numberings
 from knightstour.read.tours.orders import Order, chained, orders
 from knightstour.read.tours.paths import path_reading
 from knightstour.runtime.arrays import Ints
@@ -62,7 +62,7 @@ def _flat_grid(numbers: Ints, stated: Shape | None, hints: Hints) -> Iterator[Re
     cells = cells[numbers[cells] > 0]
     fits = stated and math.prod(stated) == len(numbers)
     if shape := stated if fits else _best_shape(cells[:-1], cells[1:], [len(numbers)], hints):
-        for reading in numberings(Grid.from_array(numbers.reshape(shape), ("written flat",)), hints):
+        for reading in numberings(NumberGrid.from_array(numbers.reshape(shape), ("written flat",)), hints):
             yield replace(reading, evident=False)
 
 

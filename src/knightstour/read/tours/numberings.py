@@ -18,7 +18,7 @@ from knightstour.outcome.errors import InputError, quoted
 from knightstour.read.hints import Hints, Reading, shape_text
 from knightstour.read.tables import cells
 from knightstour.read.tables.cells import cell_value, mark_text
-from knightstour.read.tables.rectangles import Table
+from knightstour.read.tables.rectangles import CellTable
 from knightstour.read.tours.choosing import count_moves
 from knightstour.read.tours.hundreds import with_hundreds
 from knightstour.runtime.arrays import Ints, Mask
@@ -32,7 +32,7 @@ _GAP = re.compile(r"[-._?·0]*|-[0-9]+|" + "|".join(cells.NULL_WORDS))
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class NumberGrid:
     """`values` holds the numbers as written, and -1 wherever one of the `marks` stands."""
 
     values: Ints
@@ -41,7 +41,7 @@ class Grid:
     hole_marks: tuple[str, ...] = ()  # Marks that are holes in this file, though not in all.
 
     @staticmethod
-    def from_table(table: Table) -> Grid:
+    def from_table(table: CellTable) -> NumberGrid:
         marks: dict[str, int] = {}
         codes: dict[str, int] = {}
         for cell in dict.fromkeys(itertools.filterfalse(_PLAIN_NUMBER.fullmatch, table.cells)):
@@ -56,11 +56,13 @@ class Grid:
                 raise InputError(f"cannot read {quoted(cell)}, on {name}, as a step number or a hole")
         numbers = map(int, map(codes.get, table.cells, table.cells) if codes else table.cells)
         values = np.fromiter(numbers, np.int64, len(table.cells)).reshape(table.shape)
-        return Grid(values.clip(min=-1), {mark: values == code for mark, code in marks.items()}, table.notes)
+        return NumberGrid(
+            values.clip(min=-1), {mark: values == code for mark, code in marks.items()}, table.notes
+        )
 
     @staticmethod
-    def from_array(numbers: Ints, notes: tuple[str, ...] = ()) -> Grid:
-        return Grid(numbers.clip(min=-1), {"-1": numbers < 0} if numbers.min() < 0 else {}, notes)
+    def from_array(numbers: Ints, notes: tuple[str, ...] = ()) -> NumberGrid:
+        return NumberGrid(numbers.clip(min=-1), {"-1": numbers < 0} if numbers.min() < 0 else {}, notes)
 
     @property
     def is_varied(self) -> bool:
@@ -73,7 +75,7 @@ def _is_mark(text: str) -> bool:
     return not text.isalpha() or text.lower() in cells.KNOWN_WORDS or set(text.lower()) <= set("xoh")
 
 
-def numberings(grid: Grid, hints: Hints) -> Iterator[Reading]:
+def numberings(grid: NumberGrid, hints: Hints) -> Iterator[Reading]:
     """The grid as it is written, and then with the hundreds that it may have left out."""
     grid = _with_named_steps(_on_given_board(grid, hints), hints)
     has_steps = (grid.values > 0).any() or (grid.values == 0).sum() == 1
@@ -83,7 +85,7 @@ def numberings(grid: Grid, hints: Hints) -> Iterator[Reading]:
         yield _with_rivals(replace(grid, values=steps, notes=("written modulo 100", *grid.notes)), hints)
 
 
-def _with_rivals(grid: Grid, hints: Hints) -> Reading:
+def _with_rivals(grid: NumberGrid, hints: Hints) -> Reading:
     """The likeliest meaning of the grid's zeros and marks, with the others as its rivals."""
     first = _first_number(grid, hints) if hints.count_from is None else hints.count_from
     reading = _read(grid, hints, first)
@@ -101,7 +103,7 @@ def _with_rivals(grid: Grid, hints: Hints) -> Reading:
     return replace(reading, rivals=tuple(rivals))
 
 
-def _on_given_board(grid: Grid, hints: Hints) -> Grid:
+def _on_given_board(grid: NumberGrid, hints: Hints) -> NumberGrid:
     """A 0 on a hole of the board is no step, and blank rows and columns at the edges may be lost."""
     if hints.board is None or hints.board.holes is None:
         return grid
@@ -115,7 +117,7 @@ def _on_given_board(grid: Grid, hints: Hints) -> Grid:
     return replace(grid, values=np.where((grid.values == 0) & board.holes, -1, grid.values))
 
 
-def _with_named_steps(grid: Grid, hints: Hints) -> Grid:
+def _with_named_steps(grid: NumberGrid, hints: Hints) -> NumberGrid:
     """Give numbers to cells such as `S`, `end` and a knight's sign."""
     values, marks, notes = grid.values.copy(), dict(grid.marks), list(grid.notes)
     for mark, mask in grid.marks.items():
@@ -142,7 +144,7 @@ def _joined(one: Mask, other: Mask, hints: Hints) -> bool:
     return any(is_move(board, piece, tuple(origin), tuple(goal)) for origin in origins for goal in goals)
 
 
-def _first_number(grid: Grid, hints: Hints) -> int:
+def _first_number(grid: NumberGrid, hints: Hints) -> int:
     """A lone 0 is a step if it leads to 1. Else zeros are steps only in a faulty grid whose top step fits."""
     zeros, numbered = int((grid.values == 0).sum()), int((grid.values >= 0).sum())
     if not zeros or (hints.hole is not None and hints.calls_hole("0")):
@@ -156,12 +158,12 @@ def _first_number(grid: Grid, hints: Hints) -> int:
     )
 
 
-def _marks(grid: Grid, first: int) -> dict[str, Mask]:
+def _marks(grid: NumberGrid, first: int) -> dict[str, Mask]:
     zeros = grid.values == 0
     return grid.marks | ({"0": zeros} if first == 1 and zeros.any() else {})
 
 
-def _read(grid: Grid, hints: Hints, first: int) -> Reading:
+def _read(grid: NumberGrid, hints: Hints, first: int) -> Reading:
     values, shape, marks = grid.values.ravel(), grid.values.shape, _marks(grid, first)
     visited = np.flatnonzero(values >= first)
     if not len(visited):
@@ -181,7 +183,7 @@ def _read(grid: Grid, hints: Hints, first: int) -> Reading:
     return Reading(attempt, (*said, *grid.notes), evident=True)
 
 
-def _is_hole(mark: str, grid: Grid, hints: Hints) -> bool:
+def _is_hole(mark: str, grid: NumberGrid, hints: Hints) -> bool:
     """A gap that could be either is unvisited: a checker must not pass a stuck path by guessing."""
     if hints.hole is not None:
         return hints.calls_hole(mark)
