@@ -13,10 +13,7 @@ import numpy as np
 from PIL import Image
 
 import knightstour as kt
-from knightstour.api.classic import animate
-from knightstour.api.inputs import make_request
 from knightstour.api.output import render
-from knightstour.api.solving import Search
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 NIGHT, IVORY = "#0e1626", "#f6e7c1"
@@ -32,7 +29,7 @@ def refusal(board, **options):
 
 
 def animation(file, board, method, closed=False, pixels=420, **options):
-    animate(make_request(board, closed=closed), Search(method, **options)).save(file, pixels=pixels)
+    kt.save(kt.watch(board, method, closed=closed, **options), file, pixels=pixels)
 
 
 def artwork(file, tours, pixels, shades, **style):

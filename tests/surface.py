@@ -17,6 +17,7 @@ from pathlib import Path
 import typer
 
 import knightstour as kt
+from knightstour.api.styles import make_style
 from knightstour.cli.main import COMMANDS, build_app, run
 
 PINNED = Path(__file__).parent / "data/public-api.json"
@@ -43,6 +44,9 @@ CALLS = [
     lambda: kt.estimate("2x2"),
     lambda: kt.forecast("2x2"),
     lambda: kt.bounds("3x4"),
+    lambda: kt.starts("3x4"),
+    lambda: kt.graph("3x4"),
+    lambda: kt.watch("3x4"),
     lambda: kt.compare("5x5", trials=1),
     lambda: list(kt.watch("3x4", method="backtracking")),
     lambda: list(kt.watch("5x5", method="warnsdorff")),
@@ -157,7 +161,10 @@ def add_members(surface, thing, seen):
         return
     name = "Board" if isinstance(thing, kt.Board) else type(thing).__name__
     inherited = {
-        member for base in (tuple, str, Exception) if isinstance(thing, base) for member in dir(base)
+        member
+        for base in (tuple, list, dict, str, Exception)
+        if isinstance(thing, base)
+        for member in dir(base)
     }
     surface["result types"].add(name)
     for member in {member for member in dir(thing) if not member.startswith("_")} - inherited:
@@ -181,8 +188,6 @@ def json_fields(value, prefix=""):
 
 
 def add_library(surface):
-    from knightstour.api.output import make_style
-
     surface["names"] |= set(kt.__all__)
     for name in kt.__all__:
         thing = getattr(kt, name)

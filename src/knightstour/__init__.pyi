@@ -1,7 +1,7 @@
 # The public names. Each loads on first use, so that a command pays only for the modules that it needs.
 from .api.certificates import CertificateVerdict as CertificateVerdict
 from .api.checking import verify as verify
-from .api.classic import Comparison as Comparison, compare as compare, watch as watch
+from .api.comparing import Comparison as Comparison, compare as compare
 from .api.counting import (
     bounds as bounds,
     count as count,
@@ -12,14 +12,14 @@ from .api.counting import (
 from .api.counts import Count as Count, EstimatedDistribution as EstimatedDistribution
 from .api.drawables import draw as draw
 from .api.gallery import gallery as gallery
-from .api.graphs import graph as graph
+from .api.graphs import Graph as Graph, graph as graph
 from .api.inputs import read_board as read_board
 from .api.listing import tours as tours
 from .api.magic import MagicTours as MagicTours, magic as magic
 from .api.marking import Mark as Mark, Marks as Marks
 from .api.output import Picture as Picture, save as save
-from .api.puzzles import grade_puzzle as grade_puzzle, make_puzzles as make_puzzles
-from .api.solving import Place as Place, locate as locate, solve as solve, starts as starts
+from .api.puzzles import Puzzles as Puzzles, grade_puzzle as grade_puzzle, make_puzzles as make_puzzles
+from .api.solving import Place as Place, Starts as Starts, locate as locate, solve as solve, starts as starts
 from .api.uncrossed import UncrossedPath as UncrossedPath, uncrossed as uncrossed
 from .api.verdict import Alternative as Alternative, Verdict as Verdict
 from .api.verse import (
@@ -28,6 +28,7 @@ from .api.verse import (
     read_verse as read_verse,
     write_verse as write_verse,
 )
+from .api.watching import MethodRun as MethodRun, watch as watch
 from .check.faults import Fault as Fault
 from .check.measures import LineSums as LineSums
 from .counting.estimate import Estimate as Estimate

@@ -9,10 +9,10 @@ import brute
 import layouts
 import numpy as np
 import pytest
+from texts import board_from_text, verify_text
 
 import knightstour as kt
-from knightstour.api.checking import played_squares, verify_text
-from knightstour.api.inputs import board_from_text
+from knightstour.api.inputs import played_squares
 
 MISREAD = Path(__file__).parents[1] / "data" / "misread"
 LOOP = [tuple(square) for square in kt.solve("5x6", closed=True).path().tolist()]

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from texts import board_from_text, verify_text
 
 import knightstour as kt
-from knightstour.api.checking import verify_text
-from knightstour.api.inputs import board_from_text, pose
+from knightstour.api.inputs import pose
 
 SAMPLES = Path(__file__).parents[1] / "data" / "samples"
 INDEX = list(csv.DictReader((SAMPLES / "INDEX.tsv").read_text("utf-8").splitlines(), delimiter="\t"))

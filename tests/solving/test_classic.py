@@ -14,9 +14,8 @@ import pytest
 from PIL import Image
 
 import knightstour as kt
-from knightstour.api import classic, solving
+from knightstour.api import solving, watching
 from knightstour.api.inputs import make_request
-from knightstour.api.solving import Search
 from knightstour.drawing.animation import MAX_FRAMES
 from knightstour.runtime.clock import Clock
 from knightstour.solving.classic import running, terrain
@@ -192,14 +191,14 @@ def test_events_are_lazy_and_make_json():
 
 
 def test_an_animation_of_a_failure_is_saved_and_a_long_run_is_thinned(tmp_path):
-    animation = classic.animate(make_request("3x5"), Search("backtracking"))
-    animation.save(tmp_path / "run.gif", pixels=200)
+    animation = kt.watch("3x5", "backtracking")
+    kt.save(animation, tmp_path / "run.gif", pixels=200)
     assert isinstance(animation.outcome, kt.NoTour)
     with Image.open(tmp_path / "run.gif") as image:
         assert MAX_FRAMES // 3 < image.n_frames <= MAX_FRAMES + 1
 
 
-@pytest.mark.parametrize("method", classic.TITLES)
+@pytest.mark.parametrize("method", watching.TITLES)
 def test_each_method_is_animated_through_the_command(cli, tmp_path, method):
     board = {"backtracking": "3x4", "blocks": "6x18"}.get(method, "6x6")
     assert cli("solve", board, "--method", method, "-o", tmp_path / "run.gif", "--pixels", 160).code == 0
@@ -263,17 +262,16 @@ def test_options_and_sizes_that_a_method_cannot_take(monkeypatch):
 
 
 def test_every_method_but_auto_has_a_title():
-    assert {"auto", *classic.TITLES} == set(solving.METHODS)
+    assert {"auto", *watching.TITLES} == set(solving.METHODS)
 
 
-@pytest.mark.parametrize("method", classic.TITLES)
+@pytest.mark.parametrize("method", watching.TITLES)
 def test_a_rule_that_a_method_cannot_keep_is_refused(method):
     board = kt.Board("6x6", required=["a1-b3"])
     for job in (
         lambda: kt.solve(board, method=method),
         lambda: kt.watch(board, method),
         lambda: kt.compare(board, methods=method),
-        lambda: classic.animate(make_request(board), Search(method)),
         lambda: kt.watch("6x6", method, symmetry="half-turn"),
         lambda: kt.watch("6x6", method, halves=True),
         lambda: kt.watch({1: [2], 2: [1]}, method),

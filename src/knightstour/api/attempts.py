@@ -10,13 +10,12 @@ from typing import IO, Any
 
 import numpy as np
 
-from knightstour.api.inputs import load_source
 from knightstour.history.gallery import HistoricTour, find_historic
 from knightstour.model.tour import Tour
 from knightstour.outcome.errors import InputError, LimitError, quoted
 from knightstour.read.hints import Hints, Reading
 from knightstour.read.limits import MAX_CELLS, require_cells
-from knightstour.read.source import Source
+from knightstour.read.source import Source, is_loadable, load
 from knightstour.read.tours.arrays import read_array
 from knightstour.read.tours.files import read_tours
 from knightstour.read.tours.names import names_reading, read_names
@@ -101,3 +100,14 @@ def _as_given(tour: Tour, kind: str, hints: Hints) -> Reading:
     board = board.replace(topology=hints.topology or tour.board.topology)
     reading = path_reading(Order(tour.path()), tour.shape, kind, "pairs", replace(hints, board=board))
     return replace(reading, piece=tour.piece)
+
+
+def load_source(source: Any, encoding: str | None = None) -> Any:
+    """The one rule for a file or a gallery name: a file of that name wins, then the gallery.
+
+    Returns a Source, the HistoricTour, or the thing itself if it is neither a file nor text.
+    """
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
+    if 0 < len(name) < _MAX_GALLERY_NAME and not os.path.isfile(name) and (entry := find_historic(name)):
+        return entry
+    return load(source, encoding) if is_loadable(source) else source

@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
-from knightstour.api.attempts import TourLike, gallery_tour, read_attempt, read_attempts
-from knightstour.api.handed_in import Named, Unpacker, folder_files, folder_named, holds_several, opened
-from knightstour.api.inputs import (
-    BoardLike,
-    PieceLike,
-    SizeLike,
-    board_from_text,
-    load_source,
-    make_request,
-    piece_on,
-    pose,
-    several,
-    split_hole,
+from knightstour.api.attempts import TourLike, load_source, read_attempt, read_attempts
+from knightstour.api.handed_in import (
+    Named,
+    Unpacker,
+    folder_files,
+    folder_named,
+    holds_certificate,
+    holds_several,
+    named_files,
+    opened,
 )
+from knightstour.api.inputs import BoardLike, make_request, piece_on, pose, several, split_hole, with_moves
+from knightstour.api.keywords import MoveKeywords, takes
 from knightstour.api.marking import Marks, mark_all
+from knightstour.api.results import File
 from knightstour.api.verdict import Alternative, Verdict
 from knightstour.check.faults import Attempt, Fault, find_faults
 from knightstour.check.rules import check_moves
@@ -30,46 +29,34 @@ from knightstour.model.board import Board, parse_shape
 from knightstour.model.parts import PartBoard
 from knightstour.model.piece import KNIGHT, Piece
 from knightstour.model.request import Request
-from knightstour.model.squares import MoveLike, SquareLike, is_square_name, parse_moves, parse_square
+from knightstour.model.squares import MoveLike, SquareLike, parse_square
 from knightstour.model.tour import Tour
 from knightstour.outcome.advice import Advice
-from knightstour.outcome.errors import InputError, quoted
+from knightstour.outcome.errors import InputError
 from knightstour.read.hints import Hints, Layout, Reading
 from knightstour.read.limits import require_cells
 from knightstour.read.source import is_loadable, load
 from knightstour.read.tours.choosing import other_rules
-from knightstour.runtime.arrays import Mask
 from knightstour.runtime.clock import Clock
 
 if TYPE_CHECKING:
     from knightstour.api.certificates import CertificateVerdict
 
-__all__ = ["TourLike", "Verdict", "load_tour", "verify", "verify_text"]
 
-_CERTIFICATE_FILES = ("certificate.json", "formula.cnf", "proof.drat")
+_HINTED = ("topology", "layout", "count_from", "labels", "start")  # They pass to the readers as they are.
 
 
+class VerifyKeywords(MoveKeywords, total=False):
+    board: BoardLike | None
+    layout: Layout | None
+    count_from: int | None
+    labels: bool | None
+    time_limit: float | None
+
+
+@takes(VerifyKeywords, piece=None)
 def verify(
-    source: TourLike,
-    *,
-    board: BoardLike | None = None,
-    piece: PieceLike | None = None,
-    topology: str | None = None,
-    closed: bool = False,
-    start: SquareLike | None = None,
-    end: SquareLike | None = None,
-    require: Iterable[MoveLike] = (),
-    forbid: Iterable[MoveLike] = (),
-    layout: Layout | None = None,
-    count_from: int | None = None,
-    hole: str | None = None,
-    labels: bool | None = None,
-    size: SizeLike | None = None,
-    holes: Mask | Iterable[SquareLike] | None = None,
-    clues: Mapping[int, SquareLike] | None = None,
-    read_as: str | None = None,
-    encoding: str | None = None,
-    time_limit: float | None = None,
+    source: TourLike, *others: File, **keywords: Unpack[VerifyKeywords]
 ) -> Verdict | Marks | CertificateVerdict:
     """Check a tour given as text, a file, a gallery name, a Tour or its `as_json()`, a grid or a list.
 
@@ -78,75 +65,56 @@ def verify(
     `layout`, `count_from` (0 or 1), `hole`, `labels` and `encoding` override how the source is read; for the
     board, see `read_board`. `time_limit` bounds the search for `last_viable_step`. The rest is linear.
 
-    A folder or a zip of tours, or the tours of a shape's parts, gives `Marks`, and a certificate's folder a
-    `CertificateVerdict`. Both have `valid`.
+    Several files, a folder, a zip, or the tours of a shape's parts give `Marks`, and a certificate's folder
+    gives a `CertificateVerdict`. Both have `valid`.
 
     >>> verify("1 4 7 10\\n12 9 2 5\\n3 6 11 8")
     <Verdict: valid: an open knight's tour of the 3x4 board from a3 to a2>
     >>> verify("a1 b3 c2").errors[0].step
     3
     """
-    options: dict[str, Any] = {"board": board, "piece": piece, "topology": topology, "time_limit": time_limit}
-    options |= {"closed": closed, "start": start, "end": end, "require": require, "forbid": forbid}
-    options |= {"layout": layout, "count_from": count_from, "hole": hole, "labels": labels, "size": size}
-    examiner = make_examiner(**options, holes=holes, clues=clues, read_as=read_as, encoding=encoding)
+    examiner = make_examiner(**keywords)
+    if others:
+        return examiner.mark(named_files([source, *others]))
     if (folder := folder_named(source)) is not None:
         return examiner.check_certificate(folder) if holds_certificate(folder) else examiner.mark(folder)
-    source = opened(source, encoding)
+    source = opened(source, examiner.encoding)
     return examiner.mark(source) if holds_several(source) else examiner.check(source)
 
 
-def holds_certificate(folder: Path) -> bool:
-    return any(os.path.exists(folder / name) for name in _CERTIFICATE_FILES)
-
-
-def make_examiner(
-    *,
-    board: BoardLike | None = None,
-    piece: PieceLike | None = None,
-    topology: str | None = None,
-    closed: bool = False,
-    end: SquareLike | None = None,
-    require: Iterable[MoveLike] | None = (),
-    forbid: Iterable[MoveLike] | None = (),
-    size: SizeLike | None = None,
-    hole: str | None = None,
-    holes: Mask | Iterable[SquareLike] | None = None,
-    clues: Mapping[int, SquareLike] | Iterable[str] | None = None,
-    read_as: str | None = None,
-    encoding: str | None = None,
-    time_limit: float | None = None,
-    **hinted: Any,
-) -> Examiner:
+def make_examiner(**keywords: Any) -> Examiner:
     """Check the keywords of `verify` once, however many tours there are."""
-    Clock(time_limit)
-    squares, symbols = split_hole(hole)
-    hints = Hints(
-        piece=None if piece is None else Piece.parse(piece), topology=topology, hole=symbols, **hinted
+    given = keywords.get
+    Clock(given("time_limit"))
+    board, piece = given("board"), None if given("piece") is None else Piece.parse(keywords["piece"])
+    squares, symbols = split_hole(given("hole"))
+    hinted: dict[str, Any] = {name: given(name) for name in _HINTED}
+    hints = Hints(piece=piece, hole=symbols, **hinted)
+    additions: dict[str, Any] = {
+        "hole": " ".join(squares) or None,
+        "holes": given("holes"),
+        "clues": given("clues"),
+    }
+    moves = _moves(given("require")), _moves(given("forbid"))
+    examiner = Examiner(
+        hints, bool(given("closed")), given("end"), *moves, given("time_limit"), given("encoding")
     )
-    additions: dict[str, Any] = {"hole": " ".join(squares) or None, "holes": holes, "clues": clues}
-    examiner = Examiner(hints, bool(closed), end, _moves(require), _moves(forbid), time_limit, encoding)
     if board is None:
-        if size is not None or read_as is not None:
-            option = "read_as" if size is None else "size"
-            how = Advice("{} says how to read one", option)
-            raise InputError("no board is given", how, Advice("Give it with {}", "board"))
+        for option in ("size", "read_as"):
+            if given(option) is not None:
+                how = Advice("{} says how to read one", option)
+                raise InputError("no board is given", how, Advice("Give it with {}", "board"))
         hints.plain_board((1, 1))  # An unknown topology is refused here, and not once for each file.
-        return replace(
-            examiner, additions={name: value for name, value in additions.items() if value is not None}
-        )
+        additions = {name: value for name, value in additions.items() if value is not None}
+        return replace(examiner, additions=additions)
     if not _is_plain(board):  # The symbols are those of the drawn board, and not of the tour.
-        board = load(board, encoding) if is_loadable(board) else board
-        additions["hole"], hints = hole, replace(hints, hole=None)
-    posed = pose(board, topology=topology, size=size, read_as=read_as, **additions)
-    if hints.hole not in (None, "0", "none") and posed.board.holes is None:
-        examiner = replace(
-            examiner, advice=(Advice("The given board has no holes, so {} had no effect", "hole"),)
-        )
+        board = load(board, examiner.encoding) if is_loadable(board) else board
+        additions["hole"], hints = given("hole"), replace(hints, hole=None)
+    posed = pose(board, topology=hints.topology, size=given("size"), read_as=given("read_as"), **additions)
+    is_idle = hints.hole not in (None, "0", "none") and posed.board.holes is None
+    advice = (Advice("The given board has no holes, so {} had no effect", "hole"),) if is_idle else ()
     hints = _with_board(replace(hints, piece=hints.piece or posed.piece), posed.board)
-    examiner = replace(
-        examiner, hints=hints, closed=examiner.closed or posed.closed, board_reading=posed.text
-    )
+    examiner = replace(examiner, hints=hints, closed=examiner.closed or posed.closed, advice=advice)
     examiner.demands_on(posed.board)
     return examiner
 
@@ -160,9 +128,13 @@ def _with_board(hints: Hints, board: Board) -> Hints:
     if board.drawable:
         topology = hints.topology or (None if board.topology == "flat" else board.topology)
         return replace(hints, board=board, topology=topology)
-    if any(option is not None for option in (hints.layout, hints.count_from, hints.hole, hints.labels)):
+    if _chooses_layout(hints) or hints.hole is not None:
         raise InputError("a tour of a graph is a list of names, so it has no layout to choose")
     return replace(hints, board=board, piece=piece_on(board, hints.piece or KNIGHT))
+
+
+def _chooses_layout(hints: Hints) -> bool:
+    return any(option is not None for option in (hints.layout, hints.count_from, hints.labels))
 
 
 def _moves(moves: Iterable[MoveLike] | None) -> list[MoveLike]:
@@ -181,7 +153,6 @@ class Examiner:
     time_limit: float | None
     encoding: str | None = None
     additions: dict[str, Any] = field(default_factory=dict)  # Holes and clues for whatever board a tour has.
-    board_reading: str = ""
     advice: tuple[Advice, ...] = ()
 
     def check(self, source: TourLike) -> Verdict:
@@ -229,9 +200,7 @@ class Examiner:
         from knightstour.api.certificates import verify_certificate
 
         hints = self.hints
-        if any(option is not None for option in (hints.layout, hints.count_from, hints.labels)) or (
-            hints.hole and not hints.board
-        ):
+        if _chooses_layout(hints) or (hints.hole and not hints.board):
             raise InputError("a certificate has no layout to choose")
         return verify_certificate(folder, self._question, Clock(self.time_limit))
 
@@ -258,10 +227,7 @@ class Examiner:
             None if end is None else parse_square(end, board.shape) if board.drawable else board.square(end)
             for end in (self.hints.start, self.end)
         ]
-        if self.require or self.forbid:
-            required, forbidden = (parse_moves(moves, board.square) for moves in (self.require, self.forbid))
-            board = board.replace(required=board.required + required, forbidden=board.forbidden + forbidden)
-        return board, ends
+        return with_moves(board, self.require, self.forbid), ends
 
     def _judge(self, reading: Reading) -> Verdict:
         attempt, given = reading.attempt, self.hints.board
@@ -296,14 +262,6 @@ def check_tour(source: TourLike, **options: Any) -> Verdict:
     return examiner.describe(read_attempt(load_source(source, examiner.encoding), examiner.hints))
 
 
-def verify_text(text: str, *, board: Board | str | None = None, **options: Any) -> Verdict:
-    """As `verify`, but neither the text nor the board is ever taken for the name of a file."""
-    if not isinstance(text, str):
-        raise InputError(f"a tour's text is a string, not {quoted(text)}")
-    board = board if board is None or isinstance(board, Board) else board_from_text(board)
-    return make_examiner(board=board, **options).check(gallery_tour(text) or f"{text}\n")
-
-
 def load_tour(source: TourLike, **options: Any) -> Tour:
     """The tour in a source that must hold a valid one."""
     verdict = check_tour(source, **options)
@@ -311,24 +269,3 @@ def load_tour(source: TourLike, **options: Any) -> Tour:
         advice = (*verdict.advice, *(alternative.advice for alternative in verdict.alternatives))
         raise InputError(f"the tour is {verdict} (read as {verdict.read_as})", *advice)
     return verdict.tour
-
-
-def played_squares(path: TourLike, board: Board, piece: PieceLike = "knight") -> Sequence[SquareLike]:
-    """The squares played so far, for `make_request`. Values stand as they are. Text may have any layout."""
-    if not (isinstance(path, str | bytes | os.PathLike) or hasattr(path, "read")):
-        return several(path, "the path")
-    if isinstance(path, str):
-        words = path.strip().removeprefix("[]").split()
-        if not words or (board.drawable and all(map(is_square_name, words))):
-            return words
-        if not board.drawable and not os.path.isfile(path) and path != "-":
-            path = f"{path}\n"
-    mover = piece_on(board, piece)
-    attempt = read_attempt(path, Hints(board, mover, board.topology)).attempt
-    if attempt.board.shape != board.shape:
-        raise InputError(f"the played path is on a {attempt.board}, not on the {board}")
-    # Whether the moves are legal and meet the rules is for the solver to say.
-    for fault in find_faults(attempt, mover)[0]:
-        if fault.kind not in ("unvisited", "illegal-move", "clue", "required-move", "forbidden-move"):
-            raise InputError(f"the played path is not a path: {fault}")
-    return [board.public(square) for square in attempt.squares.tolist()]

@@ -2,53 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any, Unpack
 
-from knightstour.api import census
-from knightstour.api.census import NO_EXTRAS, Extras
-from knightstour.api.counts import Count
-from knightstour.api.inputs import (
-    DEFAULT_PIECE,
-    BoardKeywords,
-    BoardLike,
-    PieceLike,
-    make_request,
-    whole_number,
-)
-from knightstour.api.machine import Folder, make_resources
+from knightstour.api.count_options import check_together, make_resources
+from knightstour.api.counts import Count, EstimatedDistribution
+from knightstour.api.inputs import BoardLike, checked_seed, make_request, whole_number
+from knightstour.api.keywords import RuleKeywords, TourKeywords, takes
+from knightstour.api.outcomes import gathered
+from knightstour.api.results import File
 from knightstour.api.solving import MeasureName
 from knightstour.check.rules import SymmetryName
 from knightstour.counting import exact
 from knightstour.counting.classes import check_classes_wanted, count_by_start, count_classes
-from knightstour.counting.distributions import count_by_score
+from knightstour.counting.distributions import count_by_score, estimate_by_score
+from knightstour.counting.enumeration import MAX_COUNT_SQUARES
 from knightstour.counting.estimate import MAX_ESTIMATE_SQUARES, Estimate, estimate_tours
 from knightstour.counting.identity import engine_for
 from knightstour.counting.methods import forecast_request
+from knightstour.counting.moves import count_by_move
 from knightstour.counting.series import long_axis, series_terms, sweep_name
-from knightstour.model.board import TopologyName
+from knightstour.counting.strips import MAX_MODULUS
 from knightstour.model.request import Request
-from knightstour.model.squares import MoveLike, SquareLike
-from knightstour.outcome.errors import InputError, LimitError, Undecided
+from knightstour.model.squares import MoveLike
+from knightstour.outcome.errors import InputError, LimitError
 from knightstour.runtime.clock import Clock
 from knightstour.sweep.engine import Engine, Forecast, Resources
 from knightstour.theory.bounds import Bound, known_bounds
 
+_SHORT_STRIP = 200  # Up to this length, an exact count is about as quick as working out the endless strip.
 
+
+@takes(RuleKeywords)
 def count(
     board: BoardLike,
     *,
-    piece: PieceLike = DEFAULT_PIECE,
-    topology: TopologyName | None = None,
-    closed: bool = False,
-    start: SquareLike | None = None,
-    end: SquareLike | None = None,
-    require: Iterable[MoveLike] = (),
-    forbid: Iterable[MoveLike] = (),
-    symmetry: SymmetryName | None = None,
-    halves: bool = False,
     up_to_symmetry: bool = False,
     by_start: bool = False,
     by_move: bool = False,
@@ -57,10 +47,10 @@ def count(
     mod: int | None = None,
     threads: int | None = None,
     memory: int | str | None = None,
-    checkpoint: Folder | None = None,
+    checkpoint: File | None = None,
     scheduler: Any = None,
     time_limit: float | None = None,
-    **on_board: Unpack[BoardKeywords],
+    **rules: Unpack[RuleKeywords],
 ) -> Count:
     """Count tours exactly. The cost grows exponentially with the board's width, and linearly with its length.
 
@@ -71,33 +61,33 @@ def count(
     >>> count("6x6", closed=True).undirected
     9862
     """
-    request = make_request(
-        board, piece=piece, topology=topology, closed=closed, start=start, end=end,
-        require=require, forbid=forbid, symmetry=symmetry, halves=halves, **on_board,
-    )  # fmt: skip
+    request = make_request(board, **rules)
     resources = make_resources(threads, memory, checkpoint, scheduler)
-    extras = Extras(up_to_symmetry, by_start, by_move, by, recurrence, mod)
-    return count_request(request, resources, Clock(time_limit), extras)
-
-
-def count_request(request: Request, resources: Resources, clock: Clock, extras: Extras = NO_EXTRAS) -> Count:
-    extras.check(request, resources)
+    splits = {"up_to_symmetry": up_to_symmetry, "by_start": by_start, "by_move": by_move, "by": by}
+    check_together(
+        splits | {"recurrence": recurrence, "mod": mod, "checkpoint": checkpoint, "scheduler": scheduler}, str
+    )
+    if up_to_symmetry:
+        check_classes_wanted(request)
+    if by_start and request.halves:
+        raise InputError("tours by halves cannot be counted by start: the start decides which half is first")
+    clock = Clock(time_limit)
     with closing(engine_for(request, resources, clock)) as engine:
 
         def counted(directed: int | None = None) -> Count:
             directed = exact.count_directed(request, engine) if directed is None else directed
-            return _counted(request, directed, engine, "all", extras.up_to_symmetry)
+            return _counted(request, directed, engine, "all", up_to_symmetry)
 
-        if extras.recurrence or extras.mod is not None:
-            return census.count_strip(request, engine, extras.mod, extras.recurrence, counted)
-        if extras.by_move:
-            directed, by_move = census.tours_by_move(request, engine)
-            return replace(counted(directed), by_move=by_move)
-        if extras.by is not None:
-            distribution = count_by_score(request, extras.by, engine)
-            return replace(counted(sum(distribution.values())), measure=extras.by, distribution=distribution)
+        if recurrence or mod is not None:
+            return _count_strip(request, engine, mod, recurrence, counted)
+        if by_move:
+            directed, uses = _tours_by_move(request, engine)
+            return replace(counted(directed), by_move=uses)
+        if by is not None:
+            distribution = count_by_score(request, by, engine)
+            return replace(counted(sum(distribution.values())), measure=by, distribution=distribution)
         result = counted()
-        if extras.by_start:
+        if by_start:
             return replace(result, by_start=count_by_start(request, result.directed, engine))
         return result
 
@@ -108,20 +98,18 @@ def _counted(request: Request, directed: int, engine: Engine, name: str, up_to_s
     return Count(directed, undirected, classes, None, request, by_symmetry=split)
 
 
+@takes(TourKeywords)
 def series(
     board: BoardLike,
     *,
-    piece: PieceLike = DEFAULT_PIECE,
-    topology: TopologyName | None = None,
-    closed: bool = False,
     symmetry: SymmetryName | None = None,
     up_to_symmetry: bool = False,
     threads: int | None = None,
     memory: int | str | None = None,
-    checkpoint: Folder | None = None,
+    checkpoint: File | None = None,
     scheduler: Any = None,
     time_limit: float | None = None,
-    **on_board: Unpack[BoardKeywords],
+    **rules: Unpack[TourKeywords],
 ) -> list[Count]:
     """The counts for every length of the board's longest side (the last, if equal), from 1 up.
 
@@ -130,81 +118,45 @@ def series(
     >>> [result.directed for result in series("3x8")]
     [0, 0, 0, 16, 0, 0, 104, 792]
     """
-    request = make_request(
-        board, piece=piece, topology=topology, closed=closed, symmetry=symmetry, **on_board
-    )
-    resources = make_resources(threads, memory, checkpoint, scheduler)
-    finished: list[Count] = []
-    try:
-        for result in series_of(request, resources, Clock(time_limit), up_to_symmetry):
-            finished.append(result)
-    except Undecided as stop:
-        stop.finished = finished
-        raise
-    return finished
-
-
-def series_of(
-    request: Request, resources: Resources, clock: Clock, up_to_symmetry: bool = False
-) -> Iterator[Count]:
+    request = make_request(board, symmetry=symmetry, **rules)
+    resources, clock = make_resources(threads, memory, checkpoint, scheduler), Clock(time_limit)
     long_axis(request)
     if up_to_symmetry:
         check_classes_wanted(request)
     with closing(engine_for(request, resources, clock, "series")) as engine:
-        for part, directed in series_terms(request, engine):
-            yield _counted(part, directed, engine, sweep_name(part), up_to_symmetry)
+        terms = series_terms(request, engine)
+        counts = (
+            _counted(part, directed, engine, sweep_name(part), up_to_symmetry) for part, directed in terms
+        )
+        return gathered(counts, list)
 
 
+@takes(RuleKeywords)
 def forecast(
     board: BoardLike,
     *,
-    piece: PieceLike = DEFAULT_PIECE,
-    topology: TopologyName | None = None,
-    closed: bool = False,
-    start: SquareLike | None = None,
-    end: SquareLike | None = None,
-    require: Iterable[MoveLike] = (),
-    forbid: Iterable[MoveLike] = (),
     threads: int | None = None,
     memory: int | str | None = None,
     time_limit: float | None = None,
-    **on_board: Unpack[BoardKeywords],
+    **rules: Unpack[RuleKeywords],
 ) -> Forecast:
     """The states, memory, disk and time that `count` would need on this machine, without running it.
 
     Where it would search instead of sweeping, there are no states, and the forecast has the search's `nodes`.
     """
-    request = make_request(
-        board,
-        piece=piece,
-        topology=topology,
-        closed=closed,
-        start=start,
-        end=end,
-        require=require,
-        forbid=forbid,
-        **on_board,
-    )
+    request = make_request(board, **rules)
     return forecast_request(request, make_resources(threads, memory), Clock(time_limit))
 
 
+@takes(RuleKeywords)
 def estimate(
     board: BoardLike,
     *,
-    piece: PieceLike = DEFAULT_PIECE,
-    topology: TopologyName | None = None,
-    closed: bool = False,
-    start: SquareLike | None = None,
-    end: SquareLike | None = None,
-    require: Iterable[MoveLike] = (),
-    forbid: Iterable[MoveLike] = (),
-    symmetry: SymmetryName | None = None,
-    halves: bool = False,
     by: MeasureName | None = None,
     seed: int | None = None,
     threads: int | None = None,
     time_limit: float | None = None,
-    **on_board: Unpack[BoardKeywords],
+    **rules: Unpack[RuleKeywords],
 ) -> Estimate:
     """Estimate the directed tours, with a 95% interval.
 
@@ -212,30 +164,12 @@ def estimate(
     worth on 8x8, and the same seed gives the same figures. With `by`, a measure, it counts the tours exactly
     and estimates their `distribution` from uniform draws.
     """
-    request = make_request(
-        board,
-        piece=piece,
-        topology=topology,
-        closed=closed,
-        start=start,
-        end=end,
-        require=require,
-        forbid=forbid,
-        symmetry=symmetry,
-        halves=halves,
-        **on_board,
-    )
-    return estimate_request(request, make_resources(threads), Clock(time_limit), seed, by)
-
-
-def estimate_request(
-    request: Request, resources: Resources, clock: Clock, seed: int | None = None, by: str | None = None
-) -> Estimate:
-    seed = whole_number(seed or 0, "the seed")
+    request = make_request(board, **rules)
+    resources, clock, seed = make_resources(threads), Clock(time_limit), checked_seed(seed) or 0
     if by is not None:
-        return census.estimate_distribution(request, by, resources, clock, seed)
+        return _estimate_distribution(request, by, resources, clock, seed)
     if request.board.size < 3 or request.piece.forward_only or exact.plainly_impossible(request, clock):
-        known = count_request(request, resources, clock).directed
+        known = count(request, threads=threads, time_limit=time_limit).directed
         return Estimate(known, known, known, 0)
     if request.board.size > MAX_ESTIMATE_SQUARES:
         raise LimitError(f"estimates are made for boards of up to {MAX_ESTIMATE_SQUARES:,} squares")
@@ -245,13 +179,54 @@ def estimate_request(
     return estimate_tours(request, graph, clock, seed, resources.threads)
 
 
+@takes(TourKeywords)
 def bounds(
-    board: BoardLike,
-    *,
-    piece: PieceLike = DEFAULT_PIECE,
-    topology: TopologyName | None = None,
-    closed: bool = False,
-    **on_board: Unpack[BoardKeywords],
+    board: BoardLike, *, forbid: Iterable[MoveLike] = (), **rules: Unpack[TourKeywords]
 ) -> list[Bound]:
     """Bounds on the undirected tours: Jaenisch's for any board, and published ones where they apply."""
-    return known_bounds(make_request(board, piece=piece, topology=topology, closed=closed, **on_board))
+    return known_bounds(make_request(board, forbid=forbid, **rules))
+
+
+def _tours_by_move(request: Request, engine: Engine) -> tuple[int, dict[tuple[object, object], int]]:
+    """The directed tours, and those that use each move."""
+    directed, moves, uses = count_by_move(request, engine)
+    public = request.board.public
+    pairs = ((public(tuple(one)), public(tuple(other))) for one, other in moves.tolist())
+    return directed, dict(zip(pairs, uses, strict=True))
+
+
+def _estimate_distribution(
+    request: Request, measure: str, resources: Resources, clock: Clock, seed: int
+) -> EstimatedDistribution:
+    if request.board.size > MAX_ESTIMATE_SQUARES:
+        raise LimitError(f"estimates are made for boards of up to {MAX_ESTIMATE_SQUARES:,} squares")
+    with closing(Engine(resources, clock)) as engine:
+        total, draws, distribution = estimate_by_score(request, measure, seed, engine)
+    return EstimatedDistribution(total, total, total, 0, measure, draws, distribution, request)
+
+
+def _count_strip(
+    request: Request, engine: Engine, modulus: int | None, recurrence: bool, exactly: Callable[[], Count]
+) -> Count:
+    """The count, or its residues, with the strip's recurrence if wanted. `exactly` gives the plain count."""
+    from knightstour.counting.recurrences import StripCounter, strip_obstacle
+
+    modulus = None if modulus is None else whole_number(modulus, "the modulus", 2, MAX_MODULUS)
+    if modulus is None:
+        exact.require_countable(request)
+        found = StripCounter(request, engine.clock).exact_recurrence(engine)
+        return replace(exactly(), recurrence=found)
+    strip = None
+    if recurrence or request.board.size > MAX_COUNT_SQUARES:
+        strip = StripCounter(request, engine.clock)
+    elif max(request.board.shape) > _SHORT_STRIP and not strip_obstacle(request):
+        with suppress(LimitError):  # The sweep takes wider boards than the endless strip does.
+            strip = StripCounter(request, engine.clock)
+    if strip is None:
+        whole = exactly()
+        undirected = None if whole.undirected is None else whole.undirected % modulus
+        return replace(whole, directed=whole.directed % modulus, undirected=undirected, modulus=modulus)
+    modular = strip.modular_recurrence(modulus) if recurrence else None
+    undirected = strip.count(modulus)
+    directed = undirected if request.board.size == 1 else 2 * undirected % modulus
+    return Count(directed, undirected, None, None, request, recurrence=modular, modulus=modulus)

@@ -7,20 +7,15 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from knightstour.api.attempts import TourLike, read_attempt
-from knightstour.api.checking import Verdict, make_examiner
-from knightstour.api.inputs import (
-    BoardKeywords,
-    BoardLike,
-    PieceLike,
-    SizeLike,
-    load_source,
-    make_request,
-    pose,
-)
-from knightstour.api.output import File, Picture, Thing, check_picture_destination, is_result, render, save
+from knightstour.api.attempts import TourLike, load_source
+from knightstour.api.checking import check_tour
+from knightstour.api.inputs import BoardLike, make_request, pose
+from knightstour.api.keywords import PieceKeywords, PieceLike, takes
+from knightstour.api.output import Picture, Thing, check_destination, is_result, render, save
+from knightstour.api.results import File, as_path
+from knightstour.api.verdict import Verdict
 from knightstour.drawing.figure import Figure
-from knightstour.drawing.pictures import check_drawable
+from knightstour.drawing.pictures import PICTURE_FORMATS, check_drawable
 from knightstour.drawing.subjects import graph_figure, parts_figure
 from knightstour.history.gallery import HistoricTour
 from knightstour.model.board import Board
@@ -32,6 +27,7 @@ from knightstour.outcome.words import counted
 from knightstour.puzzles.values import Puzzle
 from knightstour.read.boards.recognising import EDGE_SUFFIXES
 from knightstour.read.graphs.formats import graph_format
+from knightstour.read.hints import Layout
 from knightstour.read.pictures.images import is_picture
 from knightstour.read.saved.parts import read_parts
 from knightstour.read.saved.puzzles import read_puzzles
@@ -42,6 +38,14 @@ from knightstour.write.saved_puzzles import FORMAT as PUZZLES_FORMAT
 
 _SIZE = re.compile(r"\s*[0-9]+(\s*[xX×]\s*[0-9]*)*\s*")
 _BARE_BOARD = re.compile(r"[-.#xXoO*_01,\s]+")
+_OF_TOUR = ("board", "layout", "count_from", "labels")
+
+
+class ReadingKeywords(PieceKeywords, total=False):
+    board: BoardLike | None
+    layout: Layout | None
+    count_from: int | None
+    labels: bool | None
 
 
 @dataclass(frozen=True)
@@ -57,20 +61,12 @@ class Drawable:
         return (self.thing if isinstance(self.thing, Figure) else self.thing[0]).board
 
 
-def draw(
-    thing: Thing | TourLike | BoardLike,
-    file: File | None = None,
-    *,
-    piece: PieceLike | None = None,
-    topology: str | None = None,
-    size: SizeLike | None = None,
-    hole: str | None = None,
-    **style: Any,
-) -> Picture | None:
+@takes(ReadingKeywords, piece=None)
+def draw(thing: Thing | TourLike | BoardLike, file: File | None = None, **style: Any) -> Picture | None:
     """Save a picture as .svg, .png, .pdf or .gif; with no file, return SVG text that a notebook shows.
 
-    Give a result, anything that `verify` reads, or a board for its move graph; `piece`, `topology` and
-    the keywords of `read_board` are for the last two. The look is set by these keywords:
+    Give a result, anything that `verify` reads, or a board for its move graph; the keywords of `verify`
+    and `read_board` are for the last two. The look is set by these:
 
     - `style`: "board", "line" (the bare stroke) or "print" (black and white);
     - `numbers` (by default small boards have them) and `title` ("" for the board alone);
@@ -82,15 +78,16 @@ def draw(
     >>> "zebra's 120 moves" in draw("8x8", piece="zebra")
     True
     """
-    on_board: Any = {name: style.pop(name, None) for name in BoardKeywords.__annotations__}
-    on_board |= {"size": size, "hole": hole}
+    reading = {name: style.pop(name, None) for name in ReadingKeywords.__annotations__}
+    reading = {name: value for name, value in reading.items() if value is not None}
     if file is not None:
-        check_apart([file], [thing])
-        check_picture_destination(file, **style)
+        check_apart([as_path(file)], [thing, reading.get("board")])
+        if check_destination(file, **style) not in PICTURE_FORMATS:
+            raise InputError(f"cannot draw to {file}: a picture's extension is .svg, .png, .pdf or .gif")
     subject: Any = thing
     if isinstance(thing, Board) or not is_result(thing):
-        subject = read_drawable(thing, piece=piece, topology=topology, on_board=on_board).thing
-    elif any(given is not None for given in (piece, topology, *on_board.values())):
+        subject = read_drawable(thing, **reading).thing
+    elif reading:
         raise InputError("this result has its own piece and topology, size and holes")
     if file is None:
         return Picture(render(subject, "svg", **style).decode())
@@ -98,61 +95,42 @@ def draw(
     return None
 
 
-def read_drawable(
-    source: Any,
-    *,
-    piece: PieceLike | None = None,
-    topology: str | None = None,
-    naming: Naming = as_keyword,
-    on_board: BoardKeywords,
-    **of_tour: Any,
-) -> Drawable:
-    """`of_tour` holds further keywords of `verify`."""
-    how: dict[str, Any] = {name: value for name, value in on_board.items() if value is not None}
-    of_tour = {name: value for name, value in of_tour.items() if value is not None}
-
-    def as_board() -> Drawable:
-        if of_tour:
-            raise InputError("this is a board, and not a tour", Advice("Leave out {}", next(iter(of_tour))))
-        posed = pose(source, topology=topology, **how)
-        check_drawable(posed.board)
-        return Drawable(
-            graph_figure(posed.board, Piece.parse(piece or posed.piece or KNIGHT)), posed.text, None
-        )
-
-    if _is_board(source):
-        return as_board()
-    source = load_source(source, how.pop("encoding", None))
+def read_drawable(source: Any, naming: Naming = as_keyword, **keywords: Any) -> Drawable:
+    """What the source holds, judged by its content. `keywords` are the ReadingKeywords that were given."""
+    is_shaped = keywords.keys() & {"holes", "clues", "read_as"} and "board" not in keywords
+    if is_shaped or _names_board(source):
+        return _moves(source, **keywords)
+    source = load_source(source, keywords.pop("encoding", None))
     file = source if isinstance(source, Source) else None
-    if is_picture(file.data if file else source) or how.keys() & {"holes", "clues", "read_as"}:
-        return as_board()
+    if is_picture(file.data if file else source):
+        return _moves(source, **keywords)
     if file and (saved := _saved(file)):
-        if how or of_tour or piece is not None or topology is not None:
+        if keywords:
             raise InputError("this saved file has its own board and piece, and only one way to be read")
         return saved
     text = file.text if file and not file.mentions("NUMPY") else ""
     # Only squares and holes: a lone 1 would be the first step of a path, and several are a mask.
-    bare = bool(_BARE_BOARD.fullmatch(text)) and text.count("1") != 1
-    if graph_format(text):
-        return as_board()
-    try:
-        examiner = make_examiner(piece=piece, topology=topology, **how, **of_tour)
-        verdict = examiner.describe(read_attempt(source, examiner.hints)).worded(naming)
-    except InputError:
-        if bare:
-            return as_board()
-        raise
-    if bare and not verdict.valid:
-        return as_board()
+    is_bare = _BARE_BOARD.fullmatch(text) and text.count("1") != 1 and "layout" not in keywords
+    if is_bare or graph_format(text):
+        return _moves(source, **keywords)
+    verdict = check_tour(source, **keywords).worded(naming)
     if text and _is_puzzle(verdict):
-        posed = pose(source, topology=topology, **how)
-        reading = f"a puzzle, since most steps are left out: {posed.text}"
-        return Drawable(Figure(posed.board, verdict.piece), reading, None)
+        hole = None if "board" in keywords else keywords.get("hole")
+        board = pose(source, topology=keywords.get("topology"), hole=hole).board
+        return Drawable(Figure(board, verdict.piece), "a puzzle, since most steps are left out", None)
     check_drawable(verdict.board)
     figure = verdict.figure()
     if isinstance(source, HistoricTour) and verdict.valid:
         figure = replace(figure, title=str(source), caption=f"{figure.title}.")
     return Drawable(figure, verdict.reading, "" if verdict.valid else str(verdict))
+
+
+def _moves(source: Any, piece: PieceLike | None = None, **on_board: Any) -> Drawable:
+    if of_tour := [name for name in _OF_TOUR if name in on_board]:
+        raise InputError("this is a board, and not a tour", Advice("Leave out {}", of_tour[0]))
+    posed = pose(source, **on_board)
+    check_drawable(posed.board)
+    return Drawable(graph_figure(posed.board, Piece.parse(piece or posed.piece or KNIGHT)), "", None)
 
 
 def _saved(file: Source) -> Drawable | None:
@@ -183,7 +161,7 @@ def _is_puzzle(verdict: Verdict) -> bool:
     return "missing-number" in kinds and 2 * len(verdict.path) <= verdict.board.size
 
 
-def _is_board(source: object) -> bool:
+def _names_board(source: object) -> bool:
     if hasattr(source, "is_directed"):  # A NetworkX graph.
         return True
     if isinstance(source, str | os.PathLike) and os.path.splitext(source)[1].lower() in EDGE_SUFFIXES:

@@ -1,57 +1,60 @@
 """A board's move graph, for other programs."""
 
-from collections.abc import Iterable
-from pathlib import Path
-from typing import Any, Unpack
+from __future__ import annotations
 
-from knightstour.api.inputs import DEFAULT_PIECE, BoardKeywords, BoardLike, PieceLike, make_request
-from knightstour.model.board import TopologyName
+from collections.abc import Iterable, Iterator
+from typing import IO, Any, Unpack
+
+from knightstour.api.inputs import BoardLike, make_request
+from knightstour.api.keywords import PieceKeywords, takes
+from knightstour.api.results import Document
 from knightstour.model.request import Request
 from knightstour.model.squares import MoveLike
 from knightstour.outcome.errors import InputError
 from knightstour.runtime.machine import require_memory
-from knightstour.write.destination import check_writable, whole_file
 from knightstour.write.graphs import GRAPH_FORMATS, graph_lines
 
 
+class Graph(dict[Any, list[Any]], Document):
+    """For each square, the squares that are one move from it. It is saved as .hcp, .col or .edges."""
+
+    formats = GRAPH_FORMATS
+
+    def __init__(self, request: Request) -> None:
+        board, moves = request.board, request.graph()
+        self._board, self._piece, self._moves = board, request.piece, moves
+        require_memory(300 * len(moves) + 50 * len(moves.targets), f"the graph of the {board}")
+        squares = list(map(board.public, board.squares().tolist()))
+        for square, near in zip(squares, moves.lists(), strict=True):
+            self[square] = [squares[other] for other in sorted(near)]
+
+    def as_json(self) -> dict[str, Any]:
+        board, moves = self._board, self._moves
+        ends = moves.squares(moves.sources), moves.squares(moves.targets)
+        pairs = list(zip(*map(board.json_squares, ends), strict=True))
+        return {"squares": board.json_squares(board.squares()), "moves": pairs}
+
+    def lines(self, format: str = "edges") -> Iterator[str]:
+        """The lines of its file."""
+        title = f"The {self._piece}'s moves on the {self._board}" if self._board.drawable else "A graph"
+        return graph_lines(self._board, self._moves, title, format)
+
+    def _write(self, format: str, stream: IO[bytes]) -> None:
+        stream.writelines(f"{line}\n".encode() for line in self.lines(format))
+
+
+@takes(PieceKeywords)
 def graph(
     board: BoardLike,
     *,
-    piece: PieceLike = DEFAULT_PIECE,
-    topology: TopologyName | None = None,
     forbid: Iterable[MoveLike] = (),
-    **on_board: Unpack[BoardKeywords],
-) -> dict[Any, list[Any]]:
+    **rules: Unpack[PieceKeywords],
+) -> Graph:
     """For each square, the squares that are one move from it. `networkx.Graph` accepts this.
 
     >>> graph("3x4")[0, 0]
     [(1, 2), (2, 1)]
     """
-    if on_board.get("clues"):
+    if rules.get("clues"):
         raise InputError("a graph holds only the moves, so it cannot take clues")
-    request = make_request(board, piece=piece, topology=topology, forbid=forbid, **on_board)
-    moves = request.graph()
-    require_memory(300 * len(moves) + 50 * len(moves.targets), f"the graph of the {request.board}")
-    squares = list(map(request.board.public, request.board.squares().tolist()))
-    return {
-        squares[vertex]: [squares[other] for other in sorted(near)]
-        for vertex, near in enumerate(moves.lists())
-    }
-
-
-def lines_of(request: Request, format: str) -> Iterable[str]:
-    title = f"The {request.piece}'s moves on the {request.board}" if request.board.drawable else "A graph"
-    return graph_lines(request.board, request.graph(), title, format)
-
-
-def check_graph_destination(file: Path) -> str:
-    if (format := file.suffix[1:].lower()) not in GRAPH_FORMATS:
-        raise InputError(f"cannot write a graph to {file}: its extension is .hcp, .col or .edges")
-    check_writable(file)
-    return format
-
-
-def save_graph(request: Request, file: Path) -> None:
-    lines = lines_of(request, check_graph_destination(file))
-    with whole_file(file) as stream:
-        stream.writelines(f"{line}\n".encode() for line in lines)
+    return Graph(make_request(board, forbid=forbid, **rules))

@@ -7,15 +7,15 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from knightstour.api.attempts import gallery_tour
-from knightstour.api.inputs import load_source
+from knightstour.api.attempts import gallery_tour, load_source
+from knightstour.api.results import as_path
 from knightstour.model.parts import TourSet
-from knightstour.outcome.errors import InputError, LimitError
+from knightstour.outcome.errors import InputError, LimitError, quoted
 from knightstour.read.limits import require_bytes
 from knightstour.read.saved.parts import read_parts
 from knightstour.read.source import Source, names_file
@@ -25,6 +25,7 @@ MAX_MARKED_FILES = 10_000
 MAX_UNZIPPED_BYTES = 256 * 2**20
 MAX_ZIP_DEPTH = 3
 MARKS_HEADER = b"file,verdict,right_steps"
+_CERTIFICATE_FILES = ("certificate.json", "formula.cnf", "proof.drat")
 _NOT_HANDED_IN = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
 _DOCUMENT_MEMBERS = {"[Content_Types].xml", "mimetype"}  # Workbooks and essays are zips too.
 _ZIP, _ZIP_ENTRY = b"PK\x03\x04", b"PK\x01\x02"
@@ -187,3 +188,25 @@ class Unpacker:
 def _is_marks(source: Any) -> bool:
     """Whether it is the table of an earlier run."""
     return isinstance(source, Source) and isinstance(source.data, bytes) and MARKS_HEADER in source.data[:64]
+
+
+def holds_certificate(folder: Path) -> bool:
+    return any(os.path.exists(folder / name) for name in _CERTIFICATE_FILES)
+
+
+def named_files(names: Iterable[Any]) -> Named:
+    """The files that were listed one by one, with those of each folder among them."""
+    files: dict[str, Any] = {}
+    for given in names:
+        name = given if isinstance(given, str) else str(as_path(given))
+        if (is_program(name) or is_readme(name)) and not Path(name).exists():
+            raise InputError(f"there is no file {quoted(name)}")  # It would otherwise just be set apart.
+        if (folder := folder_named(given)) is None:
+            files[name] = given
+        elif holds_certificate(folder):
+            raise InputError(f"{name} holds a certificate, which is checked on its own")
+        elif inside := folder_files(folder):
+            files |= {str(file): file for _, file in inside}
+        else:
+            raise InputError(f"{name} is a directory with no files to check")
+    return list(files.items())

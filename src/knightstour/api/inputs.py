@@ -5,13 +5,16 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from numbers import Integral
-from typing import IO, Any, Protocol, TypedDict, Unpack
+from typing import IO, Any, Protocol, Unpack
 
 import numpy as np
 
+from knightstour.api.keywords import BoardKeywords, PieceLike, SizeLike, takes
 from knightstour.check.rules import LOOP_SYMMETRIES, SYMMETRIES, check_moves, check_shape_rules
 from knightstour.model.board import Board, parse_shape
 from knightstour.model.limits import MAX_GRAPH_SQUARES
@@ -25,7 +28,7 @@ from knightstour.read.source import Source, is_loadable, load
 from knightstour.runtime.arrays import Mask
 
 
-class _Graph(Protocol):
+class _NetworkXGraph(Protocol):
     """As NetworkX has them."""
 
     def is_directed(self) -> bool: ...
@@ -46,23 +49,17 @@ BoardLike = (
     | np.ndarray[Any, Any]
     | IO[Any]
     | Mapping[Any, Any]
-    | _Graph
+    | _NetworkXGraph
     | _Image
     | Source
     | Posed
+    | Request
 )
-PieceLike = Piece | str
-SizeLike = int | str | Sequence[int]
 
 
-class _Unstated(str):
-    """A default that can be told from the same text given by the caller."""
-
-
-DEFAULT_PIECE = _Unstated("knight")  # Unless a saved file names another.
 _SIZE_LIKE = re.compile(r"(?!-$)[-+0-9xX×*., ]{0,60}")
 READ_AS = ("board", "edges", "arcs", "matrix")
-_MAX_GALLERY_NAME = 80
+_reading_listener: ContextVar[Callable[[Posed], None] | None] = ContextVar("readings", default=None)
 _USES = {
     "size": "{} scales a picture",
     "hole": "{} takes squares such as c3, or the symbols of a drawn board",
@@ -71,28 +68,8 @@ _USES = {
 }
 
 
-class BoardKeywords(TypedDict, total=False):
-    """What any function that takes a board takes beside it. `read_board` explains them."""
-
-    holes: Mask | Iterable[SquareLike] | None
-    clues: Mapping[int, SquareLike] | Iterable[str] | None
-    size: SizeLike | None
-    hole: str | None
-    read_as: str | None
-    encoding: str | None
-
-
-def read_board(
-    board: BoardLike,
-    *,
-    topology: str | None = None,
-    size: SizeLike | None = None,
-    hole: str | None = None,
-    holes: Mask | Iterable[SquareLike] | None = None,
-    clues: Mapping[int, SquareLike] | Iterable[str] | None = None,
-    read_as: str | None = None,
-    encoding: str | None = None,
-) -> Board:
+@takes(BoardKeywords)
+def read_board(board: BoardLike, **on_board: Unpack[BoardKeywords]) -> Board:
     """A Board from a size (`8`, `"5x6"`, `(4, 4, 4)`), a file, the text of a board, a mask or a PIL image.
 
     `holes` cuts squares, and `clues` maps steps to squares. `size` scales a picture: to that many squares on
@@ -103,8 +80,17 @@ def read_board(
     >>> read_board("#..\\n...\\n...", holes=["c1"])
     <Board: 3x3 board with 2 holes>
     """
-    how: BoardKeywords = {"size": size, "hole": hole, "read_as": read_as, "encoding": encoding}
-    return pose(board, topology=topology, **(how | {"holes": holes, "clues": clues})).board
+    return pose(board, **on_board).board
+
+
+@contextmanager
+def board_readings(listener: Callable[[Posed], None]) -> Iterator[None]:
+    """Within the block, the listener is told how each board was read, if there was anything to interpret."""
+    token = _reading_listener.set(listener)
+    try:
+        yield
+    finally:
+        _reading_listener.reset(token)
 
 
 def pose(
@@ -124,9 +110,10 @@ def pose(
     if read_as is not None:
         one_of(read_as, "way to read a file", READ_AS)
     found = _read(board, size, symbols, read_as, encoding)
-    posed = found[
-        0 if number is None else whole_number(number, "the number of the puzzle", 1, len(found)) - 1
-    ]
+    number = 1 if number is None else whole_number(number, "the number of the puzzle", 1, len(found))
+    posed = found[number - 1]
+    if posed.text and posed is not board and (listener := _reading_listener.get()):
+        listener(posed)
     result = posed.board if topology is None else posed.board.replace(topology=topology)
     if not result.drawable:
         squares += (symbols or "").split()  # A graph has no symbols, and a vertex may have any name.
@@ -175,27 +162,7 @@ def _with_clues(board: Board, added: Iterable[tuple[int, SquareLike | None]]) ->
     for step, given in added:
         if given is not None and clues.setdefault(step, square := board.square(given)) != square:
             raise InputError(f"step {step} cannot be both {board.name(clues[step])} and {board.name(square)}")
-    return board.replace(clues=clues)
-
-
-def board_from_text(text: str, *, topology: str | None = None, hole: str | None = None) -> Board:
-    """A size or a drawn board. The text is never taken for the name of a file."""
-    if not isinstance(text, str):
-        raise InputError(f"a board's text is a string, not {quoted(text)}")
-    return read_board(text if _SIZE_LIKE.fullmatch(text) else Source(text), topology=topology, hole=hole)
-
-
-def load_source(source: Any, encoding: str | None = None) -> Any:
-    """The one rule for a file or a gallery name: a file of that name wins, then the gallery.
-
-    Returns a Source, the HistoricTour, or the thing itself if it is neither a file nor text.
-    """
-    from knightstour.history.gallery import find_historic
-
-    name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
-    if 0 < len(name) < _MAX_GALLERY_NAME and not os.path.isfile(name) and (entry := find_historic(name)):
-        return entry
-    return load(source, encoding) if is_loadable(source) else source
+    return board if len(clues) == len(board.clues) else board.replace(clues=clues)
 
 
 def _read(
@@ -239,6 +206,8 @@ def _ready(board: Any) -> Posed | None:
     """A size, a Board or a graph in Python. None for what has to be read."""
     if isinstance(board, Posed):
         return board
+    if isinstance(board, Request):
+        return Posed(board.board, "", board.piece, board.closed)
     if isinstance(board, Board):
         return Posed(board)
     if isinstance(board, str):
@@ -275,43 +244,72 @@ def make_request(
     board: BoardLike,
     *,
     piece: PieceLike | None = None,
-    topology: str | None = None,
     closed: bool = False,
     start: SquareLike | None = None,
     end: SquareLike | None = None,
     path: Any = None,
-    require: Iterable[MoveLike] = (),
-    forbid: Iterable[MoveLike] = (),
+    require: Iterable[MoveLike] | None = None,
+    forbid: Iterable[MoveLike] | None = None,
     symmetry: str | None = None,
     halves: bool = False,
-    **on_board: Unpack[BoardKeywords],
+    **on_board: Any,
 ) -> Request:
     """The request, with the ends, the `path` played so far and the moves added to the board's own rules.
 
-    A saved file brings its piece, unless the user chose one, and whether the tour must close.
+    A saved file brings its piece, unless the user chose one, and whether the tour must close. A Request
+    brings all its rules: that is how the command and the page hand theirs to the public functions.
     """
-    posed = pose(board, topology=topology, **on_board)
+    if isinstance(board, Request):
+        symmetry, halves = symmetry or board.symmetry, halves or board.halves
+    posed = pose(board, **on_board)
     board, closed = posed.board, closed or posed.closed
-    if piece is None or piece is DEFAULT_PIECE:
-        piece = posed.piece or KNIGHT
-    played: Sequence[SquareLike] = ()
-    if path is not None and not (isinstance(path, tuple | str) and len(path) == 0):
-        from knightstour.api.checking import played_squares
-
-        played = played_squares(path, board, piece)
+    mover = piece_on(board, (posed.piece or KNIGHT) if piece is None else piece)
+    is_begun = path is not None and not (isinstance(path, tuple | str) and len(path) == 0)
+    played = played_squares(path, board, mover) if is_begun else ()
     if len(played) > board.size:
         raise InputError(f"the path has {len(played):,} steps, and the board has {board.size:,} squares")
     board = _with_clues(board, [(1, start), (board.size, end), *enumerate(played, 1)])
-    required = board.required + parse_moves(() if require is None else require, board.square)
-    forbidden = board.forbidden + parse_moves(() if forbid is None else forbid, board.square)
-    board = board.replace(required=required, forbidden=forbidden)
-    mover = piece_on(board, piece)
+    board = with_moves(board, require, forbid)
     check_moves(board, mover)
     if symmetry is not None:
         symmetry = one_of(symmetry, "symmetry", SYMMETRIES)
     request = Request(board, mover, bool(closed) or symmetry in LOOP_SYMMETRIES, symmetry, bool(halves))
     check_shape_rules(request)
     return request
+
+
+def with_moves(board: Board, require: Iterable[MoveLike] | None, forbid: Iterable[MoveLike] | None) -> Board:
+    required, forbidden = (
+        () if moves is None else parse_moves(moves, board.square) for moves in (require, forbid)
+    )
+    if not (required or forbidden):
+        return board
+    return board.replace(required=board.required + required, forbidden=board.forbidden + forbidden)
+
+
+def played_squares(path: Any, board: Board, piece: PieceLike = "knight") -> Sequence[SquareLike]:
+    """The squares played so far. Values stand as they are. Text may have any layout."""
+    if not (isinstance(path, str | bytes | os.PathLike) or hasattr(path, "read")):
+        return several(path, "the path")
+    if isinstance(path, str):
+        words = path.strip().removeprefix("[]").split()
+        if not words or (board.drawable and all(map(is_square_name, words))):
+            return words
+        if not board.drawable and not os.path.isfile(path) and path != "-":
+            path = f"{path}\n"
+    from knightstour.api.attempts import read_attempt
+    from knightstour.check.faults import find_faults
+    from knightstour.read.hints import Hints
+
+    mover = piece_on(board, piece)
+    attempt = read_attempt(path, Hints(board, mover, board.topology)).attempt
+    if attempt.board.shape != board.shape:
+        raise InputError(f"the played path is on a {attempt.board}, not on the {board}")
+    # Whether the moves are legal and meet the rules is for the solver to say.
+    for fault in find_faults(attempt, mover)[0]:
+        if fault.kind not in ("unvisited", "illegal-move", "clue", "required-move", "forbidden-move"):
+            raise InputError(f"the played path is not a path: {fault}")
+    return [board.public(square) for square in attempt.squares.tolist()]
 
 
 def piece_on(board: Board, piece: PieceLike) -> Piece:
@@ -336,3 +334,7 @@ def whole_number(value: object, name: str, least: int = 0, most: int | None = No
         span = f"of at least {least:,}" if most is None else f"from {least:,} to {most:,}"
         raise InputError(f"{name} must be a whole number {span}, not {quoted(value)}")
     return int(value)
+
+
+def checked_seed(seed: int | None) -> int | None:
+    return None if seed is None else whole_number(seed, "the seed")

@@ -3,27 +3,18 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from typing import Unpack
 
-from knightstour.api.inputs import (
-    DEFAULT_PIECE,
-    BoardKeywords,
-    BoardLike,
-    PieceLike,
-    make_request,
-    whole_number,
-)
-from knightstour.api.machine import make_resources
+from knightstour.api.count_options import make_resources
+from knightstour.api.inputs import BoardLike, checked_seed, make_request, whole_number
+from knightstour.api.keywords import RuleKeywords, takes
 from knightstour.api.outcomes import public_reasons
-from knightstour.check.rules import SymmetryName
 from knightstour.check.tours import checked_tours
 from knightstour.counting.enumeration import require_listable, tour_batches
 from knightstour.counting.sampling import urn_of
-from knightstour.model.board import TopologyName
 from knightstour.model.request import Request
-from knightstour.model.squares import MoveLike, SquareLike
 from knightstour.model.tour import Tour
 from knightstour.outcome.errors import InputError
 from knightstour.runtime.arrays import Ints
@@ -33,23 +24,15 @@ from knightstour.sweep.engine import Engine
 MAX_SAMPLES = 10_000_000
 
 
+@takes(RuleKeywords)
 def tours(
     board: BoardLike,
     *,
-    piece: PieceLike = DEFAULT_PIECE,
-    topology: TopologyName | None = None,
-    closed: bool = False,
-    start: SquareLike | None = None,
-    end: SquareLike | None = None,
-    require: Iterable[MoveLike] = (),
-    forbid: Iterable[MoveLike] = (),
-    symmetry: SymmetryName | None = None,
-    halves: bool = False,
     limit: int | None = None,
     sample: int | None = None,
     seed: int | None = None,
     time_limit: float | None = None,
-    **on_board: Unpack[BoardKeywords],
+    **rules: Unpack[RuleKeywords],
 ) -> Iterator[Tour]:
     """The directed tours in lexicographic order of their index tuples, or `sample` uniform draws from them.
 
@@ -58,19 +41,10 @@ def tours(
     >>> next(tours("5x5"))[:3]
     [(0, 0), (1, 2), (0, 4)]
     """
-    request = make_request(
-        board, piece=piece, topology=topology, closed=closed, start=start, end=end,
-        require=require, forbid=forbid, symmetry=symmetry, halves=halves, **on_board,
-    )  # fmt: skip
-    return tours_of(request, Clock(time_limit), limit, sample, seed)
-
-
-def tours_of(
-    request: Request, clock: Clock, limit: int | None, sample: int | None, seed: int | None
-) -> Iterator[Tour]:
+    request, clock = make_request(board, **rules), Clock(time_limit)
     if seed is not None and sample is None:
         raise InputError("tours are listed in a fixed order, so a seed is only for a sample")
-    seed = whole_number(seed or 0, "the seed")
+    seed = checked_seed(seed) or 0
     limit = None if limit is None else whole_number(limit, "the limit", 1, 2**62)
     sample = None if sample is None else whole_number(sample, "the sample size", 1, MAX_SAMPLES)
     with public_reasons(request):

@@ -6,18 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from knightstour.api.inputs import (
-    DEFAULT_PIECE,
-    BoardKeywords,
-    BoardLike,
-    PieceLike,
-    make_request,
-    whole_number,
-)
+from knightstour.api.inputs import BoardLike, checked_seed, make_request, whole_number
+from knightstour.api.keywords import TourKeywords, takes
+from knightstour.api.results import Drawn
 from knightstour.drawing.figure import Figure
 from knightstour.magic_tours.structure import quadrant_structure
-from knightstour.model.board import TopologyName
-from knightstour.model.request import Request
 from knightstour.model.tour import Tour
 from knightstour.outcome.words import counted
 from knightstour.runtime.arrays import Ints
@@ -27,7 +20,7 @@ DEFAULT_SECONDS = 60
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class MagicTours:
+class MagicTours(Drawn):
     """One or more checked magic tours, no two alike up to symmetry and reversal.
 
     `complete` is true only when it is proved that there are no others. Otherwise `note` says what ended the
@@ -88,14 +81,6 @@ class MagicTours:
         found = f"{counted(len(self), 'magic tour')} of the {self[0].board}"
         return f"{found}, distinct up to symmetry and reversal: {self.note or 'there are no others'}"
 
-    def __repr__(self) -> str:
-        return f"<MagicTours: {self}>"
-
-    def _repr_svg_(self) -> str | None:
-        from knightstour.api.output import notebook_svg
-
-        return notebook_svg(self)
-
 
 def _described(tour: Tour) -> dict[str, Any]:
     grid = tour.grid()
@@ -111,17 +96,15 @@ def _described(tour: Tour) -> dict[str, Any]:
     }
 
 
+@takes(TourKeywords)
 def magic(
     board: BoardLike,
     *,
-    piece: PieceLike = DEFAULT_PIECE,
-    topology: TopologyName | None = None,
-    closed: bool = False,
     full: bool = False,
     limit: int | None = None,
     seed: int | None = None,
     time_limit: float | None = None,
-    **on_board: Unpack[BoardKeywords],
+    **rules: Unpack[TourKeywords],
 ) -> MagicTours:
     """Semi-magic tours, or with `full` those whose diagonals have the same sum too.
 
@@ -132,16 +115,10 @@ def magic(
     >>> magic("8x8", limit=1)[0].grid().sum(axis=0).tolist()
     [260, 260, 260, 260, 260, 260, 260, 260]
     """
-    request = make_request(board, piece=piece, topology=topology, closed=closed, **on_board)
-    return magic_of(request, full, limit, seed, time_limit)
-
-
-def magic_of(
-    request: Request, full: bool, limit: int | None, seed: int | None, time_limit: float | None
-) -> MagicTours:
+    request = make_request(board, **rules)
     clock = Clock(DEFAULT_SECONDS if time_limit is None else time_limit)
     limit = None if limit is None else whole_number(limit, "the limit", 1)
-    seed = 0 if seed is None else whole_number(seed, "the seed")
+    seed = checked_seed(seed) or 0
 
     from knightstour.magic_tours.search import INTERRUPTED, magic_tours
 

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import csv
 import io
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from knightstour.api.handed_in import MARKS_HEADER, detached, is_readme
+from knightstour.api.results import Document
 from knightstour.api.verdict import Verdict
-from knightstour.outcome.advice import Naming, as_keyword
+from knightstour.outcome.advice import Naming
 from knightstour.outcome.errors import InputError
 from knightstour.outcome.words import counted, listed
-from knightstour.write.destination import check_writable, whole_file
 from knightstour.write.writers import spreadsheet_text
 
 COLUMNS = ("file", "verdict", "right_steps", "squares", "closed", "fault", "same_as", "canonical", "reading")
@@ -41,6 +41,11 @@ class Mark:
     verdict: Verdict | None
     error: InputError | None = None
     _holders: Sequence[str] = field(default=(), repr=False)  # The files with this tour share one list.
+
+    def worded(self, naming: Naming) -> Mark:
+        if self.verdict is not None:
+            return replace(self, verdict=self.verdict.worded(naming))
+        return replace(self, error=self.error and InputError(self.error.worded(naming)))
 
     @property
     def same_as(self) -> tuple[str, ...]:
@@ -78,7 +83,7 @@ class Mark:
 
 
 @dataclass(frozen=True, repr=False)
-class Marks:
+class Marks(Document):
     """What `verify` returns for a folder. `files` holds a mark for each, in the order of their names.
 
     `not_marked` names the programs and READMEs, which count neither for nor against.
@@ -86,6 +91,11 @@ class Marks:
 
     files: list[Mark]
     not_marked: list[str] = field(default_factory=list)
+    formats = ("csv",)
+
+    def worded(self, naming: Naming) -> Marks:
+        """A copy whose sentences name options as a front end does."""
+        return replace(self, files=[mark.worded(naming) for mark in self.files])
 
     @property
     def valid(self) -> bool:
@@ -110,32 +120,39 @@ class Marks:
     def __repr__(self) -> str:
         return f"<Marks: {self}>"
 
-    def as_json(self, naming: Naming = as_keyword) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
         """The fields that `verify --json` prints."""
         files = []
         for mark in self.files:
             if mark.verdict is not None:
-                fields = mark.verdict.worded(naming).as_json()
+                fields = mark.verdict.as_json()
                 fields |= {"same_as": list(mark.first_copies(_COPIES_IN_JSON)), "copies": mark.copies}
             else:
-                fields = {"valid": False, "error": mark.error and mark.error.worded(naming)}
+                fields = {"valid": False, "error": str(mark.error)}
             files.append({"file": mark.file, **fields})
         return {"valid": self.valid, "total": self.total, "files": files, "not_marked": self.not_marked}
 
-    def save(self, file: str | os.PathLike[str], naming: Naming = as_keyword) -> None:
-        """Write a .csv file with a row for each tour, and the total last."""
-        check_marks_file(file)
+    @classmethod
+    def check_file(cls, file: Path) -> None:
+        """Marks replace nothing but earlier marks, or a slip of the hand could lose a pupil's work."""
+        super().check_file(file)
+        if file.is_file() and file.stat().st_size and not _holds_marks(file):
+            raise InputError(
+                f"{file} holds something other than marks, which would be lost: choose another name"
+            )
+
+    def _write(self, format: str, stream: IO[bytes]) -> None:
+        """A row for each tour, and the total last."""
         text = io.StringIO()
         writer = csv.DictWriter(text, COLUMNS, lineterminator="\n")
         writer.writeheader()
-        rows = [_row(mark, naming) for mark in self.files]
+        rows = list(map(_row, self.files))
         rows += [{"file": name, "verdict": "not marked"} for name in self.not_marked]
         for row in [*rows, {"file": "Total", "verdict": self}]:
             writer.writerow({column: _cell(str(value)) for column, value in row.items()})
         # Without a byte order mark, Excel garbles names that are not ASCII.
         encoding = "ascii" if text.getvalue().isascii() else "utf-8-sig"
-        with whole_file(Path(file)) as stream:
-            stream.write(text.getvalue().encode(encoding, "replace"))
+        stream.write(text.getvalue().encode(encoding, "replace"))
 
 
 def _cell(text: str) -> str:
@@ -143,11 +160,10 @@ def _cell(text: str) -> str:
     return spreadsheet_text(_FORMULA_AFTER_SEMICOLON.sub(";'", printable(text)))
 
 
-def _row(mark: Mark, naming: Naming) -> dict[str, object]:
+def _row(mark: Mark) -> dict[str, object]:
     row: dict[str, object] = {"file": mark.file, "verdict": mark.status, "right_steps": mark.right_steps}
-    if mark.verdict is None:
-        return row | {"fault": mark.error and mark.error.worded(naming)}
-    verdict = mark.verdict.worded(naming)
+    if (verdict := mark.verdict) is None:
+        return row | {"fault": str(mark.error)}
     return row | {
         "squares": verdict.board.size,
         "closed": "yes" if verdict.closed else "no",
@@ -158,22 +174,10 @@ def _row(mark: Mark, naming: Naming) -> dict[str, object]:
     }
 
 
-def check_marks_file(file: str | os.PathLike[str]) -> None:
-    """Marks replace nothing but earlier marks, or a slip of the hand could lose a pupil's work."""
-    path = Path(file)
-    if path.suffix.lower() != ".csv":
-        raise InputError(f"the marks of several tours are saved as .csv, and {path} is not such a name")
-    check_writable(path)
-    if path.is_file() and path.stat().st_size and not _holds_marks(path):
-        raise InputError(f"{path} holds something other than marks, which would be lost: choose another name")
-
-
 def _holds_marks(file: Path) -> bool:
-    try:
-        with file.open("rb") as stream:
-            return MARKS_HEADER in stream.read(64)
-    except OSError:
-        return False
+    with suppress(OSError), file.open("rb") as stream:
+        return MARKS_HEADER in stream.read(64)
+    return False
 
 
 def mark_all(contents: Iterable[tuple[str, Any]], check: Callable[[Any], Verdict]) -> Marks:

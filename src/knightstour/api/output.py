@@ -7,13 +7,13 @@ with a `figure()` method. Its *subject* is what is written: a result gives way t
 from __future__ import annotations
 
 import io
-import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import IO, Any, Protocol, cast
+from typing import IO, Any, Protocol
 
 from knightstour.api.datafiles import write_figure, write_tour
-from knightstour.api.styles import make_style as make_style
+from knightstour.api.results import Document, File, as_path
+from knightstour.api.styles import make_style
 from knightstour.drawing import pictures, unused
 from knightstour.drawing.figure import BarChart, Book, Figure
 from knightstour.drawing.pictures import PICTURE_FORMATS, check_picture, fits_notebook, write_picture
@@ -24,7 +24,7 @@ from knightstour.model.board import Board
 from knightstour.model.parts import TourSet
 from knightstour.model.piece import KNIGHT
 from knightstour.model.tour import Tour
-from knightstour.outcome.errors import InputError, NoTour, quoted
+from knightstour.outcome.errors import InputError, NoTour, Undecided, quoted
 from knightstour.outcome.words import counted
 from knightstour.puzzles.values import Puzzle
 from knightstour.runtime.machine import require_memory
@@ -42,8 +42,7 @@ class Result(Protocol):
 
 
 Subject = Tour | TourSet | NoTour | Board | Figure | BarChart | Book
-Thing = Subject | Puzzle | Sequence[Puzzle] | Result | Sequence[Result]
-File = str | os.PathLike[str]
+Thing = Subject | Undecided | Puzzle | Sequence[Puzzle] | Result | Sequence[Result]
 
 
 class Picture(str):
@@ -53,16 +52,20 @@ class Picture(str):
         return str(self)
 
 
-def save(thing: Thing, file: File, **style: Any) -> None:
+def save(thing: Thing | Document, file: File, **style: Any) -> None:
     """Write a file, whole or not at all, in the format that its extension names.
 
     .txt, .csv and .npy hold the grid, and .json the path; all four are streamed, whatever the size.
     .svg, .png, .pdf and .gif are pictures, and take the keywords of `draw`. A list of puzzles is a book
     as .pdf, with the keywords `rules`, `per_page`, `answers` and `answers_title`, and is played as .html.
+    A graph, a run of `watch`, a comparison and marks have formats of their own.
     """
+    check_apart([as_path(file)], [style.get("tone")])
+    if isinstance(thing, Document):
+        thing.save(file, **style)
+        return
     subject, look = _subject(thing), make_style(**style)
     format = _checked_destination(file, _board(subject), look, _sheets(subject))
-    check_apart([file], [style.get("tone")])
     with whole_file(Path(file)) as stream:
         _write(thing, subject, format, look, stream)
 
@@ -86,11 +89,6 @@ def check_destination(file: File, board: Board | None = None, *, sheets: int = 0
     format = _checked_destination(file, board, look, sheets)
     pictures.check_style(board, format, look, sheets)
     return format
-
-
-def check_picture_destination(file: File, **style: Any) -> None:
-    if check_destination(file, **style) not in PICTURE_FORMATS:
-        raise InputError(f"cannot draw to {file}: a picture's extension is .svg, .png, .pdf or .gif")
 
 
 def is_result(thing: object) -> bool:
@@ -134,9 +132,7 @@ def _summary(tour: Tour) -> str:
 
 
 def _checked_destination(file: File, board: Board | None, style: Style, sheets: int) -> str:
-    if not isinstance(file, str | os.PathLike) or "\0" in os.fspath(file):
-        raise InputError(f"{quoted(file)} is not a file name")
-    path = Path(file)
+    path = as_path(file)
     named = f"the extension {quoted(path.suffix)}" if path.suffix else "a name with no extension"
     format = _checked_format(path.suffix, style, sheets, f"{named} ({path})")
     check_writable(path, _checked_size(board, format, style))
@@ -180,20 +176,16 @@ def _puzzles(thing: object) -> list[Puzzle]:
     return puzzles if len(puzzles) == len(things) else []
 
 
-def _are_verses(thing: object) -> bool:
-    return isinstance(thing, list | tuple) and bool(thing) and all(hasattr(one, "sentence") for one in thing)
-
-
 def _subject(thing: Thing) -> Subject:
     """Tours stay as they are, since they may be far too large to hold as figures."""
     if isinstance(thing, Subject):
         return thing
     if puzzles := _puzzles(thing):
         return puzzle_book(puzzles)
-    if _are_verses(thing):
-        from knightstour.api.verse import verse_book
-
-        return verse_book(cast(Any, thing))
+    if isinstance(thing, list | tuple) and thing and all(hasattr(one, "book") for one in thing):  # Verses.
+        return _subject(thing[0].book(*thing[1:]))
+    if isinstance(thing, Undecided) and thing.path is not None and (request := vars(thing).get("request")):
+        return Figure(request.board, request.piece, thing.path, caption=thing.reason.text)
     if callable(figure := getattr(thing, "figure", None)):
         return _subject(figure())
     if isinstance(tour := getattr(thing, "tour", None), Tour):  # A tour from the gallery.

@@ -2,28 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from knightstour.api.inputs import (
-    DEFAULT_PIECE,
-    BoardKeywords,
-    BoardLike,
-    PieceLike,
-    make_request,
-    whole_number,
-)
+from knightstour.api.inputs import BoardLike, checked_seed, make_request
+from knightstour.api.keywords import TourKeywords, takes
+from knightstour.api.results import Drawn
 from knightstour.drawing.figure import Figure
-from knightstour.model.board import Board, TopologyName
+from knightstour.model.board import Board
 from knightstour.model.piece import Piece
-from knightstour.model.request import Request
+from knightstour.model.squares import MoveLike
 from knightstour.outcome.words import counted
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class UncrossedPath:
+class UncrossedPath(Drawn):
     """A checked path that neither crosses nor touches itself.
 
     `optimal` is true only when it is proved that none is longer. Otherwise `note` says what ended the search.
@@ -81,24 +77,15 @@ class UncrossedPath:
     def __str__(self) -> str:
         return f"uncrossed {self._kind()}: {self._verdict()}"
 
-    def __repr__(self) -> str:
-        return f"<UncrossedPath: {self}>"
 
-    def _repr_svg_(self) -> str | None:
-        from knightstour.api.output import notebook_svg
-
-        return notebook_svg(self)
-
-
+@takes(TourKeywords)
 def uncrossed(
     board: BoardLike,
     *,
-    piece: PieceLike = DEFAULT_PIECE,
-    topology: TopologyName | None = None,
-    closed: bool = False,
+    forbid: Iterable[MoveLike] = (),
     seed: int | None = None,
     time_limit: float | None = None,
-    **on_board: Unpack[BoardKeywords],
+    **rules: Unpack[TourKeywords],
 ) -> UncrossedPath:
     """The longest path, or closed path, whose moves neither cross nor touch.
 
@@ -109,17 +96,10 @@ def uncrossed(
     >>> found.moves, found.optimal
     (17, True)
     """
-    return uncrossed_of(
-        make_request(board, piece=piece, topology=topology, closed=closed, **on_board), seed, time_limit
-    )
-
-
-def uncrossed_of(request: Request, seed: int | None, time_limit: float | None) -> UncrossedPath:
-    clock = Clock(time_limit)
-    seed = 0 if seed is None else whole_number(seed, "the seed")
-
     from knightstour.uncrossed_paths.search import INTERRUPTED, longest_uncrossed
 
+    request = make_request(board, forbid=forbid, **rules)
+    clock, seed = Clock(time_limit), checked_seed(seed) or 0
     path, note = longest_uncrossed(request, clock, seed)
     interrupted = note == INTERRUPTED.text
     return UncrossedPath(request.board, request.piece, request.closed, not note, note, path, interrupted)

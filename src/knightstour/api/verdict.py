@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from knightstour.api.results import Drawn
 from knightstour.check import measures
 from knightstour.check.faults import Attempt, Fault
 from knightstour.check.legality import closes
@@ -63,7 +64,7 @@ class Alternative:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Verdict:
+class Verdict(Drawn):
     """Whether a tour is right, where it first goes wrong, and what is notable about it.
 
     `errors` holds the first faults in the order of their steps, and `error_count` counts them all.
@@ -261,9 +262,6 @@ class Verdict:
     def __str__(self) -> str:
         return f"{'valid' if self.valid else 'invalid'}: {self.summary}"
 
-    def __repr__(self) -> str:
-        return f"<Verdict: {self}>"
-
     def figure(self) -> Figure:
         """The path with its mistakes marked, or with its sums if it is magic."""
         inside = self._attempt.inside
@@ -288,11 +286,6 @@ class Verdict:
             title=f"Invalid: {counted(self.error_count, 'fault')}",
             caption=f"First fault: {self.errors[0]}.",
         )
-
-    def _repr_svg_(self) -> str | None:
-        from knightstour.drawing.pictures import notebook_svg
-
-        return notebook_svg(self.figure()) if self.board.drawable else None
 
 
 def _within(square: tuple[int, ...], shape: tuple[int, ...]) -> bool:

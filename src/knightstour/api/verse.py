@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
 import numpy as np
 
-from knightstour.api.checking import TourLike, check_tour, load_tour
-from knightstour.api.inputs import (
-    BoardKeywords,
-    BoardLike,
-    PieceLike,
-    load_source,
-    make_request,
-    pose,
-    several,
-    whole_number,
-)
+from knightstour.api.attempts import TourLike, load_source
+from knightstour.api.checking import check_tour, load_tour
+from knightstour.api.inputs import BoardLike, checked_seed, make_request, pose, several, whole_number
+from knightstour.api.keywords import BoardKeywords, PieceLike, TourKeywords, takes
+from knightstour.api.results import Drawn, File
 from knightstour.check.tours import checked_tour
 from knightstour.drawing.figure import Book, BookItem, Figure
 from knightstour.history.gallery import HistoricTour
@@ -42,11 +36,9 @@ MAX_READINGS = 10_000
 SEARCH_SECONDS = 60.0
 _TITLE = "Find the hidden text"
 
-File = str | os.PathLike[str]
-
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Verse:
+class Verse(Drawn):
     """A text on a tour: `cells[k]` stands on `tour[k]`. It draws as the solution, and `puzzle` without it.
 
     `words` is the text as words of a word list, where one guided the reading. `sentence` is the text as it
@@ -78,9 +70,12 @@ class Verse:
     def figure(self) -> Figure:
         return self._figure(title="Solution", caption=str(self), path=self.tour.path(), closed=False)
 
-    def book(self) -> Book:
-        """The puzzle and its answer, to save as .pdf."""
-        return verse_book([self])
+    def book(self, *others: Verse) -> Book:
+        """The puzzle and its answer, and those of any others, to save as .pdf."""
+        verses = [self, *others]
+        pieces = " or ".join(dict.fromkeys(f"{one.tour.piece}'s" for one in verses))
+        rules = f"Start on the shaded square, and read every square once by {pieces} moves."
+        return Book([BookItem(one.puzzle, one.figure()) for one in verses], _TITLE, rules)
 
     def _figure(self, **shown: Any) -> Figure:
         labels = dict(zip(self.tour, self.cells, strict=True))
@@ -102,17 +97,6 @@ class Verse:
 
     def __repr__(self) -> str:
         return f"<Verse: {quoted(str(self))} on the {self.tour.board}>"
-
-    def _repr_svg_(self) -> str | None:
-        from knightstour.api.output import notebook_svg
-
-        return notebook_svg(self)
-
-
-def verse_book(verses: Sequence[Verse]) -> Book:
-    pieces = " or ".join(dict.fromkeys(f"{one.tour.piece}'s" for one in verses))
-    rules = f"Start on the shaded square, and read every square once by {pieces} moves."
-    return Book([BookItem(one.puzzle, one.figure()) for one in verses], _TITLE, rules)
 
 
 @dataclass(frozen=True)
@@ -136,15 +120,13 @@ class VerseReadings:
         """None if one reading was found, and the time ran out before another was ruled out."""
         return False if len(self.readings) > 1 else self.complete or None
 
+    def figure(self) -> Figure:
+        return self.readings[0].figure()
+
     def as_json(self) -> dict[str, Any]:
         readings = [
-            {
-                "text": found.text,
-                "cells": found.cells,
-                "words": found.words,
-                "path": found.tour.path().tolist(),
-            }
-            for found in self.readings
+            {"text": one.text, "cells": one.cells, "words": one.words, "path": one.tour.path().tolist()}
+            for one in self.readings
         ]
         fields = {"status": "found", "text": self.text, "unique": self.unique, "complete": self.complete}
         return fields | {
@@ -154,6 +136,7 @@ class VerseReadings:
         }
 
 
+@takes(TourKeywords, piece=None)
 def write_verse(
     text: str,
     board: BoardLike | None = None,
@@ -161,13 +144,10 @@ def write_verse(
     tour: TourLike | None = None,
     unit: verse.UnitName | None = None,
     level: bool = False,
-    piece: PieceLike | None = None,
-    topology: TopologyName | None = None,
-    closed: bool = False,
     start: SquareLike | None = None,
     seed: int | None = None,
     time_limit: float | None = None,
-    **on_board: Unpack[BoardKeywords],
+    **rules: Unpack[TourKeywords],
 ) -> Verse:
     """Lay a text's `letters`, `syllables` or `words` along the given tour, or along one that is found.
 
@@ -184,12 +164,13 @@ def write_verse(
         one_of(unit, "unit", verse.UNITS)
     if len(text) > MAX_TEXT_CHARACTERS:
         raise LimitError(f"the text is past the limit of {MAX_TEXT_CHARACTERS:,} characters")
-    text, clock = Source(text).text, Clock(time_limit)
-    seed = None if seed is None else whole_number(seed, "the seed")
+    text, clock, seed = Source(text).text, Clock(time_limit), checked_seed(seed)
+    piece, closed = rules.pop("piece", None), rules.pop("closed", False)
+    topology = rules.pop("topology", None)
     demands: dict[str, Any] = {"topology": topology, "closed": closed, "start": start}
     if board is not None:
-        board = pose(board, **on_board)
-    elif any(value is not None for value in on_board.values()):
+        board = pose(board, **cast(BoardKeywords, rules))
+    elif any(value is not None for value in rules.values()):
         raise InputError("holes, clues and the way to read a board need a board: give one too")
     route = None if tour is None else load_tour(tour, board=board, piece=piece, **demands)
     request = None

@@ -1,80 +1,34 @@
-"""`verify`."""
+"""verify."""
+
+from __future__ import annotations
 
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-
-from knightstour.api.checking import Examiner, holds_certificate, make_examiner
-from knightstour.api.handed_in import (
-    Named,
-    folder_files,
-    folder_named,
-    holds_several,
-    is_program,
-    is_readme,
-    opened,
-)
-from knightstour.api.inputs import BoardKeywords
-from knightstour.api.marking import Mark, Marks, check_marks_file, printable
-from knightstour.api.verdict import Verdict
-from knightstour.cli.options import (
-    EndOption,
-    ForbidOption,
-    JsonOption,
-    RequireOption,
-    StartOption,
-    TopologyOption,
-)
-from knightstour.cli.outputs import Outputs, output_flags
-from knightstour.cli.reading import (
-    CountFromOption,
-    LabelsOption,
-    LayoutOption,
-    TourBoardOption,
-    TourPieceOption,
-    board_flags,
-)
-from knightstour.cli.streams import note, print_json, progress_bar, use_colour
+import knightstour as kt
+from knightstour.api.marking import printable
+from knightstour.api.outcomes import EXIT_BAD_INPUT
+from knightstour.cli.answers import Answer, Outputs, grid
+from knightstour.cli.commands import command
+from knightstour.cli.flags import OWN_PIECE, argument, output_flags, seconds, switch
+from knightstour.drawing.pictures import PICTURE_FORMATS
 from knightstour.outcome.advice import as_flag
-from knightstour.outcome.errors import InputError, quoted
 from knightstour.outcome.words import listed
 
 _SHOWN_FAULTS = 5
 
 
-@output_flags("Convert or draw one tour, or save the marks of many as .csv.")
-@board_flags
-def verify_command(
-    files: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="FILE...", help="A grid or a move list, a gallery name, a folder, a zip, or - for stdin."
-        ),
-    ],
-    board: TourBoardOption = None,
-    piece: TourPieceOption = None,
-    topology: TopologyOption = None,
-    closed: Annotated[bool, typer.Option("--closed", help="Demand a closed tour.")] = False,
-    start: StartOption = None,
-    end: EndOption = None,
-    require: RequireOption = None,
-    forbid: ForbidOption = None,
-    layout: LayoutOption = None,
-    count_from: CountFromOption = None,
-    labels: LabelsOption = None,
-    time_limit: Annotated[
-        float | None,
-        typer.Option(
-            "--time-limit", metavar="SECONDS", help="For finding where a stuck path was lost (default 5)."
-        ),
-    ] = None,
-    json: JsonOption = False,
-    *,
-    outputs: Outputs,
-    on_board: BoardKeywords,
-) -> None:
+@command(
+    "verify",
+    files=argument(
+        "FILE...", "A grid or a move list, a gallery name, a folder, a zip, or - for stdin.", list[str]
+    ),
+    closed=switch("Demand a closed tour."),
+    piece=OWN_PIECE,
+    time_limit=seconds("For finding where a stuck path was lost (default 5)."),
+    **output_flags("Convert or draw one tour, or save the marks of many as .csv."),
+)
+def verify_command(files: list[str], outputs: Outputs, **keywords: Any) -> Answer:
     """Check a tour, point to its first mistake, and describe it.
 
     Reads numbered grids and move lists as people write them, and says how it read them. -o converts a valid
@@ -88,116 +42,50 @@ def verify_command(
       knightstour verify moves.pgn -o tour.csv
       knightstour verify beverley
     """
-    options: dict[str, Any] = {"piece": piece, "topology": topology, "time_limit": time_limit}
-    options |= {"closed": closed, "start": start, "end": end, "require": require, "forbid": forbid}
-    options |= {"layout": layout, "count_from": count_from, "labels": labels}
-    examiner = make_examiner(board=board, **options, **on_board)
-    if examiner.board_reading:
-        note(printable(f"Read the board as: {examiner.board_reading}."))
-    folder = folder_named(files[0]) if len(files) == 1 else None
-    if len(files) > 1:
-        code = _mark(_named(files), examiner, outputs, json)
-    elif folder is not None and holds_certificate(folder):
-        code = _check_certificate(folder, examiner, outputs, json)
-    elif folder is not None:
-        code = _mark(folder, examiner, outputs, json)
-    else:
-        source = opened(files[0], examiner.encoding)
-        code = (_mark if holds_several(source) else _check)(source, examiner, outputs, json)
-    raise typer.Exit(code)
-
-
-def _check(source: Any, examiner: Examiner, outputs: Outputs, json: bool) -> int:
     outputs.check()
-    verdict = examiner.check(source).worded(as_flag)
-    if outputs:
-        _save(verdict, outputs)
-    if json:
-        print_json(verdict.as_json())
-    else:
-        print(*map(printable, _report(verdict)), sep="\n")
-        if not verdict.valid:
-            _print_picture(verdict)
-    return 0 if verdict.valid else 1
+    result = kt.verify(*files, **keywords)
+    if isinstance(result, kt.Marks):
+        outputs.check_for(kt.Marks)
+        marks = result.worded(as_flag)
+        worst = EXIT_BAD_INPUT if marks.total["unreadable"] else int(not marks.valid)
+        return Answer(marks, map(printable, _marks(marks, with_readings=len(files) > 1)), worst)
+    if not isinstance(result, kt.Verdict):
+        outputs.allow((), "a certificate holds no tour, so there is nothing for -o to save")
+        return Answer(result, map(printable, result.report()), int(not result.valid))
+    verdict = result.worded(as_flag)
+    if verdict.tours:
+        outputs.allow(
+            PICTURE_FORMATS, f"the file holds {len(verdict.tours):,} tours, and -o converts a file of one"
+        )
 
-
-def _check_certificate(folder: Path, examiner: Examiner, outputs: Outputs, json: bool) -> int:
-    if outputs:
-        raise InputError("a certificate holds no tour, so there is nothing for -o to save")
-    with progress_bar():
-        verdict = examiner.check_certificate(folder)
-    if json:
-        print_json(verdict.as_json())
-    else:
-        print(*map(printable, verdict.report()), sep="\n")
-    return 0 if verdict.valid else 1
-
-
-def _save(verdict: Verdict, outputs: Outputs) -> None:
-    from knightstour.drawing.pictures import PICTURE_FORMATS
-
-    conversions = outputs.but(*PICTURE_FORMATS)
-    if conversions and verdict.tours:
-        raise InputError(f"the file holds {len(verdict.tours):,} tours, and -o converts a file of one")
-    outputs.only(*PICTURE_FORMATS).save(verdict)
-    if verdict.tour is None:
+    def saved(format: str) -> Any:
+        if format in PICTURE_FORMATS:
+            return verdict
         # A grid has no way to hold a square visited twice, so converting could make the mistake vanish.
-        conversions.skip("A wrong tour is not written in another format")
-    else:
-        conversions.save(verdict.tour)
+        return verdict.tour or "A wrong tour is not written in another format"
+
+    def text() -> Iterator[str]:
+        yield from map(printable, _report(verdict))
+        if not verdict.valid and verdict.board.drawable and (shown := grid(verdict)):
+            yield f"\n{shown}"
+
+    return Answer(verdict, text(), int(not verdict.valid), saved=saved)
 
 
-def _mark(source: Any, examiner: Examiner, outputs: Outputs, json: bool) -> int:
-    """One line a file. The exit code is the worst of theirs."""
-    if outputs and outputs.style:
-        raise InputError("the marks of several tours are a table, so they take no picture flags")
-    for file in outputs.files:
-        check_marks_file(file)
-    with progress_bar():
-        marks = examiner.mark(source)
-    outputs.write(lambda file: marks.save(file, as_flag))
-    if json:
-        print_json(marks.as_json(as_flag))
-    else:
-        _print_marks(marks, is_listed=isinstance(source, list))
-    return 2 if marks.total["unreadable"] else int(not marks.valid)
-
-
-def _named(files: list[str]) -> Named:
-    sources: dict[str, Any] = {}
-    for name in files:
-        if (is_program(name) or is_readme(name)) and not Path(name).exists():
-            raise InputError(f"there is no file {quoted(name)}")  # It would otherwise just be set apart.
-        if (folder := folder_named(name)) is None:
-            sources[name] = name
-        elif holds_certificate(folder):
-            raise InputError(f"{name} holds a certificate, which is checked on its own")
-        elif inside := folder_files(folder):
-            sources |= {str(file): file for _, file in inside}
-        else:
-            raise InputError(f"{name} is a directory with no files to check")
-    return list(sources.items())
-
-
-def _print_marks(marks: Marks, is_listed: bool) -> None:
+def _marks(marks: kt.Marks, with_readings: bool) -> Iterator[str]:
     for mark in marks.files:
-        print(printable(f"{mark.file}: {_line(mark, is_listed)}"))
-    # Listed files get one line each and no more, for scripts that count on it.
-    say = note if is_listed else print
+        if mark.verdict is None:
+            yield f"{mark.file}: unreadable: {mark.error}"
+            continue
+        reading = f" [read as {mark.verdict.reading}]" if with_readings else ""
+        copies = f" [same tour as {mark.copies_text()}]" if mark.copies else ""
+        yield f"{mark.file}: {mark.verdict}{reading}{copies}"
     if marks.not_marked:
-        say(printable(f"Not marked, as programs or READMEs: {listed(marks.not_marked)}."))
-    say(f"Total: {marks}.")
+        yield f"Not marked, as programs or READMEs: {listed(marks.not_marked)}."
+    yield f"Total: {marks}."
 
 
-def _line(mark: Mark, with_reading: bool) -> str:
-    if mark.verdict is None:
-        return f"unreadable: {mark.error and mark.error.worded(as_flag)}"
-    verdict = mark.verdict.worded(as_flag)
-    line = f"{verdict} [read as {verdict.reading}]" if with_reading else str(verdict)
-    return f"{line} [same tour as {mark.copies_text()}]" if mark.copies else line
-
-
-def _report(verdict: Verdict) -> Iterator[str]:
+def _report(verdict: kt.Verdict) -> Iterator[str]:
     yield f"{'Valid' if verdict.valid else 'Invalid'}: {verdict.summary}."
     yield from (f"Tour {number:,} is {one}." for number, one in enumerate(verdict.tours, 1))
     yield f"Read as {verdict.read_as}."
@@ -212,14 +100,7 @@ def _report(verdict: Verdict) -> Iterator[str]:
         yield "Whether the path could have been finished is undecided, within the limits of time and size."
 
 
-def _print_picture(verdict: Verdict) -> None:
-    from knightstour.api.output import terminal_text
-
-    if verdict.board.drawable and (picture := terminal_text(verdict, use_colour())):
-        print(f"\n{picture}")
-
-
-def _rescue(verdict: Verdict, step: int) -> str:
+def _rescue(verdict: kt.Verdict, step: int) -> str:
     names = [verdict.board.name(square) for square in verdict.path[max(0, step - 1) : step + 1]]
     if step == 0:
         return f"No such tour starts on {names[0]}, so it was lost from the start."
@@ -228,7 +109,7 @@ def _rescue(verdict: Verdict, step: int) -> str:
     return f"A tour was still possible after step {step}, on {names[0]}. The move to {names[1]} lost it."
 
 
-def description(verdict: Verdict) -> Iterator[str]:
+def description(verdict: kt.Verdict) -> Iterator[str]:
     """The measures of a valid tour, in words."""
     if not verdict.board.drawable:
         return

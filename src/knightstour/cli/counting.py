@@ -1,69 +1,50 @@
-"""count."""
+"""count and list."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Option
+import typer
 
-from knightstour.api.count_options import check_together
-from knightstour.cli.options import JsonOption, SeedOption, TimeLimitOption
-from knightstour.cli.outputs import Outputs, output_flags
-from knightstour.cli.pictures import SHEET_LOOKS
-from knightstour.cli.requests import request_flags
-from knightstour.cli.streams import print_json
+import knightstour as kt
+from knightstour.api.outcomes import failure
+from knightstour.cli.answers import Answer, Note, Outputs, until_stopped
+from knightstour.cli.commands import command
+from knightstour.cli.flags import MEASURES, SHARED_FLAGS, SHEET_LOOKS, Flag, output_flags, switch
+from knightstour.cli.streams import json_text
 from knightstour.drawing.pictures import STILL_FORMATS
 from knightstour.model.request import Request
-from knightstour.outcome.errors import InputError
+from knightstour.outcome.errors import InputError, NoTour, Undecided
 from knightstour.runtime.clock import Clock
 
 
-@output_flags("Draw --by-start, --by-move or --by.", (*SHEET_LOOKS, "numbers", "colour", "stroke"))
-@request_flags("closed", "start", "end", "require", "forbid", "symmetry", "halves")
+@command(
+    "count",
+    up_to_symmetry=switch("Also count classes of tours."),
+    by_start=switch("Also count from each square."),
+    by_move=switch("Also count the tours that use each move."),
+    by=Flag(str, "MEASURE", f"Also count by {MEASURES}."),
+    recurrence=switch("Find the recurrence for every length of the longest side."),
+    mod=Flag(int, "P", "Count modulo P. With a prime, a strip may have any length."),
+    series=switch("Count every length of the longest side."),
+    b_file=Flag(str, "CONVENTION", "Print a series as an OEIS b-file: directed, undirected or classes."),
+    estimate=switch("Estimate, with a 95% interval."),
+    bounds=switch("Give bounds instead of a count."),
+    plan=switch("Forecast states, memory, disk and time."),
+    threads=Flag(int, "N", "By default, one a core."),
+    memory=Flag(str, "SIZE", "Cap the process, as 600MB or 2GiB; the rest goes to disk."),
+    checkpoint=Flag(Path, "DIR", "Save there, and resume from there."),
+    scheduler=Flag(str, "ADDRESS", "Run on this Dask cluster."),
+    seed=SHARED_FLAGS["seed"],
+    **output_flags("Draw --by-start, --by-move or --by.", (*SHEET_LOOKS, "numbers", "colour", "stroke")),
+)
 def count_command(
-    request: Request,
-    up_to_symmetry: Annotated[bool, Option("--up-to-symmetry", help="Also count classes of tours.")] = False,
-    by_start: Annotated[bool, Option("--by-start", help="Also count from each square.")] = False,
-    by_move: Annotated[bool, Option("--by-move", help="Also count the tours that use each move.")] = False,
-    by: Annotated[
-        str | None,
-        Option(
-            metavar="MEASURE",
-            help="Also count by turns, crossings, acute-angles, right-angles or obtuse-angles.",
-        ),
-    ] = None,
-    recurrence: Annotated[
-        bool, Option("--recurrence", help="Find the recurrence for every length of the longest side.")
-    ] = False,
-    mod: Annotated[
-        int | None, Option(metavar="P", help="Count modulo P. With a prime, a strip may have any length.")
-    ] = None,
-    series: Annotated[bool, Option("--series", help="Count every length of the longest side.")] = False,
-    b_file: Annotated[
-        str | None,
-        Option(
-            metavar="CONVENTION", help="Print a series as an OEIS b-file: directed, undirected or classes."
-        ),
-    ] = None,
-    estimate: Annotated[bool, Option("--estimate", help="Estimate, with a 95% interval.")] = False,
-    bounds: Annotated[bool, Option("--bounds", help="Give bounds instead of a count.")] = False,
-    plan: Annotated[bool, Option("--plan", help="Forecast states, memory, disk and time.")] = False,
-    threads: Annotated[int | None, Option(metavar="N", help="By default, one a core.")] = None,
-    memory: Annotated[
-        str | None, Option(metavar="SIZE", help="Cap the process, as 600MB or 2GiB; the rest goes to disk.")
-    ] = None,
-    checkpoint: Annotated[
-        Path | None, Option(metavar="DIR", help="Save there, and resume from there.")
-    ] = None,
-    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
-    seed: SeedOption = None,
-    time_limit: TimeLimitOption = None,
-    as_json: JsonOption = False,
-    *,
-    outputs: Outputs,
-) -> None:
+    request: Request, outputs: Outputs, as_json: bool, b_file: str | None = None, **options: Any
+) -> Answer:
     """Count tours exactly, or estimate them.
 
     \b
@@ -76,53 +57,62 @@ def count_command(
       knightstour count 8x8 --closed --memory 2GB --checkpoint run8
       knightstour count 10x10 --estimate --time-limit 10
     """
-    from knightstour.api import counting
-    from knightstour.api.census import Extras
+    from knightstour.api.count_options import check_together
     from knightstour.api.counts import CONVENTIONS
-    from knightstour.api.machine import make_resources
     from knightstour.cli import count_text
-    from knightstour.counting.methods import forecast_request
-    from knightstour.theory.bounds import known_bounds
 
-    extras = Extras(up_to_symmetry or b_file == "classes", by_start, by_move, by, recurrence, mod)
-    jobs = {"series": series or b_file is not None, "estimate": estimate, "plan": plan, "bounds": bounds}
-    machines: dict[str, Any] = {
-        "threads": threads,
-        "memory": memory,
-        "checkpoint": checkpoint,
-        "scheduler": scheduler,
-    }
-    check_together(
-        jobs | asdict(extras) | machines | {"seed": seed}, lambda name: f"--{name.replace('_', '-')}"
+    if b_file is not None:
+        if b_file not in CONVENTIONS or as_json:
+            raise InputError(f"--b-file takes one of {', '.join(CONVENTIONS)}, and does not go with --json")
+        if outputs:
+            raise InputError(f"a b-file is printed: to save it, end the command with > {outputs.files[0]}")
+        options |= {"series": True} | ({"up_to_symmetry": True} if b_file == "classes" else {})
+    check_together(options, lambda name: f"--{name.replace('_', '-')}")
+    outputs.check(None if "by" in options else request.board)  # A chart does not show the board.
+    drawn = STILL_FORMATS if options.keys() & {"by", "by_move"} else ()
+    outputs.allow(
+        (*STILL_FORMATS, "txt", "csv") if "by_start" in options else drawn,
+        "-o draws --by-start, --by-move or --by as .svg, .png or .pdf, "
+        "and saves the grid of --by-start as .txt or .csv",
     )
-    if b_file is not None and (b_file not in CONVENTIONS or as_json):
-        raise InputError(f"--b-file takes one of {', '.join(CONVENTIONS)}, and does not go with --json")
-    if outputs and b_file:
-        raise InputError(f"a b-file is printed: to save it, end the command with > {outputs.files[0]}")
-    if outputs:
-        outputs.check(None if by else request.board)  # A chart does not show the board.
-        formats = (*STILL_FORMATS, "txt", "csv") if by_start else STILL_FORMATS
-        if not (by_start or by_move or by) or outputs.but(*formats):
-            raise InputError(
-                "-o draws --by-start, --by-move or --by as .svg, .png or .pdf, "
-                "and saves the grid of --by-start as .txt or .csv"
-            )
-    resources, clock = make_resources(**machines), Clock(time_limit)
-    result: Any = None
-    if jobs["series"]:
-        terms = counting.series_of(request, resources, clock, extras.up_to_symmetry)
-        count_text.print_series(request, terms, as_json, b_file)
-    elif estimate:
-        result = counting.estimate_request(request, resources, clock, seed, by)
-        count_text.print_estimate(request, result, as_json)
-    elif plan:
-        count_text.print_plan(forecast_request(request, resources, clock), as_json)
-    elif bounds:
-        count_text.print_bounds(known_bounds(request), as_json)
-    else:
-        result = counting.count_request(request, resources, clock, extras)
-        if as_json:
-            print_json(result.as_json())
-        else:
-            count_text.print_count(request, result, show_parts=not outputs)
-    outputs.save(result)
+    if options.pop("series", False):
+        counts, stop = until_stopped(lambda: kt.series(request, **options), even_if_empty=True)
+        return count_text.of_series(request, counts, stop, b_file)
+    if options.pop("estimate", False):
+        return count_text.of_estimate(request, kt.estimate(request, **options))
+    if options.pop("plan", False):
+        plan = kt.forecast(request, **options)
+        return Answer(plan, count_text.plan_lines(plan), fields=lambda: asdict(plan))
+    if options.pop("bounds", False):
+        Clock(options.get("time_limit"))  # The bounds come at once, but a limit must still make sense.
+        return count_text.of_bounds(kt.bounds(request))
+    result = kt.count(request, **options)
+    return Answer(result, count_text.count_lines(request, result, not outputs), prints_first=True)
+
+
+@command(
+    "tours",
+    limit=Flag(int, "N", "Stop after this many tours."),
+    sample=Flag(int, "N", "Draw this many uniformly at random."),
+    json=None,
+    json_lines=switch("Print one JSON object a line.", "--json"),
+)
+def list_command(request: Request, json_lines: bool = False, **keywords: Any) -> Answer:
+    """List the tours, one a line, in lexicographic order of ROW,COL.
+
+    \b
+    Examples:
+      knightstour list 5x5 --start a1 --limit 3
+      knightstour list 6x6 --closed --sample 10 --json
+    """
+    name = cache(request.board.name) if request.board.drawable else str
+
+    def text() -> Iterator[str]:
+        try:
+            for tour in kt.tours(request, **keywords):
+                yield json_text(tour.as_json()) if json_lines else " ".join(map(name, tour))
+        except (NoTour, Undecided) as stop:  # Every line of stdout is a tour, so the reason goes to stderr.
+            yield Note(f"{'Impossible' if isinstance(stop, NoTour) else 'Stopped'}: {stop.reason.text}")
+            raise typer.Exit(failure(stop).exit_code) from None
+
+    return Answer(None, text())

@@ -1,44 +1,25 @@
-"""`draw`."""
+"""draw and graph."""
 
-from typing import Annotated, Any
+from __future__ import annotations
 
-from typer import Argument, Exit
+from typing import Any
 
-from knightstour.api.inputs import BoardKeywords
-from knightstour.cli.options import JsonOption, TopologyOption
-from knightstour.cli.outputs import Outputs, output_flags
-from knightstour.cli.pictures import BOOK_LOOKS, PATH_LOOKS
-from knightstour.cli.reading import (
-    CountFromOption,
-    LabelsOption,
-    LayoutOption,
-    TourBoardOption,
-    TourPieceOption,
-    board_argument,
-    board_flags,
-)
-from knightstour.cli.streams import note, print_json
+import knightstour as kt
+from knightstour.cli.answers import Answer, Outputs
+from knightstour.cli.commands import command
+from knightstour.cli.flags import BOOK_FLAGS, OWN_PIECE, PICTURE_FLAGS, argument, output_flags
+from knightstour.drawing.pictures import PICTURE_FORMATS
+from knightstour.model.request import Request
 from knightstour.outcome.advice import as_flag
 
 
-@output_flags("An .svg, .pdf, .png or .gif file.", PATH_LOOKS + BOOK_LOOKS, required=True)
-@board_flags
-def draw_command(
-    source: Annotated[
-        str,
-        Argument(metavar="FILE", help="A tour (- for stdin), a gallery name, or a board for its move graph."),
-    ],
-    board: TourBoardOption = None,
-    piece: TourPieceOption = None,
-    topology: TopologyOption = None,
-    layout: LayoutOption = None,
-    count_from: CountFromOption = None,
-    labels: LabelsOption = None,
-    json: JsonOption = False,
-    *,
-    on_board: BoardKeywords,
-    outputs: Outputs,
-) -> None:
+@command(
+    "draw",
+    source=argument("FILE", "A tour (- for stdin), a gallery name, or a board for its move graph."),
+    piece=OWN_PIECE,
+    **output_flags("An .svg, .pdf, .png or .gif file.", PICTURE_FLAGS | BOOK_FLAGS, required=True),
+)
+def draw_command(source: str, outputs: Outputs, **keywords: Any) -> Answer:
     """Draw a saved or pasted tour, saved puzzles, or a piece's moves on a board.
 
     A wrong tour is drawn with its mistakes in red, and the exit code is then 1.
@@ -52,24 +33,28 @@ def draw_command(
       knightstour draw 8x8 --piece zebra -o moves.svg
     """
     from knightstour.api.drawables import read_drawable
-    from knightstour.api.output import check_picture_destination
 
-    for file, style in outputs.each:
-        check_picture_destination(file, **style)
-    reading: dict[str, Any] = {"layout": layout, "count_from": count_from, "labels": labels}
-    if board is not None:
-        reading["board"] = board_argument(board, topology, on_board | {"encoding": None})
-        on_board = {"encoding": on_board["encoding"]}
-    drawable = read_drawable(
-        source, piece=piece, topology=topology, naming=as_flag, on_board=on_board, **reading
-    )
-    outputs.save(drawable.thing)
-    if json:
-        valid = {} if drawable.fault is None else {"valid": not drawable.fault}
-        files = list(map(str, outputs.files))
-        print_json({"file": files[0], "files": files, "shape": drawable.board.shape, **valid})
-    if drawable.reading:
-        note(f"Read as {drawable.reading}.")
-    if drawable.fault:
-        note(f"The tour is {drawable.fault}.")
-    raise Exit(1 if drawable.fault else 0)
+    outputs.check()
+    outputs.allow(PICTURE_FORMATS, "a picture's extension is .svg, .png, .pdf or .gif")
+    drawable = read_drawable(source, as_flag, **keywords)
+    files = list(map(str, outputs.files))
+    fields: dict[str, Any] = {"file": files[0], "files": files, "shape": drawable.board.shape}
+    fields |= {} if drawable.fault is None else {"valid": not drawable.fault}
+    notes = [f"Read as {drawable.reading}."] if drawable.reading else []
+    notes += [f"The tour is {drawable.fault}."] if drawable.fault else []
+    return Answer(drawable.thing, exit_code=1 if drawable.fault else 0, fields=lambda: fields, notes=notes)
+
+
+@command("graph", refused={"clues": None}, **output_flags("Save as .hcp, .col or .edges.", looks=()))
+def graph_command(request: Request, outputs: Outputs) -> Answer:
+    """Export a board's moves as a graph.
+
+    \b
+    Examples:
+      knightstour graph 8x8 -o knight.hcp
+      knightstour graph 5x5 --piece zebra
+    """
+    outputs.check_for(kt.Graph)
+    graph, has_rules = kt.graph(request), request.board.clues or request.board.required
+    left_out = "A graph holds only the moves, so the board's clues and required moves are left out."
+    return Answer(graph, () if outputs else graph.lines(), notes=[left_out] if has_rules else [])

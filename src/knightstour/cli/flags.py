@@ -1,91 +1,132 @@
-"""What holds for the flags of every command, and sets of flags that several commands share."""
+"""The flags that several commands share, by the keyword that each stands for."""
 
-import copy
-import functools
-import inspect
-from collections import Counter
-from collections.abc import Callable, Mapping
-from typing import Annotated, Any, get_args
+from __future__ import annotations
 
-from typer.core import TyperCommand, TyperOption
-
-from knightstour.outcome.errors import InputError
-from knightstour.write.destination import check_apart
-
-Command = Callable[..., None]
-Flags = Mapping[str, tuple[Any, Any]]  # Each parameter's annotation and default.
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
 
-class StrictCommand(TyperCommand):
-    """Drops no flag, and writes over no input.
+@dataclass(frozen=True)
+class Flag:
+    """`names` are its spellings, if not the keyword's. `join` makes one value of a repeated flag's."""
 
-    A flag that is declared as a list adds up when it is repeated. Any other may be given once.
-    """
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _, _, given = self.make_parser(ctx).parse_args(list(args))
-        rest = super().parse_args(ctx, args)  # First, so that --help still answers.
-        for flag, times in Counter(given).items():
-            if times > 1 and isinstance(flag, TyperOption) and not _can_repeat(flag):
-                names = " or ".join([*flag.opts, *flag.secondary_opts])
-                ctx.fail(f"{names} is given {times} times, and only one can be obeyed.")
-        return rest
-
-    def invoke(self, ctx: Any) -> Any:
-        written: list[Any] = []
-        read: list[Any] = []
-        for parameter in self.params:
-            value = ctx.params.get(parameter.name)
-            values = value if isinstance(value, list | tuple) else [] if value is None else [value]
-            if "-o" in parameter.opts or "--solution" in parameter.opts:
-                written += values
-            elif not (isinstance(parameter, TyperOption) and parameter.metavar == "TEXT"):
-                read += values  # Whatever is not a title or the like may name a file.
-        check_apart(written, read)
-        return super().invoke(ctx)
+    kind: Any
+    metavar: str | None
+    help: str
+    names: tuple[str, ...] = ()
+    join: Callable[[list[str]], str] | None = None
+    is_argument: bool = False
+    is_required: bool = False
+    is_hidden: bool = False
 
 
-def _can_repeat(flag: TyperOption) -> bool:
-    """A switch with no opposite says the same each time."""
-    return flag.multiple or (flag.is_flag and not flag.secondary_opts)
+def switch(help: str, *names: str) -> Flag:
+    """One that is not off by default also gets its opposite, as `--numbers/--no-numbers` has."""
+    return Flag(bool, None, help, names)
 
 
-def hidden(annotation: Any) -> Any:
-    """The same flag, left out of the help."""
-    kind, shown = get_args(annotation)
-    option = copy.copy(shown)
-    option.hidden = True
-    return Annotated[kind, option]
+def argument(metavar: str, help: str, kind: Any = str) -> Flag:
+    return Flag(kind, metavar, help, is_argument=True, is_required=not metavar.startswith("["))
 
 
-def cannot_obey(name: str, but: str | None = None) -> Callable[[Command], Command]:
-    """Hide and refuse a flag that comes with every board. `but` is the one value that can be obeyed."""
-
-    def decorate(command: Command) -> Command:
-        @functools.wraps(command)
-        def run(**arguments: Any) -> None:
-            if arguments[name] not in (None, but):
-                raise InputError(
-                    f"this command cannot obey --{name}" + (f" unless it is {but}" if but else "")
-                )
-            command(**arguments)
-
-        annotation = inspect.signature(command).parameters[name].annotation
-        return replace_parameter(run, command, name, {name: (hidden(annotation), None)})
-
-    return decorate
+def seconds(help: str) -> Flag:
+    return Flag(float, "SECONDS", help)
 
 
-def replace_parameter(run: Command, command: Command, name: str, flags: Flags) -> Command:
-    """Show `run` to Typer as the command, with these flags in place of the named parameter."""
-    keyword = inspect.Parameter.KEYWORD_ONLY
-    parameters = []
-    for own in inspect.signature(command, eval_str=True).parameters.values():
-        if own.name != name:
-            parameters.append(own.replace(kind=keyword))
-            continue
-        for flag, (annotation, default) in flags.items():
-            parameters.append(inspect.Parameter(flag, keyword, default=default, annotation=annotation))
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return run
+def _hole_words(words: list[str]) -> str:
+    return " ".join(word or "blank" for word in words)
+
+
+MEASURES = "turns, crossings, acute-angles, right-angles or obtuse-angles"
+BOARD = argument(
+    "BOARD", "8, 5x6 (rows x columns), 4x4x4, a text file, a picture, a graph file, or - for stdin."
+)
+JSON = switch("Print one JSON object and nothing else.")
+OWN_PIECE = Flag(str, "PIECE", "As for solve. By default the file's own piece, or the knight.")
+
+SHARED_FLAGS = {
+    "closed": switch("The last square must be a move from the first."),
+    "start": Flag(str, "SQ", "The first square: a1, or ROW,COL from 0 at top left."),
+    "end": Flag(str, "SQ", "The last square."),
+    "path": Flag(str, "SQUARES", 'Complete a game begun so: "a1 c2 e3", or a file.'),
+    "require": Flag(list[str], "MOVE", "The tour makes this move, either way: a1-b3. Repeatable."),
+    "forbid": Flag(list[str], "MOVE", "The tour never makes this move, either way. Repeatable."),
+    "symmetry": Flag(
+        str,
+        "NAME",
+        "half-turn, quarter-turn or mirror; eulerian and bergholtian are the kinds of half-turn loop.",
+    ),
+    "halves": switch("Fill one half of the board, then the other."),
+    "piece": Flag(
+        str,
+        "PIECE",
+        "knight, king, queen, rook, bishop, pawn, wazir, ferz, camel, zebra, giraffe, antelope, "
+        "fiveleaper, a leap such as 2,3, or a union such as 0,3+2,2.",
+    ),
+    "topology": Flag(str, "NAME", "flat (the default), cylinder, torus, mobius or klein."),
+    "board": Flag(str, "BOARD", "The board that it must be a tour of. By default the file decides."),
+    "tour": Flag(str, "FILE", "Follow this tour: a file or a gallery name."),
+    "merge_loops": switch("For neural: join the loops that it settles on."),
+    "seed": Flag(int, "N", "The same seed gives the same result, another seed another."),
+    "time_limit": seconds("Stop the search after this long."),
+    "layout": Flag(
+        str,
+        "NAME",
+        "What the file holds: grid (step numbers), squares (a1 c2), pairs (row, column), xy (column, row), "
+        "indices (row * columns + column), successors (entry k follows square k) or moves (in no order).",
+    ),
+    "count_from": Flag(int, "0|1", "Whether the file's steps or coordinates count from 0 or 1."),
+    "labels": switch("Whether numbers that run in order along a grid's edge are labels."),
+    "size": Flag(str, "SIZE", "Scale a picture to this many squares: 40 (longer side) or 30x40."),
+    "hole": Flag(
+        list[str],
+        "SQ|SYMBOL",
+        "Cut a square: c3. Or what marks a hole: symbols split by spaces, blank, or none. "
+        "In a picture: light, dark, transparent or opaque. Repeatable.",
+        join=_hole_words,
+    ),
+    "clues": Flag(list[str], "STEP=SQ", "Fix a step in advance: 9=b1. Repeatable.", ("--clue",)),
+    "read_as": Flag(
+        str, "KIND", "What a text file is, if it may be either: board, edges, arcs (one-way edges) or matrix."
+    ),
+    "encoding": Flag(str, "NAME", "The file's encoding, such as cp1255, if not detected."),
+}
+
+# These are the keywords of `save`.
+PICTURE_FLAGS = {
+    "style": Flag(str, "NAME", "board, line (the bare stroke) or print (black and white)."),
+    "numbers": switch("Number the steps in a picture. Small boards do by default."),
+    "gradient": switch("Colour the path from start to end, or in one ink."),
+    "colour": Flag(
+        list[str], "COLOUR", "The path's colour: navy or 1f6bb5. Several make a gradient.", join=",".join
+    ),
+    "background": Flag(str, "COLOUR", "The paper's colour, or none for see-through."),
+    "stroke": Flag(str, "WIDTH", "The path's width: 0.5mm, or 0.2 for a fifth of a square."),
+    "tone": Flag(str, "PICTURE", "Widen the stroke where this picture is dark."),
+    "title": Flag(str, "TEXT", 'The heading of the picture; "" for the board alone.'),
+    "pixels": Flag(int, "N", "The picture's longer side."),
+    "width": Flag(str, "LENGTH", "The picture's width in print: 120mm, 12cm or 4.5in."),
+    "paper": Flag(str, "NAME", "Put the picture on a sheet of a4 or letter."),
+    "plotter": switch("One unbroken stroke a part and nothing else, for a pen plotter."),
+}
+BOOK_FLAGS = {
+    "rules": Flag(str, "TEXT", "The rules to print, in place of the usual sentence."),
+    "per_page": Flag(int, "N", "Puzzles on a page. By default as many as suit."),
+    "answers": switch("Put the answers at the back of a .pdf."),
+    "answers_title": Flag(str, "TEXT", "The heading over the answers."),
+}
+SHEET_LOOKS = ("style", "background", "title", "pixels", "width", "paper")
+
+
+def output_flags(
+    help: str = "Save as .txt, .csv, .json, .npy, .svg, .png, .pdf or .gif.",
+    looks: Collection[str] = PICTURE_FLAGS,
+    required: bool = False,
+) -> dict[str, Flag]:
+    """`-o`, and the flags named in `looks`. Other picture flags are hidden, and give a warning."""
+    output = Flag(list[Path], "FILE", f"{help} Repeatable.", ("-o", "--output"), is_required=required)
+    pictures = {name: replace(flag, is_hidden=name not in looks) for name, flag in PICTURE_FLAGS.items()}
+    books = {name: flag for name, flag in BOOK_FLAGS.items() if name in looks}
+    return {"output": output} | (pictures | books if looks else {})

@@ -2,27 +2,27 @@
 
 import os
 import sys
+from collections import Counter
 from importlib import import_module
 from typing import Annotated, Any, NoReturn
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from knightstour import __version__
 from knightstour.api.outcomes import EXIT_BAD_INPUT, EXIT_FAULT, EXIT_INTERRUPTED, failure
-from knightstour.cli.flags import StrictCommand
 from knightstour.cli.process import prepare_process, stop_signals
-from knightstour.cli.streams import note, print_json, progress_bar
+from knightstour.cli.streams import note, print_json, progress_bar, say
 from knightstour.outcome.advice import as_flag
 from knightstour.outcome.errors import InputError
 
-# Each command is the function, or Typer group, `<name>_command` in its module.
+# Each is `<name>_command` in its module: a Command, or a dict of them that the module's docstring sums up.
 _SECTIONS = {
     "Find": {"solve": "solving", "starts": "solving", "locate": "solving"},
-    "Check and show": {"verify": "checking", "draw": "drawing", "graph": "graphs", "serve": "serving"},
-    "Count": {"count": "counting", "list": "listing"},
+    "Check and show": {"verify": "checking", "draw": "drawing", "graph": "drawing", "serve": "serving"},
+    "Count": {"count": "counting", "list": "counting"},
     "Make puzzles": {"puzzle": "puzzles", "verse": "verse"},
-    "Study": {"compare": "classic", "gallery": "gallery", "uncrossed": "uncrossed", "magic": "magic"},
+    "Study": {"compare": "studying", "gallery": "studying", "uncrossed": "studying", "magic": "magic"},
 }
 COMMANDS = {name: module for section in _SECTIONS.values() for name, module in section.items()}
 
@@ -33,8 +33,33 @@ class _SectionedGroup(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         for heading, names in _SECTIONS.items():
             with formatter.section(heading):
-                rows = [(name, (self.commands[name].help or "").split("\n\n")[0]) for name in names]
-                formatter.write_dl([(f"{name:<9}", summary) for name, summary in rows])
+                formatter.write_dl([(f"{name:<9}", load_command(name)[1]) for name in names])
+
+
+class _StrictCommand(TyperCommand):
+    """Drops no flag. One that is a list adds up when repeated, and any other may be given once."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        rest = super().parse_args(ctx, args)  # First, so that --help still answers.
+        for flag, times in Counter(given).items():
+            if times > 1 and isinstance(flag, TyperOption) and not _can_repeat(flag):
+                names = " or ".join([*flag.opts, *flag.secondary_opts])
+                ctx.fail(f"{names} is given {times} times, and only one can be obeyed.")
+        return rest
+
+
+def _can_repeat(flag: TyperOption) -> bool:
+    """A switch with no opposite says the same each time."""
+    return flag.multiple or (flag.is_flag and not flag.secondary_opts)
+
+
+def load_command(name: str) -> tuple[Any, str]:
+    """The command, and its summary."""
+    module = import_module(f"knightstour.cli.{COMMANDS[name]}")
+    command = getattr(module, f"{name}_command")
+    help = module.__doc__ if isinstance(command, dict) else command.run.__doc__
+    return command, (help or "").split("\n\n")[0]
 
 
 def _print_version(wanted: bool) -> None:
@@ -73,13 +98,13 @@ def build_app(names: list[str]) -> typer.Typer:
     )
     app.callback()(_overview)
     for name in names:
-        command = getattr(import_module(f"knightstour.cli.{COMMANDS[name]}"), f"{name}_command")
-        if isinstance(command, typer.Typer):
-            for subcommand in command.registered_commands:
-                subcommand.cls = StrictCommand
-            app.add_typer(command, name=name)
-        else:
-            app.command(name, cls=StrictCommand)(command)
+        command, summary = load_command(name)
+        group, members = app, {name: command}
+        if isinstance(command, dict):
+            group, members = typer.Typer(help=summary, no_args_is_help=True, rich_markup_mode=None), command
+            app.add_typer(group, name=name)
+        for word, member in members.items():
+            group.command(word, cls=_StrictCommand)(member.for_typer())
     return app
 
 
@@ -87,8 +112,11 @@ def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit code."""
     try:
         # Loading only the command that is asked for keeps start-up short.
-        app = build_app(arguments[:1] if arguments and arguments[0] in COMMANDS else list(COMMANDS))
-        command = typer.main.get_command(app)
+        first = arguments[0] if arguments else "-h"
+        names = (
+            [first] if first in COMMANDS else [] if first in ("-h", "--help", "--version") else list(COMMANDS)
+        )
+        command = typer.main.get_command(build_app(names))
         # Typer's own runner would give some failures the exit code 1, which here means "impossible".
         with progress_bar(), command.make_context("knightstour", list(arguments)) as context:
             command.invoke(context)
@@ -122,16 +150,14 @@ def _report(error: Exception, as_json: bool) -> int:
     if ending.status == "error":
         note(f"knightstour: error: {ending.reason.text}")
     elif not as_json:
-        print(ending)
+        say(str(ending))
     if ending.exit_code == EXIT_FAULT:
         if os.environ.get("KNIGHTSTOUR_TRACEBACK"):
             import traceback
 
             traceback.print_exception(error)
         else:
-            note(
-                "Please report this. To see where it happened, set KNIGHTSTOUR_TRACEBACK=1 and run it again."
-            )
+            note("Please report this. To see where it happened, run it again with KNIGHTSTOUR_TRACEBACK=1.")
     return ending.exit_code
 
 

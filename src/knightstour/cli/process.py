@@ -69,9 +69,7 @@ def _prepare_stream(stream: io.TextIOWrapper) -> None:
 
 def _stop(number: int, _frame: object) -> NoReturn:
     """Unwind as for Ctrl-C, which saves the work so far, removes scratch files and stops child processes."""
-    signal.signal(
-        number, lambda *_: None
-    )  # `timeout` sends two, and the second must not cut the saving short.
+    signal.signal(number, lambda *_: None)  # `timeout` sends two: the second must not cut the saving short.
     stop_signals.append(number)
     raise _Stopped(128 + number)
 

@@ -1,18 +1,22 @@
-"""The `serve` command."""
+"""serve."""
 
-from typing import Annotated
+from __future__ import annotations
 
-from typer import Option
+from typing import Any
 
-from knightstour.web.server import DEFAULT_PORT, serve
+import knightstour as kt
+from knightstour.cli.answers import Answer
+from knightstour.cli.commands import command
+from knightstour.cli.flags import Flag, switch
 
 
-def serve_command(
-    port: Annotated[
-        int, Option("--port", metavar="N", help="The port on 127.0.0.1; 0 picks a free one.")
-    ] = DEFAULT_PORT,
-    no_open: Annotated[bool, Option("--no-open", help="Print the address and open no browser.")] = False,
-) -> None:
+@command(
+    "serve",
+    port=Flag(int, "N", "The port on 127.0.0.1; 0 picks a free one."),
+    no_open=switch("Print the address and open no browser."),
+    json=None,
+)
+def serve_command(no_open: bool = False, **keywords: Any) -> Answer:
     """Open a local web page to play, design, watch, check and explore tours.
 
     The page is served to this computer only, and loads nothing from elsewhere. Ctrl-C stops it.
@@ -22,4 +26,5 @@ def serve_command(
       knightstour serve
       knightstour serve --port 9000 --no-open
     """
-    serve(port, open_browser=not no_open)
+    kt.serve(open_browser=not no_open, **keywords)
+    return Answer(None)

@@ -3,28 +3,38 @@
 import json
 import math
 import os
-import shutil
 import sys
+import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from typing import Any
 
 from knightstour.runtime.clock import COMPILING, Clock, progress
 
 _QUIET_SECONDS = 0.4  # Quick work shows no bar.
-_BAR_WIDTH = 20
 _FIRST_LOG_SECONDS = 10
 _SHORTEST_LOG_GAP, _LONGEST_LOG_GAP = 30, 300
 
 
+def say(text: str) -> None:
+    _bar.wipe()
+    print(text)
+
+
 def note(text: str) -> None:
     with suppress(OSError):  # A log that cannot be written is no reason to lose the work.
+        _bar.wipe()
         print(text, file=sys.stderr)
 
 
+def json_text(fields: Mapping[str, object]) -> str:
+    return json.dumps(_with_exact_twins(fields))
+
+
 def print_json(fields: Mapping[str, object]) -> None:
-    print(json.dumps(_with_exact_twins(fields)))
+    say(json_text(fields))
 
 
 def _with_exact_twins(value: object) -> object:
@@ -78,27 +88,29 @@ class _Bar:
     """One line of the terminal, rewritten in place, and wiped before anything else is printed."""
 
     def __init__(self) -> None:
-        self._terminal = sys.stderr
-        self._next_time = time.monotonic() + _QUIET_SECONDS
-        self._width = 0
+        self.next_time = 0.0
+        self._line: Any = None
 
     def show(self, text: str, fraction: float | None) -> None:
-        if time.monotonic() < self._next_time and text != COMPILING:
+        if time.monotonic() < self.next_time and text != COMPILING:
             return
-        self._next_time = time.monotonic() + 0.1
-        if fraction is not None:
-            filled = round(_BAR_WIDTH * fraction)
-            text = f"[{'#' * filled:-<{_BAR_WIDTH}}] {fraction:4.0%} {text}"
-        self._replace(text[: shutil.get_terminal_size().columns - 1])
+        self.next_time = time.monotonic() + 0.1
+        if self._line is None:
+            from tqdm import tqdm
+
+            tqdm.set_lock(threading.RLock())  # Its own is a semaphore, which a killed process leaves behind.
+            self._line = tqdm(total=1, leave=False, dynamic_ncols=True, bar_format="{desc}")
+        self._line.bar_format = "{desc}" if fraction is None else "|{bar:20}| {percentage:3.0f}% {desc}"
+        self._line.n = fraction or 0
+        self._line.set_description_str(text)
 
     def wipe(self) -> None:
-        if self._width:
-            self._replace("")
+        if self._line is not None:
+            self._line.close()
+            self._line = None
 
-    def _replace(self, text: str) -> None:
-        # Spaces rub out the old text, since not every console knows the code that clears a line.
-        print(f"\r{text.ljust(self._width)}", end="\r", file=self._terminal, flush=True)
-        self._width = len(text)
+
+_bar = _Bar()
 
 
 class _Log:
@@ -137,29 +149,12 @@ def _duration(seconds: float) -> str:
     return f"{math.ceil(seconds)} s"
 
 
-class _WipingStream:
-    def __init__(self, stream: object, bar: _Bar) -> None:
-        self._stream = stream
-        self._bar = bar
-
-    def __getattr__(self, name: str) -> object:
-        if name in ("write", "writelines", "buffer"):
-            self._bar.wipe()
-        return getattr(self._stream, name)
-
-
 @contextmanager
 def progress_bar() -> Iterator[None]:
     """Show the engines' progress while the block runs: as a bar if stderr is a terminal, else as a log."""
-    if not sys.stderr.isatty():
-        with progress(_Log(Clock()).show):
-            yield
-        return
-    bar, streams = _Bar(), (sys.stdout, sys.stderr)
-    sys.stdout, sys.stderr = (_WipingStream(stream, bar) for stream in streams)
+    _bar.next_time = time.monotonic() + _QUIET_SECONDS
     try:
-        with progress(bar.show):
+        with progress(_bar.show if sys.stderr.isatty() else _Log(Clock()).show):
             yield
     finally:
-        bar.wipe()
-        sys.stdout, sys.stderr = streams
+        _bar.wipe()

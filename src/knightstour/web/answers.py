@@ -7,8 +7,7 @@ from knightstour.outcome.errors import LimitError, NoTour
 from knightstour.web.fields import Fields
 from knightstour.web.jobs import find_job
 from knightstour.web.replies import Reply, failure_reply, json_reply, refusal
-from knightstour.web.views import witness
-from knightstour.web.wording import as_control
+from knightstour.web.views import as_control, witness
 
 
 def answer(name: str, body: bytes) -> Reply:

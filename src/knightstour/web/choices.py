@@ -2,7 +2,7 @@
 
 import json
 
-from knightstour.api.classic import TITLES
+from knightstour.api.watching import TITLES
 from knightstour.check.rules import SYMMETRIES
 from knightstour.puzzles.values import DIFFICULTIES
 from knightstour.web.limits import MAX_PAGE_CELLS

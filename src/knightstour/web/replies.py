@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from knightstour.api.outcomes import EXIT_BAD_INPUT, Failure, failure
+from knightstour.api.outcomes import EXIT_BAD_INPUT, Ending, failure
 from knightstour.outcome.errors import Undecided
 from knightstour.outcome.reason import Reason
 
@@ -19,7 +19,7 @@ def json_reply(fields: object, code: int = 200) -> Reply:
     return Reply(code, json.dumps(fields, separators=(",", ":")).encode())
 
 
-def failure_reply(failed: Failure, code: int = 200) -> Reply:
+def failure_reply(failed: Ending, code: int = 200) -> Reply:
     """As the command's `--json` gives it, but with no squares: the page gets those in a scene."""
     fields = failed.as_json()
     del fields["reason"]["squares"]
@@ -27,7 +27,7 @@ def failure_reply(failed: Failure, code: int = 200) -> Reply:
 
 
 def refusal(code: int, kind: str, text: str) -> Reply:
-    return failure_reply(Failure("error", EXIT_BAD_INPUT, Reason(kind, text)), code)
+    return failure_reply(Ending("error", EXIT_BAD_INPUT, Reason(kind, text)), code)
 
 
 def undecided(kind: str, text: str) -> Reply:

@@ -6,12 +6,27 @@ from typing import Any
 from knightstour.check import measures
 from knightstour.drawing.figure import Figure
 from knightstour.model.tour import Tour
-from knightstour.outcome.errors import NoTour
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import NoTour, one_of
 from knightstour.outcome.words import counted
-from knightstour.web.fields import is_showable
+from knightstour.web.fields import Fields, is_showable
 from knightstour.write.layouts import cells, layout
 
 Json = dict[str, Any]
+_CONTROLS = {
+    "board": "Size",
+    "size": "Size",
+    "piece": "Piece",
+    "topology": "Surface",
+    "closed": "Closed",
+    "symmetry": "Symmetry",
+    "method": "Method",
+    "difficulty": "Difficulty",
+    "layout": "Written as",
+    "hole": "Holes",
+    "count_from": "Counted from",
+    "labels": "Labels",
+}
 
 
 def view(figure: Figure) -> Json:
@@ -54,5 +69,19 @@ def tour_view(tour: Tour) -> Json:
     } | view(Figure(board, tour.piece, path, tour.closed))
 
 
-def file_view(content: bytes) -> Json:
+def file_view(thing: Any, fields: Fields, *formats: str) -> Json:
+    """The file that `save` would write, in that one of the formats which the page asks for."""
+    from knightstour.api.output import render
+
+    content = render(thing, one_of(fields.text("format"), "format", formats))
     return {"status": "found", "file": base64.b64encode(content).decode()}
+
+
+def as_control(advice: Advice) -> str | None:
+    """The page's control for the option, or None, which leaves the advice out."""
+    if (label := _CONTROLS.get(advice.option)) is None:
+        return None
+    if advice.value is None:
+        return f"“{label}”"
+    value = ("yes" if advice.value else "no") if isinstance(advice.value, bool) else advice.value
+    return f"“{label}: {value}”"

@@ -2,34 +2,30 @@
 
 from typing import Any
 
-from knightstour.api.checking import Verdict, make_examiner, verify_text
+import knightstour as kt
+from knightstour.api.attempts import gallery_tour
 from knightstour.model.board import Board, parse_shape
 from knightstour.outcome.errors import InputError, quoted
 from knightstour.web.fields import Fields, is_showable
-from knightstour.web.views import Json, view
-from knightstour.web.wording import as_control
+from knightstour.web.views import Json, as_control, view
 from knightstour.write.layouts import cells
+
+_NAMED_OPTIONS = ("piece", "topology", "layout", "hole")
 
 
 def verify_job(fields: Fields) -> Json:
     size = fields.text("board")
     if (shape := parse_shape(size)) is None and size:
         raise InputError(f"cannot read {quoted(size)} as a board size: write it like 8, 5x6 or 4x4x4")
-    options: dict[str, Any] = {
-        name: fields.text(name) or None for name in ("piece", "topology", "layout", "hole")
-    }
-    options |= {
-        "board": Board(shape) if shape else None,
-        "closed": fields.flag("closed"),
-        "count_from": fields.number("count_from"),
-        "labels": fields.flag("labels") if "labels" in fields else None,
-    }
-    verdict = (
-        make_examiner(**options).check(fields.data("file"))
-        if "file" in fields
-        else verify_text(fields.text("text"), **options)
-    )
-    verdict = verdict.worded(as_control)
+    options: dict[str, Any] = {name: fields.text(name) or None for name in _NAMED_OPTIONS}
+    options["labels"] = fields.flag("labels") if "labels" in fields else None
+    options |= {"closed": fields.flag("closed"), "count_from": fields.number("count_from")}
+    text = fields.text("text")  # With its line end, it is never taken for the name of a file.
+    source = fields.data("file") if "file" in fields else gallery_tour(text) or f"{text}\n"
+    result = kt.verify(source, board=Board(shape) if shape else None, **options)
+    if not isinstance(result, kt.Verdict):
+        raise InputError("the file holds several tours, which the command marks: here, give one")
+    verdict = result.worded(as_control)
     answer: Json = {
         "status": "found",
         "verdict": verdict.as_json(),
@@ -47,13 +43,10 @@ def verify_job(fields: Fields) -> Json:
     return answer | shown
 
 
-def _framed(verdict: Verdict) -> int | None:
+def _framed(verdict: kt.Verdict) -> int | None:
     """The cell of the first mistake. Stopping short is no square's fault."""
     if verdict.valid or (fault := verdict.errors[0]).kind == "unvisited":
         return None
     square = fault.square
-    if square is None or not all(
-        0 <= index < side for index, side in zip(square, verdict.shape, strict=True)
-    ):
-        return None
-    return int(cells([square], verdict.board)[0])
+    is_inside = square and all(0 <= at < side for at, side in zip(square, verdict.shape, strict=True))
+    return int(cells([square], verdict.board)[0]) if square and is_inside else None

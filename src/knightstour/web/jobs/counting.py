@@ -1,15 +1,11 @@
 """The job that counts a puzzle's tours, if that fits the page's time and memory."""
 
-from knightstour.api.counting import count_request
-from knightstour.api.machine import make_resources
-from knightstour.counting.methods import forecast_request
+import knightstour as kt
 from knightstour.model.request import Request
 from knightstour.outcome.errors import InputError, LimitError, Undecided
-from knightstour.runtime.clock import Clock
 from knightstour.web.fields import Fields
 from knightstour.web.limits import MAX_JOB_BYTES, MAX_SEARCH_SECONDS
-from knightstour.web.views import Json
-from knightstour.web.wording import as_control
+from knightstour.web.views import Json, as_control
 
 _MEMORY = MAX_JOB_BYTES * 2 // 3
 
@@ -19,7 +15,7 @@ def count_job(fields: Fields) -> Json:
     if _is_too_large(request):
         raise _declined("the count needs more time or memory than the page allows")
     try:
-        total = count_request(request, make_resources(memory=_MEMORY), Clock(MAX_SEARCH_SECONDS))
+        total = kt.count(request, memory=_MEMORY, time_limit=MAX_SEARCH_SECONDS)
     except LimitError as limit:
         raise _declined(limit.worded(as_control).removesuffix(".")) from None
     return {"status": "found"} | total.as_json()
@@ -27,7 +23,7 @@ def count_job(fields: Fields) -> Json:
 
 def _is_too_large(request: Request) -> bool:
     try:
-        needs = forecast_request(request, make_resources(memory=_MEMORY), Clock(MAX_SEARCH_SECONDS))
+        needs = kt.forecast(request, memory=_MEMORY, time_limit=MAX_SEARCH_SECONDS)
     except InputError:
         return False  # No one sweep fits, but a search may: counting decides.
     return needs.disk > 0 or needs.seconds > MAX_SEARCH_SECONDS

@@ -7,15 +7,13 @@ from random import Random
 
 import numpy as np
 
-from knightstour.api.solving import starts_of
+import knightstour as kt
 from knightstour.check.tours import checked_tour
 from knightstour.model.request import Request
 from knightstour.model.tour import Tour
 from knightstour.outcome.errors import InputError, NoTour
 from knightstour.outcome.words import counted
 from knightstour.runtime.clock import Clock
-from knightstour.solving.auto import find_tour
-from knightstour.solving.trimming import trimmed_tour
 from knightstour.web.fields import Fields
 from knightstour.web.limits import MAX_EXHIBIT_SECONDS, MAX_SEARCH_SECONDS
 from knightstour.web.previews import previews
@@ -28,8 +26,8 @@ def solve_job(fields: Fields) -> Json:
     request = fields.request()
     if fields.numbers("path"):
         return tour_view(_given_tour(fields, request))
-    search = trimmed_tour if fields.flag("trim") else find_tour
-    return tour_view(search(request, Clock(MAX_SEARCH_SECONDS), fields.number("seed")))
+    trim, seed = fields.flag("trim"), fields.number("seed")
+    return tour_view(kt.solve(request, trim=trim, seed=seed, time_limit=MAX_SEARCH_SECONDS))
 
 
 def _given_tour(fields: Fields, request: Request) -> Tour:
@@ -51,8 +49,8 @@ def another_job(fields: Fields) -> Json:
             continue
         clock.check()
         with suppress(NoTour):
-            without = replace(request, board=board.replace(forbidden=(*board.forbidden, move)))
-            return tour_view(checked_tour(request, find_tour(without, clock, seed).path(), "another"))
+            other = kt.solve(request, forbid=[move], seed=seed, time_limit=MAX_SEARCH_SECONDS)
+            return tour_view(checked_tour(request, other.path(), "another"))
     return {"status": "only"}
 
 
@@ -68,10 +66,8 @@ def untangle_job(fields: Fields) -> Json:
 
 
 def parts_job(fields: Fields) -> Json:
-    from knightstour.solving.parts import tour_parts
-
     request = fields.request()
-    tours = tour_parts(request, Clock(MAX_SEARCH_SECONDS), fields.number("seed"))
+    tours = kt.solve(request, parts=True, seed=fields.number("seed"), time_limit=MAX_SEARCH_SECONDS)
     left_out = f", which leave out {counted(len(tours.dropped), 'square')}" if tours.dropped else ""
     return {
         "status": "found",
@@ -89,5 +85,5 @@ def starts_job(fields: Fields) -> Json:
     """The map is for choosing a start, so it sets aside any that is chosen already."""
     request = fields.request()
     board = request.board.replace(clues={step: at for step, at in request.board.clues.items() if step > 1})
-    squares = starts_of(replace(request, board=board), Clock(MAX_SEARCH_SECONDS))
+    squares = kt.starts(replace(request, board=board), time_limit=MAX_SEARCH_SECONDS)
     return {"status": "found", "scene": {"chosen": cells(squares, board)}}

@@ -1,9 +1,8 @@
 """The jobs of Gallery. Each gives a list of exhibits: a view with a name and a few words."""
 
-from knightstour.api.checking import check_tour
-from knightstour.api.gallery import gallery
-from knightstour.api.magic import magic
-from knightstour.api.uncrossed import uncrossed
+from typing import cast
+
+import knightstour as kt
 from knightstour.web.fields import Fields
 from knightstour.web.limits import MAX_EXHIBIT_SECONDS, MAX_MAGIC_TOURS
 from knightstour.web.views import Json, view
@@ -11,19 +10,22 @@ from knightstour.web.views import Json, view
 
 def historic_job(_fields: Fields) -> Json:
     exhibits = []
-    for entry in gallery():
+    for entry in kt.gallery():
         # What the name adds to the author tells one author's tours apart.
         extra = [word for word in entry.name.split("_") if word not in entry.author.lower() and len(word) > 1]
         aside = f"{' '.join(extra)} · {entry.date}" if extra else entry.date
         words = {"name": entry.name, "title": entry.author, "aside": aside, "text": entry.note}
         words |= {"source": f"Source: {entry.source}", "verse": entry.verse or ""}
-        exhibits.append(words | view(check_tour(entry.tour).figure()))  # A verdict shows any magic sums.
+        verdict = cast(kt.Verdict, kt.verify(entry.tour))  # It shows any magic sums.
+        exhibits.append(words | view(verdict.figure()))
     return {"status": "found", "exhibits": exhibits}
 
 
 def magic_job(fields: Fields) -> Json:
     request = fields.request()
-    tours = magic(request.board, closed=request.closed, limit=MAX_MAGIC_TOURS, time_limit=MAX_EXHIBIT_SECONDS)
+    tours = kt.magic(
+        request.board, closed=request.closed, limit=MAX_MAGIC_TOURS, time_limit=MAX_EXHIBIT_SECONDS
+    )
     exhibits = []
     for number, figure in enumerate(map(tours.figure, range(len(tours))), 1):
         words = {"name": str(number), "title": f"Magic tour {number}", "text": figure.caption}
@@ -33,7 +35,7 @@ def magic_job(fields: Fields) -> Json:
 
 def uncrossed_job(fields: Fields) -> Json:
     request = fields.request()
-    found = uncrossed(request.board, closed=request.closed, time_limit=MAX_EXHIBIT_SECONDS)
+    found = kt.uncrossed(request.board, closed=request.closed, time_limit=MAX_EXHIBIT_SECONDS)
     figure = found.figure()
     words = {"name": "", "title": figure.caption, "text": f"{figure.title}. {found.note.capitalize()}"}
     return {"status": "found", "exhibits": [words | view(figure)]}

@@ -9,8 +9,9 @@ from itertools import pairwise
 
 import numpy as np
 
+import knightstour as kt
 from knightstour.api.inputs import whole_number
-from knightstour.api.solving import solve
+from knightstour.drawing.figure import Figure
 from knightstour.model.board import Board
 from knightstour.model.squares import Shape, shape_name
 from knightstour.model.tour import Tour
@@ -18,14 +19,14 @@ from knightstour.outcome.errors import InputError, LimitError
 from knightstour.runtime.arrays import Ints
 from knightstour.web.fields import Fields
 from knightstour.web.limits import MAX_LOOKUP_SECONDS, MAX_WINDOW_SIDE
-from knightstour.web.views import Json
+from knightstour.web.views import Json, file_view
 
 _SAMPLES_A_SIDE = 24
 _SHADES = 64
 _MOST_NUMBERED = 6_000  # A view with more squares is too far out to show their steps.
 
 
-def read_tour(fields: Fields) -> Tour:
+def _read_tour(fields: Fields) -> Tour:
     if len(shape := fields.numbers("shape")) != 2:
         raise InputError("Explore shows boards with two sides")
     return _tour(tuple(shape), fields.flag("closed"), fields.number("seed"))
@@ -33,10 +34,10 @@ def read_tour(fields: Fields) -> Tour:
 
 @lru_cache(maxsize=8)
 def _tour(shape: Shape, closed: bool, seed: int | None) -> Tour:
-    return solve(Board(shape), closed=closed, seed=seed, time_limit=MAX_LOOKUP_SECONDS)
+    return kt.solve(Board(shape), closed=closed, seed=seed, time_limit=MAX_LOOKUP_SECONDS)
 
 
-def read_window(fields: Fields, tour: Tour, most: int | None = None) -> tuple[int, int, int, int]:
+def _read_window(fields: Fields, tour: Tour, most: int | None = None) -> tuple[int, int, int, int]:
     if len(window := fields.numbers("window")) != 4:
         raise InputError("a window is [top, left, rows, columns]")
     top, left, rows, columns = window
@@ -47,7 +48,7 @@ def read_window(fields: Fields, tour: Tour, most: int | None = None) -> tuple[in
     return top, left, rows, columns
 
 
-def successors(steps: Ints) -> Ints:
+def _successors(steps: Ints) -> Ints:
     """For each cell of a window, the cell of the next step, or -1 if that lies outside."""
     order = np.argsort(steps, axis=None)
     follows = np.diff(steps.flat[order]) == 1
@@ -58,7 +59,7 @@ def successors(steps: Ints) -> Ints:
 
 def locate_job(fields: Fields) -> Json:
     """The step on a square, or the square of a step."""
-    tour = read_tour(fields)
+    tour = _read_tour(fields)
     if "step" in fields:
         digits = re.sub(r"[\s,_]", "", fields.text("step"))
         given = int(digits) if re.fullmatch("[0-9]{1,30}", digits) else fields.text("step")
@@ -69,10 +70,10 @@ def locate_job(fields: Fields) -> Json:
 
 
 def window_job(fields: Fields) -> Json:
-    tour = read_tour(fields)
-    top, left, rows, columns = window = read_window(fields, tour, MAX_WINDOW_SIDE)
+    tour = _read_tour(fields)
+    top, left, rows, columns = window = _read_window(fields, tour, MAX_WINDOW_SIDE)
     steps = tour.grid(slice(top, top + rows), slice(left, left + columns))
-    following = successors(steps)
+    following = _successors(steps)
     if tour.closed and steps.min() == 1 and steps.max() == len(tour):
         following[steps.argmax()] = steps.argmin()
     return {
@@ -84,10 +85,19 @@ def window_job(fields: Fields) -> Json:
     }
 
 
+def export_window_job(fields: Fields) -> Json:
+    """The steps in a window, as a text file."""
+    tour = _read_tour(fields)
+    top, left, rows, columns = _read_window(fields, tour, MAX_WINDOW_SIDE)
+    steps = tour.grid(slice(top, top + rows), slice(left, left + columns))
+    labels = {square: str(step) for square, step in np.ndenumerate(steps)}
+    return file_view(Figure(Board((rows, columns)), labels=labels), fields, "txt")
+
+
 def sample_job(fields: Fields) -> Json:
     """A window of any size, cut into a few patches, with the order of the step in the middle of each."""
-    tour = read_tour(fields)
-    top, left, height, width = read_window(fields, tour)
+    tour = _read_tour(fields)
+    top, left, height, width = _read_window(fields, tour)
     rows, columns = _cuts(top, height), _cuts(left, width)
     steps = [tour.index((row, column)) for row in _middles(rows) for column in _middles(columns)]
     return {"status": "found", "rows": rows, "columns": columns, "shares": _shares(np.array(steps))}

@@ -1,9 +1,10 @@
 """The jobs about clue puzzles: a fresh one, its next deduction, its grade, and its files."""
 
-from knightstour.api.output import render
-from knightstour.api.puzzles import make_puzzles
-from knightstour.outcome.errors import InputError, quoted
-from knightstour.puzzles.grading import grade, next_deduction
+from dataclasses import replace
+
+import knightstour as kt
+from knightstour.outcome.errors import InputError
+from knightstour.puzzles.grading import next_deduction
 from knightstour.puzzles.values import Puzzle
 from knightstour.runtime.clock import Clock
 from knightstour.web.fields import Fields
@@ -15,15 +16,9 @@ from knightstour.write.playable import deduction_json
 
 
 def puzzle_job(fields: Fields) -> Json:
-    request = fields.request()
-    [puzzle] = make_puzzles(
-        request.board,
-        difficulty=fields.text("difficulty", "medium"),
-        piece=request.piece,
-        closed=request.closed,
-        seed=fields.number("seed"),
-        time_limit=MAX_SEARCH_SECONDS,
-    )
+    request = replace(fields.request(), symmetry=None)
+    difficulty, seed = fields.text("difficulty", "medium"), fields.number("seed")
+    [puzzle] = kt.make_puzzles(request, 1, difficulty, seed=seed, time_limit=MAX_SEARCH_SECONDS)
     return {"status": "found", "layout": layout(puzzle.board, puzzle.piece)}
 
 
@@ -36,7 +31,7 @@ def deduction_job(fields: Fields) -> Json:
 
 def grade_job(fields: Fields) -> Json:
     request = fields.request()
-    graded = grade(request, Clock(MAX_SEARCH_SECONDS))
+    graded = kt.grade_puzzle(request, time_limit=MAX_SEARCH_SECONDS)
     answer = {
         "status": "found",
         "solutions": graded.solutions,
@@ -54,10 +49,8 @@ def grade_job(fields: Fields) -> Json:
 
 def sheet_job(fields: Fields) -> Json:
     request = fields.request()
-    if (format := fields.text("format")) not in ("pdf", "html"):
-        raise InputError(f"a puzzle's format must be pdf or html, not {quoted(format)}")
-    graded = grade(request, Clock(MAX_SEARCH_SECONDS))
+    graded = kt.grade_puzzle(request, time_limit=MAX_SEARCH_SECONDS)
     if graded.difficulty is None:
         raise InputError("a puzzle needs clues that fit exactly one tour")
     puzzle = Puzzle(request.board, request.piece, request.closed, graded.tours[0], graded.difficulty)
-    return file_view(render(puzzle, format))
+    return file_view(puzzle, fields, "pdf", "html")

@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import cast
+from typing import Any
 
-from knightstour.api.classic import watch
-from knightstour.api.solving import MethodName, solve
+import knightstour as kt
+from knightstour import Event
 from knightstour.check.legality import is_move
 from knightstour.model.request import Request
 from knightstour.outcome.errors import NoTour, Undecided
 from knightstour.runtime.clock import Clock
-from knightstour.solving.auto import find_tour
-from knightstour.solving.classic.events import Event
 from knightstour.web.fields import Fields
 from knightstour.web.limits import MAX_EVENT_MOVES, MAX_EVENTS, MAX_EXHIBIT_SECONDS, MAX_SEARCH_SECONDS
 from knightstour.web.views import Json
@@ -24,7 +22,8 @@ _SECONDS_FOR_A_LOOP = 4.0
 
 
 def watch_job(fields: Fields) -> Json:
-    request, method, seed = fields.request(), fields.text("method", "auto"), fields.number("seed")
+    request = replace(fields.request(), symmetry=None)  # No method that can be watched keeps one.
+    method, seed = fields.text("method", "auto"), fields.number("seed")
     if method == "auto":
         events = list(_walk(request, fields))
     elif method == "neural" and (obstacle := _no_loop(request)):
@@ -41,15 +40,8 @@ def watch_job(fields: Fields) -> Json:
     }
 
 
-def _run(request: Request, method: str, seed: int | None) -> Iterator[Event]:
-    return watch(
-        request.board,
-        cast(MethodName, method),
-        piece=request.piece,
-        closed=request.closed,
-        seed=seed,
-        time_limit=MAX_EXHIBIT_SECONDS,
-    )
+def _run(request: Request, method: Any, seed: int | None) -> Iterator[Event]:
+    return kt.watch(request, method, seed=seed, time_limit=MAX_EXHIBIT_SECONDS)
 
 
 def _seed_that_ends(request: Request, method: str, first: int) -> int:
@@ -67,7 +59,7 @@ def _no_loop(request: Request) -> Event | None:
     """The network makes only closed tours, so where there is none it has nothing to find."""
     _run(request, "neural", None)  # Refuses what the network cannot take.
     try:
-        find_tour(replace(request, closed=True), Clock(_SECONDS_FOR_A_LOOP))
+        kt.solve(request, closed=True, time_limit=_SECONDS_FOR_A_LOOP)
     except NoTour as proof:
         if request.closed:
             return Event("impossible", proof.reason.squares, text=proof.reason.text)
@@ -79,15 +71,9 @@ def _no_loop(request: Request) -> Event | None:
 
 def _walk(request: Request, fields: Fields) -> Iterator[Event]:
     """A tour, step by step. One that the page hands over goes through the solver too, which checks it."""
+    path = fields.squares("path", request.board.shape)
     try:
-        tour = solve(
-            request.board,
-            piece=request.piece,
-            closed=request.closed,
-            path=fields.squares("path", request.board.shape),
-            seed=fields.number("seed"),
-            time_limit=MAX_SEARCH_SECONDS,
-        )
+        tour = kt.solve(request, path=path, seed=fields.number("seed"), time_limit=MAX_SEARCH_SECONDS)
     except NoTour as proof:
         yield Event("impossible", proof.reason.squares, text=proof.reason.text)
     else:
