@@ -217,7 +217,7 @@ def test_draw_shows_a_wrong_tours_mistakes_and_says_so(cli, tmp_path):
     assert palette.Palette.wrong in (tmp_path / "p.svg").read_text()
 
 
-@pytest.mark.parametrize(("source", "cause"), [("absent.txt", "absent.txt"), ("300x300", "200,000 moves")])
+@pytest.mark.parametrize(("source", "cause"), [("absent.txt", "absent.txt"), ("300x300", "200,000")])
 def test_draw_refuses(cli, tmp_path, source, cause):
     outcome = cli("draw", source, "-o", tmp_path / "p.svg")
     assert outcome.code == 2

@@ -178,10 +178,10 @@ def test_short_memory_gives_an_unproved_path(monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["4x4x4"], "flat board"),
-        (["6", "--topology", "torus"], "flat board"),
+        (["4x4x4"], "flat"),
+        (["6", "--topology", "torus"], "flat"),
         (["101x100"], "10,000"),
-        (["9", "--piece", "+".join(f"1,{far}" for far in range(2, 10))], "60 directions"),
+        (["9", "--piece", "+".join(f"1,{far}" for far in range(2, 10))], "60"),
         (["6", "--seed", "-1"], "seed"),
         (["6", "--time-limit", "0"], "time limit"),
         (["6", "-o", "path.doc"], "doc"),

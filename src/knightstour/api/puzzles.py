@@ -50,12 +50,11 @@ def make_puzzles(
     >>> make_puzzles("5x5", 2, "easy", seed=1)[0].difficulty
     'easy'
     """
-    from knightstour.puzzles.making import Setter
-    from knightstour.solving.tiles.building import Design
+    from knightstour.puzzles.making import PuzzleDesign, Setter
 
     request, clock, count = make_request(board, **rules), Clock(time_limit), checked_count(count)
     pattern = None if pattern is None else one_of(pattern, "pattern", PATTERNS)
-    design = Design(one_of(difficulty, "difficulty", DIFFICULTIES), pattern, bool(ends))
+    design = PuzzleDesign(one_of(difficulty, "difficulty", DIFFICULTIES), pattern, bool(ends))
     # With one stream for all grades, an easy book would give away the answers of a hard one.
     rng = np.random.default_rng([checked_seed(seed) or 0, DIFFICULTIES.index(difficulty)])
     made = Puzzles()
