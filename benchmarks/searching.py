@@ -17,11 +17,8 @@ print(count_loops(graph, Clock()).loops, time.perf_counter() - started)
 """
 CROSSINGS = """
 import knightstour as kt
-from knightstour.counting.scores import exact_distribution
-from knightstour.runtime.clock import Clock
-from knightstour.model.request import Request
 
-print(sum(exact_distribution(Request(kt.Board((6, 8)), closed=True), "crossings", Clock()).values()) // 2)
+print(kt.count("6x8", closed=True, by="crossings").undirected)
 """
 DECIDE = """
 from knightstour.cli.main import run

@@ -12,7 +12,7 @@ from knightstour.cli.main import run
 from knightstour.sweep.engine import Engine
 close, figures = Engine.close, dict()
 def noting(engine):
-    figures.update(peak_states=engine.sweeper.peak, disk=engine.sweeper.store.disk_bytes)
+    figures.update(peak_states=engine.peak, disk=engine.store.disk_bytes)
     close(engine)
 Engine.close = noting
 run(shlex.split({line!r}))

@@ -31,8 +31,8 @@ from .api.verse import (
 from .api.watching import MethodRun as MethodRun, watch as watch
 from .check.faults import Fault as Fault
 from .check.measures import LineSums as LineSums
-from .counting.estimate import Estimate as Estimate
-from .counting.recurrence import Recurrence as Recurrence
+from .counting.estimates import Estimate as Estimate
+from .counting.recurrences import Recurrence as Recurrence
 from .history.gallery import HistoricTour as HistoricTour
 from .model.board import Board as Board
 from .model.parts import TourSet as TourSet

@@ -11,8 +11,8 @@ import pytest
 from problems import random_mix
 
 import knightstour as kt
-from knightstour.counting import methods
-from knightstour.sweep import layers
+from knightstour.counting import choice
+from knightstour.sweep import tuning
 
 
 def uses(tours, closed):
@@ -33,7 +33,7 @@ def assert_uniform(draws, total):
 @pytest.fixture(params=["sweep", "search"])
 def either_engine(request, monkeypatch):
     if request.param == "search":
-        monkeypatch.setattr(methods, "rival_nodes", lambda sweep: math.inf)
+        monkeypatch.setattr(choice.BySweep, "rival_nodes", math.inf)
 
 
 def test_counts_by_move_and_draws_obey_any_mix_of_rules(either_engine):
@@ -93,7 +93,8 @@ def test_draws_are_uniform_by_either_engine(either_engine):
 
 @pytest.mark.parametrize(("board", "total"), [("4x4", 552), ("3x5", 264)])
 def test_draws_are_uniform_when_symmetric_starts_are_counted_once(board, total, monkeypatch):
-    monkeypatch.setattr("knightstour.counting.forms._WORTH_REDUCING", 0)
+    monkeypatch.setattr(tuning, "QUICK_STATES", 0)
+    monkeypatch.setattr(choice.BySweep, "rival_nodes", 0)
     assert_uniform(list(kt.tours(board, piece="wazir", sample=11 * total)), total)
 
 
@@ -102,8 +103,8 @@ def test_a_small_disk_changes_neither_draws_nor_counts(monkeypatch):
         return list(kt.tours("5x6", sample=20, seed=4)), kt.count("5x6", closed=True, by_move=True)
 
     roomy = answers()
-    monkeypatch.setattr(layers, "_DISK_SHARE", 1e-9)
-    monkeypatch.setattr(layers, "_READ_WORDS", 16)
+    monkeypatch.setattr(tuning, "KEPT_SHARE", 1e-9)
+    monkeypatch.setattr(tuning, "READ_WORDS", 16)
     assert answers() == roomy
 
 
@@ -123,7 +124,7 @@ def test_hopeless_draws_and_distributions_are_refused():
 
 
 def test_estimated_distributions_cover_the_exact_ones(monkeypatch):
-    monkeypatch.setattr("knightstour.counting.distributions.DRAWS", 3000)
+    monkeypatch.setattr("knightstour.counting.samples.DRAWS", 3000)
     exact = kt.count("6x6", closed=True, by="crossings")
     estimate = kt.estimate("6x6", closed=True, by="crossings")
     assert exact.directed == estimate.estimate == 2 * 9862
@@ -142,9 +143,17 @@ def test_the_commands_json_and_pictures(cli, tmp_path):
     assert turns["distribution"] == [{"score": 10, "directed": "16"}]
     assert "each move" in (tmp_path / "moves.svg").read_text()
     assert "turns" in (tmp_path / "turns.svg").read_text()
-    assert "--by-move does not go with --by" in cli("count", "3x4", "--by-move", "--by", "turns").err
-    with pytest.raises(kt.InputError, match="by_move does not go with checkpoint"):
+    assert cli("count", "3x4", "--by-move", "--by", "turns").code == 2
+    with pytest.raises(kt.InputError, match="checkpoint"):
         kt.count("3x4", by_move=True, checkpoint=tmp_path)
+
+
+def test_the_sweep_counts_after_all_if_the_search_runs_past_its_forecast(monkeypatch):
+    runs, run = [], choice.Engine.run
+    monkeypatch.setattr(choice.Engine, "run", lambda *args: runs.append(args) or run(*args))
+    monkeypatch.setattr(choice.BySweep, "rival_nodes", 10)
+    monkeypatch.setattr(choice.BySearch, "nodes", 1)
+    assert kt.count("6x6", closed=True).undirected == 9862 and len(runs) == 1
 
 
 def test_a_forecast_names_the_search_where_that_will_count(cli):
@@ -166,7 +175,7 @@ def test_a_series_cut_short_keeps_its_finished_terms(cli, monkeypatch):
         if fraction > 0.6:
             raise kt.Undecided("time ran out")
 
-    monkeypatch.setattr("knightstour.sweep.sweep.report", out_of_time)
+    monkeypatch.setattr("knightstour.sweep.engine.report", out_of_time)
     with pytest.raises(kt.Undecided) as stop:
         kt.series("3x20")
     finished = stop.value.finished

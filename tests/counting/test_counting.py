@@ -10,8 +10,8 @@ from problems import random_puzzle
 
 import knightstour as kt
 from benchmarks.published import computed, published_rows
-from knightstour.counting import exact, forms
-from knightstour.sweep import schedule, stages, sweep
+from knightstour.counting import choice, forms
+from knightstour.sweep import tuning
 
 
 def is_quick(row):
@@ -51,9 +51,9 @@ def brute_classes(tours, graph, shape, closed, clues):
 @pytest.mark.parametrize("threads", [1, 2, 3])
 def test_random_boards_equal_brute_force(threads, monkeypatch):
     # Tiny blocks and buckets make even these boards go through every kind of splitting.
-    monkeypatch.setattr(stages, "PART_WORDS", 200)
-    monkeypatch.setattr(schedule, "_SHARED_BYTES", 50)
-    monkeypatch.setattr(sweep, "_FOLDED_STATES", 0)
+    monkeypatch.setattr(tuning, "PART_WORDS", 200)
+    monkeypatch.setattr(tuning, "SHARED_BYTES", 50)
+    monkeypatch.setattr(tuning, "FOLDED_STATES", 0)
     rng = random.Random(threads)
     nonzero = 0
     for _ in range(150):
@@ -205,16 +205,16 @@ def test_counts_of_more_digits_than_str_allows():
 
 
 def test_late_starts_give_the_same_counts(monkeypatch):
-    monkeypatch.setattr(forms, "_WORTH_REDUCING", 0)
-    late, reduced = [], forms.reduced
+    monkeypatch.setattr(choice.BySweep, "rival_nodes", 0)
+    late = []
 
-    def watched(form, plain, *arguments):
-        plain.states[:] = np.inf  # So that late starts are always the cheaper.
-        form, prepared = reduced(form, plain, *arguments)
-        late.append(prepared.name)
-        return form, prepared
+    def watched(form, plain, engine):
+        plain.expected.states[:] = np.inf  # So that late starts are always the cheaper.
+        cheaper = forms.with_late_starts(form, plain, engine)
+        late.append(cheaper and cheaper[0].name)
+        return cheaper
 
-    monkeypatch.setattr(exact, "reduced", watched)
+    monkeypatch.setattr(choice, "with_late_starts", watched)
     for row in [row for row in published_rows() if row["kind"] == "all" and is_quick(row)][::3]:
         directed = int(row["value"]) * (2 if row["convention"].startswith("un") else 1)
         assert kt.count(row["board"], piece=row["piece"]).directed == directed

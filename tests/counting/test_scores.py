@@ -10,10 +10,11 @@ from problems import random_puzzle
 
 import knightstour as kt
 from knightstour.check import measures
-from knightstour.counting.scores import exact_distribution
+from knightstour.counting.splits import count_by_score
 from knightstour.model.request import Request
 from knightstour.runtime.clock import Clock
 from knightstour.solving.best.scoring import MEASURES
+from knightstour.sweep.engine import Engine, Resources
 
 
 def measured(board, tour, closed, measure):
@@ -24,7 +25,7 @@ def measured(board, tour, closed, measure):
 
 
 def test_distributions_match_the_brute_force():
-    rng, with_tours = random.Random(3), 0
+    rng, with_tours, engine = random.Random(3), 0, Engine(Resources(2, 2**40), Clock())
     while with_tours < 60:
         board, piece, closed, graph = random_puzzle(rng, 10)
         if board.topology != "flat" or len(board.shape) > 2:
@@ -47,7 +48,7 @@ def test_distributions_match_the_brute_force():
             measure, request = rng.choice(MEASURES), Request(board, kt.Piece.parse(piece), closed)
             loops = [brute.closes(graph, tour, board.forbidden) for tour in tours]
             expected = Counter(measured(board, *drawn, measure) for drawn in zip(tours, loops, strict=True))
-            assert exact_distribution(request, measure, Clock()) == expected, (request, measure)
+            assert count_by_score(request, measure, engine) == expected, (request, measure)
             with_tours += bool(tours)
 
 
@@ -56,4 +57,4 @@ def test_the_crossings_of_every_loop_of_5x6():
     loops = kt.tours(board, closed=True)
     expected = Counter(measured(board, loop.path(), True, "crossings") for loop in loops)
     assert expected.total() == 16
-    assert exact_distribution(Request(board, closed=True), "crossings", Clock()) == expected
+    assert kt.count(board, closed=True, by="crossings").distribution == expected

@@ -21,10 +21,10 @@ LOSING_A_WORKER = """
 import os, runpy, sys
 from knightstour.sweep import cluster
 victim, advance = int(sys.argv.pop()), cluster.ClusterStore.advance
-def deadly(self, tasks, tally):
+def deadly(self, tasks, *others):
     if tasks[0].stage.first > 10:
         os.kill(victim, 9)
-    return advance(self, tasks, tally)
+    return advance(self, tasks, *others)
 cluster.ClusterStore.advance, cluster.WORKER_WAIT_SECONDS = deadly, 1
 runpy.run_module("knightstour", run_name="__main__")
 """
@@ -70,10 +70,9 @@ def test_the_command_counts_and_ends_undecided_when_the_last_worker_is_lost(dask
     done = subprocess.run([sys.executable, "-m", "knightstour", *count], capture_output=True, text=True)
     assert done.returncode == 0 and "9,862" in done.stdout
 
-    command = [sys.executable, "-c", LOSING_A_WORKER, *count, str(worker.pid)]
+    command = [sys.executable, "-c", LOSING_A_WORKER, *count, "--json", str(worker.pid)]
     lost = subprocess.run(command, capture_output=True, text=True)
-    assert lost.returncode == 3
-    assert "lost its last worker, and none joined within 1 s" in lost.stdout
+    assert lost.returncode == 3 and json.loads(lost.stdout)["reason"]["kind"] == "cluster"
     assert "Traceback" not in lost.stderr
 
 
@@ -81,8 +80,8 @@ def test_a_worker_of_another_version_is_refused_whenever_it_joins(dask, tmp_path
     address, start_worker = dask
     other = tmp_path / "other" / "knightstour"
     shutil.copytree(Path(kt.__file__).parent, other, ignore=shutil.ignore_patterns("__pycache__"))
-    states = other / "counting" / "states.py"
-    states.write_text(states.read_text().replace("SLOTS = 31", "SLOTS = 30"))
+    records = other / "sweep" / "records.py"
+    records.write_text(records.read_text().replace("SLOTS = 31", "SLOTS = 30"))
     first = start_worker()
 
     def swap_workers(text, _):

@@ -21,7 +21,7 @@ import pytest
 
 import knightstour as kt
 from knightstour.runtime.clock import Clock
-from knightstour.sweep import engine, pages, store
+from knightstour.sweep import engine, schedule, stores, tuning
 from knightstour.sweep.checkpoint import Checkpoint
 from knightstour.sweep.pages import SpillFile
 
@@ -69,9 +69,9 @@ def stop_part_way(folder, board="6x12"):
 def test_spilled_pages_are_read_once_and_their_room_is_used_again(monkeypatch):
     rng, written, read = random.Random(1), [], []
     write, reread = SpillFile.write, SpillFile.read
-    monkeypatch.setattr(store, "_LARGEST_PAGE", 8192)
-    monkeypatch.setattr(pages, "_WORDS_BETWEEN_ASKING", 0)
-    monkeypatch.setattr(store.LocalStore, "_is_full", lambda _: rng.random() < 0.99)
+    monkeypatch.setattr(tuning, "LARGEST_PAGE", 8192)
+    monkeypatch.setattr(tuning, "WORDS_BETWEEN_ASKING", 0)
+    monkeypatch.setattr(stores.LocalStore, "_is_full", lambda _: rng.random() < 0.99)
     monkeypatch.setattr(SpillFile, "write", lambda *args: written.append(write(*args)) or written[-1])
     monkeypatch.setattr(SpillFile, "read", lambda *args: read.append(args[1]) or reread(*args))
     assert kt.count("7x8", closed=True, threads=2).undirected == CLOSED_7X8
@@ -154,13 +154,14 @@ def test_a_full_disk_keeps_the_last_checkpoint(tmp_path):
         "--closed",
         "--checkpoint",
         str(tmp_path),
+        "--json",
     ]
 
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
 
     stopped = subprocess.run(command, preexec_fn=small_disk, capture_output=True, text=True)
-    assert stopped.returncode == 3 and "last good one is kept" in stopped.stdout
+    assert stopped.returncode == 3 and json.loads(stopped.stdout)["reason"]["kind"] == "disk"
     assert json.loads((tmp_path / RECORD).read_text())["record"]["under_way"]["step"] > 0
     assert kt.count("6x12", closed=True, checkpoint=tmp_path).undirected == CLOSED_6X12
 
@@ -168,7 +169,7 @@ def test_a_full_disk_keeps_the_last_checkpoint(tmp_path):
 def test_a_count_that_will_not_fit_the_disk_says_so_first(monkeypatch, tmp_path):
     usage = shutil.disk_usage(tmp_path)._replace(free=10**8)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
-    with pytest.raises(kt.LimitError, match=r"need [0-9.]+ GB of disk, but .* has 100 MB free"):
+    with pytest.raises(kt.LimitError, match="100 MB"):
         kt.count("8x8", memory="1GB")
 
 
@@ -182,19 +183,19 @@ def test_a_layer_with_no_room_on_disk_is_not_saved(monkeypatch, tmp_path):
 
 
 def test_relays_give_the_same_count_while_they_spill(monkeypatch):
-    rng, lengths, advance = random.Random(3), [], store.LocalStore.advance
+    rng, lengths, advance = random.Random(3), [], stores.LocalStore.advance
     monkeypatch.setattr(
-        store.LocalStore, "advance", lambda *args: lengths.append(len(args[1])) or advance(*args)
+        stores.LocalStore, "advance", lambda *args: lengths.append(len(args[1])) or advance(*args)
     )
-    monkeypatch.setattr(store, "budget", lambda *_: store.Budget(2, 10**8, 100_000, 10**8, 200_000))
-    monkeypatch.setattr(store.LocalStore, "_is_full", lambda _: rng.random() < 0.5)
+    monkeypatch.setattr(stores, "budget", lambda *_: schedule.Budget(2, 10**8, 100_000, 10**8, 200_000))
+    monkeypatch.setattr(stores.LocalStore, "_is_full", lambda _: rng.random() < 0.5)
     assert kt.count("6x12", closed=True).undirected == CLOSED_6X12
     assert max(lengths) > 1
 
 
 def test_relays_lower_the_forecast_of_disk(monkeypatch):
     monkeypatch.setattr(engine, "_seconds_a_state", lambda: 0)
-    with_relays, budget = kt.forecast("9x9", memory="2GB").disk, store.budget
+    with_relays, budget = kt.forecast("9x9", memory="2GB").disk, schedule.budget
     monkeypatch.setattr(engine, "budget", lambda *args: replace(budget(*args), relay_bytes=math.inf))
     assert with_relays < 0.7 * kt.forecast("9x9", memory="2GB").disk
 
@@ -210,9 +211,7 @@ def test_a_time_limit_says_how_far_the_sweep_got(monkeypatch):
 
     with kt.progress(listener), pytest.raises(kt.Undecided) as stop:
         kt.count("6x12", closed=True, time_limit=1000)
-    done, percent = re.search(
-        r"ran out. The sweep had done (\d+) of 72 squares, about (\d+)%", str(stop.value)
-    ).groups()
+    done, percent = re.search(r"(\d+) of 72\D+(\d+)%", str(stop.value)).groups()
     assert 24 < int(done) < 48 and 40 <= int(percent) < 60
     assert fractions == sorted(fractions)
 

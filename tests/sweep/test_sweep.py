@@ -2,20 +2,35 @@
 
 import itertools
 import random
+import re
 from collections import Counter
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from knightstour.reduce.loops import Loops
+import knightstour as kt
+from knightstour.model.graph import move_graph
+from knightstour.reduce.loops import Loops, closed_loops, path_loops
 from knightstour.runtime.clock import Clock
-from knightstour.sweep import schedule, stages, store, sweep
-from knightstour.sweep.blocks import States, block_of, packed, unpacked
-from knightstour.sweep.engine import Engine, Resources, prepare
-from knightstour.sweep.pairings import LOOP, TABLES, Tables
+from knightstour.sweep import tuning
+from knightstour.sweep.engine import Engine, Resources
 from knightstour.sweep.plan import WHOLE
-from knightstour.sweep.relinking import relink_all
+from knightstour.sweep.ranks import LOOP, TABLES, RankTables, relink_all
+from knightstour.sweep.records import block_of, packed
+from knightstour.sweep.reference import count_plainly, plain_layers
+
+
+def unpacked(words, rank_bits):
+    """The pairs (rank, count) of one record, read as the format's description says."""
+    size, gap_bits, count_bits = int(words[1]) % 2**32, int(words[1]) >> 32 & 31, int(words[1]) >> 37
+    body, rank = int.from_bytes(words[2:].tobytes(), "little"), -1
+    for _ in range(size):
+        body, gap = divmod(body, 2**gap_bits)
+        body, count = divmod(body, 2**count_bits)
+        rank = (rank + 1 + gap) % 2**rank_bits
+        yield rank, count
 
 
 def test_records_hold_ranks_in_any_order_and_counts_of_any_size():
@@ -29,13 +44,9 @@ def test_records_hold_ranks_in_any_order_and_counts_of_any_size():
             [[count >> 62 * limb & 2**62 - 1 for limb in range(-(-bits // 62))] for count in counts]
         )
         twelve_ends = np.array([0xFFF])
-        words = packed(States(twelve_ends, np.array([len(ranks)]), np.array(ranks), limbs))
+        words = packed(twelve_ends, np.array([len(ranks)]), np.array(ranks), limbs)
         assert len(block_of(words[:-1]).starts) == 0
-        states = unpacked(block_of(words))
-        assert states.ranks.tolist() == ranks
-        assert [
-            sum(limb << 62 * place for place, limb in enumerate(row)) for row in states.counts.tolist()
-        ] == counts
+        assert list(unpacked(words, rank_bits=14)) == list(zip(ranks, counts, strict=True))
 
 
 def pairings(ends):
@@ -58,7 +69,7 @@ def mirrored(pairing, image):
 
 @pytest.mark.parametrize("tabled", [2, 4, 6, 8, 10])
 def test_ranks_change_alike_within_the_tables_and_beyond(tabled):
-    tables, rng = Tables(tabled, TABLES.covering(10).ranks), random.Random(tabled)
+    tables, rng = RankTables(tabled, TABLES.covering(10).ranks), random.Random(tabled)
     for _ in range(150):
         ends = sorted(rng.sample(range(11), rng.choice([2, 4, 6, 8])))
         if rng.random() < 0.25:
@@ -105,14 +116,16 @@ def random_loops(rng, rows, columns, flawed):
     return Loops(places, size, np.array(edges), parity=rng.getrandbits(1))
 
 
+def use_every_shortcut(monkeypatch, threads):
+    """Even a small graph then gets folds, buckets, parts and relays, and outgrows its tables."""
+    eager = {"FOLDED_STATES": 0, "TABLES": [(2 * threads, 0, 0)], "SHARED_BYTES": 50, "PART_WORDS": 300}
+    for name, value in (eager | {"RELAY_BYTES_A_THREAD": 0, "MOST_GROUP_SHARE": 1}).items():
+        monkeypatch.setattr(tuning, name, value)
+
+
 @pytest.mark.parametrize("threads", [1, 2])
 def test_folded_sweeps_and_series_equal_brute_force(threads, monkeypatch):
-    monkeypatch.setattr(sweep, "_FOLDED_STATES", 0)
-    monkeypatch.setattr(sweep, "_TABLES", [(2 * threads, 0, 0)])
-    monkeypatch.setattr(schedule, "_SHARED_BYTES", 50)
-    monkeypatch.setattr(stages, "PART_WORDS", 300)
-    monkeypatch.setattr(store, "_RELAY_BYTES_A_THREAD", 0)
-    monkeypatch.setattr(schedule, "_MOST_GROUP_SHARE", 1)
+    use_every_shortcut(monkeypatch, threads)
     rng, folded = random.Random(threads), 0
     with closing(Engine(Resources(threads, 2**40), Clock())) as engine:
         for trial in range(24):
@@ -121,9 +134,65 @@ def test_folded_sweeps_and_series_equal_brute_force(threads, monkeypatch):
             order, hubs = list(range(rows * columns)), range(rows * columns, loops.size)
             sizes = range(2 * columns, rows * columns + 1, columns)
             truth = {size: brute_loops(loops, [*range(size), *hubs]) for size in sizes}
-            alone = prepare(loops, "alone", Clock(), order)
+            alone = engine.prepare(loops, "alone", order)
             assert (alone.plan.mirror is None) == flawed
-            assert engine.run(alone)[WHOLE] == truth[rows * columns]
-            assert engine.run(prepare(loops, "series", Clock(), order, sizes)) == Counter(truth)
+            assert engine.run(alone)[WHOLE] == count_plainly(loops, order) == truth[rows * columns]
+            assert engine.run(engine.prepare(loops, "series", order, sizes)) == Counter(truth)
             folded += not flawed and truth[rows * columns] > 0
     assert folded > 8
+
+
+def moves_on(shape, piece="knight"):
+    board = kt.Board(shape)
+    return board.squares()[:, None], move_graph(board, kt.Piece.parse(piece)).edges()
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_the_sweep_equals_the_reference_on_boards_past_brute_force(threads, monkeypatch):
+    use_every_shortcut(monkeypatch, threads)
+    rng, nonzero = random.Random(threads), 0
+    boards = [((10, 3), "knight"), ((6, 4), "knight"), ((7, 3), "king"), ((8, 4), "wazir")]
+    with closing(Engine(Resources(threads, 2**40), Clock())) as engine:
+        for (shape, piece), ends in itertools.product(boards, ["closed", "odd", "fixed", "several"]):
+            places, moves = moves_on(shape, piece)
+            squares = range(len(places))
+            moves = np.delete(moves, rng.sample(range(len(moves)), rng.choice([0, 0, 1])), axis=0)
+            if ends in ("closed", "odd"):
+                parities = [ends == "odd" and rng.getrandbits(1) for _ in moves]
+                loops = closed_loops(places, moves, np.array(parities), int(ends == "odd"))
+            else:
+                tips = rng.sample(squares, 2 if ends == "fixed" else 8)
+                loops = path_loops(places, moves, tips[::2], tips[1::2])
+            truth = count_plainly(loops, squares)
+            assert engine.run(engine.prepare(loops, "all"))[WHOLE] == truth, (shape, piece, ends)
+            nonzero += truth > 0
+    assert nonzero >= 8
+
+
+def test_the_reference_gives_published_counts():
+    """OEIS A070030 and A169696."""
+    assert count_plainly(closed_loops(*moves_on((12, 3))), range(36)) == 176
+    assert count_plainly(path_loops(*moves_on((7, 3)), range(21), range(21)), range(21)) == 52
+
+
+def test_the_manuals_worked_example_is_what_the_reference_does():
+    page = (Path(__file__).parents[2] / "docs/sweep.md").read_text("utf-8")
+    rows = [line.split("|")[1:4] for line in page.splitlines() if re.match(r"\| [a-d][1-3] \|", line)]
+    places, moves = moves_on((3, 4))
+    names = [kt.Board((3, 4)).name(tuple(square)) for square in places[:, 0].tolist()]
+    order = [names.index(name) for name in sorted(names)]
+    loops = path_loops(places, moves, [names.index("a2")], [names.index("d2")])
+
+    def written(state, ways):
+        paths = sorted("-".join(sorted(names[end] for end in path)) for path in state.paths)
+        full = " ".join(sorted(names[vertex] for vertex in state.full))
+        return " ".join([f"{ways} x"] * (ways > 1) + paths + [f"({full})"] * bool(full))
+
+    assert len(rows) == 11
+    for (square, onward, states), vertex, layer in zip(rows, order, plain_layers(loops, order), strict=False):
+        assert square.strip() == names[vertex]
+        near = sorted(names[other] for other in loops.neighbours()[vertex])
+        assert onward.split() == [name for name in near if name > names[vertex]]
+        assert sorted(re.findall("`(.*?)`", states)) == sorted(written(*entry) for entry in layer.items())
+    assert f"**{count_plainly(loops, order)}** tours" in page
+    assert count_plainly(loops, order) == kt.count("3x4", start="a2", end="d2").directed

@@ -11,7 +11,7 @@ from knightstour.api.results import File
 from knightstour.outcome.errors import InputError, quoted
 from knightstour.runtime.machine import usable_cores
 from knightstour.sweep.engine import Resources
-from knightstour.sweep.store import default_memory
+from knightstour.sweep.stores import default_memory
 
 MAX_THREADS = 1024
 _SIZE = re.compile(r"\s*([0-9]{1,18}(?:\.[0-9]{1,9})?)\s*(?:([kmgt])(i?))?b?\s*", re.IGNORECASE)

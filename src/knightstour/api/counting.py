@@ -15,16 +15,19 @@ from knightstour.api.outcomes import gathered
 from knightstour.api.results import File
 from knightstour.api.solving import MeasureName
 from knightstour.check.rules import SymmetryName
-from knightstour.counting import exact
-from knightstour.counting.classes import check_classes_wanted, count_by_start, count_classes
-from knightstour.counting.distributions import count_by_score, estimate_by_score
-from knightstour.counting.enumeration import MAX_COUNT_SQUARES
-from knightstour.counting.estimate import MAX_ESTIMATE_SQUARES, Estimate, estimate_tours
-from knightstour.counting.identity import engine_for
-from knightstour.counting.methods import forecast_request
-from knightstour.counting.moves import count_by_move
+from knightstour.counting.choice import (
+    MAX_COUNT_SQUARES,
+    forecast_request,
+    plainly_impossible,
+    require_countable,
+)
+from knightstour.counting.classes import check_classes_wanted, count_classes
+from knightstour.counting.estimates import MAX_ESTIMATE_SQUARES, Estimate, estimate_tours
+from knightstour.counting.samples import estimate_by_score
 from knightstour.counting.series import long_axis, series_terms, sweep_name
+from knightstour.counting.splits import count_by_move, count_by_score, count_by_start
 from knightstour.counting.strips import MAX_MODULUS
+from knightstour.counting.totals import count_directed, count_undirected, engine_for
 from knightstour.model.request import Request
 from knightstour.model.squares import MoveLike
 from knightstour.outcome.errors import InputError, LimitError
@@ -75,7 +78,7 @@ def count(
     with closing(engine_for(request, resources, clock)) as engine:
 
         def counted(directed: int | None = None) -> Count:
-            directed = exact.count_directed(request, engine) if directed is None else directed
+            directed = count_directed(request, engine) if directed is None else directed
             return _counted(request, directed, engine, "all", up_to_symmetry)
 
         if recurrence or mod is not None:
@@ -94,7 +97,7 @@ def count(
 
 def _counted(request: Request, directed: int, engine: Engine, name: str, up_to_symmetry: bool) -> Count:
     classes, split = count_classes(request, directed, engine, name) if up_to_symmetry else (None, None)
-    undirected = exact.count_undirected(request, directed, engine)
+    undirected = count_undirected(request, directed, engine)
     return Count(directed, undirected, classes, None, request, by_symmetry=split)
 
 
@@ -168,7 +171,7 @@ def estimate(
     resources, clock, seed = make_resources(threads), Clock(time_limit), checked_seed(seed) or 0
     if by is not None:
         return _estimate_distribution(request, by, resources, clock, seed)
-    if request.board.size < 3 or request.piece.forward_only or exact.plainly_impossible(request, clock):
+    if request.board.size < 3 or request.piece.forward_only or plainly_impossible(request, clock):
         known = count(request, threads=threads, time_limit=time_limit).directed
         return Estimate(known, known, known, 0)
     if request.board.size > MAX_ESTIMATE_SQUARES:
@@ -213,7 +216,7 @@ def _count_strip(
 
     modulus = None if modulus is None else whole_number(modulus, "the modulus", 2, MAX_MODULUS)
     if modulus is None:
-        exact.require_countable(request)
+        require_countable(request)
         found = StripCounter(request, engine.clock).exact_recurrence(engine)
         return replace(exactly(), recurrence=found)
     strip = None

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from knightstour.counting.estimate import Estimate
+from knightstour.counting.estimates import Estimate
 from knightstour.drawing.figure import BarChart, Figure
 from knightstour.model.request import Request
 from knightstour.outcome.errors import InputError
 from knightstour.outcome.words import sentence
 
 if TYPE_CHECKING:
-    from knightstour.counting.distributions import Interval
-    from knightstour.counting.recurrence import Recurrence
+    from knightstour.counting.recurrences import Recurrence
+    from knightstour.counting.samples import Interval
 
 CONVENTIONS = {
     "directed": "a tour and its reverse are two",

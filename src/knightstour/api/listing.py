@@ -13,7 +13,7 @@ from knightstour.api.keywords import RuleKeywords, takes
 from knightstour.api.outcomes import public_reasons
 from knightstour.check.tours import checked_tours
 from knightstour.counting.enumeration import require_listable, tour_batches
-from knightstour.counting.sampling import urn_of
+from knightstour.counting.samples import urn_of
 from knightstour.model.request import Request
 from knightstour.model.tour import Tour
 from knightstour.outcome.errors import InputError

@@ -1,1 +1,1 @@
-"""Engines that count, list and sample tours."""
+"""The questions that are asked of the sweep and the searches. choice.py says which of those answers."""

@@ -1,85 +1,203 @@
-"""The choice between the sweep and the search that branches on moves."""
+"""How a question about tours will be answered, settled before any of the work.
 
-from collections.abc import Callable
+`posed` says whether a request comes down to loops. For loops, `choose` picks the sweep or the search that
+branches on moves. Totals, splits, samples and forecasts all ask these two.
+"""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from knightstour.model.graph import Graph
-from knightstour.outcome.errors import LimitError
+from knightstour.counting.estimates import MAX_ESTIMATE_SQUARES
+from knightstour.counting.forms import LoopForm, loop_form, search_graph, with_late_starts
+from knightstour.model.graph import MoveGraph
+from knightstour.model.request import Request
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError, LimitError, NoTour, Undecided
 from knightstour.reduce.loops import Loops
+from knightstour.reduce.task import Task
 from knightstour.runtime.arrays import Ints
-from knightstour.solving.branching.search import count_loops, estimate_tree
-from knightstour.sweep.engine import Engine, Prepared, prepare
+from knightstour.runtime.clock import Clock
+from knightstour.solving.auto import construct
+from knightstour.solving.branching.search import LoopCensus, LoopSearch, count_loops, estimate_tree
+from knightstour.solving.general import solve_on_graph
+from knightstour.sweep import tuning
+from knightstour.sweep.engine import Engine, Forecast, Resources, Sweep, forecast_sweep
 from knightstour.sweep.plan import WHOLE
 
+MAX_COUNT_SQUARES = 100_000
 MOST_NODES = 1e11  # Some hours of searching.
 TOO_MANY = "there are too many tours to go through one by one"
-_QUICK_SWEEP = 10**7  # States.
-_STATES_A_NODE = 10  # The sweep passes about this many states while the search passes one node.
+_TRIAL_NODES = 100_000
 
 
 class OutOfReach(LimitError):
     """No engine can count these tours. The text says why."""
 
 
-def count_all(loops: Loops, engine: Engine, name: str) -> int:
-    return count_weighted(loops, 1, engine, lambda: (1, planned(loops, engine, name)))
+def hopeless(request: Request, why: str) -> LimitError:
+    reach = (
+        "" if request.board.size <= MAX_ESTIMATE_SQUARES else f", on up to {MAX_ESTIMATE_SQUARES:,} squares"
+    )
+    advice = [] if request.symmetry else [Advice(f"Try {{}}{reach}", "estimate")]
+    return LimitError(f"no exact count is in reach for a {request}: {why}", *advice)
 
 
-def planned(loops: Loops, engine: Engine, name: str) -> Prepared:
-    return prepare(loops, name, engine.clock, engine.saved_order(name))
-
-
-def count_weighted(
-    loops: Loops, weight: int, engine: Engine, plan: Callable[[], tuple[int, Prepared]]
-) -> int:
-    """The loops, each counted `weight` times. `plan` gives a sweep for that, with a weight of its own."""
+@contextmanager
+def refusing(request: Request, estimable: bool = True) -> Iterator[None]:
+    """Name the request if it is out of reach. An estimate is advised only where it would serve."""
     try:
-        sweep_weight, sweep = plan()
-        if nodes := rival_nodes(engine.feasible(sweep)):
-            found = _searched(loops, engine, nodes, give_up=True)
-            if found is not None:
-                return weight * found
-        return sweep_weight * engine.run(sweep)[WHOLE]
-    except LimitError as limit:  # Too many loose ends shows only on the way.
-        obstacle = limit.text
-    if (found := _searched(loops, engine, MOST_NODES, give_up=False)) is None:
-        raise OutOfReach(f"{obstacle}, and {TOO_MANY}")
-    return weight * found
+        yield
+    except OutOfReach as limit:
+        refusal = hopeless(request, limit.text)
+        raise (refusal if estimable else LimitError(refusal.text)) from None
 
 
-def rival_nodes(sweep: Prepared) -> float:
-    """A search of fewer nodes beats this sweep: a wide but sparse board may have few loops at all."""
-    states = float(sweep.states.sum())
-    return states / _STATES_A_NODE if states > _QUICK_SWEEP else 0
+def require_countable(request: Request) -> None:
+    if request.board.size > MAX_COUNT_SQUARES:
+        raise hopeless(request, f"the limit is {MAX_COUNT_SQUARES:,} squares")
 
 
-def _searched(loops: Loops, engine: Engine, nodes: float, give_up: bool) -> int | None:
-    """None if the search is forecast to need more nodes than this, or with `give_up`, turns out to."""
-    graph, odd_pairs = searchable(loops)
-    if not estimate_tree(graph, engine.clock).nodes <= nodes:
+def counted_graph(request: Request, clock: Clock) -> MoveGraph:
+    require_countable(request)
+    return request.graph(clock)
+
+
+def plainly_impossible(request: Request, clock: Clock) -> bool:
+    """Whether the solver's quick methods show that there is no tour."""
+    simpler = replace(request, symmetry=None, halves=False)
+    try:
+        if construct(simpler) is None and request.board.size <= MAX_COUNT_SQUARES:
+            rng = np.random.default_rng(0)
+            solve_on_graph(simpler, request.graph(clock), clock, rng, complete=False, explain=False)
+    except NoTour:
+        return True
+    except Undecided:
+        clock.check()
+    return False
+
+
+def posed(request: Request, clock: Clock) -> LoopForm | Task | None:
+    """The loops that stand for the tours, or the task if none do. None if there is plainly no tour."""
+    if plainly_impossible(request, clock):
         return None
-    budget = nodes if give_up else np.inf
-    census = count_loops(graph, engine.clock, odd_pairs, budget, engine.resources.threads)
-    return None if census is None else int(census.by_score[loops.parity :: 2].sum())
+    task = Task.of(request, counted_graph(request, clock))
+    return task if request.symmetry or request.halves else loop_form(task) or task
 
 
-def searchable(loops: Loops) -> tuple[Graph, Ints]:
-    """The loops as a plain graph, and pairs of its edges whose score is odd just when a loop's parity is."""
-    edges = loops.edges
-    if loops.tied:
-        one, other = loops.tied
-        edges = np.concatenate([edges, [(one, loops.size, 0), (other, loops.size, 0)]])
-    size = loops.size + (loops.tied is not None)
-    arcs = np.concatenate([edges, edges[:, [1, 0, 2]]])
-    graph = Graph.from_arcs(size, arcs[:, 0], arcs[:, 1])
-    arcs = arcs[np.argsort(arcs[:, 0], kind="stable")]
-    one, other, odd = arcs[arcs[:, 0] < arcs[:, 1]].T  # In the order of `graph.edges()`.
-    # An odd edge scores with whichever edge goes on from its first vertex.
-    pairs = [
-        (edge, onward, 1)
-        for edge in np.flatnonzero(odd).tolist()
-        for onward in np.flatnonzero((one == one[edge]) | (other == one[edge])).tolist()
-        if onward != edge
-    ]
-    return graph, np.array(pairs, np.int64).reshape(-1, 3)
+@dataclass(frozen=True)
+class BySweep:
+    sweep: Sweep
+    weight: int  # The tours that each of its loops stands for.
+
+    @property
+    def rival_nodes(self) -> float:
+        """A search of fewer nodes is quicker: a wide but sparse board may have few loops at all."""
+        states = float(self.sweep.expected.states.sum())
+        return states / tuning.STATES_A_NODE if states > tuning.QUICK_STATES else 0
+
+    def count(self, engine: Engine) -> int:
+        return self.weight * engine.run(self.sweep)[WHOLE]
+
+
+class BySearch:
+    """Goes through the loops one by one, on `graph`."""
+
+    def __init__(self, form: LoopForm | Loops, engine: Engine, rival: BySweep | None = None) -> None:
+        self.loops, self.weight = (form, 1) if isinstance(form, Loops) else (form.loops, form.weight)
+        self.graph, self._odd_pairs = search_graph(self.loops)
+        self._rival, self._engine = rival, engine
+
+    @cached_property
+    def nodes(self) -> float:
+        """A forecast."""
+        return estimate_tree(self.graph, self._engine.clock).nodes
+
+    def census(self, pairs: Ints | None = None) -> LoopCensus:
+        """All the loops: by edge, and by the score that these pairs of edges give."""
+        census = count_loops(self.graph, self._engine.clock, pairs, threads=self._engine.resources.threads)
+        assert census is not None
+        return census
+
+    def count(self, engine: Engine) -> int:
+        """If the forecast proves too low, the sweep that was passed over counts after all."""
+        most_nodes = self._rival.rival_nodes if self._rival else math.inf
+        census = count_loops(self.graph, engine.clock, self._odd_pairs, most_nodes, engine.resources.threads)
+        if census is None:
+            assert self._rival is not None
+            return self._rival.count(engine)
+        return self.weight * int(census.by_score[self.loops.parity :: 2].sum())
+
+
+def choose(form: LoopForm | Loops, engine: Engine, name: str = "all") -> BySweep | BySearch:
+    """Raises OutOfReach if neither will do. Bare loops are swept as they are, with no late starts."""
+    try:
+        swept = _by_sweep(form, engine, name)
+        engine.require_room(swept.sweep)
+    except LimitError as limit:
+        return _search_instead(form, engine, limit)
+    if swept.rival_nodes and (search := BySearch(form, engine, swept)).nodes <= swept.rival_nodes:
+        return search
+    return swept
+
+
+def _by_sweep(form: LoopForm | Loops, engine: Engine, name: str) -> BySweep:
+    if isinstance(form, Loops):
+        return BySweep(engine.prepare(form, name), 1)
+    sweep = engine.prepare(form.loops, name)
+    return BySweep(*with_late_starts(form, sweep, engine) or (sweep, form.weight))
+
+
+def _search_instead(form: LoopForm | Loops, engine: Engine, obstacle: LimitError) -> BySearch:
+    if (search := BySearch(form, engine)).nodes <= MOST_NODES:
+        return search
+    raise OutOfReach(f"{obstacle.text}, and {TOO_MANY}") from None
+
+
+def count_all(form: LoopForm | Loops, engine: Engine, name: str) -> int:
+    """The form's directed tours, or the number of bare loops."""
+    method = choose(form, engine, name)
+    try:
+        return method.count(engine)
+    except LimitError as limit:  # Too many loose ends shows only on the way.
+        return _search_instead(form, engine, limit).count(engine)
+
+
+@dataclass(frozen=True)
+class SearchForecast(Forecast):
+    """The forecast for a count by the search, which keeps no states."""
+
+    nodes: int
+
+
+def forecast_request(request: Request, resources: Resources, clock: Clock) -> Forecast:
+    """What counting would need. A sweep that is too large for this machine is forecast all the same."""
+    request.refuse("a forecast, which is made for one sweep or search,", "symmetry", "halves")
+    if request.piece.forward_only or (form := posed(request, clock)) is None:
+        return Forecast(0, 0, 0, 0, 0.0)
+    if isinstance(form, Task):
+        raise InputError(f"a {request} is counted by a search whose time cannot be forecast")
+    with closing(Engine(resources, clock)) as engine:
+        try:
+            method = choose(form, engine)
+        except OutOfReach:
+            try:
+                method = _by_sweep(form, engine, "all")
+            except LimitError as limit:
+                raise hopeless(request, limit.text) from None
+    if isinstance(method, BySweep):
+        return forecast_sweep(method.sweep, resources, clock.elapsed)
+    seconds = clock.elapsed + method.nodes * _seconds_a_node(LoopSearch(method.graph)) / resources.threads
+    return SearchForecast(0, 0, tuning.BASE_BYTES, 0, round(seconds, 2), int(method.nodes))
+
+
+def _seconds_a_node(search: LoopSearch) -> float:
+    search.advance(1)  # This loads the kernels.
+    started = time.process_time()
+    search.advance(min(_TRIAL_NODES, search.slice))
+    return (time.process_time() - started) / max(1, search.nodes)

@@ -1,12 +1,9 @@
-"""Counts that use the board's symmetries: classes of tours, and counts by start."""
+"""Tours up to the board's symmetries, sorted by the symmetry that they have."""
 
 from collections import Counter
 from typing import NamedTuple
 
-import numpy as np
-
-from knightstour.counting.choice import OutOfReach
-from knightstour.counting.exact import count_directed, counted_graph, hopeless
+from knightstour.counting.choice import counted_graph, refusing
 from knightstour.counting.invariant import InvariantCounter
 from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
@@ -14,7 +11,6 @@ from knightstour.outcome.errors import InputError
 from knightstour.reduce.actions import NO_SYMMETRY, Action
 from knightstour.reduce.symmetries import Symmetry, named_motions, symmetries
 from knightstour.reduce.task import conditions_of
-from knightstour.runtime.arrays import Ints
 from knightstour.sweep.engine import Engine
 
 KINDS = (
@@ -29,7 +25,7 @@ KINDS = (
 )
 
 
-class Classes(NamedTuple):
+class ClassCount(NamedTuple):
     total: int
     by_symmetry: dict[str, int] | None = None  # For undirected tours of a board with two sides.
 
@@ -50,33 +46,29 @@ def request_symmetries(request: Request, graph: MoveGraph) -> list[Symmetry]:
     return [symmetry for symmetry in symmetries(graph) if (symmetry.image[clues] == clues).all()]
 
 
-def count_classes(request: Request, directed: int, engine: Engine, name: str) -> Classes:
+def count_classes(request: Request, directed: int, engine: Engine, name: str) -> ClassCount:
     splits = len(request.board.shape) == 2 and not request.board.clues
     if directed == 0:
-        return Classes(0, {} if splits else None)
+        return ClassCount(0, {} if splits else None)
     graph = counted_graph(request, engine.clock)
     if request.board.clues or graph.one_way or len(graph) == 1:
         # A tour with a direction is moved by every symmetry but the identity.
-        return Classes(directed // len(request_symmetries(request, graph)))
+        return ClassCount(directed // len(request_symmetries(request, graph)))
     counter = InvariantCounter(request, graph, engine, name)
-    try:
-        return (
-            _split(request, counter, directed // 2)
-            if splits
-            else _by_burnside(request, counter, directed // 2)
-        )
-    except OutOfReach as limit:
-        raise hopeless(request, limit.text) from None
+    with refusing(request):
+        if splits:
+            return _split(request, counter, directed // 2)
+        return _by_burnside(request, counter, directed // 2)
 
 
-def _by_burnside(request: Request, counter: InvariantCounter, tours: int) -> Classes:
+def _by_burnside(request: Request, counter: InvariantCounter, tours: int) -> ClassCount:
     """The mean, over the symmetries, of the tours that each maps to themselves."""
     others = sorted(counter.keepers - NO_SYMMETRY.members)
     actions = (action for number in others for action in counter.group.simple_actions(number, request.closed))
-    return Classes(_whole_share(tours + sum(map(counter.kept, actions)), len(counter.keepers)))
+    return ClassCount(_whole_share(tours + sum(map(counter.kept, actions)), len(counter.keepers)))
 
 
-def _split(request: Request, counter: InvariantCounter, tours: int) -> Classes:
+def _split(request: Request, counter: InvariantCounter, tours: int) -> ClassCount:
     """The more symmetries a tour has, the fewer tours share its class."""
     group, conditions = counter.group, conditions_of(request, counter.engine.clock)
     families = list(counter.families(range(len(group)), conditions))
@@ -85,7 +77,7 @@ def _split(request: Request, counter: InvariantCounter, tours: int) -> Classes:
     for family in families:
         shares[_kind(family.action, half_turns, family.is_loop)] += family.kept
     split = {kind: _whole_share(shares[kind], len(counter.keepers)) for kind in KINDS if shares[kind]}
-    return Classes(sum(split.values()), split)
+    return ClassCount(sum(split.values()), split)
 
 
 def _kind(action: Action, half_turns: frozenset[int], is_loop: bool) -> str:
@@ -103,22 +95,3 @@ def _whole_share(total: int, symmetries: int) -> int:
     if rest or classes < 0:
         raise AssertionError("the tours do not fall into whole classes. Please report this.")
     return classes
-
-
-def count_by_start(request: Request, directed: int, engine: Engine) -> Ints:
-    """A grid of Python integers. Squares that a symmetry exchanges are counted once."""
-    board = request.board
-    grid = np.zeros_like(board.mask(), object)
-    if request.start is not None:
-        grid[request.start] = directed
-    elif request.closed and not board.clues:
-        grid[board.mask()] = directed  # Every loop passes through every square.
-    elif directed:
-        graph = counted_graph(request, engine.clock)
-        leader = np.min([symmetry.image for symmetry in request_symmetries(request, graph)], axis=0)
-        for vertex in np.unique(leader).tolist():
-            square = tuple(graph.squares([vertex])[0].tolist())
-            if square not in board.clues.values():
-                begun = request.with_clues({1: square})
-                grid.flat[graph.cells[leader == vertex]] = count_directed(begun, engine, f"start {vertex}")
-    return grid

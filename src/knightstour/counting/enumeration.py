@@ -1,11 +1,12 @@
 """Tours one at a time, in lexicographic order."""
 
-import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from knightstour.counting.choice import TOO_MANY, OutOfReach
+import numpy as np
+
+from knightstour.counting.choice import MAX_COUNT_SQUARES, TOO_MANY, OutOfReach
 from knightstour.model.request import Request
 from knightstour.outcome.errors import LimitError
 from knightstour.reduce.task import NO_CONDITIONS, Conditions, Task, conditions_of, remainder
@@ -15,9 +16,7 @@ from knightstour.solving.auto import find_tour
 from knightstour.solving.deduction.orders import can_deduce, count_orders, order_batches
 from knightstour.solving.depth_first.search import DepthFirst
 from knightstour.solving.starts import last_viable_step
-from knightstour.sweep.forecast import log_covers
 
-MAX_COUNT_SQUARES = 100_000
 MAX_LOG_SEARCH = 30  # A search is tried only where the board has fewer than about e^30 covers by loops.
 _SLICE = 1_000_000
 _PATIENCE = 200_000  # Nodes with no tour before the solver is asked whether the branch is lost.
@@ -37,13 +36,8 @@ def require_listable(request: Request, clock: Clock) -> None:
     find_tour(request, clock)
 
 
-def enumerate_tours(request: Request, clock: Clock) -> Iterator[Ints]:
-    """Each directed tour as squares, so as many as `count` says."""
-    return itertools.chain.from_iterable(tour_batches(request, clock))
-
-
 def tour_batches(request: Request, clock: Clock) -> Iterator[Ints]:
-    """The same tours, a stack of them at a time."""
+    """Each directed tour as squares, so as many as `count` says, a stack of them at a time."""
     graph = request.graph(clock)
     task, conditions = Task.of(request, graph), conditions_of(request, clock)
     if _suits_deduction(task, conditions):
@@ -77,7 +71,12 @@ def log_tours(task: Task, conditions: Conditions = NO_CONDITIONS) -> float:
     graph = task.graph
     if conditions.half is not None:
         graph = graph.keeping(conditions.half[graph.sources] == conditions.half[graph.targets])
-    return log_covers(graph.degrees.astype(float)) / period - len(task.clues) * math.log(len(graph))
+    # Bethe's approximation to the number of covers by loops.
+    spare = graph.degrees[graph.degrees > 2].astype(float)
+    used = 2 / spare
+    entropy = -(used * np.log(used) + (1 - used) * np.log(1 - used))
+    log_covers = float((np.log(spare * (spare - 1) / 2) - spare / 2 * entropy).sum())
+    return log_covers / period - len(task.clues) * math.log(len(graph))
 
 
 def require_searchable(task: Task, conditions: Conditions = NO_CONDITIONS) -> None:

@@ -1,26 +1,25 @@
-"""A task as loops to sweep."""
+"""A task as loops to count, and the way back from those loops to its tours and moves."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
+from knightstour.model.graph import Graph, rows_of
 from knightstour.reduce.loops import Loops, closed_loops, facing_away, path_loops, possible_ends, turned
 from knightstour.reduce.subdividing import Reduction, plain
 from knightstour.reduce.survey import survey
 from knightstour.reduce.symmetries import symmetries
 from knightstour.reduce.task import Remainder, Task, remainder
 from knightstour.runtime.arrays import Ints
-from knightstour.runtime.clock import Clock
-from knightstour.sweep.coordinates import coordinates
-from knightstour.sweep.engine import Prepared, prepare
+from knightstour.sweep import tuning
+from knightstour.sweep.engine import Engine, Sweep
+from knightstour.sweep.order import coordinates
 
 SMALLEST_SWEEP = 4  # On fewer squares a loop could use one edge twice.
-_WORTH_REDUCING = 10**7  # States.
 
 
 @dataclass(frozen=True)
-class Sweepable:
+class LoopForm:
     task: Task
     left: Remainder
     reduction: Reduction
@@ -42,8 +41,17 @@ class Sweepable:
         place, vertex = min(self.task.clues.items(), default=(0, 0))
         return turned(order, vertex, place) if self.task.closed else order
 
+    def moves_of(self, edges: Ints) -> Ints:
+        """For each pair of the loops' vertices, the row of the board's moves that it stands for, or -1."""
+        square = np.full(self.loops.size + 1, -1)  # A hub, or the vertex that ties the ends, is no square.
+        square[: len(self.reduction.origin)] = self.left.vertices[self.reduction.origin]
+        ends, moves = square[edges], np.full(len(edges), -1)
+        are_moves = (ends >= 0).all(axis=1) & (ends[:, 0] != ends[:, 1])
+        moves[are_moves] = rows_of(ends[are_moves], self.task.graph.edges())
+        return moves
 
-def sweepable(task: Task) -> Sweepable | None:
+
+def loop_form(task: Task) -> LoopForm | None:
     """None if clues in the middle of the tour, or the board's smallness, call for a search."""
     left = remainder(task)
     if len(left.vertices) < SMALLEST_SWEEP or len(task.clues) > left.clues_used:
@@ -56,45 +64,61 @@ def sweepable(task: Task) -> Sweepable | None:
     else:
         starts, stops = possible_ends(problem, survey(problem.graph)[1])
         loops = path_loops(places, problem.graph.edges(), starts.tolist(), stops.tolist())
-    return Sweepable(task, left, reduction, loops, 1 if problem.fixed_ends or task.graph.one_way else 2)
+    return LoopForm(task, left, reduction, loops, 1 if problem.fixed_ends or task.graph.one_way else 2)
 
 
-def reduced(
-    form: Sweepable,
-    sweep: Prepared,
-    clock: Clock,
-    saved_order: Callable[[str], list[int] | None] = lambda _: None,
-) -> tuple[Sweepable, Prepared]:
-    """With both ends free, a cheaper sweep if the board's symmetry gives one.
+def with_late_starts(form: LoopForm, sweep: Sweep, engine: Engine) -> tuple[Sweep, int] | None:
+    """With both ends free, a cheaper sweep if the board's symmetry gives one, and the weight of its loops.
 
     Squares that a symmetry exchanges start equally many tours, so the one that is swept last stands for all,
     by as many edges to the hub. Until the sweep gets there, a state has only one free end to place.
     """
     graph, mirror = form.task.graph, sweep.plan.mirror
     single, paired = f"{sweep.name}, late starts", f"{sweep.name}, late pairs of starts"
-    saved = saved_order(single) or saved_order(paired)
+    saved = engine.saved_order(single) or engine.saved_order(paired)
     suits = form.left.problem.free_ends == 2 and len(form.loops.places) == len(graph)
-    small = sweep.states.sum() < _WORTH_REDUCING or graph.number.ndim > 3
-    if not suits or saved_order(sweep.name) or (small and not saved):
-        return form, sweep
+    small = sweep.expected.states.sum() < tuning.QUICK_STATES or graph.number.ndim > 3
+    if not suits or engine.saved_order(sweep.name) or (small and not saved):
+        return None
     order = saved or sweep.plan.order
     starts, stops = possible_ends(form.left.problem, survey(graph)[1])
     images = [symmetry.image[starts] for symmetry in symmetries(graph)]
     when = np.argsort(order)[[image for image in images if np.isin(image, starts).all()]]
     latest, weights = np.unique(when.max(axis=0), return_counts=True)
     if len(latest) == len(starts):
-        return form, sweep
+        return None
     name, shares = single, np.zeros(len(graph), np.int64)
     shares[np.array(order)[latest]] = weights
     can_pair = not saved and mirror and np.isin(np.array(mirror)[starts], starts).all()
-    if mirror and (can_pair or saved_order(paired)):
+    if mirror and (can_pair or engine.saved_order(paired)):
         # Each shares its weight with its mirror image, so that the sweep can still fold.
         name, shares = paired, (shares + shares[mirror[: len(graph)]]) // 2
     common = int(np.gcd.reduce(shares))
     late_starts = np.repeat(np.arange(len(graph)), shares // common)
     loops = path_loops(form.loops.places, graph.edges(), late_starts.tolist(), stops.tolist())
-    cheaper = prepare(loops, name, clock, order)
-    if not saved and cheaper.states.sum() >= sweep.states.sum():
-        return form, sweep
+    cheaper = engine.prepare(loops, name, order)
+    if not saved and cheaper.expected.states.sum() >= sweep.expected.states.sum():
+        return None
     # Where the ends differ in colour, only the tours that start on one of the colours were counted.
-    return replace(form, loops=loops, weight=common * (1 if np.array_equal(starts, stops) else 2)), cheaper
+    return cheaper, common * (1 if np.array_equal(starts, stops) else 2)
+
+
+def search_graph(loops: Loops) -> tuple[Graph, Ints]:
+    """The loops as a plain graph, and pairs of its edges whose score is odd just when a loop's parity is."""
+    edges = loops.edges
+    if loops.tied:
+        one, other = loops.tied
+        edges = np.concatenate([edges, [(one, loops.size, 0), (other, loops.size, 0)]])
+    size = loops.size + (loops.tied is not None)
+    arcs = np.concatenate([edges, edges[:, [1, 0, 2]]])
+    graph = Graph.from_arcs(size, arcs[:, 0], arcs[:, 1])
+    arcs = arcs[np.argsort(arcs[:, 0], kind="stable")]
+    one, other, odd = arcs[arcs[:, 0] < arcs[:, 1]].T  # In the order of `graph.edges()`.
+    # An odd edge scores with whichever edge goes on from its first vertex.
+    pairs = [
+        (edge, onward, 1)
+        for edge in np.flatnonzero(odd).tolist()
+        for onward in np.flatnonzero((one == one[edge]) | (other == one[edge])).tolist()
+        if onward != edge
+    ]
+    return graph, np.array(pairs, np.int64).reshape(-1, 3)

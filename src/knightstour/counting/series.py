@@ -5,21 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightstour.counting.exact import (
-    count_directed,
-    counted_graph,
-    hopeless,
-    require_countable,
-    require_in_reach,
-)
+from knightstour.counting.choice import choose, counted_graph, hopeless, posed, refusing, require_countable
+from knightstour.counting.forms import LoopForm
+from knightstour.counting.totals import count_directed
 from knightstour.model.board import Board
 from knightstour.model.request import Request
 from knightstour.outcome.errors import InputError, LimitError, Undecided
 from knightstour.reduce.loops import Loops, closed_loops, path_loops
 from knightstour.reduce.survey import survey
 from knightstour.runtime.clock import Clock
-from knightstour.sweep.engine import Engine, prepare
-from knightstour.sweep.ordering import best_order
+from knightstour.sweep.engine import Engine
+from knightstour.sweep.order import best_order
 
 
 def long_axis(request: Request) -> int:
@@ -62,7 +58,9 @@ def series_terms(request: Request, engine: Engine) -> Iterator[tuple[Request, in
     require_countable(request)
     parts = [with_length(request, axis, length) for length in range(1, board.shape[axis] + 1)]
     if not grows_at_its_end(request, axis):
-        require_in_reach(parts[-1], engine, sweep_name(parts[-1]))
+        if isinstance(longest := posed(request, engine.clock), LoopForm):
+            with refusing(request):  # Now, and not after all the shorter boards.
+                choose(longest, engine, sweep_name(request))
         yield from ((part, count_directed(part, engine, sweep_name(part))) for part in parts)
     else:
         yield from zip(parts, _count_prefixes(request, axis, engine), strict=True)
@@ -71,7 +69,7 @@ def series_terms(request: Request, engine: Engine) -> Iterator[tuple[Request, in
 def _series_loops(request: Request, axis: int, engine: Engine) -> tuple[str, Loops]:
     """With the sweep's name. If each line has equally many squares of two colours, the ends have one each."""
     loops = loops_of_any_length(request, engine.clock)
-    if request.closed or engine.has_saved("series"):
+    if request.closed or engine.saved_order("series") or engine.saved_totals("series") is not None:
         return "series", loops
     graph = counted_graph(request, engine.clock)
     dark = survey(graph)[1]
@@ -89,13 +87,14 @@ def _count_prefixes(request: Request, axis: int, engine: Engine) -> Iterator[int
     sizes = range(line, board.size + 1, line)
     stop: BaseException | None = None
     try:
-        order = engine.saved_order(name) or best_order(loops, engine.clock, axis)
-        totals = engine.run(engine.feasible(prepare(loops, name, engine.clock, order, sizes)))
+        sweep = engine.prepare(loops, name, best_order(loops, engine.clock, axis), sizes)
+        engine.require_room(sweep)
+        totals = engine.run(sweep)
     except LimitError as limit:
         raise hopeless(request, limit.text) from None
     except (Undecided, KeyboardInterrupt) as caught:
         stop = caught
-        squares, totals = engine.sweeper.settled()
+        squares, totals = engine.settled
         sizes = range(line, squares + 1, line)
     yield from (int(not request.closed) if size == 1 else 2 * totals[size] for size in sizes)
     if stop:

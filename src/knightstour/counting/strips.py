@@ -5,8 +5,6 @@ between them, form one finite graph, in which the end of a line leads back to th
 The loops on a strip of n lines are the paths through that graph that close a loop within the nth line.
 """
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,14 +16,13 @@ from knightstour.model.request import Request
 from knightstour.outcome.errors import LimitError
 from knightstour.runtime.arrays import Ints, Mask
 from knightstour.runtime.clock import Clock, report
-from knightstour.runtime.kernels import bare_kernel, popcount
-from knightstour.sweep.engine import prepare
-from knightstour.sweep.ordering import best_order
-from knightstour.sweep.origins import reseated
-from knightstour.sweep.pairings import LOOP, MAX_ENDS, relinked
-from knightstour.sweep.plan import Plan, Step
-from knightstour.sweep.states import SLOT_MASK, SLOTS
-from knightstour.sweep.transitions import choice_range, is_hopeless, next_pattern
+from knightstour.runtime.kernels import bare_kernel
+from knightstour.sweep.forecast import expected_layers
+from knightstour.sweep.order import best_order
+from knightstour.sweep.plan import SweepPlan, find_mirror, make_plan
+from knightstour.sweep.ranks import LOOP
+from knightstour.sweep.records import SLOTS
+from knightstour.sweep.single_states import reseated, successors
 
 MAX_STRIP_STATES = 4_000_000  # In all the steps of one line.
 MAX_MODULUS = 4 * 10**18  # Twice a residue stays inside 64 bits.
@@ -86,21 +83,22 @@ def strip_of(request: Request, axis: int, clock: Clock) -> Strip:
     return _arranged(arcs, turns, width)
 
 
-def _repeating_plan(request: Request, axis: int, clock: Clock) -> Plan:
+def _repeating_plan(request: Request, axis: int, clock: Clock) -> SweepPlan:
     """A plan for every length of this board, which takes each line in the same order."""
     loops, size = loops_of_any_length(request, clock), request.board.size
     length = request.board.shape[axis]
     lines = np.moveaxis(np.arange(size).reshape(request.board.shape), axis, 0).reshape(length, -1)
     when = np.argsort(best_order(loops, clock, axis))
-    order = lines[:, np.argsort(when[lines[length // 2]])]
+    order = lines[:, np.argsort(when[lines[length // 2]])].ravel().tolist()
     width = size // length
-    sweep = prepare(loops, "strip", clock, order.ravel().tolist(), range(width, size + 1, width))
-    if width * sweep.states.max() > 3 * MAX_STRIP_STATES:
+    prefixes = range(width, size + 1, width)
+    plan = make_plan(loops, order, clock, prefixes, find_mirror(loops, order, prefixes))
+    if width * expected_layers(loops, plan, clock).states.max() > 3 * MAX_STRIP_STATES:
         raise LimitError(_TOO_WIDE)
-    return sweep.plan
+    return plan
 
 
-def _explore(plan: Plan, width: int, last_line: int, clock: Clock) -> tuple[Ints, Ints]:
+def _explore(plan: SweepPlan, width: int, last_line: int, clock: Clock) -> tuple[Ints, Ints]:
     """All arcs, as rows (node, node), and each node's turn. The `last_line` is the one that repeats.
 
     A line has a turn for each of its steps, and then one for crossing into the next line.
@@ -127,7 +125,7 @@ def _explore(plan: Plan, width: int, last_line: int, clock: Clock) -> tuple[Ints
         report(f"the strip's states: {len(numbers):,} so far")
         sources = _ENDINGS + np.arange(len(numbers) - len(states), len(numbers))
         if place < width:
-            found = _successors(states, plan.steps[line * width + place])
+            found = successors(states, plan.steps[line * width + place])
             closed, found = found[found[:, 1] == LOOP], found[found[:, 1] != LOOP]
             arcs.append(np.column_stack([sources[closed[:, 2]], closed[:, 0] // width - line]))
             sources, states, place = sources[found[:, 2]], found[:, :2], place + 1
@@ -139,7 +137,7 @@ def _explore(plan: Plan, width: int, last_line: int, clock: Clock) -> tuple[Ints
     return np.concatenate(arcs), np.concatenate(turns)
 
 
-def _shift(plan: Plan, done: int, width: int) -> Ints:
+def _shift(plan: SweepPlan, done: int, width: int) -> Ints:
     """For the squares on the frontier after that many steps, the slots of those one line before them."""
     slots = [step.bit.bit_length() - 1 for step in plan.steps]
     frontier = set(itertools.chain.from_iterable(plan.onward[:done]))
@@ -150,7 +148,7 @@ def _shift(plan: Plan, done: int, width: int) -> Ints:
     return new_slots
 
 
-def _folded(states: Ints, plan: Plan) -> Ints:
+def _folded(states: Ints, plan: SweepPlan) -> Ints:
     """The lesser of each state and its mirror image."""
     if plan.mirror is None:
         return states
@@ -158,40 +156,6 @@ def _folded(states: Ints, plan: Plan) -> Ints:
     pattern_gap, rank_gap = (images - states).T
     is_less = (pattern_gap < 0) | ((pattern_gap == 0) & (rank_gap < 0))
     return np.where(is_less[:, None], images, states)
-
-
-def _successors(states: Ints, step: Step) -> Ints:
-    """Rows (pattern, rank, row of `states`). A finished loop has its label, and LOOP for a rank."""
-    found = np.empty((len(states) * len(step.choices), 3), np.int64)
-    rows = _list_successors(states, step, found, np.zeros(SLOTS, np.int64))
-    if rows < 0:
-        raise LimitError(_TOO_WIDE)
-    return found[:rows]
-
-
-@bare_kernel
-def _list_successors(states: Ints, step: Step, found: Ints, partner: Ints) -> int:
-    rows = 0
-    for state in range(len(states)):
-        old = states[state, 0]
-        low, high = choice_range(step, old)
-        for choice in range(low, high):
-            new, rank = next_pattern(step, old, choice), states[state, 1]
-            if new < 0:
-                continue
-            if popcount(new & SLOT_MASK) > MAX_ENDS:
-                return -1
-            if choice:
-                a, b = step.choices[choice, 0], step.choices[choice, 1]
-                rank = relinked(rank, old & SLOT_MASK, a, b, partner)
-            counts = rank != LOOP and not is_hopeless(step, new)
-            for closing in range(len(step.closings)):
-                if rank == LOOP and not counts and step.closings[closing, 0] == new:
-                    new, counts = step.closings[closing, 1], True
-            if counts:
-                found[rows, 0], found[rows, 1], found[rows, 2] = new, rank, state
-                rows += 1
-    return rows
 
 
 def _arranged(arcs: Ints, turns: Ints, width: int) -> Strip:

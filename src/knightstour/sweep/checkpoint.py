@@ -4,25 +4,21 @@
 the totals of the finished sweeps, and the sweep under way with the name and CRC-32 of its layer file. A save
 writes a new layer file and then replaces the record, so one whole checkpoint is on disk at every moment.
 
-In version 2 the layer file is a run of records (see states.py) in little-endian words, and the sweep under
+In version 2 the layer file is a run of records (see records.py) in little-endian words, and the sweep under
 way names its mirror, which decides its slots. Version 1 has no mirror, and its own layout (`_blocks_v1`).
 """
-
-from __future__ import annotations
 
 import contextlib
 import hashlib
 import json
 import os
 import re
-import shutil
 import time
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any, NamedTuple, cast
 
 import filelock
 import numpy as np
@@ -30,24 +26,24 @@ import numpy as np
 from knightstour.outcome.errors import InputError, Undecided
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock, report
-from knightstour.sweep.blocks import States, block_of, packed
-from knightstour.sweep.plan import Plan
-from knightstour.sweep.states import Block
+from knightstour.sweep import tuning
+from knightstour.sweep.pages import read_blocks
+from knightstour.sweep.plan import SweepPlan
+from knightstour.sweep.records import Block, block_of, packed
 
 VERSION = 2
 _RECORD = "knightstour-checkpoint.json"
 _OUR_SCRATCH = re.compile(r"knightstour-layer-[0-9]+\.bin|knightstour-checkpoint\.new")
-_WORK_PER_SAVE = 4  # Saving takes at most about a fifth of the time.
-_READ_BYTES = 1 << 22
 
 
-@dataclass(frozen=True)
-class Saved:
+class SavedLayer(NamedTuple):
+    """The layer before a step, and the loops that were finished by then."""
+
     step: int
     states: int
     nbytes: int
-    totals: Counter[int]
     blocks: Iterable[Block]
+    totals: Counter[int]
 
 
 class Checkpoint:
@@ -58,7 +54,6 @@ class Checkpoint:
         self._record: dict[str, Any] = {"problem": problem, "identity": identity, "saves": 0}
         self._record |= {"finished": {}, "under_way": None}
         self._next_save = 0.0
-        self.spill_bytes = 0.0  # The disk that the sweep itself is expected to need.
         self._lock = filelock.FileLock(folder / "knightstour.lock", timeout=0)
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -104,51 +99,40 @@ class Checkpoint:
         totals = self._record["finished"].get(name)
         return None if totals is None else _decoded(totals)
 
-    def order(self, name: str) -> list[int] | None:
-        """The order of the squares in the sweep under way, which a resumed sweep has to keep."""
+    def under_way(self, name: str) -> dict[str, Any] | None:
+        """The record of that sweep, if it is the one under way. It has to keep its `order` and `mirror`."""
         sweep = self._record["under_way"]
-        return sweep["order"] if sweep and sweep["name"] == name else None
+        return sweep if sweep and sweep["name"] == name else None
 
-    def mirror(self) -> list[int] | None:
-        """The mirror of the sweep under way, which a resumed sweep has to keep too."""
-        return cast(list[int] | None, self._record["under_way"].get("mirror"))
-
-    def resume(self, name: str) -> Saved | None:
-        if self.order(name) is None:
+    def resume(self, name: str) -> SavedLayer | None:
+        if (sweep := self.under_way(name)) is None:
             return None
-        sweep = self._record["under_way"]
         path, crc = self._folder / sweep["file"], 0
         report("checking the checkpoint")
         try:
             with path.open("rb") as stream:
-                while data := stream.read(_READ_BYTES):
+                while data := stream.read(8 * tuning.READ_WORDS):
                     self._clock.check()
                     crc = zlib.crc32(data, crc)
         except OSError as error:
             raise self._damaged(f"{path.name}: {error.strerror}") from None
         if crc != sweep["crc32"]:
             raise self._damaged(f"{path.name} fails its checksum")
-        totals = _decoded(sweep["totals"])
-        return Saved(sweep["step"], sweep["states"], path.stat().st_size, totals, self._blocks(path))
+        nbytes, totals = path.stat().st_size, _decoded(sweep["totals"])
+        return SavedLayer(sweep["step"], sweep["states"], nbytes, self._blocks(path, nbytes), totals)
 
-    def _blocks(self, path: Path) -> Iterator[Block]:
+    def _blocks(self, path: Path, nbytes: int) -> Iterator[Block]:
         with path.open("rb") as stream:
-            for block in (_blocks_v1 if _version(self._record) == 1 else _blocks_v2)(stream):
-                self._clock.check()
-                yield block
+            if _version(self._record) == 1:
+                yield from _blocks_v1(stream, self._clock)
+            else:
+                yield from read_blocks(stream, 0, nbytes, self._clock)
 
     def is_due(self) -> bool:
         return time.monotonic() >= self._next_save
 
-    def has_room(self, layer_bytes: int, spilled: int) -> bool:
-        """Whether a save would leave the sweep its disk, of which it holds `spilled` bytes already."""
-        fits = layer_bytes + max(0, self.spill_bytes - spilled) < shutil.disk_usage(self._folder).free
-        if not fits:
-            report(f"no room in {self._folder} for a checkpoint at this stage")
-        return fits
-
     def save(
-        self, name: str, plan: Plan, step: int, states: int, totals: Counter[int], layer: Iterable[Ints]
+        self, name: str, plan: SweepPlan, step: int, states: int, totals: Counter[int], layer: Iterable[Ints]
     ) -> None:
         started, saves, crc = time.monotonic(), self._record["saves"] + 1, 0
         file = f"knightstour-layer-{saves}.bin"
@@ -163,7 +147,7 @@ class Checkpoint:
             sweep: dict[str, Any] = {"name": name, "order": plan.order, "mirror": plan.mirror}
             sweep |= {"step": step, "states": states, "totals": _encoded(totals), "file": file, "crc32": crc}
             self._commit(self._record | {"saves": saves, "under_way": sweep})
-        self._next_save = started + (1 + _WORK_PER_SAVE) * (time.monotonic() - started)
+        self._next_save = started + (1 + tuning.WORK_PER_SAVE) * (time.monotonic() - started)
 
     def finish(self, name: str, totals: Counter[int]) -> None:
         finished = self._record["finished"] | {name: _encoded(totals)}
@@ -211,25 +195,17 @@ def _version(record: dict[str, Any]) -> int:
     return 1 if record["under_way"] and "mirror" not in record["under_way"] else VERSION
 
 
-def _blocks_v2(stream: IO[bytes]) -> Iterator[Block]:
-    rest = np.zeros(0, np.int64)
-    while data := stream.read(max(_READ_BYTES, rest.nbytes)):
-        words = np.concatenate([rest, np.frombuffer(data, "<i8")])
-        block = block_of(words)
-        rest = words[len(block.words) :]
-        yield block
-
-
-def _blocks_v1(stream: IO[bytes]) -> Iterator[Block]:
-    """Each is four int64 (patterns, states, limbs, bytes a limb), and then the four arrays of `States`."""
+def _blocks_v1(stream: IO[bytes], clock: Clock) -> Iterator[Block]:
+    """Each is four int64 (patterns, states, limbs, bytes a limb), then the four arrays of `packed`."""
 
     def take(dtype: str, items: int) -> Ints:
         return np.frombuffer(stream.read(items * np.dtype(dtype).itemsize), dtype)
 
     while head := take("<i8", 4).tolist():
+        clock.check()
         patterns, states, limbs, width = head
         columns = take("<i8", patterns), take("<i4", patterns), take("<u4", states)
-        yield block_of(packed(States(*columns, take(f"<u{width}", states * limbs).reshape(states, limbs))))
+        yield block_of(packed(*columns, take(f"<u{width}", states * limbs).reshape(states, limbs)))
 
 
 def _sync(stream: IO[bytes]) -> None:

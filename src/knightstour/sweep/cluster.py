@@ -5,8 +5,6 @@ buckets are known, they are dealt into even shares, and each result is cut into 
 moves the parcels, and works out again whatever a lost worker held.
 """
 
-from __future__ import annotations
-
 import contextlib
 import heapq
 import logging
@@ -15,9 +13,10 @@ import threading
 import time
 import uuid
 from collections import Counter, defaultdict
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -26,29 +25,26 @@ from knightstour.outcome.errors import InputError, Undecided, quoted
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock, report
 from knightstour.runtime.sources import fingerprint
-from knightstour.sweep.blocks import Sorting, split
-from knightstour.sweep.stages import Tally, Task
-from knightstour.sweep.states import Block, Workspace
-from knightstour.sweep.store import Budget
+from knightstour.sweep import tuning
+from knightstour.sweep.records import Block, Sorting, Workspace, split
+from knightstour.sweep.schedule import Budget
+from knightstour.sweep.stores import Findings, StageTask, Tick
 
 Parcel = dict[int, Ints]  # The records of some buckets.
 WORKER_WAIT_SECONDS = 30
 _CONNECT_SECONDS = 5
-_SHARE_BYTES = 300 * 10**6  # A thread takes its buckets in several tasks beyond this.
-_WORKING_BYTES = 400 * 10**6
-_BUCKETS_A_THREAD = 16  # Shares are fixed before they run, so they need small buckets to come out even.
 
 
-def _carry(task: Task, *parcels: Parcel) -> tuple[Parcel, tuple[Tally, Counter[int]]]:
-    """On a worker: the share's states after the stage, with the tally and the bytes of the new buckets."""
-    space, tally = Workspace(), Tally()
+def _carry(task: StageTask, *parcels: Parcel) -> tuple[Parcel, tuple[Findings, Counter[int]]]:
+    """On a worker: the share's states after the stage, with the findings and the bytes of the new buckets."""
+    space, findings = Workspace(), Findings()
     pieces = defaultdict(list)
     for bucket in {bucket for parcel in parcels for bucket in parcel}:
         words = np.concatenate([parcel[bucket] for parcel in parcels if bucket in parcel])
-        for goal, records in task.run(words, space, tally):
+        for goal, records in task.run(words, space, findings):
             pieces[goal].append(records.copy())
     outgoing = {goal: np.concatenate(pieces.pop(goal)) for goal in list(pieces)}
-    return outgoing, (tally, Counter({goal: words.nbytes for goal, words in outgoing.items()}))
+    return outgoing, (findings, Counter({goal: words.nbytes for goal, words in outgoing.items()}))
 
 
 def _pick(buckets: list[int], result: tuple[Parcel, object]) -> Parcel:
@@ -143,7 +139,7 @@ class ClusterStore:
         self._homes = [address for address in sorted(workers) for _ in range(workers[address]["nthreads"])]
         self.threads = len(self._homes)
         limits = [worker["memory_limit"] or 2**62 for worker in workers.values()]
-        self.budget = Budget(self.threads, min(limits), _WORKING_BYTES, sum(limits))
+        self.budget = Budget(self.threads, min(limits), tuning.WORKER_BYTES, sum(limits))
 
     def _submit(self, share: int | None, function: Any, arguments: tuple[Any, ...], *inputs: Any) -> Any:
         """With no share, it runs where its input lies, so that the whole of a result never moves."""
@@ -171,12 +167,12 @@ class ClusterStore:
     def words(self) -> Iterator[Ints]:
         for parcels in self._shares:
             for parcel in parcels:
-                yield from self._awaited(parcel.result).values()
+                yield from self._awaited(parcel.result, self._clock.check).values()
 
-    def advance(self, tasks: Sequence[Task], tally: Tally) -> Generator[float]:
+    def advance(self, tasks: Sequence[StageTask], findings: Findings, tick: Tick) -> None:
         (task,) = tasks  # A cluster's budget asks for no relays.
         if task.next_sorting.buckets > 1 and self.threads > 1:
-            buckets = max(task.next_sorting.buckets, _BUCKETS_A_THREAD * self.threads)
+            buckets = max(task.next_sorting.buckets, tuning.BUCKETS_A_SHARE * self.threads)
             task = replace(task, next_sorting=task.next_sorting._replace(buckets=buckets))
         results = [
             self._submit(share, _carry, (task,), *parcels) for share, parcels in enumerate(self._shares)
@@ -185,31 +181,23 @@ class ClusterStore:
         self._shares, sizes = [], Counter[int]()
         try:
             for done, summary in enumerate(summaries):
-                answer = _in_background(summary.result)
-                for _ in self._waiting(answer):
-                    yield done / len(summaries)
-                part, new_sizes = self._outcome(answer)
-                tally.add(part)
+                part, new_sizes = self._awaited(summary.result, partial(tick, done / len(summaries)))
+                findings.add(part)
                 sizes.update(new_sizes)
-            yield 1.0
+            tick(1.0)
             self.nbytes = sizes.total()
-            count = self.threads * (1 + self.nbytes // (_SHARE_BYTES * self.threads))
+            count = self.threads * (1 + self.nbytes // (tuning.SHARE_BYTES * self.threads))
             self._shares = [
                 [self._submit(None, _pick, (buckets,), result) for result in results]
                 for buckets in _dealt(sizes, count)
             ]
         finally:
             results.clear()  # An exception keeps this frame alive, and with it a whole layer on the workers.
+            summaries.clear()
 
-    def _awaited(self, call: Callable[[], Any]) -> Any:
-        answer = _in_background(call)
-        for _ in self._waiting(answer):
-            self._clock.check()
-        return self._outcome(answer)
-
-    def _waiting(self, answer: Future[Any]) -> Iterator[None]:
-        """Yields now and then until the answer comes, or the cluster has had no worker for too long."""
-        last_seen, census = time.monotonic(), None
+    def _awaited(self, call: Callable[[], Any], meanwhile: Callable[[], None]) -> Any:
+        """The call's answer, unless the cluster fails, or has had no worker for too long."""
+        answer, last_seen, census = _in_background(call), time.monotonic(), None
         while not wait([answer], timeout=0.2).done:
             census = census or _in_background(self._client.nthreads)
             if census.done():
@@ -224,9 +212,7 @@ class ClusterStore:
                 self._clock.check()
                 report(f"the cluster has no worker: waiting up to {WORKER_WAIT_SECONDS} s for one")
             else:
-                yield
-
-    def _outcome(self, answer: Future[Any]) -> Any:
+                meanwhile()
         try:
             return answer.result()
         except ImportError as error:

@@ -21,7 +21,7 @@ from knightstour.reduce.loops import Loops
 from knightstour.reduce.survey import survey
 from knightstour.runtime.arrays import Floats
 from knightstour.runtime.clock import Clock
-from knightstour.sweep.plan import Plan
+from knightstour.sweep.plan import SweepPlan
 
 _BLENDS = np.linspace(0, 1, 6)  # The weight of the partial tours in the mean.
 # These are fitted to the sweeps that docs/benchmarks.md names.
@@ -62,7 +62,7 @@ class _Vertex(NamedTuple):
 _Group = tuple[_Vertex, ...]
 
 
-def expected_layers(loops: Loops, plan: Plan, clock: Clock) -> Expected:
+def expected_layers(loops: Loops, plan: SweepPlan, clock: Clock) -> Expected:
     planar, has_hub = _is_planar(loops), loops.size > len(plan.order)
     frontiers = list(_frontiers(loops, plan.order, clock))
     log_paths = np.array([log_paths for *_, log_paths in frontiers])
@@ -79,7 +79,7 @@ def expected_layers(loops: Loops, plan: Plan, clock: Clock) -> Expected:
     return Expected(states, nbytes, (work + np.roll(work, 1)) / 2)  # A step reads one layer and writes one.
 
 
-def _share_after_folding(plan: Plan) -> Floats:
+def _share_after_folding(plan: SweepPlan) -> Floats:
     """A fold halves the states. Their mirror images come back as the steps touch more of the slots."""
     shares, untouched = np.ones(len(plan.steps)), 0
     for done, step in enumerate(plan.steps):
@@ -196,11 +196,3 @@ def _pattern_sums(frontier: tuple[_Group, ...], balance: int, planar: bool) -> F
     states = (by_ends * np.array(pairings) ** (1 - _BLENDS[:, None])).sum(axis=1)
     sums: Floats = np.log(1e-300 + np.array([states, by_ends.sum(axis=1)]))
     return sums
-
-
-def log_covers(degrees: Floats) -> float:
-    """Roughly the logarithm of the number of covers by loops (Bethe's approximation), to size up a search."""
-    spare = degrees[degrees > 2]
-    used = 2 / spare
-    entropy = -(used * np.log(used) + (1 - used) * np.log(1 - used))
-    return float((np.log(spare * (spare - 1) / 2) - spare / 2 * entropy).sum())

@@ -4,8 +4,6 @@ A page that has been read is used again at once, in memory and on disk alike. So
 room than the larger of its two layers, and each byte that spills is written once and read once.
 """
 
-from __future__ import annotations
-
 import errno
 import io
 import os
@@ -19,17 +17,31 @@ import numpy as np
 
 from knightstour.outcome.errors import Undecided
 from knightstour.runtime.arrays import Ints
-from knightstour.sweep.states import Workspace
-
-DISK_RESERVE = 2 * 10**8
-_PAGES_AT_ONCE = 16
-_WORDS_BETWEEN_ASKING = 2**16
+from knightstour.runtime.clock import Clock
+from knightstour.sweep import tuning
+from knightstour.sweep.records import Block, Sorting, Workspace, block_of
 
 Page = Ints | int  # The words themselves, or their place in the spill file.
 
 
 def spill_folder(folder: Path | None) -> Path:
     return folder or Path(tempfile.gettempdir())
+
+
+def read_blocks(file: io.BufferedIOBase, begins: int, ends: int, clock: Clock) -> Iterator[Block]:
+    """The records that lie between those bytes of a file, in little-endian words."""
+    size = 8 * tuning.READ_WORDS
+    while begins < ends:
+        clock.check()
+        file.seek(begins)
+        words = np.empty(min(size, ends - begins) // 8, "<i8")
+        file.readinto(words.data)
+        block = block_of(words)
+        if not len(block.starts):  # One record is longer than that.
+            assert size < ends - begins, "the last record is cut short"
+            size *= 2
+        begins += block.words.nbytes
+        yield block
 
 
 class SpillFile:
@@ -58,7 +70,7 @@ class SpillFile:
         return place
 
     def _grow(self) -> int:
-        if shutil.disk_usage(self._folder).free < DISK_RESERVE:
+        if shutil.disk_usage(self._folder).free < tuning.DISK_RESERVE:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         self.size += self._page_bytes
         return self.size - self._page_bytes
@@ -93,19 +105,20 @@ class Pages:
     def __init__(self, words: int, folder: Path | None, is_full: Callable[[], bool]) -> None:
         self.words = words
         self.file = SpillFile(8 * words, folder)
-        self._ask_if_full, self._was_full, self._words_since_asking = is_full, False, _WORDS_BETWEEN_ASKING
+        self._ask_if_full, self._was_full = is_full, False
+        self._words_since_asking = tuning.WORDS_BETWEEN_ASKING
         self._free: list[Ints] = []
 
     def _is_full(self) -> bool:
-        """Asking takes longer than filling a small page, so an answer serves for several."""
         self._words_since_asking += self.words
-        if self._words_since_asking >= _WORDS_BETWEEN_ASKING:
+        if self._words_since_asking >= tuning.WORDS_BETWEEN_ASKING:
             self._was_full, self._words_since_asking = self._ask_if_full(), 0
         return self._was_full
 
     def new(self) -> Ints:
         if not self._free:
-            self._free += list(np.empty((1 if self._is_full() else _PAGES_AT_ONCE, self.words), np.int64))
+            pages = 1 if self._is_full() else tuning.PAGES_AT_ONCE
+            self._free += list(np.empty((pages, self.words), np.int64))
         return self._free.pop()
 
     def put_away(self, page: Ints, spare_words: int) -> Page:
@@ -130,7 +143,9 @@ class Pages:
 class Layer:
     """For each bucket, its records one after another, cut into pages. The last page is still being filled."""
 
-    def __init__(self, buckets: int, pages: Pages) -> None:
+    def __init__(self, sorting: Sorting, pages: Pages) -> None:
+        buckets = sorting.groups * sorting.buckets
+        self.groups: list[list[int]] = np.arange(buckets).reshape(sorting.groups, -1).tolist()
         self.lengths = [0] * buckets  # In words.
         self.spare_words = 0  # The memory that it should leave to other layers.
         self._buckets: list[list[Page]] = [[] for _ in range(buckets)]
@@ -140,7 +155,11 @@ class Layer:
     def words_in(self, buckets: Iterable[int]) -> int:
         return sum(self.lengths[bucket] for bucket in buckets)
 
-    def add(self, bucket: int, words: Ints) -> None:
+    def extend(self, parts: Iterable[tuple[int, Ints]]) -> None:
+        for bucket, words in parts:
+            self._add(bucket, words)
+
+    def _add(self, bucket: int, words: Ints) -> None:
         pages, size = self._buckets[bucket], self._pages.words
         with self._lock:
             while len(words):

@@ -1,13 +1,16 @@
-"""The sweep's steps: for each vertex, its slot, its choices, and what to watch afterwards."""
+"""The sweep's steps: for each vertex, its slot, its choices, and what to watch afterwards.
+
+Where the swept squares are their own mirror image, a state and its image can be finished in equally many
+ways. So the sweep may *fold* there: it replaces one of the two by the other, and the total stays the same.
+"""
 
 from __future__ import annotations
 
 import bisect
 import heapq
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,36 +18,16 @@ from knightstour.outcome.errors import LimitError
 from knightstour.reduce.loops import Loops
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock
-from knightstour.sweep.mirror import symmetric_steps
-from knightstour.sweep.states import PARITY, SLOTS
+from knightstour.sweep import tuning
+from knightstour.sweep.records import PARITY, SLOTS
+from knightstour.sweep.step import SlotMirror, Step
 
 WHOLE = 0  # The label of loops through every vertex.
 TOO_WIDE = f"the sweep's frontier is wider than its limit of {SLOTS} squares"
-_FOLD_LOOKAHEAD = 32  # Steps.
-
-
-class Step(NamedTuple):
-    """Sets of slots are bit masks."""
-
-    bit: int  # The vertex's slot.
-    choices: Ints  # Rows (slot, slot, parity bit, both slots): "nothing", then single moves, then pairs.
-    pairs_from: int
-    watched: Ints  # Vertices short of choices: rows (own slot, neighbours' slots, neighbours with no slot).
-    boards: Ints  # Each board of a series has its own: rows (slots beyond it, where its watched rows end).
-    closings: Ints  # Rows (pattern, label): joining the last two ends into this pattern finishes a loop.
-    touched: int  # The slots that the step may change,
-    frontier: int  # and those in use before it.
-
-
-class Fold(NamedTuple):
-    """The mirror, in terms of slots. It leaves the lowest ones alone, and reverses the order of the rest."""
-
-    unpaired: int
-    pairs: Ints  # Rows (slot, its image). The pair that stays untouched for longest comes first.
 
 
 @dataclass(frozen=True)
-class Plan:
+class SweepPlan:
     order: list[int]
     first_pattern: int
     steps: list[Step]
@@ -53,10 +36,10 @@ class Plan:
     slot_images: list[int]
     symmetric: set[int]  # The sweep may fold after that many steps.
 
-    def fold(self, done: int) -> Fold | None:
+    def fold(self, done: int) -> SlotMirror | None:
         if done not in self.symmetric:
             return None
-        ahead = [step.touched for step in self.steps[done : done + _FOLD_LOOKAHEAD]]
+        ahead = [step.touched for step in self.steps[done : done + tuning.FOLD_LOOKAHEAD]]
 
         def steps_untouched(pair: tuple[int, int]) -> int:
             both = 1 << pair[0] | 1 << pair[1]
@@ -64,7 +47,7 @@ class Plan:
 
         pairs = [(slot, image) for slot, image in enumerate(self.slot_images) if slot < image]
         unpaired = sum(1 << slot for slot, image in enumerate(self.slot_images) if slot == image)
-        return Fold(unpaired, _table(sorted(pairs, key=steps_untouched, reverse=True), 2))
+        return SlotMirror(unpaired, _table(sorted(pairs, key=steps_untouched, reverse=True), 2))
 
 
 def make_plan(
@@ -73,7 +56,7 @@ def make_plan(
     clock: Clock,
     prefixes: Sequence[int] = (),
     mirror: list[int] | None = None,
-) -> Plan:
+) -> SweepPlan:
     """Sweep the squares in this order. With `prefixes`, count instead the loops through each such number
     of the first squares and all hubs, labelled by that number. A `mirror` is dropped if slots run out."""
     when = np.argsort([*order, *range(len(order), loops.size)]).tolist()
@@ -110,8 +93,8 @@ def make_plan(
         ]
         tables = *frontier.watch(sizes, done), _table(closings, 2)
         steps.append(Step(1 << own, _table(choices, 4), 1 + len(moves), *tables, touched, before))
-    symmetric = symmetric_steps(mirror, order) if mirror else set()
-    return Plan(list(order), first_pattern, steps, onward, mirror, slot_images, symmetric)
+    symmetric = _symmetric_steps(mirror, order) if mirror else set()
+    return SweepPlan(list(order), first_pattern, steps, onward, mirror, slot_images, symmetric)
 
 
 def _seating(
@@ -202,3 +185,54 @@ class _Frontier:
 
 def _table(rows: Sequence[tuple[int, ...]], width: int) -> Ints:
     return np.array(rows, np.int64).reshape(-1, width)
+
+
+def find_mirror(loops: Loops, order: Sequence[int], prefixes: Sequence[int] = ()) -> list[int] | None:
+    """The image of each vertex, under the reflection that allows the most folds.
+
+    The squares' places only suggest reflections. Each is checked against the edges.
+    """
+    best, most_folds = None, 1  # Any symmetry allows one, after the last square.
+    for image in _reflections(loops):
+        folds = _symmetric_steps(image.tolist(), order)
+        if len(folds) > most_folds and folds.issuperset(prefixes) and _is_mirror(loops, image):
+            best, most_folds = image.tolist(), len(folds)
+    return best
+
+
+def _symmetric_steps(image: Sequence[int], order: Sequence[int]) -> set[int]:
+    """The numbers of first squares that the mirror maps to themselves."""
+    latest_image = np.maximum.accumulate(np.argsort(order)[np.array(image)[list(order)]])
+    return set((np.flatnonzero(latest_image == np.arange(len(order))) + 1).tolist())
+
+
+def _reflections(loops: Loops) -> Iterator[Ints]:
+    places, hubs = loops.places, np.arange(len(loops.places), loops.size)
+    for axis in range(places.shape[2]):
+        reflected = places.copy()
+        reflected[..., axis] = places[..., axis].min() + places[..., axis].max() - places[..., axis]
+        image = np.empty(len(places), np.int64)
+        image[_in_reading_order(reflected)] = _in_reading_order(places)
+        yield np.concatenate([image, hubs])
+        yield np.concatenate([image, hubs[::-1]])
+
+
+def _in_reading_order(places: Ints) -> Ints:
+    """The squares, by the first of their places."""
+    squares, images, axes = places.shape
+    position = np.argsort(np.lexsort(places.reshape(-1, axes).T))
+    return np.argsort(position.reshape(squares, images).min(axis=1))
+
+
+def _is_mirror(loops: Loops, image: Ints) -> bool:
+    def listed(ends: Ints) -> Ints:
+        return np.sort((ends.min(axis=1) * loops.size + ends.max(axis=1)) * 2 + loops.edges[:, 2])
+
+    same = np.arange(loops.size)
+    tied = list(loops.tied or ())
+    return (
+        np.array_equal(image[image], same)
+        and not np.array_equal(image, same)
+        and sorted(image[tied].tolist()) == sorted(tied)
+        and np.array_equal(listed(image[loops.edges[:, :2]]), listed(loops.edges[:, :2]))
+    )

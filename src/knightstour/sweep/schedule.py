@@ -1,36 +1,79 @@
 """Where a sweep's stages begin and end, so that the buckets are small and the stored layers narrow.
 
+A step changes few slots. Over a *stage*, which is a short run of steps, some slots stay untouched, so states
+that differ there never meet. Those slots sort a layer into *buckets*, which are independent work: for the
+cache, threads, disk and cluster. A slot that the stage touches would keep the count right, but multiply work.
+
 Layers swell and shrink again along each line of the board. The few slots that a whole line leaves untouched
 give too few buckets, but they do give independent *groups* of buckets. In a *relay*, each group goes through
 several stages on its own, so the wide layers between those stages are never whole.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import takewhile
+from operator import or_
 
+from knightstour.outcome.errors import InputError
 from knightstour.runtime.arrays import Floats
-from knightstour.sweep.blocks import Sorting
-from knightstour.sweep.plan import Plan
-from knightstour.sweep.stages import MOST_BUCKETS, Stage, untouched_by
-from knightstour.sweep.store import Budget
+from knightstour.runtime.machine import format_bytes
+from knightstour.sweep import tuning
+from knightstour.sweep.plan import SweepPlan
+from knightstour.sweep.records import Sorting
+from knightstour.sweep.step import Step
 
-_LONGEST_STAGE, _LONGEST_RELAY = 8, 12
-_LOOKAHEAD = 4  # Buckets are chosen for the largest layer within this many steps.
-_SHARED_BYTES = 1_500_000  # A smaller layer is not worth sharing out.
-_SMALL_BUCKET_BYTES = 4_000_000
-_FAIR_BUCKETS = 64  # Working space goes with a bucket's size, so there are this many unless they are small.
-_BUCKETS_A_THREAD = 8
-_ROOM_A_BUCKET = 9  # With this many times the room of a heavy bucket, a stage may be longer.
-_GROUPS = 16
-_MOST_GROUP_SHARE = 0.6  # A relay with a heavier group saves too little.
-# Patterns with many ends hold most of the states. This share of the states has an end in a given slot,
-_END_SHARE = 0.6
-_HEAVY_END_SHARE = 0.68  # or at worst this.
-_UNFOLDED_COST = 1.5  # A layer that cannot be folded is worth that many times its size, as later ones grow.
+
+@dataclass(frozen=True)
+class Budget:
+    """How a memory cap is shared out. All are bytes but `threads`."""
+
+    threads: int
+    room: int  # On one machine, beyond the program itself.
+    working: int  # For each thread, beyond what the layers hold.
+    layer_room: int  # On all machines together.
+    relay_bytes: float = math.inf  # A larger layer is better not kept whole.
+
+    @property
+    def bucket_bytes(self) -> int:
+        """The heaviest bucket is about twice the average."""
+        return min(self.working // (2 * tuning.WORKING_COPIES), 64 * 10**6)
+
+    def tabled_ends(self, states: float) -> int:
+        """The most ends that get tables, for a layer of that many states."""
+        return max(ends for ends, repaid, room in tuning.TABLES if states >= repaid and self.room >= room)
+
+
+def budget(threads: int, memory: int) -> Budget:
+    least = tuning.BASE_BYTES + 2 * tuning.THREAD_BYTES
+    if memory < least:
+        raise InputError(f"counting needs a memory cap of at least {format_bytes(least)}")
+    room = memory - tuning.BASE_BYTES
+    threads = min(threads, room // (2 * tuning.THREAD_BYTES))
+    working = int(tuning.WORKING_SHARE * room / threads)
+    layer_room = room - threads * working
+    relay_bytes = min(layer_room / 2, threads * tuning.RELAY_BYTES_A_THREAD)
+    return Budget(threads, room, working, layer_room, relay_bytes)
+
+
+@dataclass(frozen=True)
+class Stage:
+    first: int
+    steps: Sequence[Step]
+    buckets: int
+
+    @property
+    def end(self) -> int:
+        return self.first + len(self.steps)
+
+    @property
+    def sorting(self) -> Sorting:
+        return Sorting(untouched_by(self.steps), self.buckets)
+
+
+def untouched_by(steps: Sequence[Step]) -> int:
+    return steps[0].frontier & ~reduce(or_, (step.touched for step in steps)) if steps else 0
 
 
 @dataclass(frozen=True)
@@ -63,83 +106,84 @@ class Relay:
 
 def _heaviest_group(slots: int) -> float:
     """Its share of a layer."""
-    return min(1, _HEAVY_END_SHARE ** slots.bit_count() + 1 / _GROUPS)
+    return min(1, tuning.HEAVY_END_SHARE ** slots.bit_count() + 1 / tuning.GROUPS)
 
 
 @dataclass(frozen=True)
 class Schedule:
     """`nbytes` are the sizes expected after each step."""
 
-    plan: Plan
+    plan: SweepPlan
     nbytes: Floats
     budget: Budget
 
     def relays(self, first: int = 0) -> Iterator[Relay]:
-        relay = self.relay_from(first)
-        while relay.first < relay.end:
+        while first < len(self.plan.steps):
+            relay = self.relay_from(first, len(self.plan.steps))
             yield relay
-            relay = self.relay_from(relay.end)
+            first = relay.end
 
     def relays_at_the_peak(self) -> Iterator[Relay]:
         """Those round the widest layer, which on a long board are found far sooner than all."""
         peak = int(self.nbytes.argmax())
-        earlier = range(max(0, peak - 2 * _LONGEST_RELAY), peak - _LONGEST_RELAY)
+        earlier = range(max(0, peak - 2 * tuning.LONGEST_RELAY), peak - tuning.LONGEST_RELAY)
         first = 1 + min(earlier, key=self.nbytes.__getitem__, default=-1)
-        return takewhile(lambda relay: relay.first <= peak + _LONGEST_RELAY, self.relays(first))
+        return takewhile(lambda relay: relay.first <= peak + tuning.LONGEST_RELAY, self.relays(first))
 
-    def relay_from(self, first: int) -> Relay:
-        """One stage, unless the layers ahead are large and a relay would need less room."""
-        if self.nbytes[first : first + _LONGEST_STAGE].max(initial=0) <= self.budget.relay_bytes:
-            return Relay([self.stage_from(first, len(self.plan.steps))])
-        last = self._narrow_end(first)
-        stages = [self.stage_from(first, last)]
+    def relay_from(self, first: int, stop: int) -> Relay:
+        """One stage, unless the layers ahead are large and a relay needs less room. It ends by `stop`."""
+        if self.nbytes[first : first + tuning.LONGEST_STAGE].max(initial=0) <= self.budget.relay_bytes:
+            return Relay([self._stage_from(first, stop)])
+        last = self._narrow_end(first, stop)
+        stages = [self._stage_from(first, last)]
         while stages[-1].end < last:
-            stages.append(self.stage_from(stages[-1].end, last))
+            stages.append(self._stage_from(stages[-1].end, last))
         if len(stages) == 1:
             return Relay(stages)
         share = _heaviest_group(untouched_by(self.plan.steps[first:last]))
-        return Relay([self._for_a_group(stage, share) for stage in stages], _GROUPS)
+        return Relay([self._for_a_group(stage, share) for stage in stages], tuning.GROUPS)
 
-    def _narrow_end(self, first: int) -> int:
+    def _narrow_end(self, first: int, stop: int) -> int:
         """Where the first relay ends, in the best way to cut up the steps ahead.
 
         A relay costs the cube of its room, so that the largest count for most.
         """
-        horizon = min(first + 3 * _LONGEST_RELAY, len(self.plan.steps))
+        horizon = min(first + 3 * tuning.LONGEST_RELAY, stop)
         best = {horizon: (0.0, horizon)}
         for start in reversed(range(first, horizon)):
-            ends = range(start + 1, min(start + _LONGEST_RELAY, horizon) + 1)
+            ends = range(start + 1, min(start + tuning.LONGEST_RELAY, horizon) + 1)
             best[start] = min((self._room(start, end) ** 3 + best[end][0], end) for end in ends)
         return best[first][1]
 
     def _room(self, first: int, end: int) -> float:
         share = _heaviest_group(untouched_by(self.plan.steps[first:end]))
-        if share > _MOST_GROUP_SHARE and end > first + 1:
+        if share > tuning.MOST_GROUP_SHARE and end > first + 1:
             return math.inf
         return self._stored(end) + share * float(self.nbytes[first : end - 1].max(initial=0))
 
     def _for_a_group(self, stage: Stage, share: float) -> Stage:
-        buckets = max(math.ceil(share * stage.buckets), _BUCKETS_A_THREAD * self.budget.threads)
-        return replace(stage, buckets=min(buckets, MOST_BUCKETS // _GROUPS))
+        buckets = max(math.ceil(share * stage.buckets), tuning.BUCKETS_A_THREAD * self.budget.threads)
+        return replace(stage, buckets=min(buckets, tuning.MOST_BUCKETS // tuning.GROUPS))
 
-    def stage_from(self, first: int, last: int) -> Stage:
+    def _stage_from(self, first: int, last: int) -> Stage:
         """The longest stage between those steps that has enough buckets, ending at a fold if possible."""
-        buckets = self._buckets(self.nbytes[max(0, first - 1) : first + _LOOKAHEAD].max(initial=1.0))
-        roomy_share = self.budget.working / _ROOM_A_BUCKET / max(1.0, self.nbytes[max(0, first - 1)])
-        largest_share = max(2 / buckets, min(2 / _FAIR_BUCKETS, roomy_share))
-        run = self.plan.steps[first : min(first + _LONGEST_STAGE, last)]
-        while len(run) > 1 and _END_SHARE ** untouched_by(run).bit_count() > largest_share:
+        before = max(0, first - 1)
+        buckets = self._buckets(self.nbytes[before : first + tuning.SIZING_LOOKAHEAD].max(initial=1.0))
+        roomy_share = self.budget.working / tuning.ROOM_A_BUCKET / max(1.0, self.nbytes[before])
+        largest_share = max(2 / buckets, min(2 / tuning.FAIR_BUCKETS, roomy_share))
+        run = self.plan.steps[first : min(first + tuning.LONGEST_STAGE, last)]
+        while len(run) > 1 and tuning.END_SHARE ** untouched_by(run).bit_count() > largest_share:
             run.pop()
         folds = (length for length in range(1, len(run) + 1) if first + length in self.plan.symmetric)
         run = run[: max(folds, default=len(run))]
         return Stage(first, run, min(buckets, 3 ** untouched_by(run).bit_count()))
 
     def _buckets(self, layer_bytes: float) -> int:
-        fair = min(_FAIR_BUCKETS, layer_bytes / _SMALL_BUCKET_BYTES)
+        fair = min(tuning.FAIR_BUCKETS, layer_bytes / tuning.SMALL_BUCKET_BYTES)
         wanted = max(layer_bytes / self.budget.bucket_bytes, fair)
-        if layer_bytes > _SHARED_BYTES and self.budget.threads > 1:
-            wanted = max(wanted, _BUCKETS_A_THREAD * self.budget.threads)
-        return max(1, math.ceil(min(MOST_BUCKETS, wanted)))
+        if layer_bytes > tuning.SHARED_BYTES and self.budget.threads > 1:
+            wanted = max(wanted, tuning.BUCKETS_A_THREAD * self.budget.threads)
+        return max(1, math.ceil(min(tuning.MOST_BUCKETS, wanted)))
 
     def _stored(self, end: int) -> float:
-        return float(self.nbytes[end - 1]) * (1 if end in self.plan.symmetric else _UNFOLDED_COST)
+        return float(self.nbytes[end - 1]) * (1 if end in self.plan.symmetric else tuning.UNFOLDED_COST)

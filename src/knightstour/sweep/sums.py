@@ -11,9 +11,18 @@ import numpy as np
 
 from knightstour.runtime.arrays import Ints, Mask
 from knightstour.runtime.kernels import bare_kernel, inner_kernel, lowest_bit, popcount, wide, word_at_byte
-from knightstour.sweep.pairings import LOOP, PAIRINGS, Tables
-from knightstour.sweep.relinking import NO_TABLE, ends_needed, relink_all, table_pair
-from knightstour.sweep.states import (
+from knightstour.sweep.ranks import (
+    LOOP,
+    NO_TABLE,
+    PAIRINGS,
+    RankTables,
+    bit_length,
+    ends_needed,
+    relink_all,
+    table_pair,
+    unsigned,
+)
+from knightstour.sweep.records import (
     LIMB_BITS,
     SHORT_BITS,
     SLOT_MASK,
@@ -21,20 +30,18 @@ from knightstour.sweep.states import (
     Counts,
     Header,
     Workspace,
-    bit_length,
     header,
     limb_from,
     read_ranks,
     record_words,
     scrambled,
     short_bits_from,
-    unsigned,
     write_record,
 )
 
 # A new pattern: its first arc, the states and the moves that its arcs bring, and their longest count.
 GOAL = np.dtype([(name, np.int64) for name in ("pattern", "arc", "inflow", "moves", "count_bits")])
-# An arc: the old record, its slots (see relinking.py), the moves that link them, and the goal's next arc.
+# An arc: the old record, its slots (see ranks.py), the moves that link them, and the goal's next arc.
 ARC = np.dtype([("start", np.int64), ("slots", np.int32), ("moves", np.int32), ("next", np.int64)])
 
 _SPARSEST = 32  # With more possible ranks than this for each state that flows in, hashing is quicker.
@@ -51,7 +58,7 @@ class _Scratch(NamedTuple):
     stop: Mask
 
 
-class _Layout(NamedTuple):
+class _Places(NamedTuple):
     """How one goal's sums are kept."""
 
     hashed: bool
@@ -61,7 +68,7 @@ class _Layout(NamedTuple):
 
 
 def add_up(
-    old: Ints, goals: Ints, arcs: Ints, tables: Tables, space: Workspace, name: str, tight: bool = True
+    old: Ints, goals: Ints, arcs: Ints, tables: RankTables, space: Workspace, name: str, tight: bool = True
 ) -> Block:
     """The goals' records, from the old words. They lie in the workspace under that name."""
     places, limbs, states, words = _room_needed(goals)
@@ -85,7 +92,7 @@ def _growth(goal: Ints) -> int:
 
 
 @inner_kernel
-def _layout(goal: Ints) -> _Layout:
+def _layout(goal: Ints) -> _Places:
     ends = popcount(goal["pattern"] & SLOT_MASK)
     growth = _growth(goal)
     limb_bits = LIMB_BITS - growth
@@ -95,7 +102,7 @@ def _layout(goal: Ints) -> _Layout:
     hashed = places > sparsest * (goal["inflow"] + 2)
     if hashed:
         places = 2 * goal["inflow"]
-    return _Layout(hashed, places, width, limb_bits if width > 1 else LIMB_BITS)
+    return _Places(hashed, places, width, limb_bits if width > 1 else LIMB_BITS)
 
 
 @bare_kernel
@@ -162,7 +169,7 @@ def _add_plainly(old: Ints, head: Header, ranks: Ints, pair: tuple[int, int], mo
 
 
 @bare_kernel
-def _add_any(old: Ints, head: Header, moves: int, layout: _Layout, scratch: _Scratch) -> None:
+def _add_any(old: Ints, head: Header, moves: int, layout: _Places, scratch: _Scratch) -> None:
     """Add the counts of a record whose new ranks are in `scratch.ranks`."""
     sums, keys = scratch.sums, scratch.keys
     for state in range(head.size):
@@ -197,7 +204,7 @@ def _collect_plainly(places: int, scratch: _Scratch) -> int:
 
 
 @bare_kernel
-def _collect(layout: _Layout, scratch: _Scratch) -> int:
+def _collect(layout: _Places, scratch: _Scratch) -> int:
     """Move the sums above zero to `scratch.ranks` and `scratch.limbs`, and return their number."""
     sums, keys, width, size = scratch.sums, scratch.keys, layout.width, 0
     for place in range(layout.places):
@@ -223,7 +230,7 @@ def _has_nearly_all(sums: Ints) -> bool:
 
 
 @bare_kernel
-def _write_sums(goal: Ints, layout: _Layout, scratch: _Scratch, words: Ints, start: int, tight: bool) -> int:
+def _write_sums(goal: Ints, layout: _Places, scratch: _Scratch, words: Ints, start: int, tight: bool) -> int:
     """Write the goal's record, if it has any state, and clear the sums. Returns where the record ends."""
     pattern = wide(goal["pattern"])
     if layout.hashed or layout.width > 1:
@@ -242,7 +249,7 @@ def _write_sums(goal: Ints, layout: _Layout, scratch: _Scratch, words: Ints, sta
 
 @bare_kernel
 def _add_up(
-    old: Ints, goals: Ints, arcs: Ints, tables: Tables, scratch: _Scratch, new: Block, tight: bool
+    old: Ints, goals: Ints, arcs: Ints, tables: RankTables, scratch: _Scratch, new: Block, tight: bool
 ) -> tuple[int, int]:
     """Fill the new block, and return its numbers of records and words."""
     records, used = 0, wide(0)

@@ -17,14 +17,34 @@ import numpy as np
 from knightstour.outcome.errors import LimitError
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.kernels import bare_kernel, inner_kernel, popcount, wide
-from knightstour.sweep.pairings import MAX_ENDS, Tables
-from knightstour.sweep.plan import Fold, Step
-from knightstour.sweep.states import SLOT_MASK, SLOTS, Block, Workspace, header, only_count, scrambled
+from knightstour.sweep.ranks import MAX_ENDS, RankTables
+from knightstour.sweep.records import SLOT_MASK, SLOTS, Block, Workspace, header, only_count, scrambled
 from knightstour.sweep.sums import ARC, GOAL, add_up
 
-_NO_ROOM, _TOO_MANY_ENDS = -1, -2
+TOO_MANY_ENDS = f"the sweep meets more than {MAX_ENDS} loose ends at once, which is its limit"
+_NO_ROOM, _PAST_THE_LIMIT = -1, -2
 _EMPTY = -1
 _BOTH_DEGREES = 1 | 1 << SLOTS  # The two bits of slot 0 in a pattern.
+
+
+class Step(NamedTuple):
+    """Sets of slots are bit masks."""
+
+    bit: int  # The vertex's slot.
+    choices: Ints  # Rows (slot, slot, parity bit, both slots): "nothing", then single moves, then pairs.
+    pairs_from: int
+    watched: Ints  # Vertices short of choices: rows (own slot, neighbours' slots, neighbours with no slot).
+    boards: Ints  # Each board of a series has its own: rows (slots beyond it, where its watched rows end).
+    closings: Ints  # Rows (pattern, label): joining the last two ends into this pattern finishes a loop.
+    touched: int  # The slots that the step may change,
+    frontier: int  # and those in use before it.
+
+
+class SlotMirror(NamedTuple):
+    """The mirror, in terms of slots. It leaves the lowest ones alone, and reverses the order of the rest."""
+
+    unpaired: int
+    pairs: Ints  # Rows (slot, its image). The pair that stays untouched for longest comes first.
 
 
 class _Arcs(NamedTuple):
@@ -36,11 +56,11 @@ class _Arcs(NamedTuple):
 def take_step(
     block: Block,
     step: Step,
-    tables: Tables,
+    tables: RankTables,
     space: Workspace,
     totals: Counter[int],
-    name: str = "step",
-    tight: bool = True,
+    name: str,
+    tight: bool,
 ) -> Block:
     """The next block, which lasts until the workspace is next used with that name.
 
@@ -54,8 +74,8 @@ def take_step(
     while goals == _NO_ROOM:
         room *= 2
         goals = _list_arcs(block, step, found, space.array("index", room, np.int32))
-    if goals == _TOO_MANY_ENDS:
-        raise LimitError(f"the sweep meets more than {MAX_ENDS} loose ends at once, which is its limit")
+    if goals == _PAST_THE_LIMIT:
+        raise LimitError(TOO_MANY_ENDS)
     for start, closing in itertools.takewhile(lambda row: row[0] >= 0, finished):
         totals[int(step.closings[closing, 1])] += only_count(block.words, start)
     return add_up(block.words, found.goals[:goals], found.arcs, tables, space, name, tight)
@@ -158,7 +178,7 @@ def _list_arcs(block: Block, step: Step, found: _Arcs, index: Ints) -> int:
                 if 4 * goals > 3 * len(index):
                     return _NO_ROOM
                 if popcount(new & SLOT_MASK) > MAX_ENDS:
-                    return _TOO_MANY_ENDS
+                    return _PAST_THE_LIMIT
                 index[place] = goals
                 _begin_goal(found.goals[goals], new)
                 goals += 1
@@ -168,7 +188,7 @@ def _list_arcs(block: Block, step: Step, found: _Arcs, index: Ints) -> int:
     return goals
 
 
-def folded(block: Block, fold: Fold, tables: Tables, space: Workspace) -> tuple[Block, Block]:
+def folded(block: Block, fold: SlotMirror, tables: RankTables, space: Workspace) -> tuple[Block, Block]:
     """The records that face the fold's way already, and the mirror images of the others."""
     records = len(block.starts)
     goals, arcs = space.array("goals", records, GOAL), space.array("arcs", records, ARC)
@@ -179,7 +199,7 @@ def folded(block: Block, fold: Fold, tables: Tables, space: Workspace) -> tuple[
 
 
 @bare_kernel
-def _list_images(block: Block, fold: Fold, goals: Ints, arcs: Ints, kept: Ints) -> int:
+def _list_images(block: Block, fold: SlotMirror, goals: Ints, arcs: Ints, kept: Ints) -> int:
     turned = wide(0)
     for record, start in enumerate(block.starts):
         pattern = image = block.words[start]

@@ -6,7 +6,7 @@ Those that have been offered a move form the *frontier*, and each holds a *slot*
     a pattern   bits 0-30: the slots with one move, which are the ends of paths
                 bits 31-61: the slots with two moves, which are full
                 bit 62: the parity of the odd moves so far, used in counting symmetric tours
-    a rank      which ends belong to the same path (see pairings.py)
+    a rank      which ends belong to the same path (see ranks.py)
     a count     the ways to get there
 
 States with the same pattern share a *record*, which is a run of 64-bit words:
@@ -21,12 +21,13 @@ So any order is allowed, but rising ranks have small gaps. A record that would h
 holds them all, some with a count of zero, and then has no gaps. Two records with one pattern add up.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from knightstour.runtime.arrays import Ints
+from knightstour.runtime.arrays import Ints, Mask
 from knightstour.runtime.kernels import (
     bare_kernel,
     inner_kernel,
@@ -35,7 +36,7 @@ from knightstour.runtime.kernels import (
     wide,
     word_at_byte,
 )
-from knightstour.sweep.pairings import RANK_MASKS
+from knightstour.sweep.ranks import RANK_MASKS, bit_length, unsigned
 
 SLOTS = 31
 SLOT_MASK = (1 << SLOTS) - 1
@@ -43,10 +44,9 @@ PARITY = 1 << 62
 LIMB_BITS = 62  # Outside a record, a count is a row of limbs, lowest first.
 SHORT_BITS = 57
 HEADER_WORDS = 2
+_SHORTEST_RECORD = HEADER_WORDS + 2
 _MOST_ROUNDED_BITS = 48  # Rounding up a longer count could make its sums take a second limb.
 _SIZE_MASK = (1 << 32) - 1
-
-unsigned = np.uint64  # As an index, it spares Numba the test for a negative one.
 
 
 class Block(NamedTuple):
@@ -54,10 +54,6 @@ class Block(NamedTuple):
 
     words: Ints
     starts: Ints
-
-    @property
-    def patterns(self) -> Ints:
-        return self.words.take(self.starts)
 
     @property
     def sizes(self) -> Ints:
@@ -85,9 +81,9 @@ class Counts(NamedTuple):
 class Workspace:
     """Arrays that one thread uses again and again, which spares the system from clearing new pages."""
 
-    def __init__(self) -> None:
+    def __init__(self, stop: Mask | None = None) -> None:
         self._arrays: dict[str, Ints] = {}
-        self.stop = np.zeros(1, np.bool_)  # Another thread may set it. A long step then ends unfinished.
+        self.stop = np.zeros(1, np.bool_) if stop is None else stop  # Once set, a long step ends unfinished.
 
     def clear(self) -> None:
         """Give the memory back."""
@@ -104,13 +100,6 @@ class Workspace:
         if name not in self._arrays or len(self._arrays[name]) < size:
             self._arrays[name] = np.zeros(size + size // 4, dtype)
         return self._arrays[name][:size]
-
-
-@inner_kernel
-def bit_length(value: int) -> int:
-    for shift in (1, 2, 4, 8, 16, 32):
-        value |= value >> shift
-    return popcount(value)
 
 
 @inner_kernel
@@ -250,3 +239,107 @@ def only_count(words: Ints, start: int) -> int:
     count_bits = int(words[start + 1]) >> 37
     body = words[start + HEADER_WORDS : start + HEADER_WORDS + (count_bits + 63) // 64]
     return int.from_bytes(body.astype("<i8").tobytes(), "little")
+
+
+def packed(patterns: Ints, sizes: Ints, ranks: Ints, counts: Ints) -> Ints:
+    """The words of some states, pattern after pattern. `counts` has a row of limbs for each state."""
+    words = np.empty(_SHORTEST_RECORD * len(patterns) + counts.size + len(ranks), np.int64)
+    heads, limbs = (patterns.astype(np.int64), sizes.astype(np.int64)), counts.astype(np.int64).ravel()
+    return words[: _pack(*heads, ranks.astype(np.int32), limbs, words, True)]
+
+
+@bare_kernel
+def _pack(patterns: Ints, sizes: Ints, ranks: Ints, limbs: Ints, words: Ints, tight: bool) -> int:
+    width, row, used = len(limbs) // len(ranks), 0, wide(0)
+    for record, size in enumerate(sizes):
+        counts = Counts(size, ranks[row : row + size], limbs[row * width :], width, LIMB_BITS)
+        used = write_record(words, used, patterns[record], counts, tight)
+        row += size
+    return used
+
+
+def block_of(words: Ints) -> Block:
+    """The records that lie side by side in these words. A last one that is cut short is left out."""
+    starts = np.empty(len(words) // _SHORTEST_RECORD, np.int64)
+    records, length = _find_starts(words, starts)
+    return Block(words[:length], starts[:records].copy())
+
+
+@bare_kernel
+def _find_starts(words: Ints, starts: Ints) -> tuple[int, int]:
+    start, found = wide(0), 0
+    while start + HEADER_WORDS < len(words) and start + record_length(words, start) <= len(words):
+        starts[found] = start
+        start += record_length(words, start)
+        found += 1
+    return found, start
+
+
+class Sorting(NamedTuple):
+    """The degrees of `group_slots` choose a record's group, and those of `slots` a bucket in that group."""
+
+    slots: int
+    buckets: int  # In each group.
+    group_slots: int = 0
+    groups: int = 1
+
+
+class Sorted(NamedTuple):
+    """A block's records in the order of their buckets."""
+
+    block: Block
+    records: Ints  # Bucket b has the records from `records[b]` up to `records[b + 1]`,
+    words: Ints  # and, once they are side by side, these words.
+
+
+def sorted_by_bucket(block: Block, sorting: Sorting, salt: int = 0) -> Sorted:
+    """Another `salt` puts other degrees together."""
+    records, words = np.zeros((2, sorting.groups * sorting.buckets + 1), np.int64)
+    result = Sorted(Block(block.words, np.empty_like(block.starts)), records, words)
+    _sort(block, sorting, salt, np.empty(len(block.starts), np.int32), result)
+    return result
+
+
+@inner_kernel
+def _hashed(pattern: int, slots: int, salt: int, choices: int) -> int:
+    return scrambled((pattern & (slots | slots << SLOTS)) + salt) * choices >> 31
+
+
+@bare_kernel
+def _sort(block: Block, sorting: Sorting, salt: int, bucket_of: Ints, result: Sorted) -> None:
+    buckets = len(result.records) - 1
+    for record, start in enumerate(block.starts):
+        pattern = block.words[start]
+        bucket = _hashed(pattern, sorting.group_slots, ~salt, sorting.groups) * sorting.buckets
+        bucket += _hashed(pattern, sorting.slots, salt, sorting.buckets)
+        bucket_of[record] = bucket
+        result.records[bucket] += 1
+        result.words[bucket + 1] += record_length(block.words, start)
+    for bucket in range(buckets):
+        result.records[bucket + 1] += result.records[bucket]
+        result.words[bucket + 1] += result.words[bucket]
+    # Each bucket fills from its end, so that its marker ends up at its beginning.
+    for record in range(len(block.starts) - 1, -1, -1):
+        result.records[bucket_of[record]] -= 1
+        result.block.starts[result.records[bucket_of[record]]] = block.starts[record]
+
+
+def split(block: Block, sorting: Sorting, space: Workspace) -> Iterator[tuple[int, Ints]]:
+    """The words of each bucket that has some. They last until the workspace is used for this again."""
+    ordered = sorted_by_bucket(block, sorting)
+    words = space.array("split", int(ordered.words[-1]))
+    _copy_records(ordered.block, words)
+    bounds = ordered.words.tolist()
+    for bucket in np.flatnonzero(np.diff(ordered.words)).tolist():
+        yield bucket, words[bounds[bucket] : bounds[bucket + 1]]
+
+
+@bare_kernel
+def _copy_records(block: Block, words: Ints) -> None:
+    used = 0
+    for start in block.starts:
+        record = block.words[start : start + record_length(block.words, start)]
+        copy = words[used : used + len(record)]
+        for word in range(len(record)):
+            copy[word] = record[word]
+        used += len(record)

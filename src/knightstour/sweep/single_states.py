@@ -1,6 +1,6 @@
-"""One step of the sweep backwards: the states that can lead to a given one, and their counts in a layer.
+"""States one at a time, with no counts: where a step takes them, and where it may have brought them from.
 
-Single states are rows (pattern, rank) here. states.py says what those mean.
+A state is a row (pattern, rank) here. records.py says what those mean.
 """
 
 import math
@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from knightstour.outcome.errors import LimitError
 from knightstour.runtime.arrays import Floats, Ints
-from knightstour.runtime.kernels import bare_kernel, inner_kernel, lowest_bit
-from knightstour.sweep.pairings import find_partners, rank_of
-from knightstour.sweep.plan import Step
-from knightstour.sweep.states import (
+from knightstour.runtime.kernels import bare_kernel, inner_kernel, lowest_bit, popcount
+from knightstour.sweep.ranks import LOOP, MAX_ENDS, find_partners, rank_of, relinked
+from knightstour.sweep.records import (
     PARITY,
     SLOT_MASK,
     SLOTS,
@@ -24,6 +24,7 @@ from knightstour.sweep.states import (
     read_ranks,
     scrambled,
 )
+from knightstour.sweep.step import TOO_MANY_ENDS, Step, choice_range, is_hopeless, next_pattern
 
 _NONE = -1
 _RANK_CHAINS = 1 << 16
@@ -48,6 +49,40 @@ def _reseat(states: Ints, new_slots: Ints, result: Ints, partners: Ints) -> None
             if old >> slot & 1:
                 partners[1, new_slots[slot]] = new_slots[partners[0, slot]]
         result[row, 0], result[row, 1] = new, rank_of(new & SLOT_MASK, partners[1])
+
+
+def successors(states: Ints, step: Step) -> Ints:
+    """Rows (pattern, rank, row of `states`). A finished loop has its label, and LOOP for a rank."""
+    found = np.empty((len(states) * len(step.choices), 3), np.int64)
+    rows = _list_successors(states, step, found, np.zeros(SLOTS, np.int64))
+    if rows < 0:
+        raise LimitError(TOO_MANY_ENDS)
+    return found[:rows]
+
+
+@bare_kernel
+def _list_successors(states: Ints, step: Step, found: Ints, partner: Ints) -> int:
+    rows = 0
+    for state in range(len(states)):
+        old = states[state, 0]
+        low, high = choice_range(step, old)
+        for choice in range(low, high):
+            new, rank = next_pattern(step, old, choice), states[state, 1]
+            if new < 0:
+                continue
+            if popcount(new & SLOT_MASK) > MAX_ENDS:
+                return -1
+            if choice:
+                a, b = step.choices[choice, 0], step.choices[choice, 1]
+                rank = relinked(rank, old & SLOT_MASK, a, b, partner)
+            counts = rank != LOOP and not is_hopeless(step, new)
+            for closing in range(len(step.closings)):
+                if rank == LOOP and not counts and step.closings[closing, 0] == new:
+                    new, counts = step.closings[closing, 1], True
+            if counts:
+                found[rows, 0], found[rows, 1], found[rows, 2] = new, rank, state
+                rows += 1
+    return rows
 
 
 def origins(states: Ints, step: Step) -> Ints:

@@ -2,6 +2,7 @@
 
 The board is taken line by line. Within a line, the order is the cheapest path through the line's subsets,
 by a rough measure of the states: the product, over the frontier, of the degrees that a vertex may have.
+A user's graph has no lines, so its vertices are first given places along one.
 """
 
 import itertools
@@ -10,23 +11,27 @@ from functools import lru_cache
 
 import numpy as np
 
+from knightstour.model.graph import Graph, MoveGraph
 from knightstour.outcome.errors import LimitError
 from knightstour.reduce.loops import Loops
+from knightstour.reduce.survey import distances
 from knightstour.runtime.arrays import Floats, Ints
 from knightstour.runtime.clock import Clock
+from knightstour.sweep import tuning
 from knightstour.sweep.plan import TOO_WIDE
-from knightstour.sweep.states import SLOTS
+from knightstour.sweep.records import SLOTS
 
-_LONGEST_SEARCHED_LINE = 12
-_AXIS_ORDERS = 6
 _END_WEIGHT = 2  # A path's end also multiplies the pairings.
+_MOST_SPECTRAL_VERTICES = 1500  # Eigenvectors take cubic time.
+_SHAPES = 5  # The slowest vibrations of the graph, of which the first is no motion at all.
+_ANGLES = 8
 
 
 def best_order(loops: Loops, clock: Clock, first_axis: int | None = None) -> list[int]:
     """The squares in sweeping order. With `first_axis`, the sweep advances along that axis."""
     sides, near = loops.places.max(axis=(0, 1)) + 1, loops.neighbours()
     axes = sorted(range(len(sides)), key=lambda axis: (axis != first_axis, -sides[axis]))
-    orders = itertools.islice(itertools.permutations(axes), _AXIS_ORDERS)
+    orders = itertools.islice(itertools.permutations(axes), tuning.AXIS_ORDERS)
     candidates = (_lines(loops.places, axes, sides) for axes in orders if first_axis in (None, axes[0]))
     order = min(_line_by_line(near, lines, clock) for lines in candidates)[1]
     if not order:
@@ -39,10 +44,8 @@ def _lines(places: Ints, axes: tuple[int, ...], sides: Ints) -> Iterator[list[in
     for _, members in itertools.groupby(
         np.argsort(keys).tolist(), lambda vertex: keys[vertex] // sides[axes[-1]]
     ):
-        line = list(members)
-        yield from (
-            line[at : at + _LONGEST_SEARCHED_LINE] for at in range(0, len(line), _LONGEST_SEARCHED_LINE)
-        )
+        while line := list(itertools.islice(members, tuning.LONGEST_SEARCHED_LINE)):
+            yield line
 
 
 def _line_by_line(near: list[list[int]], lines: Iterator[list[int]], clock: Clock) -> tuple[float, list[int]]:
@@ -101,3 +104,37 @@ def _cheapest_path(
         places.append(int(last[subset]))
         subset ^= 1 << places[-1]
     return places[::-1], float(cost[-1]), float(widths[-1])
+
+
+def coordinates(graph: MoveGraph) -> Ints:
+    """Where the sweep takes the vertices to lie: one row for each."""
+    if graph.has_shape:
+        return graph.squares(np.arange(len(graph)))
+    plain = graph.undirected()
+    ranks = [np.argsort(np.argsort(line.round(9), kind="stable")) for line in _linings_up(plain)]
+    rank = min(ranks, key=lambda rank: _cost(plain, rank))
+    return np.column_stack([np.zeros_like(rank), rank])
+
+
+def _linings_up(graph: Graph) -> list[Floats]:
+    """Ways to put the vertices on a line so that neighbours lie close together."""
+    far_corner = int(distances(graph, 0).argmax())
+    lines = [np.arange(len(graph), dtype=float), distances(graph, far_corner).astype(float)]
+    if len(graph) <= _MOST_SPECTRAL_VERTICES:
+        # The slowest vibrations of a graph vary least along its edges. A board's run along its sides,
+        # but a square board's two may come mixed at any angle.
+        laplacian = np.diag(graph.degrees.astype(float))
+        laplacian[graph.sources, graph.targets] = -1
+        shapes = np.linalg.eigh(laplacian)[1].T[1:_SHAPES]
+        angles = np.arange(_ANGLES) * np.pi / _ANGLES
+        for one, other in itertools.combinations(shapes, 2):
+            lines += [np.cos(angle) * one + np.sin(angle) * other for angle in angles]
+    return lines + [-line for line in lines]
+
+
+def _cost(graph: Graph, rank: Ints) -> float:
+    """The logarithm of a rough count of the states: each vertex of the frontier multiplies them."""
+    first_reached = rank.copy()
+    np.minimum.at(first_reached, graph.sources, rank[graph.targets])
+    widths = np.cumsum(np.bincount(first_reached, minlength=len(rank)) - 1)
+    return float(np.logaddexp.reduce(widths))

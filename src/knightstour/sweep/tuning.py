@@ -1,0 +1,64 @@
+"""The numbers that trade time against memory. None of them changes a count.
+
+No kernel imports this module, so a change here compiles nothing. That is why sums.py keeps the three
+thresholds that are compiled in. The constants of forecast.py are fitted to measurements, and stay with it.
+"""
+
+# The choice of engine
+QUICK_STATES = 10**7  # A sweep of fewer states in all is over before a better way could be found.
+STATES_A_NODE = 10  # The sweep passes about this many states while the search passes one node.
+
+# The order of the squares
+LONGEST_SEARCHED_LINE = 12  # All subsets of a line are tried, so a longer line is taken in pieces.
+AXIS_ORDERS = 6  # All those of three axes. With more axes there are too many to try.
+
+# Steps
+# Tables for that many ends repay their making once a layer has that many states, and need that much room.
+TABLES = [(16, 400_000_000, 3 * 10**9), (14, 1_500_000, 10**8), (12, 20_000, 0), (8, 0, 0)]
+FOLDED_STATES = 2000  # A smaller layer is not worth folding.
+FOLD_LOOKAHEAD = 32  # Steps: far enough to see which slots stay untouched the longest.
+PART_WORDS = 250_000  # A block beyond this goes through its next step in parts, which fit the cache.
+WORDS_A_PATTERN = 16  # What its arcs add to a block's weight.
+
+# Stages and buckets
+LONGEST_STAGE = 8  # Steps. Each needs a block of its own in every thread.
+SIZING_LOOKAHEAD = 4  # Buckets are chosen for the largest layer within this many steps.
+MOST_BUCKETS = 2048  # Each keeps a page open.
+SHARED_BYTES = 1_500_000  # A smaller layer is not worth sharing out.
+BUCKETS_A_THREAD = 8  # So that the threads finish at about the same time.
+FAIR_BUCKETS = 64  # Working space goes with a bucket's size, so there are this many,
+SMALL_BUCKET_BYTES = 4_000_000  # unless that makes them smaller than this.
+ROOM_A_BUCKET = 9  # With this many times the room of a heavy bucket, a stage may be longer.
+END_SHARE = 0.6  # Patterns with many ends hold most states. This share has an end in a given slot,
+HEAVY_END_SHARE = 0.68  # or at worst this.
+
+# Relays
+RELAY_BYTES_A_THREAD = 500 * 10**6  # A group of a smaller layer would leave threads idle.
+LONGEST_RELAY = 12  # Steps: a little more than a line of the widest board in reach.
+GROUPS = 16  # They share MOST_BUCKETS, so more groups would mean larger buckets.
+MOST_GROUP_SHARE = 0.6  # A relay with a heavier group saves too little.
+UNFOLDED_COST = 1.5  # A layer that cannot be folded is worth that many times its size, as later ones grow.
+
+# Memory
+BASE_BYTES = 170 * 10**6  # Python, Numba and the smaller tables.
+THREAD_BYTES = 30 * 10**6  # A thread's arrays, however small its buckets.
+THREADED_BYTES = 100_000  # A smaller layer is carried in less time than a thread takes to start.
+WORKING_SHARE = 1 / 5  # Of the room, kept for the buckets that the threads have in hand.
+WORKING_COPIES = 3  # A bucket in hand takes that many times its stored size.
+LARGEST_PAGE = 2**18  # Bytes. A small layer in many buckets leaves most of each page empty.
+PAGES_AT_ONCE = 16  # One allocation serves for this many.
+WORDS_BETWEEN_ASKING = 2**16  # Asking the system for the memory in use is slower than filling a small page.
+SLACK = 1.1  # Pages that are part filled, and the overlap of one layer with the next.
+
+# Disk
+DISK_RESERVE = 2 * 10**8  # Bytes that are left free for everything else.
+READ_WORDS = 1 << 19  # At a time, so that a layer on disk is never whole in memory.
+KEPT_SHARE = 0.3  # Of the free space, for kept layers. The forecast may be low, and the sweep may spill.
+BENEFIT_OF_DOUBT = 1.5  # A forecast may be too high, so only a count this far beyond the disk is refused.
+SPILL_MARGIN = 1.2  # It may also be too low, so checkpoints leave room for layers this much larger.
+WORK_PER_SAVE = 4  # Saving checkpoints then takes at most about a fifth of the time.
+
+# A cluster
+SHARE_BYTES = 300 * 10**6  # A worker's thread takes its buckets in several tasks beyond this.
+WORKER_BYTES = 400 * 10**6  # The working space that such a thread is taken to have.
+BUCKETS_A_SHARE = 16  # Shares are fixed before they run, so they need small buckets to come out even.
