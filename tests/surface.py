@@ -160,12 +160,8 @@ def add_members(surface, thing, seen):
     if not is_ours(thing):
         return
     name = "Board" if isinstance(thing, kt.Board) else type(thing).__name__
-    inherited = {
-        member
-        for base in (tuple, list, dict, str, Exception)
-        if isinstance(thing, base)
-        for member in dir(base)
-    }
+    bases = [base for base in (tuple, list, dict, str, Exception) if isinstance(thing, base)]
+    inherited = {member for base in bases for member in dir(base)}
     surface["result types"].add(name)
     for member in {member for member in dir(thing) if not member.startswith("_")} - inherited:
         surface[name].add(member)

@@ -12,7 +12,7 @@ from .api.counting import (
 from .api.counts import Count as Count, EstimatedDistribution as EstimatedDistribution
 from .api.drawables import draw as draw
 from .api.gallery import gallery as gallery
-from .api.graphs import Graph as Graph, graph as graph
+from .api.graphs import Neighbours as Neighbours, graph as graph
 from .api.inputs import read_board as read_board
 from .api.listing import tours as tours
 from .api.magic import MagicTours as MagicTours, magic as magic

@@ -33,7 +33,6 @@ SUPPORT = {
     *("check_destination", "check_together", "checked_count"),
     *(
         "failure",
-        "render",
         "terminal_text",
         "printable",
         "aligned",

@@ -99,6 +99,8 @@ def _as_given(tour: Tour, kind: str, hints: Hints) -> Reading:
         board = given
     board = board.replace(topology=hints.topology or tour.board.topology)
     reading = path_reading(Order(tour.path()), tour.shape, kind, "pairs", replace(hints, board=board))
+    if tour.closed and tour.board.required:  # Its closing move may be one of them.
+        reading = replace(reading, attempt=replace(reading.attempt, returns=True))
     return replace(reading, piece=tour.piece)
 
 

@@ -15,7 +15,7 @@ from knightstour.runtime.machine import require_memory
 from knightstour.write.graphs import GRAPH_FORMATS, graph_lines
 
 
-class Graph(dict[Any, list[Any]], Document):
+class Neighbours(dict[Any, list[Any]], Document):
     """For each square, the squares that are one move from it. It is saved as .hcp, .col or .edges."""
 
     formats = GRAPH_FORMATS
@@ -49,7 +49,7 @@ def graph(
     *,
     forbid: Iterable[MoveLike] = (),
     **rules: Unpack[PieceKeywords],
-) -> Graph:
+) -> Neighbours:
     """For each square, the squares that are one move from it. `networkx.Graph` accepts this.
 
     >>> graph("3x4")[0, 0]
@@ -57,4 +57,4 @@ def graph(
     """
     if rules.get("clues"):
         raise InputError("a graph holds only the moves, so it cannot take clues")
-    return Graph(make_request(board, forbid=forbid, **rules))
+    return Neighbours(make_request(board, forbid=forbid, **rules))

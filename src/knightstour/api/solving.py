@@ -38,7 +38,7 @@ def solve(board: BoardLike, *, parts: Literal[False] = False, **keywords: Any) -
 def solve(board: BoardLike, *, parts: Literal[True], **keywords: Any) -> TourSet: ...
 @overload
 def solve(board: BoardLike, *, parts: bool, **keywords: Any) -> Tour | TourSet: ...
-@takes(RuleKeywords)
+@takes(RuleKeywords)  # type: ignore[misc]
 def solve(
     board: BoardLike,
     *,

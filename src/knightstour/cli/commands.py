@@ -15,7 +15,7 @@ from __future__ import annotations
 import functools
 import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -32,26 +32,24 @@ from knightstour.outcome.errors import InputError
 from knightstour.read.posed import Posed
 from knightstour.write.destination import check_apart
 
+_OF_REQUEST = ("board", "path", *RuleKeywords.__annotations__)
+
 
 @dataclass(frozen=True)
 class Command:
     run: Callable[..., Answer]
     function: str  # By its name, so that the overview need not load it.
     own: Mapping[str, Flag | None]
-    refused: Mapping[str, str | None]
 
     def for_typer(self) -> Callable[..., None]:
         """A function whose signature declares the flags."""
         keywords = inspect.signature(getattr(kt, self.function)).parameters
         defaults = {name: keyword.default for name, keyword in keywords.items()} | vars(Style())
         defaults["piece"] = None  # So that a piece that is given can be told from a saved file's own.
-        wanted: dict[str, Flag | None] = {
-            name: flag for name, flag in SHARED_FLAGS.items() if name in keywords
-        }
-        wanted |= {"board": BOARD} if "request" in self._takes else {}
-        wanted |= {"json": JSON, **self.own}
-        flags = {name: flag for name, flag in wanted.items() if flag}
-        flags |= {name: replace(flags[name], is_hidden=True) for name in self.refused}
+        shared = {name: flag for name, flag in SHARED_FLAGS.items() if name in keywords}
+        if "request" in self._takes:
+            shared["board"] = BOARD
+        flags = {name: flag for name, flag in {**shared, "json": JSON, **self.own}.items() if flag}
         parameters = {name: _parameter(name, flag, defaults) for name, flag in flags.items()}
 
         def run(**values: Any) -> None:
@@ -72,9 +70,9 @@ class Command:
         return inspect.signature(self.run).parameters
 
     def _obey(self, given: dict[str, Any], flags: Mapping[str, Flag]) -> NoReturn:
-        for name, allowed in self.refused.items():
-            if given.get(name) not in (None, allowed):
-                unless = f" unless it is {allowed}" if allowed else ""
+        for name, value in given.items():
+            if (allowed := flags[name].allowed) is not None and value not in allowed:
+                unless = f" unless it is {allowed[0]}" if allowed else ""
                 raise InputError(f"this command cannot obey {_spellings(name, flags[name])[0]}{unless}")
         _check_inputs_are_safe(given, flags)
         as_json = given.pop("json", False)
@@ -84,20 +82,13 @@ class Command:
         given |= take({"outputs": outputs, "as_json": as_json}, self._takes)
         with board_readings(functools.partial(_note_reading, "hole" in given)), warnings_as_notes():
             if "request" in self._takes:
-                given["request"] = make_request(
-                    **take(given, ["board", "path", *RuleKeywords.__annotations__])
-                )
+                given["request"] = make_request(**take(given, _OF_REQUEST))
             emit(self.run(**given), outputs, as_json)
 
 
-def command(
-    function: str, refused: Mapping[str, str | None] = {}, **own: Flag | None
-) -> Callable[[Callable[..., Answer]], Command]:
-    """The command for a public function. It has the shared flags of that function's keywords, and its `own`.
-
-    An own flag of None leaves one out. A `refused` flag is hidden, and takes no value but the one given here.
-    """
-    return lambda run: Command(run, function, own, refused)
+def command(function: str, /, **own: Flag | None) -> Callable[[Callable[..., Answer]], Command]:
+    """The command gets the shared flags for that function's keywords, and its `own`. None leaves one out."""
+    return lambda run: Command(run, function, own)
 
 
 def take(keywords: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
@@ -119,7 +110,8 @@ def _parameter(name: str, flag: Flag, defaults: Mapping[str, Any]) -> inspect.Pa
         info = typer.Argument(metavar=flag.metavar, help=flag.help)
     else:
         info = typer.Option(*names, metavar=flag.metavar, help=flag.help, hidden=flag.is_hidden)
-    annotation = Annotated[flag.kind | None, info]  # type: ignore[valid-type]
+    kind = flag.kind | None
+    annotation = Annotated[kind, info]  # type: ignore[valid-type]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 

@@ -1,4 +1,4 @@
-"""draw and graph."""
+"""draw, graph and serve."""
 
 from __future__ import annotations
 
@@ -7,7 +7,16 @@ from typing import Any
 import knightstour as kt
 from knightstour.cli.answers import Answer, Outputs
 from knightstour.cli.commands import command
-from knightstour.cli.flags import BOOK_FLAGS, OWN_PIECE, PICTURE_FLAGS, argument, output_flags
+from knightstour.cli.flags import (
+    BOOK_FLAGS,
+    OWN_PIECE,
+    PICTURE_FLAGS,
+    Flag,
+    argument,
+    output_flags,
+    refused,
+    switch,
+)
 from knightstour.drawing.pictures import PICTURE_FORMATS
 from knightstour.model.request import Request
 from knightstour.outcome.advice import as_flag
@@ -45,7 +54,7 @@ def draw_command(source: str, outputs: Outputs, **keywords: Any) -> Answer:
     return Answer(drawable.thing, exit_code=1 if drawable.fault else 0, fields=lambda: fields, notes=notes)
 
 
-@command("graph", refused={"clues": None}, **output_flags("Save as .hcp, .col or .edges.", looks=()))
+@command("graph", clues=refused("clues"), **output_flags("Save as .hcp, .col or .edges.", looks=()))
 def graph_command(request: Request, outputs: Outputs) -> Answer:
     """Export a board's moves as a graph.
 
@@ -54,7 +63,27 @@ def graph_command(request: Request, outputs: Outputs) -> Answer:
       knightstour graph 8x8 -o knight.hcp
       knightstour graph 5x5 --piece zebra
     """
-    outputs.check_for(kt.Graph)
+    outputs.check_for(kt.Neighbours)
     graph, has_rules = kt.graph(request), request.board.clues or request.board.required
     left_out = "A graph holds only the moves, so the board's clues and required moves are left out."
     return Answer(graph, () if outputs else graph.lines(), notes=[left_out] if has_rules else [])
+
+
+@command(
+    "serve",
+    port=Flag(int, "N", "The port on 127.0.0.1; 0 picks a free one."),
+    no_open=switch("Print the address and open no browser."),
+    json=None,
+)
+def serve_command(no_open: bool = False, **keywords: Any) -> Answer:
+    """Open a local web page to play, design, watch, check and explore tours.
+
+    The page is served to this computer only, and loads nothing from elsewhere. Ctrl-C stops it.
+
+    \b
+    Examples:
+      knightstour serve
+      knightstour serve --port 9000 --no-open
+    """
+    kt.serve(open_browser=not no_open, **keywords)
+    return Answer(None)

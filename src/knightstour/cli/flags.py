@@ -20,6 +20,7 @@ class Flag:
     is_argument: bool = False
     is_required: bool = False
     is_hidden: bool = False
+    allowed: tuple[str, ...] | None = None  # If any other value is refused.
 
 
 def switch(help: str, *names: str) -> Flag:
@@ -33,6 +34,11 @@ def argument(metavar: str, help: str, kind: Any = str) -> Flag:
 
 def seconds(help: str) -> Flag:
     return Flag(float, "SECONDS", help)
+
+
+def refused(name: str, *allowed: str) -> Flag:
+    """A flag that comes with every board, for a command that cannot obey it."""
+    return replace(SHARED_FLAGS[name], is_hidden=True, allowed=allowed)
 
 
 def _hole_words(words: list[str]) -> str:

@@ -19,7 +19,7 @@ from knightstour.outcome.errors import InputError
 # Each is `<name>_command` in its module: a Command, or a dict of them that the module's docstring sums up.
 _SECTIONS = {
     "Find": {"solve": "solving", "starts": "solving", "locate": "solving"},
-    "Check and show": {"verify": "checking", "draw": "drawing", "graph": "drawing", "serve": "serving"},
+    "Check and show": {"verify": "checking", "draw": "drawing", "graph": "drawing", "serve": "drawing"},
     "Count": {"count": "counting", "list": "counting"},
     "Make puzzles": {"puzzle": "puzzles", "verse": "verse"},
     "Study": {"compare": "studying", "gallery": "studying", "uncrossed": "studying", "magic": "magic"},

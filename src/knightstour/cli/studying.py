@@ -12,7 +12,7 @@ from knightstour.api.results import aligned
 from knightstour.cli.answers import Answer, Note, Outputs, drawn_or_stored, grid, until_stopped
 from knightstour.cli.checking import description
 from knightstour.cli.commands import command
-from knightstour.cli.flags import Flag, argument, output_flags, seconds
+from knightstour.cli.flags import Flag, argument, output_flags, refused, seconds
 from knightstour.model.request import Request
 from knightstour.model.squares import shape_name
 from knightstour.outcome.words import sentence
@@ -82,7 +82,7 @@ def _row(entry: kt.HistoricTour) -> list[str]:
     return [entry.name, entry.date, shape_name(entry.tour.shape), kind, entry.author]
 
 
-@command("uncrossed", refused={"clues": None, "topology": "flat"}, **output_flags())
+@command("uncrossed", clues=refused("clues"), topology=refused("topology", "flat"), **output_flags())
 def uncrossed_command(request: Request, outputs: Outputs, **keywords: Any) -> Answer:
     """Find the longest path that never crosses or touches itself.
 

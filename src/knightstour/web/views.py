@@ -1,6 +1,8 @@
 """Model objects as the page draws them: a *layout* is a board, and a *scene* is what lies on it."""
 
 import base64
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from knightstour.check import measures
@@ -12,6 +14,7 @@ from knightstour.outcome.words import counted
 from knightstour.web.fields import Fields, is_showable
 from knightstour.write.layouts import cells, layout
 
+_latest: dict[str, Any] = {}
 Json = dict[str, Any]
 _CONTROLS = {
     "board": "Size",
@@ -85,3 +88,16 @@ def as_control(advice: Advice) -> str | None:
         return f"“{label}”"
     value = ("yes" if advice.value else "no") if isinstance(advice.value, bool) else advice.value
     return f"“{label}: {value}”"
+
+
+@contextmanager
+def previews() -> Iterator[Callable[[dict[str, Any]], None]]:
+    """Gives the block a function that sets what it has found so far, which goes out with its progress."""
+    try:
+        yield lambda answer: _latest.update(preview=answer)
+    finally:
+        _latest.clear()
+
+
+def latest_preview() -> dict[str, Any]:
+    return _latest

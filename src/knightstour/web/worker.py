@@ -10,8 +10,8 @@ from typing import BinaryIO, NoReturn
 
 from knightstour.runtime.clock import progress
 from knightstour.web.answers import answer
-from knightstour.web.previews import latest_preview
 from knightstour.web.replies import PROGRESS, Reply, frame, json_reply
+from knightstour.web.views import latest_preview
 
 _REPORT_SECONDS = 0.2
 

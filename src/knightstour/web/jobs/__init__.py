@@ -29,7 +29,7 @@ SEARCHES = {
     "deduction": "puzzling",
     "grade": "puzzling",
     "sheet": "puzzling",
-    "count": "counting",
+    "count": "designing",
     "watch": "watching",
     "verify": "checking",
     "magic": "exhibiting",

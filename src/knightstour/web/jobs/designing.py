@@ -1,4 +1,4 @@
-"""The jobs of Design: a tour, another, a better one, one for each part, and the working starts."""
+"""The jobs of Design: a tour, another, a better one, one for each part, the starts, and the count."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -11,14 +11,15 @@ import knightstour as kt
 from knightstour.check.tours import checked_tour
 from knightstour.model.request import Request
 from knightstour.model.tour import Tour
-from knightstour.outcome.errors import InputError, NoTour
+from knightstour.outcome.errors import InputError, LimitError, NoTour, Undecided
 from knightstour.outcome.words import counted
 from knightstour.runtime.clock import Clock
 from knightstour.web.fields import Fields
-from knightstour.web.limits import MAX_EXHIBIT_SECONDS, MAX_SEARCH_SECONDS
-from knightstour.web.previews import previews
-from knightstour.web.views import Json, tour_view
+from knightstour.web.limits import MAX_EXHIBIT_SECONDS, MAX_JOB_BYTES, MAX_SEARCH_SECONDS
+from knightstour.web.views import Json, as_control, previews, tour_view
 from knightstour.write.layouts import cells
+
+_MEMORY = MAX_JOB_BYTES * 2 // 3
 
 
 def solve_job(fields: Fields) -> Json:
@@ -87,3 +88,27 @@ def starts_job(fields: Fields) -> Json:
     board = request.board.replace(clues={step: at for step, at in request.board.clues.items() if step > 1})
     squares = kt.starts(replace(request, board=board), time_limit=MAX_SEARCH_SECONDS)
     return {"status": "found", "scene": {"chosen": cells(squares, board)}}
+
+
+def count_job(fields: Fields) -> Json:
+    request = fields.request()
+    if _is_too_large(request):
+        raise _declined("the count needs more time or memory than the page allows")
+    try:
+        total = kt.count(request, memory=_MEMORY, time_limit=MAX_SEARCH_SECONDS)
+    except LimitError as limit:
+        raise _declined(limit.worded(as_control).removesuffix(".")) from None
+    return {"status": "found"} | total.as_json()
+
+
+def _is_too_large(request: Request) -> bool:
+    try:
+        needs = kt.forecast(request, memory=_MEMORY, time_limit=MAX_SEARCH_SECONDS)
+    except InputError:
+        return False  # No one sweep fits, but a search may: counting decides.
+    return needs.disk > 0 or needs.seconds > MAX_SEARCH_SECONDS
+
+
+def _declined(text: str) -> Undecided:
+    """Undecided and not an error, since the page also counts unasked."""
+    return Undecided(f"{text}. The command line can count further, and can estimate", "limit")
