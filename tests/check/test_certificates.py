@@ -139,8 +139,8 @@ def test_the_checker_imports_nothing_of_the_solver():
     for path in Path(certificates.__file__).parent.glob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("knightstour"):
-                assert node.module.startswith(("knightstour.model.", certificates.__name__)), path
-                assert node.module != "knightstour.model.graph", path
+                assert node.module.split(".")[1] in ("outcome", "runtime", "model", "check"), path
+                assert node.module.split(".", 1)[1] not in ("model.graph", "check.problem", "check.witnesses")
         assert "request.graph(" not in path.read_text(encoding="utf-8"), path
 
 

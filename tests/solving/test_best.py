@@ -127,6 +127,7 @@ def check_case(seed):
 
 @pytest.mark.parametrize("steps", [20_000, 0], ids=["annealed first", "by the solver alone"])
 def test_a_proved_score_is_the_best_of_all_tours(monkeypatch, steps):
+    pytest.importorskip("ortools")
     if not steps:
         monkeypatch.setattr(annealing.Annealer, "slices", lambda _self: iter(()))
     assert sum(check_case(seed + steps) for seed in range(30)) >= 8

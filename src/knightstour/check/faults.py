@@ -139,10 +139,12 @@ class _Checker:
                 where = f"{self.name(wrong[0])} holds it in place of {self.step(slips[wrong[0]])}"
             text = f"{self.step(numbers[at])} is repeated: {where}"
             self.add("repeated-number", numbers[at], text, self.squares[places])
+
         too_high = numbers > max(size, len(steps))
         for at in self.listed(np.flatnonzero(too_high)):
             text = f"{self.step(numbers[at])} on {self.name(firsts[at])} is past the last step, {size}"
             self.add("number-too-large", numbers[at], text, self.squares[firsts[at] :][:1])
+
         present = numbers[~too_high]
         bounds = np.concatenate([[0], present, [max(min(len(steps), size), present.max(initial=0)) + 1]])
         for at in self.listed(np.flatnonzero(np.diff(bounds) > 1)):
@@ -161,18 +163,21 @@ class _Checker:
             where = "off" if board.drawable else "not in"
             text = f"{self.step(steps[at])}, {self.name(at)}, is {where} the {board}"
             self.add("off-board", steps[at], text)
+
         places = np.flatnonzero(self.inside)
         cells = np.ravel_multi_index(tuple(self.squares[places].T), board.shape)
         unvisited = board.mask().ravel()
         for at in self.listed(places[~unvisited[cells]]):
             text = f"{self.step(steps[at])} lands on {self.name(at)}, which is a hole"
             self.add("hole", steps[at], text, self.squares[at : at + 1])
+
         first_visit = np.full(unvisited.size, len(steps))
         np.minimum.at(first_visit, cells, places)
         for at in self.listed(np.flatnonzero(first_visit[cells] != places)):
             place, before = places[at], steps[first_visit[cells[at]]]
             text = f"{self.step(steps[place])} returns to {self.name(place)}, which was {self.step(before)}"
             self.add("repeated-square", steps[place], text, self.squares[place : place + 1])
+
         unvisited[cells] = False
         if len(left := np.argwhere(unvisited.reshape(board.shape))):
             names = board.names(left[:6])

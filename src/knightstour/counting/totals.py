@@ -15,7 +15,7 @@ from knightstour.counting.invariant import count_symmetric
 from knightstour.model.network import Network
 from knightstour.model.request import Request
 from knightstour.outcome.errors import LimitError, NoTour, Undecided
-from knightstour.reduce.halves import Ends, half_task, junctions
+from knightstour.reduce.halves import HalfEnds, half_task, junctions
 from knightstour.reduce.task import Task, conditions_of
 from knightstour.runtime.arrays import Mask
 from knightstour.runtime.clock import Clock
@@ -114,7 +114,7 @@ def _count_halves(task: Task, half: Mask, engine: Engine) -> int:
     counts: dict[str, int] = {}
 
     @cache
-    def paths(second: bool, ends: Ends) -> int:
+    def paths(second: bool, ends: HalfEnds) -> int:
         part = half_task(task, half, second, ends)
         tips = (0, len(part.graph) - 1)
         if part.clues.keys() <= set(tips) and not part.graph.one_way:  # Either direction has as many.

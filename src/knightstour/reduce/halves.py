@@ -11,7 +11,7 @@ from knightstour.reduce.symmetries import Symmetry
 from knightstour.reduce.task import Task
 from knightstour.runtime.arrays import Mask
 
-Ends = tuple[int | None, int | None]  # The first and last vertex of the path in one half, where known.
+HalfEnds = tuple[int | None, int | None]  # The first and last vertex of the path in one half, where known.
 
 
 def _crossings(graph: MoveGraph, half: Mask) -> list[list[int]]:
@@ -20,7 +20,7 @@ def _crossings(graph: MoveGraph, half: Mask) -> list[list[int]]:
     return list(np.column_stack([sources, graph.targets])[half[sources] & ~half[graph.targets]].tolist())
 
 
-def junctions(task: Task, half: Mask) -> Iterator[tuple[Ends, Ends]]:
+def junctions(task: Task, half: Mask) -> Iterator[tuple[HalfEnds, HalfEnds]]:
     """Every way to join the halves that the rules allow: the ends in the first, and those in the second."""
     graph, middle = task.graph, int(half.sum())
     if any(half[vertex] != (place < middle) for place, vertex in task.clues.items()):
@@ -31,7 +31,7 @@ def junctions(task: Task, half: Mask) -> Iterator[tuple[Ends, Ends]]:
         return task.clues.get(place, vertex) == vertex and place_of.get(vertex, place) == place
 
     outward = [(a, b) for a, b in _crossings(graph, half) if may_be(a, middle - 1) and may_be(b, middle)]
-    tips: list[Ends] = [(None, None)]
+    tips: list[HalfEnds] = [(None, None)]
     if task.closed:
         homeward = _crossings(graph, ~half)
         tips = sorted(
@@ -44,7 +44,7 @@ def junctions(task: Task, half: Mask) -> Iterator[tuple[Ends, Ends]]:
             yield (first, leave), (enter, last)
 
 
-def half_task(task: Task, half: Mask, second: bool, ends: Ends) -> Task:
+def half_task(task: Task, half: Mask, second: bool, ends: HalfEnds) -> Task:
     """The open tour of one half, with these ends and the clues that fall in it."""
     part = half ^ second
     skipped = int(half.sum()) if second else 0

@@ -14,7 +14,7 @@ from knightstour.model.request import Request
 from knightstour.model.tour import Tour
 from knightstour.outcome.errors import NoTour, Undecided
 from knightstour.outcome.reason import Reason
-from knightstour.reduce.halves import Ends, half_task, junctions
+from knightstour.reduce.halves import HalfEnds, half_task, junctions
 from knightstour.reduce.loops import turned
 from knightstour.reduce.subdividing import relaxed
 from knightstour.reduce.task import Task, remainder
@@ -53,7 +53,7 @@ def halves_tour(request: Request, clock: Clock, seed: int | None) -> Tour:
     half, rng = first_half(request), np.random.default_rng(seed or 0)
 
     @cache
-    def path(second: bool, ends: Ends) -> Ints | None:
+    def path(second: bool, ends: HalfEnds) -> Ints | None:
         clock.check()
         try:
             order = solve_task(half_task(task, half, second, ends), clock, rng, explain=False)[0]
