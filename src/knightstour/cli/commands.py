@@ -70,10 +70,9 @@ class Command:
         return inspect.signature(self.run).parameters
 
     def _obey(self, given: dict[str, Any], flags: Mapping[str, Flag]) -> NoReturn:
-        for name, value in given.items():
-            if (allowed := flags[name].allowed) is not None and value not in allowed:
-                unless = f" unless it is {allowed[0]}" if allowed else ""
-                raise InputError(f"this command cannot obey {_spellings(name, flags[name])[0]}{unless}")
+        for name in given:
+            if flags[name].is_refused:
+                raise InputError(f"this command cannot obey {_spellings(name, flags[name])[0]}")
         _check_inputs_are_safe(given, flags)
         as_json = given.pop("json", False)
         outputs = Outputs(given.pop("output", []), take(given, PICTURE_FLAGS | BOOK_FLAGS))

@@ -9,12 +9,12 @@ from knightstour.cli.answers import Answer, Outputs
 from knightstour.cli.commands import command
 from knightstour.cli.flags import (
     BOOK_FLAGS,
+    NO_CLUES,
     OWN_PIECE,
     PICTURE_FLAGS,
     Flag,
     argument,
     output_flags,
-    refused,
     switch,
 )
 from knightstour.drawing.pictures import PICTURE_FORMATS
@@ -54,7 +54,7 @@ def draw_command(source: str, outputs: Outputs, **keywords: Any) -> Answer:
     return Answer(drawable.thing, exit_code=1 if drawable.fault else 0, fields=lambda: fields, notes=notes)
 
 
-@command("graph", clues=refused("clues"), **output_flags("Save as .hcp, .col or .edges.", looks=()))
+@command("graph", clues=NO_CLUES, **output_flags("Save as .hcp, .col or .edges.", looks=()))
 def graph_command(request: Request, outputs: Outputs) -> Answer:
     """Export a board's moves as a graph.
 

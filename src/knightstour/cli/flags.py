@@ -20,7 +20,7 @@ class Flag:
     is_argument: bool = False
     is_required: bool = False
     is_hidden: bool = False
-    allowed: tuple[str, ...] | None = None  # If any other value is refused.
+    is_refused: bool = False
 
 
 def switch(help: str, *names: str) -> Flag:
@@ -34,11 +34,6 @@ def argument(metavar: str, help: str, kind: Any = str) -> Flag:
 
 def seconds(help: str) -> Flag:
     return Flag(float, "SECONDS", help)
-
-
-def refused(name: str, *allowed: str) -> Flag:
-    """A flag that comes with every board, for a command that cannot obey it."""
-    return replace(SHARED_FLAGS[name], is_hidden=True, allowed=allowed)
 
 
 def _hole_words(words: list[str]) -> str:
@@ -99,6 +94,7 @@ SHARED_FLAGS = {
     ),
     "encoding": Flag(str, "NAME", "The file's encoding, such as cp1255, if not detected."),
 }
+NO_CLUES = replace(SHARED_FLAGS["clues"], is_hidden=True, is_refused=True)  # Where they cannot be obeyed.
 
 # These are the keywords of `save`.
 PICTURE_FLAGS = {

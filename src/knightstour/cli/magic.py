@@ -9,14 +9,14 @@ import knightstour as kt
 from knightstour.api.outcomes import EXIT_INTERRUPTED
 from knightstour.cli.answers import Answer, Outputs, grid, no_tour
 from knightstour.cli.commands import command
-from knightstour.cli.flags import Flag, output_flags, refused, switch
+from knightstour.cli.flags import NO_CLUES, Flag, output_flags, switch
 from knightstour.model.request import Request
 from knightstour.outcome.errors import NoTour, Undecided
 
 
 @command(
     "magic",
-    clues=refused("clues"),
+    clues=NO_CLUES,
     full=switch("Both diagonals must have the same sum too."),
     limit=Flag(int, "N", "Stop at this many tours."),
     **output_flags(),

@@ -12,10 +12,12 @@ from knightstour.api.results import aligned
 from knightstour.cli.answers import Answer, Note, Outputs, drawn_or_stored, grid, until_stopped
 from knightstour.cli.checking import description
 from knightstour.cli.commands import command
-from knightstour.cli.flags import Flag, argument, output_flags, refused, seconds
+from knightstour.cli.flags import NO_CLUES, SHARED_FLAGS, Flag, argument, output_flags, seconds
 from knightstour.model.request import Request
 from knightstour.model.squares import shape_name
 from knightstour.outcome.words import sentence
+
+_ONLY_FLAT = replace(SHARED_FLAGS["topology"], is_hidden=True)  # The search refuses any other.
 
 
 @command(
@@ -82,7 +84,7 @@ def _row(entry: kt.HistoricTour) -> list[str]:
     return [entry.name, entry.date, shape_name(entry.tour.shape), kind, entry.author]
 
 
-@command("uncrossed", clues=refused("clues"), topology=refused("topology", "flat"), **output_flags())
+@command("uncrossed", clues=NO_CLUES, topology=_ONLY_FLAT, **output_flags())
 def uncrossed_command(request: Request, outputs: Outputs, **keywords: Any) -> Answer:
     """Find the longest path that never crosses or touches itself.
 
