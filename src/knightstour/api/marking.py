@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from knightstour.api.handed_in import MARKS_HEADER, detached, is_readme
-from knightstour.api.results import Document
+from knightstour.api.results import Document, printable
 from knightstour.api.verdict import Verdict
 from knightstour.outcome.advice import Naming
 from knightstour.outcome.errors import InputError
@@ -24,13 +24,7 @@ COLUMNS = ("file", "verdict", "right_steps", "squares", "closed", "fault", "same
 _SHOWN_COPIES = 10
 _COPIES_IN_JSON = 100
 _SHORTEST_TOUR = 12  # A README with fewer steps only mentions some squares.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _FORMULA_AFTER_SEMICOLON = re.compile(r';(?=[\s"]*[-=+@])')
-
-
-def printable(text: str) -> str:
-    """Control characters written as escapes, so that a file's name cannot steer a terminal or end a row."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 @dataclass(frozen=True)

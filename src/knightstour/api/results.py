@@ -6,6 +6,7 @@ A result has `as_json()`. To be saved, it has a `figure()` as a Drawn does, or e
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any, ClassVar
@@ -18,6 +19,7 @@ from knightstour.write.destination import check_writable, whole_file
 
 File = str | os.PathLike[str]
 _WIDEST_COLUMN = 40
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Drawn:
@@ -72,3 +74,8 @@ def aligned(rows: Sequence[Sequence[str]], left: int = 0) -> Iterator[str]:
     for row in rows:
         cells = [*map(str.ljust, row[:left], widths), *map(str.rjust, row[left:], widths[left:])]
         yield "  ".join(cells).rstrip()
+
+
+def printable(text: str) -> str:
+    """Control characters written as escapes, so that a file's name cannot steer a terminal or end a row."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)

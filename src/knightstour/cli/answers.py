@@ -20,8 +20,7 @@ from knightstour.model.board import Board
 from knightstour.outcome.advice import as_flag
 from knightstour.outcome.errors import InputError, NoTour, Undecided
 from knightstour.write.destination import place_for_partial
-
-_PLAIN_FORMATS = {"txt", "csv", "json", "npy"}
+from knightstour.write.writers import DATA_FORMATS
 
 
 class Note(str):
@@ -57,7 +56,8 @@ class Outputs:
 
     def _look(self, file: Path) -> dict[str, Any]:
         """The look is for the pictures. If there is none, the plain files get it, and so give a warning."""
-        return {} if format_of(file) in _PLAIN_FORMATS and self.formats - _PLAIN_FORMATS else self.style
+        has_picture = self.formats.difference(DATA_FORMATS)
+        return {} if has_picture and format_of(file) in DATA_FORMATS else self.style
 
     def check(self, board: Board | None = None, sheets: int = 0) -> None:
         """Fail now, not after a search, if a result on this board cannot be saved in every file."""
@@ -115,7 +115,7 @@ def no_tour(stop: NoTour | Undecided, **facts: Any) -> Answer:
 
 def drawn_or_stored(picture: Any, tour: Any) -> Callable[[str], Any]:
     """For a result that is drawn as one thing, and stored as its tour."""
-    return lambda format: tour if format in _PLAIN_FORMATS else picture
+    return lambda format: tour if format in DATA_FORMATS else picture
 
 
 def until_stopped(work: Callable[[], Any], even_if_empty: bool = False) -> tuple[Any, Ending | None]:

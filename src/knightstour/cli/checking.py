@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from typing import Any
 
 import knightstour as kt
-from knightstour.api.marking import printable
 from knightstour.api.outcomes import EXIT_BAD_INPUT
+from knightstour.api.results import printable
 from knightstour.cli.answers import Answer, Outputs, grid
 from knightstour.cli.commands import command
 from knightstour.cli.flags import OWN_PIECE, argument, output_flags, seconds, switch
-from knightstour.drawing.pictures import PICTURE_FORMATS
 from knightstour.outcome.advice import as_flag
+from knightstour.outcome.errors import InputError
 from knightstour.outcome.words import listed
+from knightstour.write.writers import DATA_FORMATS
 
 _SHOWN_FAULTS = 5
 
@@ -53,13 +54,11 @@ def verify_command(files: list[str], outputs: Outputs, **keywords: Any) -> Answe
         outputs.allow((), "a certificate holds no tour, so there is nothing for -o to save")
         return Answer(result, map(printable, result.report()), int(not result.valid))
     verdict = result.worded(as_flag)
-    if verdict.tours:
-        outputs.allow(
-            PICTURE_FORMATS, f"the file holds {len(verdict.tours):,} tours, and -o converts a file of one"
-        )
+    if verdict.tours and outputs.formats.intersection(DATA_FORMATS):
+        raise InputError(f"the file holds {len(verdict.tours):,} tours, and -o converts a file of one")
 
     def saved(format: str) -> Any:
-        if format in PICTURE_FORMATS:
+        if format not in DATA_FORMATS:
             return verdict
         # A grid has no way to hold a square visited twice, so converting could make the mistake vanish.
         return verdict.tour or "A wrong tour is not written in another format"

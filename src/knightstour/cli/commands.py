@@ -23,11 +23,11 @@ import typer
 import knightstour as kt
 from knightstour.api.inputs import board_readings, make_request
 from knightstour.api.keywords import RuleKeywords
+from knightstour.api.results import printable
 from knightstour.cli.answers import Answer, Outputs, emit, warnings_as_notes
 from knightstour.cli.flags import BOARD, BOOK_FLAGS, JSON, PICTURE_FLAGS, SHARED_FLAGS, Flag
 from knightstour.cli.streams import note
 from knightstour.drawing.style import Style
-from knightstour.drawing.terminal import printable
 from knightstour.outcome.errors import InputError
 from knightstour.read.posed import Posed
 from knightstour.write.destination import check_apart

@@ -11,9 +11,8 @@ from typing import Any
 import knightstour as kt
 from knightstour.api.counts import CONVENTIONS, digits, heading, totals
 from knightstour.api.outcomes import Ending
-from knightstour.api.results import aligned
+from knightstour.api.results import aligned, printable
 from knightstour.cli.answers import Answer, grid
-from knightstour.drawing.terminal import printable
 from knightstour.model.request import Request
 from knightstour.model.squares import shape_name
 from knightstour.runtime.machine import format_bytes

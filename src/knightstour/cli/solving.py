@@ -64,16 +64,12 @@ def solve_command(request: Request, outputs: Outputs, **search: Any) -> Answer:
         answer = _none_found(request, result, search, outputs)
     else:
         answer = _found(request, result, search, outputs)
-    saved = answer.saved or (lambda _: result)
-    notes = list(answer.notes)
     if folder := search.get("certificate"):
-        is_proved = isinstance(result, NoTour)
-        notes.append(
-            f"Saved the certificate in {folder}." if is_proved else "There is no certificate to save."
-        )
-    return replace(
-        answer, notes=notes, saved=lambda format: run if run and format == "gif" else saved(format)
-    )
+        saving = f"Saved the certificate in {folder}."
+        remark = saving if isinstance(result, NoTour) else "There is no certificate to save."
+        answer = replace(answer, notes=[*answer.notes, remark])
+    otherwise = answer.saved or (lambda _: result)
+    return replace(answer, saved=lambda format: run if run and format == "gif" else otherwise(format))
 
 
 def _found(request: Request, found: Tour | TourSet, search: dict[str, Any], outputs: Outputs) -> Answer:
