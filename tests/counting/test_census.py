@@ -108,6 +108,16 @@ def test_a_small_disk_changes_neither_draws_nor_counts(monkeypatch):
     assert answers() == roomy
 
 
+def test_relays_change_neither_draws_nor_counts_by_move(monkeypatch):
+    def answers():
+        return list(kt.tours("5x6", sample=20, seed=4)), kt.count("5x8", closed=True, by_move=True)
+
+    plain = answers()
+    monkeypatch.setattr(tuning, "RELAY_BYTES_A_THREAD", 0)
+    monkeypatch.setattr(tuning, "MOST_GROUP_SHARE", 1)
+    assert answers() == plain
+
+
 def test_draws_from_a_strip_whose_count_is_past_any_float():
     first, second = kt.tours("3x640", closed=True, sample=2)
     assert first != second and kt.verify(first).valid

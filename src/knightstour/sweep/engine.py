@@ -192,7 +192,8 @@ class Engine:
             return Schedule(plan, correction * expected.nbytes, store.budget).relay_from(first, stop)
 
         def tick(share: float) -> None:
-            self._share_done = float(np.interp(share, (0, 1), shares[[relay.first, relay.end]]))
+            before, after = shares[relay.first], shares[relay.end]
+            self._share_done = float(min(after, before + share * (after - before)))
             where = f"square {relay.first + 1} of {len(plan.steps)}, {states:,} states"
             report(f"{where}, {format_bytes(memory_in_use())}", self._share_done)
             self.clock.check()

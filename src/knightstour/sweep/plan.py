@@ -4,8 +4,6 @@ Where the swept squares are their own mirror image, a state and its image can be
 ways. So the sweep may *fold* there: it replaces one of the two by the other, and the total stays the same.
 """
 
-from __future__ import annotations
-
 import bisect
 import heapq
 import itertools

@@ -1,14 +1,14 @@
 """Carrying a layer through its stages: one bucket anywhere, and all of them by threads under a memory cap."""
 
-from __future__ import annotations
-
 import contextlib
 import ctypes
+import os
 import queue
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -27,6 +27,7 @@ from knightstour.sweep.step import SlotMirror, Step, folded, take_step
 
 Tick = Callable[[float], None]  # A store calls it now and then with the share done. It may raise.
 _SECTOR = 2**13
+_process = cache(psutil.Process)  # Making one takes as long as a small stage.
 
 
 @dataclass
@@ -36,7 +37,7 @@ class Findings:
     totals: Counter[int] = field(default_factory=Counter)
     states: Counter[int] = field(default_factory=Counter)
 
-    def add(self, other: Findings) -> None:
+    def add(self, other: "Findings") -> None:
         self.totals.update(other.totals)
         self.states.update(other.states)
 
@@ -87,7 +88,7 @@ def _parts(block: Block, steps: Sequence[Step]) -> Iterator[Block]:
 
 
 def memory_in_use() -> int:
-    return int(psutil.Process().memory_info().rss)
+    return int(_process(os.getpid()).memory_info().rss)
 
 
 def _return_freed_memory() -> None:

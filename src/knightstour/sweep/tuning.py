@@ -1,7 +1,7 @@
 """The numbers that trade time against memory. None of them changes a count.
 
-No kernel imports this module, so a change here compiles nothing. That is why sums.py keeps the three
-thresholds that are compiled in. The constants of forecast.py are fitted to measurements, and stay with it.
+The sweep's kernels do not import this module, so a change here leaves them compiled. That is why sums.py
+keeps the three thresholds that are compiled in. The fitted constants of forecast.py stay with their model.
 """
 
 # The choice of engine
