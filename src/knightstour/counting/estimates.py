@@ -47,7 +47,7 @@ class Estimate:
 
 
 class _Walks(NamedTuple):
-    ways: Ints  # For each walk and vertex, as in depth_first.py, or _VISITED.
+    ways: Ints  # For each walk and vertex, as in solving/depth_first, or _VISITED.
     ends: Ints  # For each walk: its first vertex, its head, and how many vertices have to be last.
 
 
