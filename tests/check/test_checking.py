@@ -183,11 +183,8 @@ def test_the_json_fields(cli):
 def test_several_files_get_a_line_each(cli, tmp_path):
     files = [SAMPLES / "tour_plain.txt", SAMPLES / "wrong_duplicate_number.json", tmp_path / "none.txt"]
     outcome = cli("verify", *files)
-    assert [line.split(": ")[1] for line in outcome.out.splitlines()[:3]] == [
-        "valid",
-        "invalid",
-        "unreadable",
-    ]
+    lines = outcome.out.splitlines()[: len(files)]
+    assert [line.split(": ")[1] for line in lines] == ["valid", "invalid", "unreadable"]
     assert (outcome.code, cli("verify", *files[:2]).code, cli("verify", files[0], "turk").code) == (2, 1, 0)
     assert [entry["valid"] for entry in cli("verify", *files, "--json").json["files"]] == [True, False, False]
 
