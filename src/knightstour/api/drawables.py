@@ -25,12 +25,10 @@ from knightstour.outcome.advice import Advice, Naming, as_keyword
 from knightstour.outcome.errors import InputError
 from knightstour.outcome.words import counted
 from knightstour.puzzles.values import Puzzle
-from knightstour.read.boards.recognising import EDGE_SUFFIXES
-from knightstour.read.graphs.formats import graph_format
+from knightstour.read.graphs.formats import EDGE_SUFFIXES, graph_format
 from knightstour.read.hints import Layout
 from knightstour.read.pictures.images import is_picture
 from knightstour.read.saved.parts import read_parts
-from knightstour.read.saved.puzzles import read_puzzles
 from knightstour.read.source import Source
 from knightstour.runtime.clock import Clock
 from knightstour.write.destination import check_apart
@@ -138,6 +136,8 @@ def _saved(file: Source) -> Drawable | None:
     if tours := read_parts(file):
         return Drawable(parts_figure(tours), f"a saved {tours}", "")
     if file.mentions(PUZZLES_FORMAT):
+        from knightstour.read.saved.puzzles import read_puzzles
+
         saved = [make_request(posed) for posed in read_puzzles(file.text)]
         puzzles = [_solved(request, number) for number, request in enumerate(saved, 1)]
         return Drawable(puzzles, counted(len(puzzles), "saved puzzle"), None)

@@ -14,7 +14,7 @@ from knightstour.outcome.errors import InputError, quoted
 from knightstour.read.boards.texts import read_board_array, read_board_text
 from knightstour.read.graphs.drafts import Draft
 from knightstour.read.graphs.edges import read_edges, stated_kind
-from knightstour.read.graphs.formats import graph_format, read_graph
+from knightstour.read.graphs.formats import EDGE_SUFFIXES, graph_format, read_graph
 from knightstour.read.graphs.matrices import could_be_adjacency, matrix_draft, read_matrix
 from knightstour.read.hints import Hints
 from knightstour.read.posed import Posed
@@ -30,7 +30,6 @@ from knightstour.read.saved.tours import (
 )
 from knightstour.read.source import Source
 
-EDGE_SUFFIXES = (".edges", ".edgelist", ".edge", ".el", ".hcp", ".col")
 _BOARD_SIGNS = re.compile(r"(?i)\W*|_+|0+|-1|[xo]|true|false")
 _THREE_NUMBERS = re.compile(r"(?m)^([ \t,;]*+[0-9]++){3}[ \t,;]*+$")
 _AS_BOARD = Advice("For the board, give {}", "read_as", "board")

@@ -12,6 +12,7 @@ from knightstour.outcome.errors import InputError, LimitError, quoted
 from knightstour.outcome.words import counted
 from knightstour.read.graphs.drafts import Draft, positions_of, vertex_name
 
+EDGE_SUFFIXES = (".edges", ".edgelist", ".edge", ".el", ".hcp", ".col")
 # The libraries that read these formats are slow, and DOT's doubles its time with each level of braces.
 MAX_MARKUP_CHARACTERS = 16_000_000
 MAX_GRAPH6_CHARACTERS = 500_000
