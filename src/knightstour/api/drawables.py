@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeGuard
 
 from knightstour.api.attempts import TourLike, load_source
 from knightstour.api.checking import check_tour
-from knightstour.api.inputs import BoardLike, make_request, pose
+from knightstour.api.inputs import BoardLike, make_request, pose, whole_number
 from knightstour.api.keywords import PieceKeywords, PieceLike, takes
-from knightstour.api.output import Picture, Thing, check_destination, is_result, render, save
-from knightstour.api.results import File, as_path
+from knightstour.api.output import Picture, Thing, check_destination, is_result, puzzle_sets, render, save
+from knightstour.api.results import File, as_path, format_of
 from knightstour.api.verdict import Verdict
 from knightstour.drawing.figure import Figure
 from knightstour.drawing.pictures import PICTURE_FORMATS, check_drawable
@@ -20,23 +22,25 @@ from knightstour.drawing.subjects import graph_figure, parts_figure
 from knightstour.history.gallery import HistoricTour
 from knightstour.model.board import Board
 from knightstour.model.piece import KNIGHT, Piece
-from knightstour.model.request import Request
 from knightstour.outcome.advice import Advice, Naming, as_keyword
-from knightstour.outcome.errors import InputError
+from knightstour.outcome.errors import InputError, quoted
 from knightstour.outcome.words import counted
 from knightstour.puzzles.values import Puzzle
 from knightstour.read.graphs.formats import EDGE_SUFFIXES, graph_format
 from knightstour.read.hints import Layout
 from knightstour.read.pictures.images import is_picture
+from knightstour.read.posed import Posed
 from knightstour.read.saved.parts import read_parts
-from knightstour.read.source import Source
-from knightstour.runtime.clock import Clock
+from knightstour.read.saved.puzzles import read_sets
+from knightstour.read.source import Source, is_loadable, load
+from knightstour.runtime.clock import Clock, report
 from knightstour.write.destination import check_apart
 from knightstour.write.saved_puzzles import FORMAT as PUZZLES_FORMAT
 
 _SIZE = re.compile(r"\s*[0-9]+(\s*[xX×]\s*[0-9]*)*\s*")
 _BARE_BOARD = re.compile(r"[-.#xXoO*_01,\s]+")
 _OF_TOUR = ("board", "layout", "count_from", "labels")
+PUZZLE_FORMATS = ("html", "json", "txt")  # What `draw` writes of puzzles, beside pictures.
 
 
 class ReadingKeywords(PieceKeywords, total=False):
@@ -44,19 +48,24 @@ class ReadingKeywords(PieceKeywords, total=False):
     layout: Layout | None
     count_from: int | None
     labels: bool | None
+    number: int | None
 
 
 @dataclass(frozen=True)
 class Drawable:
     """`fault` is None for a board, "" for a valid tour, and else says what is wrong."""
 
-    thing: Figure | list[Puzzle]
+    thing: Figure | list[list[Puzzle]]
     reading: str
     fault: str | None
 
     @property
     def board(self) -> Board:
-        return (self.thing if isinstance(self.thing, Figure) else self.thing[0]).board
+        return (self.thing if isinstance(self.thing, Figure) else self.thing[0][0]).board
+
+    @property
+    def sheets(self) -> int:
+        return 0 if isinstance(self.thing, Figure) else sum(map(len, self.thing))
 
 
 @takes(ReadingKeywords, piece=None)
@@ -70,8 +79,12 @@ def draw(thing: Thing | TourLike | BoardLike, file: File | None = None, **style:
     - `numbers` (by default small boards have them) and `title` ("" for the board alone);
     - `colour` (several make a gradient), `gradient` (False for one ink) and `background` ("none" for none);
     - `stroke` ("0.5mm", or 0.2 of a square) and `tone` (a picture, whose darkness widens the stroke);
-    - `pixels` (the longer side), `width` ("120mm") and `paper` ("a4" or "letter");
+    - `pixels` (the longer side), `width` ("120mm") and `paper` ("a4", "letter" or "6x9in");
     - `plotter`: one unbroken stroke for each part, and nothing else.
+
+    Saved puzzles, or a list of such files or of lists of puzzles, make one book as .pdf, .html, .json or .txt.
+    `number` picks one puzzle, and `answers` fills in its picture. A .pdf takes `rules`, `per_page`, `answers`,
+    `answers_title`, `coordinates`, `author` and `bound` (a title page, contents, lessons and a gutter).
 
     >>> "zebra's 120 moves" in draw("8x8", piece="zebra")
     True
@@ -79,22 +92,33 @@ def draw(thing: Thing | TourLike | BoardLike, file: File | None = None, **style:
     reading = {name: style.pop(name, None) for name in ReadingKeywords.__annotations__}
     reading = {name: value for name, value in reading.items() if value is not None}
     if file is not None:
-        check_apart([as_path(file)], [thing, reading.get("board")])
-        if check_destination(file, **style) not in PICTURE_FORMATS:
-            raise InputError(f"cannot draw to {file}: a picture's extension is .svg, .png, .pdf or .gif")
+        check_apart([as_path(file)], [*(thing if _lists_files(thing) else [thing]), reading.get("board")])
+        check_destination(file, sheets=int(format_of(as_path(file)) in PUZZLE_FORMATS), **style)
     subject: Any = thing
-    if isinstance(thing, Board) or not is_result(thing):
-        subject = read_drawable(thing, **reading).thing
+    if isinstance(thing, Board) or not is_result(thing) or (puzzle_sets(thing) and "number" in reading):
+        subject = read_drawable(thing, answered=bool(style.get("answers")), **reading).thing
     elif reading:
         raise InputError("this result has its own piece and topology, size and holes")
+    if file is not None and not puzzle_sets(subject):
+        check_pictures([as_path(file)])
     if file is None:
         return Picture(render(subject, "svg", **style).decode())
     save(subject, file, **style)
     return None
 
 
-def read_drawable(source: Any, naming: Naming = as_keyword, **keywords: Any) -> Drawable:
-    """What the source holds, judged by its content. `keywords` are the ReadingKeywords that were given."""
+def check_pictures(files: Sequence[Path]) -> None:
+    if wrong := [file for file in files if format_of(file) not in PICTURE_FORMATS]:
+        raise InputError(f"cannot draw to {wrong[0]}: a picture's extension is .svg, .png, .pdf or .gif")
+
+
+def read_drawable(source: Any, naming: Naming = as_keyword, answered: bool = False, **keywords: Any) -> Drawable:
+    """What the source holds, judged by its content. `keywords` are the ReadingKeywords that were given.
+
+    A grid of clues is solved only if it is to be `answered`.
+    """
+    if _lists_files(source) or "number" in keywords:
+        return _book(source if _lists_files(source) else [source], **keywords)
     is_shaped = keywords.keys() & {"holes", "clues", "read_as"} and "board" not in keywords
     if is_shaped or _names_board(source):
         return _moves(source, **keywords)
@@ -102,10 +126,11 @@ def read_drawable(source: Any, naming: Naming = as_keyword, **keywords: Any) -> 
     file = source if isinstance(source, Source) else None
     if is_picture(file.data if file else source):
         return _moves(source, **keywords)
-    if file and (saved := _saved(file)):
-        if keywords:
-            raise InputError("this saved file has its own board and piece, and only one way to be read")
-        return saved
+    if file and file.mentions(PUZZLES_FORMAT):
+        return _book([file], **keywords)
+    if file and (tours := read_parts(file)):
+        _refuse_keywords(keywords)
+        return Drawable(parts_figure(tours), f"a saved {tours}", "")
     text = file.text if file and not file.mentions("NUMPY") else ""
     # Only squares and holes: a lone 1 would be the first step of a path, and several are a mask.
     is_bare = _BARE_BOARD.fullmatch(text) and text.count("1") != 1 and "layout" not in keywords
@@ -115,7 +140,8 @@ def read_drawable(source: Any, naming: Naming = as_keyword, **keywords: Any) -> 
     if text and _is_puzzle(verdict):
         hole = None if "board" in keywords else keywords.get("hole")
         board = pose(source, topology=keywords.get("topology"), hole=hole).board
-        return Drawable(Figure(board, verdict.piece), "a puzzle, since most steps are left out", None)
+        shown = [[_solved(Posed(board, "", verdict.piece), 1)]] if answered else Figure(board, verdict.piece)
+        return Drawable(shown, "a puzzle, since most steps are left out", None)
     check_drawable(verdict.board)
     figure = verdict.figure()
     if isinstance(source, HistoricTour) and verdict.valid:
@@ -131,23 +157,47 @@ def _moves(source: Any, piece: PieceLike | None = None, **on_board: Any) -> Draw
     return Drawable(graph_figure(posed.board, Piece.parse(piece or posed.piece or KNIGHT)), "", None)
 
 
-def _saved(file: Source) -> Drawable | None:
-    """Tours of parts, or puzzles, in the product's own files."""
-    if tours := read_parts(file):
-        return Drawable(parts_figure(tours), f"a saved {tours}", "")
-    if file.mentions(PUZZLES_FORMAT):
-        from knightstour.read.saved.puzzles import read_puzzles
-
-        saved = [make_request(posed) for posed in read_puzzles(file.text)]
-        puzzles = [_solved(request, number) for number, request in enumerate(saved, 1)]
-        return Drawable(puzzles, counted(len(puzzles), "saved puzzle"), None)
-    return None
+def _lists_files(thing: object) -> TypeGuard[Sequence[Any]]:
+    """Whether it is the sources of a book, and not the squares of a tour or the rows of a grid."""
+    names = [one for one in thing if isinstance(one, str | os.PathLike)] if isinstance(thing, list | tuple) else []
+    return any(isinstance(one, os.PathLike) or one.lower().endswith((".json", ".txt")) for one in names)
 
 
-def _solved(request: Request, number: int) -> Puzzle:
+def _book(sources: Sequence[Any], number: Any = None, encoding: str | None = None, **keywords: Any) -> Drawable:
+    """The puzzles are numbered through all the sources, as the book numbers them."""
+    sets = [one for source in sources for one in puzzle_sets(source) or _saved_sets(source, encoding)]
+    _refuse_keywords(keywords)
+    given = [puzzle for one in sets for puzzle in one]
+    if number is not None:
+        number = whole_number(number, "the number of the puzzle", 1, len(given))
+        return Drawable([[_solved(given[number - 1], number)]], f"puzzle {number} of {len(given)}", None)
+    solved = []
+    for done, puzzle in enumerate(given):
+        report("working out the answers", done / len(given))
+        solved.append(_solved(puzzle, done + 1))
+    in_turn = iter(solved)
+    return Drawable([[next(in_turn) for _ in one] for one in sets], counted(len(given), "saved puzzle"), None)
+
+
+def _saved_sets(source: Any, encoding: str | None) -> Sequence[Sequence[Posed | Puzzle]]:
+    file = source if isinstance(source, Source) else load(source, encoding) if is_loadable(source) else None
+    if not (file and file.mentions(PUZZLES_FORMAT)):
+        raise InputError(f"{quoted(source)} is not a file of puzzles, such as `puzzle make` saves")
+    return read_sets(file.text)
+
+
+def _refuse_keywords(keywords: dict[str, Any]) -> None:
+    if keywords:
+        raise InputError("this saved file has its own board and piece, and only one way to be read")
+
+
+def _solved(given: Posed | Puzzle, number: int) -> Puzzle:
     """The file may have been edited, so the answer and the grade are worked out again."""
     from knightstour.puzzles.grading import grade
 
+    if isinstance(given, Puzzle):
+        return given
+    request = make_request(given)
     found = grade(request, Clock())
     if found.difficulty is None:
         how_many = "no solution" if found.solutions == "none" else "more than one solution"

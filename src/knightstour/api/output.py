@@ -1,13 +1,15 @@
 """Pictures and files.
 
-A *thing* is a Tour, a TourSet, a NoTour, a Board (its move graph), a Puzzle or a list of them, or any result
-with a `figure()` method. Its *subject* is what is written: a result gives way to its figure or chart.
+A *thing* is a Tour, a TourSet, a NoTour, a Board (its move graph), a Puzzle, a list of them or of such
+lists, or any result with a `figure()` method. Its *subject* is what is written: a result gives way to its
+figure or chart.
 """
 
 from __future__ import annotations
 
 import io
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any, Protocol
 
@@ -30,9 +32,11 @@ from knightstour.puzzles.values import Puzzle
 from knightstour.runtime.machine import require_memory
 from knightstour.write import writers
 from knightstour.write.destination import check_apart, check_writable, whole_file
+from knightstour.write.saved_puzzles import puzzles_file, split_into_sets
 
 FORMATS = writers.DATA_FORMATS + PICTURE_FORMATS
 _SEVERAL_SHEETS_FORMATS = ("pdf", "html", "json", "txt")
+_ONE_SHEET_FORMATS = ("svg", "png", "csv")
 _SUMMARY_STEPS = 5
 _PICTURE_BYTES_A_SQUARE = 6
 
@@ -42,7 +46,7 @@ class Result(Protocol):
 
 
 Subject = Tour | TourSet | NoTour | Board | Figure | BarChart | Book
-Thing = Subject | Undecided | Puzzle | Sequence[Puzzle] | Result | Sequence[Result]
+Thing = Subject | Undecided | Puzzle | Sequence[Puzzle | Sequence[Puzzle]] | Result | Sequence[Result]
 
 
 class Picture(str):
@@ -56,8 +60,8 @@ def save(thing: Thing | Document, file: File, **style: Any) -> None:
     """Write a file, whole or not at all, in the format that its extension names.
 
     .txt, .csv and .npy hold the grid, and .json the path; all four are streamed, whatever the size.
-    .svg, .png, .pdf and .gif are pictures, and take the keywords of `draw`. A list of puzzles is a book
-    as .pdf, with the keywords `rules`, `per_page`, `answers` and `answers_title`, and is played as .html.
+    .svg, .png, .pdf and .gif are pictures, and take the keywords of `draw`. Puzzles, in a list or in
+    a list for each section, are a book as .pdf, and are played as .html.
     A graph, a run of `watch`, a comparison and marks have formats of their own.
     """
     check_apart([as_path(file)], [style.get("tone")])
@@ -93,7 +97,7 @@ def check_destination(file: File, board: Board | None = None, *, sheets: int = 0
 
 def is_result(thing: object) -> bool:
     """Whether it can be saved as it is, with nothing to be read first."""
-    return isinstance(thing, Subject | Puzzle) or bool(_puzzles(thing)) or hasattr(thing, "figure")
+    return isinstance(thing, Subject | Puzzle) or bool(puzzle_sets(thing)) or hasattr(thing, "figure")
 
 
 def terminal_text(thing: Thing, colour: bool = False) -> str:
@@ -143,7 +147,7 @@ def _checked_format(given: str, style: Style, sheets: int, named: str) -> str:
     format = str(given).lower().removeprefix(".")
     choices: tuple[str, ...] = FORMATS if not sheets else _SEVERAL_SHEETS_FORMATS
     if sheets == 1:
-        choices += ("svg", "png", "csv")
+        choices += _ONE_SHEET_FORMATS
     if format not in choices:
         what = f" for {counted(sheets, 'puzzle')}" if sheets else ""
         raise InputError(
@@ -170,18 +174,23 @@ def _checked_size(board: Board | None, format: str, style: Style) -> int:
     return _PICTURE_BYTES_A_SQUARE * board.size
 
 
-def _puzzles(thing: object) -> list[Puzzle]:
+def puzzle_sets(thing: object) -> list[list[Puzzle]]:
+    """The sections that puzzles, or lists of them, make. Empty for anything else."""
     things = thing if isinstance(thing, list | tuple) else [thing]
-    puzzles = [one for one in things if isinstance(one, Puzzle)]
-    return puzzles if len(puzzles) == len(things) else []
+    if all(isinstance(one, Puzzle) for one in things):
+        return split_into_sets(things)
+    lists = [one if isinstance(one, list | tuple) else [one] for one in things]
+    if all(isinstance(one, Puzzle) for puzzles in lists for one in puzzles):
+        return [one for puzzles in lists for one in split_into_sets(puzzles)]
+    return []
 
 
 def _subject(thing: Thing) -> Subject:
     """Tours stay as they are, since they may be far too large to hold as figures."""
     if isinstance(thing, Subject):
         return thing
-    if puzzles := _puzzles(thing):
-        return puzzle_book(puzzles)
+    if sets := puzzle_sets(thing):
+        return puzzle_book(sets)
     if isinstance(thing, list | tuple) and thing and all(hasattr(one, "book") for one in thing):  # Verses.
         return _subject(thing[0].book(*thing[1:]))
     if isinstance(thing, Undecided) and thing.path is not None and (request := vars(thing).get("request")):
@@ -218,30 +227,33 @@ def _figure(subject: Tour | TourSet | NoTour | Board | Figure) -> Figure:
 
 
 def _write(thing: Thing, subject: Subject, format: str, style: Style, stream: IO[bytes]) -> None:
+    if isinstance(subject, Book) and format in _ONE_SHEET_FORMATS:
+        subject, style = subject.only_figure(bool(style.answers)), replace(style, answers=None)
     if format in PICTURE_FORMATS:
         drawn = subject if isinstance(subject, BarChart | Book) else _figure(subject)
         write_picture(drawn, format, style, stream)
     elif format == "html":
-        _write_playable(_puzzles(thing), style, stream)
+        _write_playable(puzzle_sets(thing), style, stream)
     else:
-        _write_data(subject, _puzzles(thing), format, stream)
+        _write_data(subject, puzzle_sets(thing), format, stream)
         unused.without(style, unused.in_data_file(format))
 
 
-def _write_playable(puzzles: list[Puzzle], style: Style, stream: IO[bytes]) -> None:
+def _write_playable(sets: list[list[Puzzle]], style: Style, stream: IO[bytes]) -> None:
     from knightstour.write.playable import playable_html
 
-    if not puzzles:
+    if not sets:
         raise InputError("only puzzles with numbers can be played as .html: save these as .pdf")
     unused.without(style, unused.in_data_file("html", but=("title", "rules")))
-    stream.write(playable_html(puzzles, style.title, style.rules).encode(errors="replace"))
+    book = puzzle_book(sets)
+    sections = {f"{n}. {one.name}: {one.kind}": sets[n - 1] for n, one in enumerate(book.sections, 1)}
+    title = book.title if style.title is None else style.title
+    stream.write(playable_html(sections, title, style.rules).encode(errors="replace"))
 
 
-def _write_data(subject: Subject, puzzles: list[Puzzle], format: str, stream: IO[bytes]) -> None:
-    if puzzles and format in ("json", "txt"):
-        from knightstour.write.saved_puzzles import puzzles_file
-
-        stream.write(puzzles_file(puzzles, format))
+def _write_data(subject: Subject, sets: list[list[Puzzle]], format: str, stream: IO[bytes]) -> None:
+    if sets and format in ("json", "txt"):
+        stream.write(puzzles_file(sets, format))
     elif isinstance(subject, Tour):
         write_tour(subject, format, stream)
     elif isinstance(subject, TourSet) and format == "json":

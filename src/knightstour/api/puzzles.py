@@ -13,7 +13,7 @@ from knightstour.model.squares import MoveLike
 from knightstour.outcome.errors import Undecided, one_of
 from knightstour.puzzles.values import DIFFICULTIES, Grade, Puzzle
 from knightstour.runtime.clock import Clock, report
-from knightstour.write.saved_puzzles import puzzles_json
+from knightstour.write.saved_puzzles import puzzles_json, split_into_sets
 
 MAX_PUZZLES = 1000
 PATTERNS = ("half-turn", "quarter-turn", "mirror")
@@ -25,7 +25,7 @@ class Puzzles(list[Puzzle]):
     stop: Undecided | None = None
 
     def as_json(self) -> dict[str, Any]:
-        return puzzles_json(self)
+        return puzzles_json(split_into_sets(self))
 
 
 @takes(MoveKeywords)

@@ -9,9 +9,9 @@ from typing import Any, get_args
 
 from knightstour.api.inputs import whole_number
 from knightstour.drawing.figure import MOST_PER_PAGE
+from knightstour.drawing.paper import read_paper
 from knightstour.drawing.pictures import MAX_PIXELS
 from knightstour.drawing.style import (
-    PaperName,
     Style,
     StyleName,
     read_background,
@@ -69,8 +69,9 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "title": _text,
     "rules": _text,
     "answers_title": _text,
+    "author": _text,
     "style": _one_of(get_args(StyleName), "style"),
-    "paper": _one_of(get_args(PaperName), "paper"),
+    "paper": read_paper,
     "colour": read_colours,
     "background": read_background,
     "stroke": read_stroke,

@@ -15,7 +15,7 @@ from knightstour.api.inputs import BoardLike, checked_seed, make_request, pose, 
 from knightstour.api.keywords import BoardKeywords, PieceLike, TourKeywords, takes
 from knightstour.api.results import Drawn, File
 from knightstour.check.tours import checked_tour
-from knightstour.drawing.figure import Book, BookItem, Figure
+from knightstour.drawing.figure import Book, BookItem, BookSection, Figure
 from knightstour.history.gallery import HistoricTour
 from knightstour.model.board import Board, TopologyName
 from knightstour.model.piece import Piece
@@ -75,7 +75,7 @@ class Verse(Drawn):
         verses = [self, *others]
         pieces = " or ".join(dict.fromkeys(f"{one.tour.piece}'s" for one in verses))
         rules = f"Start on the shaded square, and read every square once by {pieces} moves."
-        return Book([BookItem(one.puzzle, one.figure()) for one in verses], _TITLE, rules)
+        return Book([BookSection([BookItem(one.puzzle, one.figure()) for one in verses], rules)], _TITLE)
 
     def _figure(self, **shown: Any) -> Figure:
         labels = dict(zip(self.tour, self.cells, strict=True))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 import knightstour as kt
@@ -17,19 +18,21 @@ from knightstour.cli.flags import (
     output_flags,
     switch,
 )
-from knightstour.drawing.pictures import PICTURE_FORMATS
 from knightstour.model.request import Request
 from knightstour.outcome.advice import as_flag
 
 
 @command(
     "draw",
-    source=argument("FILE", "A tour (- for stdin), a gallery name, or a board for its move graph."),
+    sources=argument(
+        "FILE...", "A tour (- for stdin), a gallery name, a board for its moves, or saved puzzles.", list[str]
+    ),
+    number=Flag(int, "N", "Only this one of the saved puzzles."),
     piece=OWN_PIECE,
-    **output_flags("An .svg, .pdf, .png or .gif file.", PICTURE_FLAGS | BOOK_FLAGS, required=True),
+    **output_flags("An .svg, .pdf, .png or .gif file; for puzzles also .html, .json or .txt.", PICTURE_FLAGS | BOOK_FLAGS, required=True),
 )
-def draw_command(source: str, outputs: Outputs, **keywords: Any) -> Answer:
-    """Draw a saved or pasted tour, saved puzzles, or a piece's moves on a board.
+def draw_command(sources: list[str], outputs: Outputs, **keywords: Any) -> Answer:
+    """Draw a tour or a piece's moves on a board, or bind saved puzzles into a book.
 
     A wrong tour is drawn with its mistakes in red, and the exit code is then 1.
 
@@ -40,12 +43,17 @@ def draw_command(source: str, outputs: Outputs, **keywords: Any) -> Answer:
       knightstour draw tour.json --tone photo.jpg --paper a4 -o portrait.pdf
       knightstour draw beverley -o beverley.gif
       knightstour draw 8x8 --piece zebra -o moves.svg
+      knightstour draw easy.json hard.json --paper 6x9in -o book.pdf
     """
-    from knightstour.api.drawables import read_drawable
+    from knightstour.api.drawables import PUZZLE_FORMATS, check_pictures, read_drawable
 
-    outputs.check()
-    outputs.allow(PICTURE_FORMATS, "a picture's extension is .svg, .png, .pdf or .gif")
-    drawable = read_drawable(source, as_flag, **keywords)
+    outputs.check(sheets=int(bool(outputs.formats & set(PUZZLE_FORMATS))))
+    source = sources[0] if len(sources) == 1 else [name if name == "-" else Path(name) for name in sources]
+    drawable = read_drawable(source, as_flag, bool(outputs.style.get("answers")), **keywords)
+    if drawable.sheets:
+        outputs.check(sheets=drawable.sheets)
+    else:
+        check_pictures(outputs.files)
     files = list(map(str, outputs.files))
     fields: dict[str, Any] = {"file": files[0], "files": files, "shape": drawable.board.shape}
     fields |= {} if drawable.fault is None else {"valid": not drawable.fault}

@@ -110,14 +110,17 @@ PICTURE_FLAGS = {
     "title": Flag(str, "TEXT", 'The heading of the picture; "" for the board alone.'),
     "pixels": Flag(int, "N", "The picture's longer side."),
     "width": Flag(str, "LENGTH", "The picture's width in print: 120mm, 12cm or 4.5in."),
-    "paper": Flag(str, "NAME", "Put the picture on a sheet of a4 or letter."),
+    "paper": Flag(str, "NAME", "The sheet: a3, a4, a5, letter, or width by height, as 6x9in or 148x210mm."),
     "plotter": switch("One unbroken stroke a part and nothing else, for a pen plotter."),
 }
 BOOK_FLAGS = {
     "rules": Flag(str, "TEXT", "The rules to print, in place of the usual sentence."),
     "per_page": Flag(int, "N", "Puzzles on a page. By default as many as suit."),
-    "answers": switch("Put the answers at the back of a .pdf."),
+    "answers": switch("Put the answers at the back of a .pdf (the default), or in a picture."),
     "answers_title": Flag(str, "TEXT", "The heading over the answers."),
+    "coordinates": switch("Print letters and numbers along a book's grids."),
+    "bound": switch("Add a title page, contents, lessons and a gutter. By default for several sets."),
+    "author": Flag(str, "TEXT", "The name on a bound book's title page."),
 }
 SHEET_LOOKS = ("style", "background", "title", "pixels", "width", "paper")
 

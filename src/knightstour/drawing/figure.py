@@ -86,13 +86,31 @@ class BookItem:
 
 
 @dataclass(frozen=True)
-class Book:
-    """Puzzles, for `pages.py` to set on paper. A style may replace the `title` and the `rules`."""
+class BookSection:
+    """Puzzles under one set of rules. Only a bound book prints the other words."""
 
     sheets: Sequence[BookItem]
-    title: str
     rules: str
+    name: str = ""
+    kind: str = ""
+    advice: str = ""
 
-    def only_figure(self) -> Figure:
-        """The first puzzle as a picture of its own."""
-        return replace(self.sheets[0].puzzle, title=self.title, caption=self.rules)
+
+@dataclass(frozen=True)
+class Book:
+    """Puzzles, for `pages.py` to set on paper. A style may replace the `title` and the rules."""
+
+    sections: Sequence[BookSection]
+    title: str
+    grades: str = ""  # A book without them, as one of verses, cannot be bound.
+
+    @property
+    def sheets(self) -> list[BookItem]:
+        return [sheet for section in self.sections for sheet in section.sheets]
+
+    def only_figure(self, answered: bool = False) -> Figure:
+        """The first puzzle, or its answer, as a picture of its own."""
+        first = self.sheets[0]
+        if answered:
+            return replace(first.answer, title=f"{self.title}: the answer")
+        return replace(first.puzzle, title=self.title, caption=self.sections[0].rules)

@@ -1,4 +1,4 @@
-"""Text beyond the built-in type, for PNG, GIF and PDF alike: an installed font, shaped by HarfBuzz."""
+"""Text beyond the built-in type, for PNG, GIF and PDF alike: installed fonts, shaped by HarfBuzz."""
 
 import itertools
 import re
@@ -7,9 +7,11 @@ import subprocess
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import regex
 import uharfbuzz as harfbuzz
 from bidi import get_display
 from PIL import ImageFont
@@ -27,6 +29,8 @@ _USUAL_FILES = (
     "Nirmala.ttc",
     "msyh.ttc",
     "malgun.ttf",
+    "seguisym.ttf",
+    "Apple Symbols.ttf",
     "DejaVuSans.ttf",
 )
 
@@ -56,7 +60,8 @@ def typeset(text: str, bold: bool, built_in: str) -> ShapedLine | str:
     bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     if _can_encode(bare, built_in):  # A missing accent is better than a missing picture.
         return bare
-    raise InputError(f"no installed font has the letters of {quoted(text)}: install one, or save as .svg")
+    missing = "".join(letter for letter in regex.findall(r"\X", text) if not _file_with(letter, bold))
+    raise InputError(f"no installed font has the letters {quoted(missing)}: install one, or save as .svg")
 
 
 @lru_cache(maxsize=64)
@@ -71,8 +76,8 @@ def _can_encode(text: str, encoding: str) -> bool:
 @lru_cache(maxsize=4096)
 def _shaped(text: str, bold: bool) -> ShapedLine | None:
     glyphs, x = [], 0.0
-    for level, run in runs_from_the_left(text):
-        if not (file := _file_with(text, bold) or _file_with(run, bold)):
+    for level, run, file in _runs_in_fonts(text, bold):
+        if not file:
             return None
         font, buffer = font_in(file), harfbuzz.Buffer()
         buffer.add_str(run)
@@ -85,6 +90,17 @@ def _shaped(text: str, bold: bool) -> ShapedLine | None:
             glyphs.append(Glyph(file, shape.codepoint, x + place.x_offset / size, place.y_offset / size))
             x += place.x_advance / size
     return ShapedLine(glyphs, x)
+
+
+def _runs_in_fonts(text: str, bold: bool) -> Iterator[tuple[int, str, str | None]]:
+    """The runs from the left, each with a font. What the font of a run's words lacks is found one by one."""
+    for level, run in runs_from_the_left(text):
+        main = _file_with(regex.sub(r"\p{So}", "", run), bold)
+        letters = regex.findall(r"\X", run)
+        fonts = [main if main and _has(main, letter) else _file_with(letter, bold) for letter in letters]
+        groups = itertools.groupby(zip(fonts, letters, strict=True), lambda pair: pair[0])
+        pieces = [(level, "".join(letter for _, letter in group), file) for file, group in groups]
+        yield from reversed(pieces) if level % 2 else pieces
 
 
 def runs_from_the_left(text: str) -> list[tuple[int, str]]:
@@ -130,13 +146,22 @@ def _script(letter: str) -> str | None:
     return script
 
 
+def fonts_with(text: str, bold: bool) -> Iterator[str]:
+    """The fonts that have all the letters, best first."""
+    return (file for file in _candidates(_codes(text), bold) if _has(file, text))
+
+
 def _file_with(text: str, bold: bool) -> str | None:
-    """A font that has all the letters."""
-    letters = {ord(letter) for letter in text if unicodedata.category(letter) != "Cf"}
-    for file in _candidates(letters, bold):
-        if all(map(font_in(file).get_nominal_glyph, letters)):
-            return file
-    return None
+    return next(fonts_with(text, bold), None)
+
+
+def _has(file: str, text: str) -> bool:
+    return all(map(font_in(file).get_nominal_glyph, _codes(text)))
+
+
+def _codes(text: str) -> set[int]:
+    """Joiners, marks of direction and the like need no glyph."""
+    return set(map(ord, regex.sub(r"\p{Default_Ignorable_Code_Point}", "", text)))
 
 
 def _candidates(letters: set[int], bold: bool) -> Iterator[str]:
@@ -147,6 +172,7 @@ def _candidates(letters: set[int], bold: bool) -> Iterator[str]:
         yield from _matched(program, f"{pattern}:charset={charset}")
     for name in (*_USUAL_BOLD_FILES, *_USUAL_FILES) if bold else _USUAL_FILES:
         yield from _located(name)
+    yield str(files("reportlab") / "fonts" / ("VeraBd.ttf" if bold else "Vera.ttf"))  # It is always there.
 
 
 @lru_cache(maxsize=4096)

@@ -28,8 +28,8 @@ def numbered_by_default(board: Board) -> bool:
 class Layout:
     """All lengths are whole pixels and `cell` is even, so that a large path is written in short numbers."""
 
-    def __init__(self, figure: Figure, style: Style, small: bool = False) -> None:
-        """A `small` grid is an answer in a book, where a line among the numbers would only be clutter."""
+    def __init__(self, figure: Figure, style: Style, small: bool = False, cell: int | None = None) -> None:
+        """A `small` grid is in a book, where a line among the numbers would only be clutter."""
         board = figure.board
         self.style = style
         self.small = small
@@ -41,7 +41,7 @@ class Layout:
         self.down = math.ceil(self.layers / self.across)
         by_default = numbered_by_default(board) or 0 < len(figure.labels) <= MAX_NUMBERED_SQUARES
         self.numbers = not style.bare and (by_default if style.numbers is None else style.numbers)
-        self.cell = self._cell_side(figure)
+        self.cell = cell or self._cell_side(figure)
         self.seam = 0 if board.topology == "flat" or style.bare else 12
         title, caption = _words(figure, style)
         worded = style.title != "" and not style.bare

@@ -1,199 +1,188 @@
-"""Puzzles as the pages of a book: several to a page, numbered, with the answers at the back."""
+"""Puzzles as pages, with the answers at the back: loose sheets to hand out, or a book to bind."""
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from knightstour.drawing.compose import on_the_board
-from knightstour.drawing.figure import MOST_PER_PAGE, Book, BookItem, Figure
-from knightstour.drawing.layout import Layout, key_to_rules
-from knightstour.drawing.palette import palette_for
-from knightstour.drawing.paper import MARGIN, PAPERS, PIXEL
-from knightstour.drawing.scene import Box, Inset, Mark, Scene, Text
+from knightstour.drawing import front_matter
+from knightstour.drawing.blocks import SMALL_SIZE, Block, BookGrid, PageSetter, overlaid, stacked
+from knightstour.drawing.figure import MOST_PER_PAGE, Book, BookItem, BookSection, Figure
+from knightstour.drawing.layout import key_to_rules
+from knightstour.drawing.scene import Inset, Scene, Text
 from knightstour.drawing.style import Style
-from knightstour.drawing.words import height_of, paragraph, runs_leftwards, wrapped
+from knightstour.drawing.words import runs_leftwards
 from knightstour.model.board import Board
 from knightstour.outcome.errors import InputError
 from knightstour.outcome.words import plural
 from knightstour.runtime.clock import report
 
 # The side of a square on paper, in millimetres.
-_LARGEST_SQUARE = 20
-_WRITING_SQUARE = 8  # A pencil needs this much.
-_READING_SQUARE = 6
+_BOUND_SQUARE, _WRITING_SQUARE = 9, 8  # A pencil needs this much.
+_READING_SQUARE, _LARGEST_ANSWER_SQUARE = 5.5, 14
 _SMALLEST_SQUARE = 3
 
-# Lengths in pixels, 96 to the inch.
-_MARGIN = MARGIN / PIXEL
-_TITLE_SIZE, _RULES_SIZE, _NUMBER_SIZE, _SMALL_SIZE = 25, 13.5, 16, 11
-_NUMBER_ROOM = 23
-_GUTTER, _ROW_GAP = 32, 18
-_FOOT = 14
+_COLUMN_GAP, _ROW_GAP = 22, 16  # Pixels.
 
 
-class _PlacedGrid(NamedTuple):
-    """One grid on a page. Its `width` and `height` take in the seams round it, before it is scaled."""
-
-    number: int
-    note: str
-    caption: str
-    figure: Figure
-    layout: Layout
-
-    @property
-    def width(self) -> float:
-        return self.layout.board_width + 2 * self.layout.seam
-
-    @property
-    def height(self) -> float:
-        return self.layout.bottom + self.layout.seam - self.top
-
-    @property
-    def top(self) -> float:
-        return self.layout.title_top
+class _Page(NamedTuple):
+    body: Block
+    chapter: str = ""  # Without one, the page shows no number.
+    running_head: tuple[str, str] | None = None
 
 
 class _Arrangement(NamedTuple):
     square: float  # Its side in pixels.
-    grids: int
     columns: int
     rows: int
 
 
 def check_fit(board: Board, count: int, style: Style) -> None:
     """Refuse a book whose puzzles cannot fit its pages, before they are made."""
-    blank = BookItem(Figure(board), Figure(board))
-    next(book_pages(Book([blank] * min(count, MOST_PER_PAGE), "Title", "Rules"), style))
+    blanks = [BookItem(Figure(board), Figure(board))] * min(count, MOST_PER_PAGE)
+    _puzzle_pages(PageSetter(style, False), BookSection(blanks, "Rules"), "Title", [""] * len(blanks))
 
 
 def book_pages(book: Book, style: Style) -> Iterator[Scene]:
-    style = replace(style, style="board" if style.style == "board" else "print", tone=None, plotter=False)
     title = book.title if style.title is None else style.title
-    rules = style.rules
-    if rules is None:
-        rules = f"{book.rules} {key_to_rules(book.sheets[0].puzzle.board)}".strip()
-    leftwards = runs_leftwards(title or rules)
-    # Numbering a grid makes its squares large enough to write in.
-    grid = replace(style, title="", rules=None, numbers=True)
-    solved = replace(grid, numbers=style.numbers is not False)
-    puzzles, answers = [], []
-    for number, sheet in enumerate(book.sheets, 1):
-        puzzles.append(_PlacedGrid(number, sheet.note, "", sheet.puzzle, Layout(sheet.puzzle, grid)))
-        answers.append(
-            _PlacedGrid(
-                number, "", sheet.answer.caption, sheet.answer, Layout(sheet.answer, solved, small=True)
-            )
-        )
-
-    front = _Section(title, rules, leftwards, style, puzzles)
-    sections = [(front, front.arrange((6, 4, 2, 1), _WRITING_SQUARE, style.per_page, style.width))]
-    if style.answers:
-        heading = plural("Answer", len(answers)) if style.answers_title is None else style.answers_title
-        back = _Section(heading, "", leftwards, style, answers)
-        has_text = bool(answers[0].figure.labels)  # Its step numbers are small, in the corners.
-        sections.append(
-            (back, back.arrange((12, 9, 6, 4, 2, 1), _WRITING_SQUARE if has_text else _READING_SQUARE))
-        )
-    pages = [
-        (section, section.entries[first : first + arrangement.grids], arrangement)
-        for section, arrangement in sections
-        for first in range(0, len(section.entries), arrangement.grids)
-    ]
-    for number, (section, entries, arrangement) in enumerate(pages, 1):
+    style = replace(style, style="board" if style.style == "board" else "print", title=title)
+    sections = [replace(section, rules=_rules(section, style)) for section in book.sections]
+    book = replace(book, sections=sections, title=title)
+    # A bound book's own words are English, whatever its title.
+    setter = PageSetter(style, not style.bound and runs_leftwards(title or sections[0].rules))
+    counter = map(str, itertools.count(1)) if len(book.sheets) > 1 else itertools.repeat("")
+    numbers = [list(itertools.islice(counter, len(section.sheets))) for section in sections]
+    pages = _bound_pages(setter, book, numbers) if style.bound else _loose_pages(setter, book, numbers)
+    for number, page in enumerate(pages, 1):
         report("setting the pages", (number - 1) / len(pages))
-        marks = [*section.marks(entries, arrangement), *section.foot(number, len(pages))]
-        yield Scene(section.width, section.height, marks, title, section.colours.paper, section.width * PIXEL)
+        yield _scene(setter, page, number, len(pages) > 1)
 
 
-class _Section:
-    """The puzzles, or the answers. Every page repeats the heading, so that it can be handed out alone."""
+def _rules(section: BookSection, style: Style) -> str:
+    usual = f"{section.rules} {key_to_rules(section.sheets[0].puzzle.board)}".strip()
+    return usual if style.rules is None else style.rules
 
-    def __init__(
-        self, title: str, rules: str, leftwards: bool, style: Style, entries: list[_PlacedGrid]
-    ) -> None:
-        self.entries = entries
-        self.leftwards = leftwards
-        self.colours = palette_for(style)
-        self.width, self.height = (side / PIXEL for side in PAPERS[style.paper or "a4"])
-        self.room = self.width - 2 * _MARGIN
-        self.title = wrapped(title, _TITLE_SIZE, self.room)
-        self.rules = wrapped(rules, _RULES_SIZE, self.room)
-        self.rules_top = _MARGIN - 10 + height_of(self.title, _TITLE_SIZE) + 2
-        self.top = self.rules_top + height_of(self.rules, _RULES_SIZE) + 16
-        self.depth = self.height - _MARGIN - _FOOT - self.top
-        # The largest grid, in squares.
-        self.wide = max(entry.width / entry.layout.cell for entry in entries)
-        self.high = max(entry.height / entry.layout.cell for entry in entries)
 
-    def arrange(
-        self, counts: Sequence[int], comfortable: float, wanted: int | None = None, width: float | None = None
-    ) -> _Arrangement:
-        """How many go on a page, and how: those `wanted`, or the most of `counts` that are comfortable."""
-        least = width / PIXEL / self.wide if width else comfortable / PIXEL
-        for count in [wanted] if wanted else counts:
-            count = min(count, len(self.entries))
-            best = self._best_for(count)
-            if best.square >= least:
+def _loose_pages(setter: PageSetter, book: Book, numbers: list[list[str]]) -> list[_Page]:
+    """Every page repeats its heading, so that it can be handed out alone."""
+    bodies = []
+    for section, own in zip(book.sections, numbers, strict=True):
+        bodies += _puzzle_pages(setter, section, book.title, own)
+    return [_Page(body, book.title) for body in bodies + _answer_pages(setter, book, numbers)]
+
+
+def _bound_pages(setter: PageSetter, book: Book, numbers: list[list[str]]) -> list[_Page]:
+    """The title and the contents are on right-hand pages, and the last leaf is whole."""
+    chapters = []  # Each with its name, a line about it, and its pages.
+    for piece in dict.fromkeys(section.sheets[0].puzzle.piece for section in book.sections):
+        name = f"How the {piece} moves"
+        chapters.append((name, "", [_Page(body, name) for body in front_matter.lesson(setter, piece, name)]))
+    for place, (section, own) in enumerate(zip(book.sections, numbers, strict=True), 1):
+        name, span = f"{place}. {section.name}", front_matter.span_of(own)
+        opening = [_Page(body, name) for body in front_matter.opening(setter, section, place, span)]
+        puzzles = [_Page(body, name, (name, section.kind)) for body in _puzzle_pages(setter, section, "", own)]
+        chapters.append((name, f"{section.kind}. {span}.", opening + puzzles))
+    name = _answers_title(setter.style, book)
+    answers = [_Page(body, name, (name, "")) for body in _answer_pages(setter, book, numbers)]
+    chapters.append((name, "", [page._replace(running_head=None) for page in answers[:1]] + answers[1:]))
+
+    pages = [_Page(front_matter.title_page(setter, book)), _Page(front_matter.imprint(setter))]
+    entries = [(name, about, len(own)) for name, about, own in chapters if own]
+    pages += [_Page(body, "Contents") for body in front_matter.contents(setter, entries, len(pages))]
+    pages += [page for _, _, own in chapters for page in own]
+    return pages + [_Page(Block(0))] * (len(pages) % 2)
+
+
+def _scene(setter: PageSetter, page: _Page, number: int, numbered: bool) -> Scene:
+    is_right = number % 2 == 1
+    left = setter.margin + setter.gutter * is_right
+    marks: list[Inset | Text] = [Inset(left, setter.top, 1, page.body.marks)]
+    if page.running_head:
+        name, kind = page.running_head
+        words = overlaid(setter.words(name, SMALL_SIZE, bold=True), setter.words(kind, SMALL_SIZE, "end"))
+        marks.append(Inset(left, setter.top - 32, 1, stacked([words, Block(3), setter.rule()]).marks))
+    if numbered and (page.chapter or not setter.style.bound):
+        outer = "end" if is_right else "start"
+        folio = setter.words(str(number), SMALL_SIZE, outer if setter.style.bound else "middle")
+        marks.append(Inset(left, setter.height - setter.margin + 2, 1, folio.marks))
+    described, millimetres = page.chapter or setter.style.title or "", setter.width * setter.pixel
+    return Scene(setter.width, setter.height, marks, described, setter.colours.paper, millimetres)
+
+
+def _heading(setter: PageSetter, title: str, rules: str = "") -> Block:
+    return stacked([setter.words(title, 25, "middle", True), setter.words(rules, anchor="middle"), Block(8)])
+
+
+def _puzzle_pages(setter: PageSetter, section: BookSection, title: str, numbers: list[str]) -> list[Block]:
+    """As many on a page as were asked for, or else the most that leave room to write. They fill it."""
+    style = setter.style
+    heading = Block(0) if style.bound else _heading(setter, title, section.rules)
+    depth = setter.depth - heading.height
+    grids = [
+        BookGrid(replace(sheet.puzzle, caption=""), style, number, sheet.note)
+        for number, sheet in zip(numbers, section.sheets, strict=True)
+    ]
+    wide = max(grid.wide for grid in grids)
+    comfortable = _BOUND_SQUARE if style.bound else _WRITING_SQUARE
+    least = (style.width / wide if style.width else comfortable) / setter.pixel
+    for count in [style.per_page] if style.per_page else (6, 4, 2, 1):
+        count = min(count, len(grids))
+        options = (_arranged(setter, grids, n, math.ceil(count / n), depth) for n in range(1, count + 1))
+        square, columns, rows = max(options, key=lambda option: option.square)
+        if square >= least:
+            break
+    if style.width and square < least:
+        most = max(0, int(square * wide * setter.pixel))
+        raise InputError(f"with {count} on a page, a puzzle can be at most {most} mm wide")
+    square = least if style.width else square
+    if square * setter.pixel < _SMALLEST_SQUARE:
+        raise InputError(
+            f"with {count} on a page, the squares would be under {_SMALLEST_SQUARE} mm, too small to read"
+        )
+    pages = []
+    for on_page in _groups(grids, count):
+        blocks = [setter.row(row, square, columns) for row in _groups(on_page, columns)]
+        spare = depth - rows * blocks[0].height
+        gap = Block(max(_ROW_GAP, spare / (rows + 1)) if rows > 1 else 0)
+        top = Block(min(5 * _ROW_GAP, (spare - (rows - 1) * gap.height) / 2))
+        pages.append(stacked([heading, top, *(stacked([block, gap]) for block in blocks)]))
+    return pages
+
+
+def _arranged(
+    setter: PageSetter, grids: Sequence[BookGrid], columns: int, rows: int, depth: float
+) -> _Arrangement:
+    wide, high = max(grid.wide for grid in grids), max(grid.high for grid in grids)
+    square = ((setter.room + _COLUMN_GAP) / columns - _COLUMN_GAP) / wide
+    for _ in range(2):  # Captions wrap to the width of the grid, which the first round settles.
+        words = setter.words_room(grids, square * wide)
+        square = min(square, ((depth + _ROW_GAP) / rows - _ROW_GAP - words) / high)
+    return _Arrangement(square, columns, rows)
+
+
+def _answer_pages(setter: PageSetter, book: Book, numbers: list[list[str]]) -> list[Block]:
+    """Rows of as many answers as can be read. One section's follow another's on the same page."""
+    if setter.style.answers is False:
+        return []
+    style, blocks = replace(setter.style, coordinates=False), []
+    heading = _heading(setter, _answers_title(style, book))
+    depth = setter.depth - heading.height - _ROW_GAP
+    for section, own in zip(book.sections, numbers, strict=True):
+        grids = [BookGrid(sheet.answer, style, n) for n, sheet in zip(own, section.sheets, strict=True)]
+        has_text = bool(grids[0].figure.labels)  # Its step numbers are small, in the corners.
+        least = (_WRITING_SQUARE if has_text else _READING_SQUARE) / setter.pixel
+        for columns in range(min(4, len(grids)), 0, -1):
+            if (square := _arranged(setter, grids, columns, 1, depth).square) >= least:
                 break
-        if width and best.square < least:
-            most = best.square * self.wide * PIXEL
-            raise InputError(f"with {count} on a page, a puzzle can be at most {max(0, int(most))} mm wide")
-        best = best._replace(square=least if width else min(best.square, _LARGEST_SQUARE / PIXEL))
-        if best.square * PIXEL < _SMALLEST_SQUARE:
-            raise InputError(
-                f"with {count} on a page, the squares would be under {_SMALLEST_SQUARE} mm, too small to read"
-            )
-        return best
+        square = min(square, _LARGEST_ANSWER_SQUARE / setter.pixel)
+        blocks += [stacked([Block(8), setter.row(row, square, columns)]) for row in _groups(grids, columns)]
+    return setter.flowed([heading, *blocks]) if style.bound else setter.flowed(blocks, [heading])
 
-    def _best_for(self, count: int) -> _Arrangement:
-        options = []
-        for columns in range(1, count + 1):
-            rows = math.ceil(count / columns)
-            square = (self.room - (columns - 1) * _GUTTER) / columns / self.wide
-            for _ in range(2):  # Captions wrap to the width of the grid, which the first round settles.
-                words = _NUMBER_ROOM + self._caption_room(square * self.wide)
-                square = min(square, ((self.depth + _ROW_GAP) / rows - _ROW_GAP - words) / self.high)
-            options.append(_Arrangement(square, count, columns, rows))
-        return max(options, key=lambda option: option.square)
 
-    def _caption_room(self, width: float) -> float:
-        captions = {entry.caption for entry in self.entries}
-        longest = max((wrapped(caption, _SMALL_SIZE, width) for caption in captions), key=len)
-        return height_of(longest, _SMALL_SIZE) + 5 if longest else 0
+def _answers_title(style: Style, book: Book) -> str:
+    return plural("Answer", len(book.sheets)) if style.answers_title is None else style.answers_title
 
-    def marks(self, entries: Sequence[_PlacedGrid], arrangement: _Arrangement) -> Iterator[Mark]:
-        middle, colours = self.width / 2, self.colours
-        yield from paragraph(self.title, Text(middle, _MARGIN - 10, "", _TITLE_SIZE, colours.text, bold=True))
-        yield from paragraph(self.rules, Text(middle, self.rules_top, "", _RULES_SIZE, colours.text))
-        square, _, columns, rows = arrangement
-        width = square * self.wide
-        height = _NUMBER_ROOM + square * self.high + self._caption_room(width)
-        # Spare room opens the gaps, but only so far: the grids stay together under their heading.
-        gutter = min(2 * _GUTTER, (self.room - columns * width) / max(1, columns - 1))
-        gap = min(5 * _ROW_GAP, (self.depth + _ROW_GAP - rows * height) / rows)
-        left = middle - (columns * (width + gutter) - gutter) / 2
-        for place, entry in enumerate(entries):
-            row, column = divmod(place, columns)
-            if self.leftwards:
-                column = columns - 1 - column
-            x, y = left + column * (width + gutter), self.top + (gap - _ROW_GAP) / 2 + row * (height + gap)
-            yield from self._entry(entry, Box(x, y, width, height), square / entry.layout.cell)
 
-    def _entry(self, entry: _PlacedGrid, room: Box, scale: float) -> Iterator[Mark]:
-        layout, colours, width = entry.layout, self.colours, entry.width * scale
-        left, top = room.x + (room.width - width) / 2, room.y + _NUMBER_ROOM
-        number = Text(left, room.y + 9, str(entry.number), _NUMBER_SIZE, colours.text, "start", True)
-        note = Text(left + width, room.y + 11, entry.note, _SMALL_SIZE, colours.soft_text, "end")
-        if self.leftwards:
-            number, note = replace(number, x=note.x, anchor="end"), replace(note, x=number.x, anchor="start")
-        yield from (number, note) if len(self.entries) > 1 else (note,)
-        corner = (left - (layout.left - layout.seam) * scale, top - entry.top * scale)
-        yield Inset(*corner, scale, on_the_board(entry.figure, layout))
-        look = Text(left + width / 2, top + entry.height * scale + 5, "", _SMALL_SIZE, colours.text)
-        yield from paragraph(wrapped(entry.caption, _SMALL_SIZE, room.width), look)
-
-    def foot(self, number: int, count: int) -> Iterator[Mark]:
-        if count > 1:
-            y = self.height - _MARGIN + _FOOT / 2
-            yield Text(self.width / 2, y, str(number), _SMALL_SIZE, self.colours.soft_text)
+def _groups(grids: Sequence[BookGrid], size: int) -> list[Sequence[BookGrid]]:
+    return [grids[first : first + size] for first in range(0, len(grids), size)]

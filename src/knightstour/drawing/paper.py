@@ -1,16 +1,38 @@
 """True sizes: a picture of a given width, or in the middle of a sheet of paper."""
 
+import re
 from dataclasses import replace
 
 from knightstour.drawing.scene import Inset, Scene
-from knightstour.drawing.style import Style
-from knightstour.outcome.errors import InputError
+from knightstour.drawing.style import MILLIMETRES, MOST_WIDTH, Style
+from knightstour.outcome.errors import InputError, quoted
 
-PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}  # Millimetres, as are all lengths here.
+# Millimetres, as are all lengths here.
+PAPERS = {"a3": (297.0, 420.0), "a4": (210.0, 297.0), "a5": (148.0, 210.0), "letter": (215.9, 279.4)}
 PIXEL = 25.4 / 96
 MARGIN = 15
-PLOTTER_SIDE = 180  # The longer side, which fits both papers.
+PLOTTER_SIDE = 180  # The longer side, which fits A4 and letter.
 _LEAST_MARGIN = 5  # Printers leave about this much blank.
+_LEAST_SIDE = 40
+_SIDES = re.compile(r"([0-9]*\.?[0-9]+)(mm|cm|in|pt)?[x×]([0-9]*\.?[0-9]+)(mm|cm|in|pt)")
+
+
+def read_paper(given: object) -> str:
+    paper = "".join(str(given).lower().split())
+    if paper not in PAPERS and not _SIDES.fullmatch(paper):
+        raise InputError(
+            f"cannot read {quoted(given)} as the paper: choose from {', '.join(PAPERS)}, "
+            "or give the width and height with their unit, like 6x9in or 148x210mm"
+        )
+    if not all(_LEAST_SIDE <= side <= MOST_WIDTH for side in paper_sides(paper)):
+        raise InputError(f"the paper's sides must be {_LEAST_SIDE} to {MOST_WIDTH:,} mm, not {quoted(given)}")
+    return paper
+
+
+def paper_sides(paper: str) -> tuple[float, float]:
+    if sides := _SIDES.fullmatch(paper):
+        return float(sides[1]) * MILLIMETRES[sides[2] or sides[4]], float(sides[3]) * MILLIMETRES[sides[4]]
+    return PAPERS[paper]
 
 
 def millimetres_a_pixel(width: float, height: float, style: Style) -> float:
@@ -24,7 +46,7 @@ def millimetres_a_pixel(width: float, height: float, style: Style) -> float:
 
 
 def mounted(scene: Scene, style: Style) -> Scene:
-    """The scene at the size that the style asks for. Paper is turned on its side if that is needed."""
+    """The scene at the size that the style asks for. Named paper is turned on its side if that helps."""
     scale = millimetres_a_pixel(scene.width, scene.height, style)
     width, height = scene.width * scale, scene.height * scale
     if not style.paper:
@@ -41,5 +63,5 @@ def mounted(scene: Scene, style: Style) -> Scene:
 
 
 def _either_way(paper: str) -> tuple[tuple[float, float], ...]:
-    short, long = PAPERS[paper]
-    return (short, long), (long, short)
+    wide, high = paper_sides(paper)
+    return ((wide, high), (high, wide)) if paper in PAPERS else ((wide, high),)

@@ -11,25 +11,34 @@ from reportlab.pdfbase.ttfonts import TTFError, TTFont
 from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
 from uharfbuzz import DrawFuncs
 
-from knightstour.drawing.fonts import Glyph, font_in, typeset
+from knightstour.drawing.fonts import Glyph, font_in, fonts_with, typeset
+from knightstour.drawing.palette import BLACK
 from knightstour.drawing.paper import PIXEL
 from knightstour.drawing.scene import Box, Dots, Inset, Lines, Mark, Mosaic, Scene, Text
 from knightstour.drawing.style import MOST_WIDTH
 
 _ROUND = 1
+_WESTERN = "cp1252"
+_WESTERN_LETTERS = bytes([*range(32, 127), *range(128, 256)]).decode(_WESTERN, "ignore")
 _POINTS_A_STROKE = 2_000  # Viewers are slow on one long path that crosses itself.
 
 
-def write_pdf(pages: Iterable[Scene], stream: IO[bytes]) -> None:
-    """The file holds no date, so the same pages give the same bytes."""
-    canvas = Canvas(stream, invariant=True, pageCompression=True)
+def write_pdf(pages: Iterable[Scene], stream: IO[bytes], author: str = "") -> None:
+    """Every font is embedded. The file holds no date, so the same pages give the same bytes."""
+    canvas = Canvas(stream, invariant=True, pageCompression=True, initialFontName=_usual_face(False))
     canvas.setCreator("knightstour")
-    canvas.setAuthor("")
+    canvas.setAuthor(author.encode(errors="replace").decode())
     canvas.setSubject("")
-    for number, scene in enumerate(pages):
-        if number == 0:
-            canvas.setTitle(scene.description.encode(errors="replace").decode())
+    described: list[str] = []
+    for scene in pages:
+        description = scene.description.encode(errors="replace").decode()
+        if not described:
+            canvas.setTitle(description)
             canvas.setViewerPreference("PrintScaling", "None")
+        elif description not in described:  # A chapter begins.
+            canvas.bookmarkPage(key := str(len(described)))
+            canvas.addOutlineEntry(description, key)
+        described.append(description)
         pixel = scene.millimetres / scene.width if scene.millimetres else PIXEL
         scale = mm * min(pixel, MOST_WIDTH / max(scene.width, scene.height))
         canvas.setPageSize((scene.width * scale, scene.height * scale))
@@ -41,6 +50,28 @@ def write_pdf(pages: Iterable[Scene], stream: IO[bytes]) -> None:
         _draw(canvas, scene.marks)
         canvas.showPage()
     canvas.save()
+
+
+def printed_width(text: str, bold: bool) -> float:
+    """Of a line, in type sizes."""
+    line = typeset(text, bold, _WESTERN)
+    return pdfmetrics.stringWidth(line, _usual_face(bold), 1) if isinstance(line, str) else line.width
+
+
+@lru_cache
+def _usual_face(bold: bool) -> str:
+    """The first font for Western text that can be embedded. The last to be tried always can."""
+    return next(filter(_letters_of, fonts_with(_WESTERN_LETTERS, bold)))
+
+
+def _fill_with(canvas: Canvas, colour: str) -> None:
+    """A press prints a grey in black ink alone, but the same grey as red, green and blue in four inks."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    canvas.setFillGray(red / 255) if red == green == blue else canvas.setFillColor(colour)
+
+
+def _stroke_with(canvas: Canvas, colour: str) -> None:
+    canvas.setStrokeGray(0) if colour == BLACK else canvas.setStrokeColor(colour)
 
 
 def _draw(canvas: Canvas, marks: Iterable[Mark]) -> None:
@@ -65,9 +96,9 @@ def _draw(canvas: Canvas, marks: Iterable[Mark]) -> None:
 
 def _box(canvas: Canvas, box: Box) -> None:
     if box.fill:
-        canvas.setFillColor(box.fill)
+        _fill_with(canvas, box.fill)
     if box.stroke:
-        canvas.setStrokeColor(box.stroke)
+        _stroke_with(canvas, box.stroke)
         canvas.setLineWidth(box.thickness)
     paint = {"stroke": bool(box.stroke), "fill": bool(box.fill)}
     if 2 * box.rounding >= box.width:
@@ -81,13 +112,15 @@ def _box(canvas: Canvas, box: Box) -> None:
 def _cells(canvas: Canvas, cells: Mosaic) -> None:
     canvas.transform(cells.side, 0, 0, cells.side, cells.x, cells.y)
     for colour, runs in cells.runs():
-        canvas.setFillColor(colour)
+        _fill_with(canvas, colour)
         canvas.addLiteral("".join(f"{x} {y} {length} 1 re\n" for x, y, length in runs.tolist()) + "f")
 
 
 def _lines(canvas: Canvas, lines: Lines) -> None:
     """Paths are written directly: a call for each move would take minutes on a large board."""
-    canvas.setStrokeColor(lines.colour, lines.opacity if lines.opacity < 1 else None)
+    _stroke_with(canvas, lines.colour)
+    if lines.opacity < 1:
+        canvas.setStrokeAlpha(lines.opacity)
     canvas.setLineWidth(lines.thickness)
     for points in lines.strokes():
         for first in range(0, len(points) - 1, _POINTS_A_STROKE):
@@ -96,19 +129,17 @@ def _lines(canvas: Canvas, lines: Lines) -> None:
 
 
 def _dots(canvas: Canvas, dots: Dots) -> None:
-    canvas.setFillColor(dots.colour)
+    _fill_with(canvas, dots.colour)
     for x, y in dots.centres.tolist():
         canvas.circle(x, y, dots.radius, stroke=False, fill=True)
 
 
 def _text(canvas: Canvas, text: Text) -> None:
-    canvas.setFillColor(text.colour)
-    line = typeset(text.text, text.bold, "cp1252")
-    face = "Helvetica-Bold" if text.bold else "Helvetica"
-    width = canvas.stringWidth(line, face, 1) if isinstance(line, str) else line.width
-    canvas.transform(1, 0, 0, -1, text.left(width * text.size), text.baseline)
+    _fill_with(canvas, text.colour)
+    line = typeset(text.text, text.bold, _WESTERN)
+    canvas.transform(1, 0, 0, -1, text.left(printed_width(text.text, text.bold) * text.size), text.baseline)
     if isinstance(line, str):
-        canvas.setFont(face, text.size)
+        canvas.setFont(_usual_face(text.bold), text.size)
         canvas.drawString(0, 0, line)
         return
     for file, glyphs in itertools.groupby(line.glyphs, lambda glyph: glyph.file):

@@ -6,6 +6,7 @@ Every command loads this module, so each way of drawing is imported only when it
 import io
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import IO
 
 from knightstour.drawing import unused
@@ -70,7 +71,8 @@ def check_picture(board: Board, format: str, style: Style) -> None:
 
 def check_style(board: Board | None, format: str, style: Style, sheets: int) -> None:
     """Refuse letters that no font has, and sizes that cannot fit the paper, before a long search."""
-    texts = [text for text in (style.title, style.rules, style.answers_title) if text and not text.isascii()]
+    words = (style.title, style.rules, style.answers_title, style.author)
+    texts = [text for text in words if text and not text.isascii()]
     if format in ("png", "gif", "pdf") and texts:
         from knightstour.drawing.fonts import typeset
 
@@ -102,13 +104,13 @@ def notebook_svg(figure: Figure) -> str | None:
 
 
 def write_picture(subject: Figure | BarChart | Book, format: str, style: Style, stream: IO[bytes]) -> None:
-    if isinstance(subject, Book) and format == "pdf":
+    if isinstance(subject, Book):
         from knightstour.drawing.pages import book_pages
         from knightstour.drawing.pdf import write_pdf
 
-        write_pdf(book_pages(subject, unused.without(style, unused.in_book(style))), stream)
-    elif isinstance(subject, Book):
-        write_picture(subject.only_figure(), format, style, stream)
+        style = replace(style, bound=True) if style.bound is None and len(subject.sections) > 1 else style
+        style = unused.without(style, unused.in_book(style, subject))
+        write_pdf(book_pages(subject, style), stream, style.author or "")
     elif format == "gif" and isinstance(subject, Figure):
         from knightstour.drawing.animation import growth
 

@@ -13,11 +13,10 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 StyleName = Literal["board", "line", "print"]
-PaperName = Literal["a4", "letter"]
 
 TRANSPARENT = "none"
 LEAST_WIDTH, MOST_WIDTH = 5, 5_000  # Millimetres. A PDF page ends at 5,080.
-_MILLIMETRES = {"mm": 1, "cm": 10, "in": 25.4, "pt": 25.4 / 72}
+MILLIMETRES = {"mm": 1, "cm": 10, "in": 25.4, "pt": 25.4 / 72}
 _LENGTH = re.compile(r"\s*([0-9]*\.?[0-9]+)\s*(mm|cm|in|pt)?\s*", re.IGNORECASE)
 _ONE_COLOUR = re.compile(r"[^\s,(]+(?:\([^)]*\))?")
 
@@ -44,11 +43,14 @@ class Style:
     stroke: Stroke | None = None
     tone: Image | None = None
     width: float | None = None  # Millimetres.
-    paper: PaperName | None = None
+    paper: str | None = None  # A name, or width by height.
     rules: str | None = None
     per_page: int | None = None
-    answers: bool = True
+    answers: bool | None = None  # By default a book has them, and a picture does not.
     answers_title: str | None = None
+    coordinates: bool = False
+    bound: bool | None = None  # By default a book of several sets is.
+    author: str | None = None
 
     @property
     def bare(self) -> bool:
@@ -59,7 +61,7 @@ class Style:
 def read_width(given: object) -> float:
     """Millimetres, from a length such as "120mm" or "4in", or from a bare number of them."""
     number, unit = _length(given, "width", "120mm, 12cm or 4.5in")
-    width = number * _MILLIMETRES[unit or "mm"]
+    width = number * MILLIMETRES[unit or "mm"]
     if not LEAST_WIDTH <= width <= MOST_WIDTH:
         raise InputError(f"the width must be from {LEAST_WIDTH} to {MOST_WIDTH:,} mm, not {quoted(given)}")
     return width
@@ -67,7 +69,7 @@ def read_width(given: object) -> float:
 
 def read_stroke(given: object) -> Stroke:
     number, unit = _length(given, "stroke", "0.5mm, or 0.2 for a fifth of a square")
-    stroke = Stroke(number * _MILLIMETRES[unit], True) if unit else Stroke(number, False)
+    stroke = Stroke(number * MILLIMETRES[unit], True) if unit else Stroke(number, False)
     if not 0 < stroke.width <= (100 if unit else 1):
         raise InputError(f"the stroke must be over 0, and at most 1 square or 100 mm, not {quoted(given)}")
     return stroke

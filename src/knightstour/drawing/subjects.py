@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightstour.drawing.figure import Book, BookItem, Figure
+from knightstour.drawing.figure import Book, BookItem, BookSection, Figure
 from knightstour.drawing.layout import numbered_by_default
 from knightstour.model.board import Board
 from knightstour.model.graph import MoveGraph, move_graph
@@ -14,11 +14,18 @@ from knightstour.model.piece import Piece
 from knightstour.model.tour import Tour
 from knightstour.outcome.errors import InputError, LimitError, NoTour
 from knightstour.outcome.words import counted, plural, sentence
-from knightstour.puzzles.values import Puzzle
+from knightstour.puzzles.values import DIFFICULTIES, Puzzle
 from knightstour.runtime.arrays import Ints
 
 MAX_DRAWN_MOVES = 200_000
 _MOST_WITNESS_BOARD = 400  # On larger boards the moves would hide the witness.
+_ADVICE = {
+    "beginner": "There is always a number that fits on just one square, a move from those before and after it.",
+    "easy": "Look at the empty squares too. One with only two ways in and out must use both.",
+    "medium": "Pencil in the routes from one number to another two or three steps on, and see what they share.",
+    "hard": "Follow long routes across the board, and make no move that shuts a loop before every square is on it.",
+    "fiendish": "When all else is used up, choose between two squares, and follow one until it fails.",
+}
 
 
 def tour_figure(tour: Tour) -> Figure:
@@ -72,22 +79,28 @@ def graph_figure(board: Board, piece: Piece) -> Figure:
     return Figure(board, piece, links=links, labels=degrees, title=title, caption=caption)
 
 
-def puzzle_book(puzzles: Sequence[Puzzle]) -> Book:
-    first = puzzles[0]
-    if any(puzzle.rules != first.rules for puzzle in puzzles):
-        # The sentence names the piece and the last number, so it would be wrong for some.
-        rules = "Number the squares so that each number is one move from the last."
-    else:
-        rules = first.rules
+def puzzle_book(sets: Sequence[Sequence[Puzzle]]) -> Book:
+    """A section for each set. The puzzles of one set share their board, piece and rules."""
+    puzzles = [puzzle for one in sets for puzzle in one]
+    kinds = {puzzle.piece.tour_name for puzzle in puzzles}
+    title = sentence(f"{kinds.pop() if len(kinds) == 1 else 'tour'} {plural('puzzle', len(puzzles))}")
+    return Book(list(map(_section, sets)), title, " to ".join(_grades(puzzles)))
+
+
+def _section(puzzles: Sequence[Puzzle]) -> BookSection:
     sheets = []
     for puzzle in puzzles:
-        note = puzzle.difficulty
-        if rules != puzzle.rules:
-            note = f"{puzzle.piece}, {'closed, ' if puzzle.closed else ''}{note}"
         answer = Figure(puzzle.board, puzzle.piece, puzzle.solution.path(), puzzle.closed)
-        sheets.append(BookItem(Figure(puzzle.board, puzzle.piece), answer, note))
-    kind = f"{first.piece}'s tour" if all(puzzle.piece == first.piece for puzzle in puzzles) else "tour"
-    return Book(sheets, sentence(f"{kind} {plural('puzzle', len(puzzles))}"), rules)
+        sheets.append(BookItem(Figure(puzzle.board, puzzle.piece), answer, puzzle.difficulty))
+    first, grades = puzzles[0], _grades(puzzles)
+    kind = f"{'closed ' if first.closed else ''}{first.piece.tour_name}s of the {first.board}"
+    return BookSection(sheets, first.rules, sentence(" to ".join(grades)), sentence(kind), _ADVICE[grades[-1]])
+
+
+def _grades(puzzles: Sequence[Puzzle]) -> list[str]:
+    """The lowest and the highest, or the only one."""
+    grades = sorted({puzzle.difficulty for puzzle in puzzles}, key=DIFFICULTIES.index)
+    return grades[:1] + grades[1:][-1:]
 
 
 def _all_moves(graph: MoveGraph, piece: Piece) -> Ints:

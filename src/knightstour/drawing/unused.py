@@ -4,11 +4,11 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import fields, replace
 
-from knightstour.drawing.figure import Figure
+from knightstour.drawing.figure import Book, Figure
 from knightstour.drawing.style import TRANSPARENT, Style
 from knightstour.outcome.advice import Advice, as_keyword
 
-_BOOK_KEYWORDS = ("per_page", "answers", "answers_title")
+_BOOK_KEYWORDS = ("per_page", "answers", "answers_title", "coordinates", "bound", "author")
 _DEFAULT = Style()
 
 Unused = Iterator[tuple[tuple[str, ...], str]]  # Keywords, and on what they have no effect.
@@ -73,9 +73,15 @@ def in_chart(style: Style) -> Unused:
         yield ("style",), "a chart"
 
 
-def in_book(style: Style) -> Unused:
+def in_book(style: Style, book: Book) -> Unused:
     yield ("plotter", "tone", "pixels", *(("style",) if style.style == "line" else ())), "a book of puzzles"
-    if not style.answers:
+    if not book.grades:
+        yield ("bound",), "a book of verses"
+    if not (style.bound and book.grades):
+        yield ("author",), "loose sheets, which have no title page"
+    if all(len(sheet.puzzle.board.shape) > 2 for sheet in book.sheets):
+        yield ("coordinates",), "a box"
+    if style.answers is False:
         yield ("answers_title", "numbers"), "a book with no answers"
-    if style.numbers is not False or not style.answers:
+    if style.numbers is not False or style.answers is False:
         yield ("colour", "stroke"), "a book whose answers are numbers, not lines"

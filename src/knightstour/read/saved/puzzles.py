@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,53 +15,67 @@ from knightstour.model.squares import shape_name
 from knightstour.outcome.errors import InputError, quoted
 from knightstour.read.posed import Posed
 from knightstour.read.saved.tours import json_object, saved_board
-from knightstour.write.saved_puzzles import FORMAT, MOVE_KINDS, VERSION
+from knightstour.write.saved_puzzles import FORMAT, MOVE_KINDS, ONE_SET, SEVERAL_SETS
 
 _HEADING = re.compile(r"^[ \t]*Puzzle\b.*$", re.MULTILINE)
-_SETTINGS = re.compile(rf"^[ \t]*{FORMAT}\b", re.MULTILINE)
+_SETTINGS = re.compile(rf"^[ \t]*(?={FORMAT}\b)", re.MULTILINE)
 
 
 def read_puzzles(text: str) -> list[Posed]:
-    """The puzzles in a file that `puzzles_file` wrote. Empty if it is something else."""
+    """The puzzles in a file that `puzzles_file` wrote, whatever their sets. Empty if it is something else."""
+    puzzles = [posed for one in read_sets(text) for posed in one]
+    return [
+        replace(posed, text=f"puzzle {number} of {len(puzzles)}, {posed.text}")
+        for number, posed in enumerate(puzzles, 1)
+    ]
+
+
+def read_sets(text: str) -> list[list[Posed]]:
     if FORMAT not in text:
         return []
-    if settings := _SETTINGS.search(text):  # A title may stand above them.
-        return _from_text(text[settings.start() :].strip())
+    if texts := _SETTINGS.split(text)[1:]:  # A title may stand above the settings.
+        return list(map(_from_text, texts))
     if (fields := json_object(text)) is None or fields.get("format") != FORMAT:
         raise InputError("the file of puzzles is damaged: its settings are not on a line of their own")
     try:
-        _check(fields["version"], len(fields["puzzles"]))
-        board = saved_board(fields, None)
-        clues = [[(clue["step"], clue["square"]) for clue in one["clues"]] for one in fields["puzzles"]]
-        return _posed([_with_clues(board, one) for one in clues], fields["piece"], fields["closed"] is True)
+        sets = fields["sets"] if _version(fields["version"]) == SEVERAL_SETS else [fields]
+        return _some(list(map(_from_json, sets)))
     except InputError:
         raise
-    except (KeyError, TypeError, ValueError) as error:
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise InputError(f"the file of puzzles is damaged: a field is missing or wrong ({error})") from None
+
+
+def _from_json(fields: dict[str, Any]) -> list[Posed]:
+    board = saved_board(fields, None)
+    clues = [[(clue["step"], clue["square"]) for clue in one["clues"]] for one in fields["puzzles"]]
+    return _posed([_with_clues(board, one) for one in clues], fields["piece"], fields["closed"] is True)
 
 
 def _posed(boards: list[Board], piece_name: str, closed: bool) -> list[Posed]:
     piece = Piece.parse(piece_name)
     kind = f"{'closed ' if closed else ''}{piece.tour_name}"
-    return [
-        Posed(board, f"puzzle {number} of {len(boards)}, made for a {kind} of the {board}", piece, closed)
-        for number, board in enumerate(boards, 1)
-    ]
+    return _some([Posed(board, f"made for a {kind} of the {board}", piece, closed) for board in boards])
 
 
-def _check(version: object, puzzles: int) -> None:
-    if str(version) != str(VERSION):
+def _some(found: list[Any]) -> list[Any]:
+    if not found:
+        raise InputError("the file, or a set in it, holds no puzzle")
+    return found
+
+
+def _version(given: object) -> int:
+    if str(given) not in (str(ONE_SET), str(SEVERAL_SETS)):
         raise InputError(
-            f"the puzzles are in format version {quoted(version)}, and this release reads {VERSION}"
+            f"the puzzles are in format version {quoted(given)}, and this release reads up to {SEVERAL_SETS}"
         )
-    if not puzzles:
-        raise InputError("the file holds no puzzle")
+    return int(str(given))
 
 
 def _from_text(text: str) -> list[Posed]:
     head, *grids = _HEADING.split(text)
     settings = dict(setting.strip().partition(" ")[::2] for setting in head.split(";"))
-    _check(settings.pop(FORMAT, None), len(grids))
+    _version(settings.pop(FORMAT, None))
     shape, closed = parse_shape(settings.pop("shape", "")), settings.pop("closed", "no")
     if shape is None or closed not in ("yes", "no"):
         raise InputError("the first line needs a shape such as 8x8, and closed must be yes or no")

@@ -33,7 +33,11 @@ const undoing = undoControls(() => histories[shown], open);
 const table = new Table({ stage: document.getElementById("stage"), status, adviser, changed });
 const rules = html("p", { dir: "auto" });
 const grade = note();
-const menu = select({ ...puzzles.map(() => "") }, (choice) => turnTo(Number(choice)));
+const menu = select({}, (choice) => turnTo(Number(choice)));
+for (const [value, { section }] of puzzles.entries()) {
+  if (menu.lastChild?.label !== section) menu.append(html("optgroup", { label: section }));
+  menu.lastChild.append(html("option", { value: String(value) }));
+}
 const previous = iconButton("previous", "Previous puzzle", () => turnTo(shown - 1));
 const next = iconButton("next", "Next puzzle", () => turnTo(shown + 1));
 

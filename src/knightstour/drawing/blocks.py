@@ -1,0 +1,140 @@
+"""What a book is set from: blocks of words or grids, which stand one under another within the margins."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from knightstour.drawing.compose import on_the_board
+from knightstour.drawing.figure import Figure
+from knightstour.drawing.layout import Layout
+from knightstour.drawing.palette import palette_for
+from knightstour.drawing.paper import MARGIN, PIXEL, paper_sides
+from knightstour.drawing.pdf import printed_width
+from knightstour.drawing.scene import Box, Inset, Mark, Text
+from knightstour.drawing.style import Style
+from knightstour.drawing.words import height_of, paragraph, wrapped
+from knightstour.outcome.errors import InputError
+
+# Lengths are in the pixels of a 6 by 9 inch page. Other papers enlarge or reduce them, within limits.
+_WIDTH, _HEIGHT = 576, 864
+_LEAST_ZOOM, _MOST_ZOOM = 0.5, 1.25
+_GUTTER = 7  # Millimetres that the binding takes. With the margin, it is enough for 800 pages.
+BODY_SIZE, SMALL_SIZE, NUMBER_SIZE = 14, 11, 16
+NUMBER_ROOM = 23
+_COORDINATES_ROOM = 20
+_MIRRORED: dict[str, Literal["start", "end"]] = {"start": "end", "end": "start"}
+
+Anchor = Literal["start", "middle", "end"]
+
+
+class Block(NamedTuple):
+    """Marks as wide as the page's text, measured from the block's own top left."""
+
+    height: float
+    marks: Iterable[Mark] = ()
+
+
+def stacked(blocks: Iterable[Block]) -> Block:
+    top, insets = 0.0, []
+    for block in blocks:
+        insets.append(Inset(0, top, 1, block.marks))
+        top += block.height
+    return Block(top, insets)
+
+
+def overlaid(*blocks: Block) -> Block:
+    return Block(max(block.height for block in blocks), [Inset(0, 0, 1, block.marks) for block in blocks])
+
+
+class BookGrid:
+    """A figure with its words. It is `wide` and `high` in squares, with its seams and coordinates."""
+
+    def __init__(self, figure: Figure, style: Style, number: str = "", note: str = "", cell: int = 48):
+        self.figure, self.number, self.note = figure, number, note
+        # Numbering a grid makes its squares large enough to write in.
+        look = replace(style, title="", rules=None, numbers=figure.path is None or style.numbers is not False)
+        self.layout = layout = Layout(figure, look, small=True, cell=cell)
+        layout.coordinates = style.coordinates and len(layout.shape) == 2
+        self.beside = _COORDINATES_ROOM * layout.coordinates
+        self.wide = (layout.board_width + 2 * layout.seam + self.beside) / cell
+        self.high = (layout.bottom + layout.seam + self.beside - layout.title_top) / cell
+
+
+class PageSetter:
+    """Sets blocks for one paper. The text is `room` wide and `depth` high, and a `pixel` is so many mm."""
+
+    def __init__(self, style: Style, leftwards: bool) -> None:
+        self.style, self.leftwards, self.colours = style, leftwards, palette_for(style)
+        wide, high = paper_sides(style.paper or "a4")
+        zoom = min(wide / PIXEL / _WIDTH, high / PIXEL / _HEIGHT, _MOST_ZOOM if style.bound else 1)
+        if zoom < _LEAST_ZOOM:
+            raise InputError(f"paper of {wide:g} x {high:g} mm is too small for a book")
+        self.pixel = PIXEL * zoom
+        self.width, self.height = wide / self.pixel, high / self.pixel
+        self.margin = MARGIN / PIXEL
+        self.gutter = _GUTTER / self.pixel if style.bound else 0
+        self.room = self.width - 2 * self.margin - self.gutter
+        self.top = self.margin + (20 if style.bound else -10)  # A bound page has a running head.
+        self.depth = self.height - self.top - self.margin - 10
+
+    def lines(self, text: str, size: float, width: float, bold: bool = False) -> list[str]:
+        """The longest lines that fit, in the type that will print them."""
+        for tenths in range(14, 4, -1):
+            lines = wrapped(text, size, width * tenths / 10)
+            if all(printed_width(line, bold) * size <= width for line in lines):
+                break
+        return lines
+
+    def words(
+        self, text: str, size: float = BODY_SIZE, anchor: Anchor = "start", bold: bool = False, inset: int = 0
+    ) -> Block:
+        """A paragraph, `inset` from the margin. In a book that runs leftwards, its start is on the right."""
+        anchor = _MIRRORED.get(anchor, anchor) if self.leftwards else anchor
+        x = {"start": inset, "middle": self.room / 2, "end": self.room - inset}[anchor]
+        lines = self.lines(text, size, self.room - inset * (1 + (anchor == "middle")), bold)
+        look = Text(x, 0, "", size, self.colours.text, anchor, bold)
+        return Block(height_of(lines, size), list(paragraph(lines, look)))
+
+    def rule(self, thickness: float = 0.7) -> Block:
+        return Block(thickness, [Box(0, 0, self.room, thickness, self.colours.text)])
+
+    def words_room(self, grids: Sequence[BookGrid], width: float) -> float:
+        """The height of the number over a grid, and of the longest caption under one."""
+        captions = (self.lines(grid.figure.caption, SMALL_SIZE, width) for grid in grids)
+        longest = max(captions, key=len)
+        return NUMBER_ROOM + (height_of(longest, SMALL_SIZE) + 5 if longest else 0)
+
+    def row(self, grids: Sequence[BookGrid], square: float, columns: int, most_gap: float = 48) -> Block:
+        """Grids side by side in the first of so many columns, which are centred."""
+        width = square * max(grid.wide for grid in grids)
+        gap = min(most_gap, (self.room - columns * width) / max(1, columns - 1))
+        first = (self.room - columns * (width + gap) + gap) / 2
+        places = range(columns)[::-1] if self.leftwards else range(columns)
+        insets = [
+            Inset(first + place * (width + gap), 0, 1, self._grid(grid, square))
+            for place, grid in zip(places, grids, strict=False)
+        ]
+        return Block(square * max(grid.high for grid in grids) + self.words_room(grids, width), insets)
+
+    def _grid(self, grid: BookGrid, square: float) -> Iterator[Mark]:
+        layout, colours, width = grid.layout, self.colours, grid.wide * square
+        scale = square / layout.cell
+        left = grid.beside * scale
+        number = Text(left, 10, grid.number, NUMBER_SIZE - 3 * (square < 30), colours.text, "start", True)
+        note = Text(width, 12, grid.note, SMALL_SIZE, colours.soft_text, "end")
+        if self.leftwards:
+            number, note = replace(number, x=note.x, anchor="end"), replace(note, x=number.x, anchor="start")
+        yield from (number, note)
+        corner = (left - (layout.left - layout.seam) * scale, NUMBER_ROOM - layout.title_top * scale)
+        yield Inset(*corner, scale, on_the_board(grid.figure, layout))
+        look = Text((left + width) / 2, NUMBER_ROOM + grid.high * square + 5, "", SMALL_SIZE, colours.text)
+        yield from paragraph(self.lines(grid.figure.caption, SMALL_SIZE, width), look)
+
+    def flowed(self, blocks: Iterable[Block], heading: Sequence[Block] = ()) -> list[Block]:
+        """The blocks on as many pages as they need, each under the heading."""
+        pages: list[list[Block]] = []
+        for block in blocks:
+            if not pages or stacked([*pages[-1], block]).height > self.depth + 1:
+                pages.append([*heading])
+            pages[-1].append(block)
+        return list(map(stacked, pages))
