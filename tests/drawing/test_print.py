@@ -11,7 +11,7 @@ from PIL import Image, ImageFilter
 
 import knightstour as kt
 from knightstour.api.output import check_destination, render
-from knightstour.drawing.figure import Book, BookItem, Figure
+from knightstour.drawing.figure import Book, BookItem, BookSection, Figure
 from knightstour.drawing.fonts import font_in, runs_from_the_left, typeset
 from knightstour.puzzles.values import Puzzle
 
@@ -68,6 +68,9 @@ def test_true_sizes():
     assert page_size(render(tour, "pdf", width="120mm"))[0] == 120
     assert page_size(render(tour, "pdf", width="4in", paper="letter")) == (215.9, 279.4)
     assert page_size(render(tour, "pdf", paper="A4")) == (297, 210)
+    assert page_size(render(tour, "pdf", paper="a3")) == (420, 297)
+    assert page_size(render(tour, "pdf", paper="6 x 9 in")) == (152.4, 228.6)
+    assert page_size(render(tour, "pdf", paper="21cm×99mm")) == (210, 99)
     assert max(page_size(render(kt.solve("3x6000"), "pdf"))) <= 5080
     assert b'width="120mm"' in render(tour, "svg", width="12cm")
     png = Image.open(io.BytesIO(render(tour, "png", width="2in")))
@@ -118,7 +121,7 @@ def test_a_verse_answer_shows_its_sentence_and_steps():
     labels = dict(zip(tour, sentence.replace(" ", ""), strict=True))
     answer = Figure(tour.board, path=tour.path(), labels=labels, caption=sentence)
     puzzle, solved = pages(
-        render(Book([BookItem(Figure(tour.board, labels=labels), answer)], "חידות", ""), "pdf")
+        render(Book([BookSection([BookItem(Figure(tour.board, labels=labels), answer)], "")], "חידות"), "pdf")
     )
     assert "חידות" in puzzle
     assert sentence in solved and sentence not in puzzle
@@ -133,6 +136,9 @@ def test_a_verse_answer_shows_its_sentence_and_steps():
         ((6, 6), "b.pdf", {"sheets": 9, "per_page": 6, "width": 120}, "7. mm"),
         ((9, 6), "b.svg", {"width": 270, "paper": "a4"}, "A4"),
         ((6, 6), "b.png", {"title": "\U00010a00\U00012000\U00016e40"}, "font"),
+        ((6, 6), "b.pdf", {"paper": "6x9"}, "unit"),
+        ((6, 6), "b.pdf", {"paper": "6x9mm"}, "40"),
+        ((6, 6), "b.pdf", {"sheets": 1, "paper": "2x3in"}, "too small"),
         ((70, 70), "b.pdf", {"sheets": 1}, "3 mm"),
         ((6, 6), "b.pdf", {"sheets": 9, "per_page": 0}, "24"),
     ],
@@ -181,10 +187,11 @@ def test_the_order_of_mixed_text(typed, standing):
 )
 def test_hebrew_is_reversed_and_arabic_is_joined(typed, standing):
     glyphs = shaped(typed).glyphs
-    font = font_in(glyphs[0].file)
-    if not all(font.get_nominal_glyph(ord(letter)) for letter in standing):
+    pairs = zip(glyphs, standing, strict=True)
+    numbers = [font_in(glyph.file).get_nominal_glyph(ord(letter)) for glyph, letter in pairs]
+    if not all(numbers):
         pytest.skip("this font has no letters for the joined forms")
-    assert [glyph.number for glyph in glyphs] == [font.get_nominal_glyph(ord(letter)) for letter in standing]
+    assert [glyph.number for glyph in glyphs] == numbers
 
 
 @pytest.mark.parametrize("format", ["png", pytest.param("pdf", marks=needs_poppler)])
@@ -196,6 +203,14 @@ def test_the_first_hebrew_letter_is_on_the_right(format):
     _, columns = np.nonzero(np.asarray(image.convert("L")) < 128)
     assert columns[0] > image.width / 2 + 30
     assert 'direction="rtl"' in kt.draw(kt.Board((1, 1)), title="למ.")
+
+
+@pytest.mark.parametrize("text", ["骑士 ♞", "Knight ♞\ufe0f שלום ♚ 骑士"])
+def test_each_letter_finds_a_font_of_its_own(text):
+    for letter in text.replace(" ", "").replace("\ufe0f", ""):
+        shaped(letter)
+    glyphs = typeset(text, False, "ascii").glyphs
+    assert len(glyphs) == len(text.replace("\ufe0f", "")) and all(glyph.number for glyph in glyphs)
 
 
 @needs_poppler

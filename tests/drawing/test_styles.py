@@ -180,6 +180,9 @@ GIVEN = {
     "per_page": 2,
     "answers": False,
     "answers_title": "A",
+    "coordinates": True,
+    "bound": True,
+    "author": "A",
 }
 
 

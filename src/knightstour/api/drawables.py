@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
 from collections.abc import Sequence
@@ -82,8 +83,8 @@ def draw(thing: Thing | TourLike | BoardLike, file: File | None = None, **style:
     - `pixels` (the longer side), `width` ("120mm") and `paper` ("a4", "letter" or "6x9in");
     - `plotter`: one unbroken stroke for each part, and nothing else.
 
-    Saved puzzles, or a list of such files or of lists of puzzles, make one book as .pdf, .html, .json or .txt.
-    `number` picks one puzzle, and `answers` fills in its picture. A .pdf takes `rules`, `per_page`, `answers`,
+    Saved puzzles, a list of such files, or lists of puzzles make one book: .pdf, .html, .json or .txt.
+    `number` picks one puzzle, and `answers` fills in its picture. A .pdf also takes `rules`, `per_page`,
     `answers_title`, `coordinates`, `author` and `bound` (a title page, contents, lessons and a gutter).
 
     >>> "zebra's 120 moves" in draw("8x8", piece="zebra")
@@ -112,7 +113,9 @@ def check_pictures(files: Sequence[Path]) -> None:
         raise InputError(f"cannot draw to {wrong[0]}: a picture's extension is .svg, .png, .pdf or .gif")
 
 
-def read_drawable(source: Any, naming: Naming = as_keyword, answered: bool = False, **keywords: Any) -> Drawable:
+def read_drawable(
+    source: Any, naming: Naming = as_keyword, answered: bool = False, **keywords: Any
+) -> Drawable:
     """What the source holds, judged by its content. `keywords` are the ReadingKeywords that were given.
 
     A grid of clues is solved only if it is to be `answered`.
@@ -140,7 +143,7 @@ def read_drawable(source: Any, naming: Naming = as_keyword, answered: bool = Fal
     if text and _is_puzzle(verdict):
         hole = None if "board" in keywords else keywords.get("hole")
         board = pose(source, topology=keywords.get("topology"), hole=hole).board
-        shown = [[_solved(Posed(board, "", verdict.piece), 1)]] if answered else Figure(board, verdict.piece)
+        shown = [[_solved(Posed(board, "", verdict.piece))]] if answered else Figure(board, verdict.piece)
         return Drawable(shown, "a puzzle, since most steps are left out", None)
     check_drawable(verdict.board)
     figure = verdict.figure()
@@ -159,24 +162,25 @@ def _moves(source: Any, piece: PieceLike | None = None, **on_board: Any) -> Draw
 
 def _lists_files(thing: object) -> TypeGuard[Sequence[Any]]:
     """Whether it is the sources of a book, and not the squares of a tour or the rows of a grid."""
-    names = [one for one in thing if isinstance(one, str | os.PathLike)] if isinstance(thing, list | tuple) else []
-    return any(isinstance(one, os.PathLike) or one.lower().endswith((".json", ".txt")) for one in names)
+    return isinstance(thing, list | tuple) and any(
+        isinstance(one, os.PathLike) or (isinstance(one, str) and one.lower().endswith((".json", ".txt")))
+        for one in thing
+    )
 
 
-def _book(sources: Sequence[Any], number: Any = None, encoding: str | None = None, **keywords: Any) -> Drawable:
+def _book(
+    sources: Sequence[Any], number: Any = None, encoding: str | None = None, **keywords: Any
+) -> Drawable:
     """The puzzles are numbered through all the sources, as the book numbers them."""
     sets = [one for source in sources for one in puzzle_sets(source) or _saved_sets(source, encoding)]
     _refuse_keywords(keywords)
     given = [puzzle for one in sets for puzzle in one]
     if number is not None:
         number = whole_number(number, "the number of the puzzle", 1, len(given))
-        return Drawable([[_solved(given[number - 1], number)]], f"puzzle {number} of {len(given)}", None)
-    solved = []
-    for done, puzzle in enumerate(given):
-        report("working out the answers", done / len(given))
-        solved.append(_solved(puzzle, done + 1))
-    in_turn = iter(solved)
-    return Drawable([[next(in_turn) for _ in one] for one in sets], counted(len(given), "saved puzzle"), None)
+        return Drawable([[_solved(given[number - 1], number, len(given))]], f"puzzle {number} of {len(given)}", None)
+    numbers = itertools.count(1)
+    solved = [[_solved(puzzle, next(numbers), len(given)) for puzzle in one] for one in sets]
+    return Drawable(solved, counted(len(given), "saved puzzle"), None)
 
 
 def _saved_sets(source: Any, encoding: str | None) -> Sequence[Sequence[Posed | Puzzle]]:
@@ -191,12 +195,13 @@ def _refuse_keywords(keywords: dict[str, Any]) -> None:
         raise InputError("this saved file has its own board and piece, and only one way to be read")
 
 
-def _solved(given: Posed | Puzzle, number: int) -> Puzzle:
+def _solved(given: Posed | Puzzle, number: int = 1, count: int = 1) -> Puzzle:
     """The file may have been edited, so the answer and the grade are worked out again."""
     from knightstour.puzzles.grading import grade
 
     if isinstance(given, Puzzle):
         return given
+    report("working out the answers", (number - 1) / count)
     request = make_request(given)
     found = grade(request, Clock())
     if found.difficulty is None:

@@ -245,10 +245,11 @@ def _write_playable(sets: list[list[Puzzle]], style: Style, stream: IO[bytes]) -
     if not sets:
         raise InputError("only puzzles with numbers can be played as .html: save these as .pdf")
     unused.without(style, unused.in_data_file("html", but=("title", "rules")))
-    book = puzzle_book(sets)
-    sections = {f"{n}. {one.name}: {one.kind}": sets[n - 1] for n, one in enumerate(book.sections, 1)}
+    book, puzzles = puzzle_book(sets), [puzzle for one in sets for puzzle in one]
+    names = [f"{n}. {section.name}" for n, section in enumerate(book.sections, 1) for _ in section.sheets]
     title = book.title if style.title is None else style.title
-    stream.write(playable_html(sections, title, style.rules).encode(errors="replace"))
+    text = playable_html(puzzles, title, style.rules, names if len(sets) > 1 else ())
+    stream.write(text.encode(errors="replace"))
 
 
 def _write_data(subject: Subject, sets: list[list[Puzzle]], format: str, stream: IO[bytes]) -> None:

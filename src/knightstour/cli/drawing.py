@@ -29,7 +29,11 @@ from knightstour.outcome.advice import as_flag
     ),
     number=Flag(int, "N", "Only this one of the saved puzzles."),
     piece=OWN_PIECE,
-    **output_flags("An .svg, .pdf, .png or .gif file; for puzzles also .html, .json or .txt.", PICTURE_FLAGS | BOOK_FLAGS, required=True),
+    **output_flags(
+        "An .svg, .pdf, .png or .gif file; for puzzles also .html, .json or .txt.",
+        PICTURE_FLAGS | BOOK_FLAGS,
+        required=True,
+    ),
 )
 def draw_command(sources: list[str], outputs: Outputs, **keywords: Any) -> Answer:
     """Draw a tour or a piece's moves on a board, or bind saved puzzles into a book.

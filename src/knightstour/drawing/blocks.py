@@ -19,10 +19,9 @@ from knightstour.outcome.errors import InputError
 _WIDTH, _HEIGHT = 576, 864
 _LEAST_ZOOM, _MOST_ZOOM = 0.5, 1.25
 _GUTTER = 7  # Millimetres that the binding takes. With the margin, it is enough for 800 pages.
-BODY_SIZE, SMALL_SIZE, NUMBER_SIZE = 14, 11, 16
-NUMBER_ROOM = 23
-_COORDINATES_ROOM = 20
-_MIRRORED: dict[str, Literal["start", "end"]] = {"start": "end", "end": "start"}
+SMALL_SIZE = 11
+_NUMBER_ROOM = 23
+_COORDINATES_ROOM, _WIDEST_GAP = 20, 56
 
 Anchor = Literal["start", "middle", "end"]
 
@@ -40,10 +39,6 @@ def stacked(blocks: Iterable[Block]) -> Block:
         insets.append(Inset(0, top, 1, block.marks))
         top += block.height
     return Block(top, insets)
-
-
-def overlaid(*blocks: Block) -> Block:
-    return Block(max(block.height for block in blocks), [Inset(0, 0, 1, block.marks) for block in blocks])
 
 
 class BookGrid:
@@ -74,8 +69,8 @@ class PageSetter:
         self.margin = MARGIN / PIXEL
         self.gutter = _GUTTER / self.pixel if style.bound else 0
         self.room = self.width - 2 * self.margin - self.gutter
-        self.top = self.margin + (20 if style.bound else -10)  # A bound page has a running head.
-        self.depth = self.height - self.top - self.margin - 10
+        self.top = self.margin + (24 if style.bound else -10)  # A bound page has a running head.
+        self.depth = self.height - self.top - self.margin - 14
 
     def lines(self, text: str, size: float, width: float, bold: bool = False) -> list[str]:
         """The longest lines that fit, in the type that will print them."""
@@ -85,29 +80,36 @@ class PageSetter:
                 break
         return lines
 
-    def words(
-        self, text: str, size: float = BODY_SIZE, anchor: Anchor = "start", bold: bool = False, inset: int = 0
-    ) -> Block:
-        """A paragraph, `inset` from the margin. In a book that runs leftwards, its start is on the right."""
-        anchor = _MIRRORED.get(anchor, anchor) if self.leftwards else anchor
-        x = {"start": inset, "middle": self.room / 2, "end": self.room - inset}[anchor]
-        lines = self.lines(text, size, self.room - inset * (1 + (anchor == "middle")), bold)
+    def words(self, text: str, size: float = 14, anchor: Anchor = "start", bold: bool = False) -> Block:
+        x = {"start": 0, "middle": self.room / 2, "end": self.room}[anchor]
+        lines = self.lines(text, size, self.room, bold)
         look = Text(x, 0, "", size, self.colours.text, anchor, bold)
         return Block(height_of(lines, size), list(paragraph(lines, look)))
 
-    def rule(self, thickness: float = 0.7) -> Block:
-        return Block(thickness, [Box(0, 0, self.room, thickness, self.colours.text)])
+    def line(self, name: str, other: str, size: float) -> Block:
+        """A bold name on the left, and other words on the right. Both shrink if they would meet."""
+        size = min(size, self.room / (printed_width(name, True) + printed_width(other, False) + 2))
+        left, right = self.words(name, size, bold=True), self.words(other, size, "end")
+        return Block(left.height, [*left.marks, *right.marks])
+
+    def rule(self, thickness: float = 0.6) -> Block:
+        return Block(thickness + 4, [Box(0, 4, self.room, thickness, self.colours.text)])
+
+    def heading(self, title: str, rules: str = "") -> Block:
+        if self.style.bound:
+            return stacked([self.words(title, 25, bold=True), self.rule(1.5), Block(10)])
+        return stacked([self.words(title, 25, "middle", True), self.words(rules, anchor="middle"), Block(8)])
 
     def words_room(self, grids: Sequence[BookGrid], width: float) -> float:
         """The height of the number over a grid, and of the longest caption under one."""
         captions = (self.lines(grid.figure.caption, SMALL_SIZE, width) for grid in grids)
         longest = max(captions, key=len)
-        return NUMBER_ROOM + (height_of(longest, SMALL_SIZE) + 5 if longest else 0)
+        return _NUMBER_ROOM + (height_of(longest, SMALL_SIZE) + 5 if longest else 0)
 
-    def row(self, grids: Sequence[BookGrid], square: float, columns: int, most_gap: float = 48) -> Block:
+    def row(self, grids: Sequence[BookGrid], square: float, columns: int) -> Block:
         """Grids side by side in the first of so many columns, which are centred."""
         width = square * max(grid.wide for grid in grids)
-        gap = min(most_gap, (self.room - columns * width) / max(1, columns - 1))
+        gap = min(_WIDEST_GAP, (self.room - columns * width) / max(1, columns - 1))
         first = (self.room - columns * (width + gap) + gap) / 2
         places = range(columns)[::-1] if self.leftwards else range(columns)
         insets = [
@@ -120,14 +122,14 @@ class PageSetter:
         layout, colours, width = grid.layout, self.colours, grid.wide * square
         scale = square / layout.cell
         left = grid.beside * scale
-        number = Text(left, 10, grid.number, NUMBER_SIZE - 3 * (square < 30), colours.text, "start", True)
+        number = Text(left, 10, grid.number, 13 if square < 30 else 16, colours.text, "start", True)
         note = Text(width, 12, grid.note, SMALL_SIZE, colours.soft_text, "end")
         if self.leftwards:
             number, note = replace(number, x=note.x, anchor="end"), replace(note, x=number.x, anchor="start")
         yield from (number, note)
-        corner = (left - (layout.left - layout.seam) * scale, NUMBER_ROOM - layout.title_top * scale)
+        corner = (left - (layout.left - layout.seam) * scale, _NUMBER_ROOM - layout.title_top * scale)
         yield Inset(*corner, scale, on_the_board(grid.figure, layout))
-        look = Text((left + width) / 2, NUMBER_ROOM + grid.high * square + 5, "", SMALL_SIZE, colours.text)
+        look = Text((left + width) / 2, _NUMBER_ROOM + grid.high * square + 5, "", SMALL_SIZE, colours.text)
         yield from paragraph(self.lines(grid.figure.caption, SMALL_SIZE, width), look)
 
     def flowed(self, blocks: Iterable[Block], heading: Sequence[Block] = ()) -> list[Block]:

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightstour.drawing.blocks import SMALL_SIZE, Block, BookGrid, PageSetter, overlaid, stacked
+from knightstour.drawing.blocks import SMALL_SIZE, Block, BookGrid, PageSetter, stacked
 from knightstour.drawing.figure import Book, BookSection, Figure
 from knightstour.drawing.scene import Lines
-from knightstour.drawing.style import Style
 from knightstour.model.board import Board
 from knightstour.model.graph import move_graph
 from knightstour.model.piece import Piece
@@ -17,14 +16,13 @@ from knightstour.puzzles.example import worked_example
 
 _WORKED_STEPS = 4
 _JOURNEY = (
-    "Each puzzle hides a journey on which the {piece} visits every square once. The numbers count its steps: "
-    "some are given, and you find the rest. {move}"
+    "Each puzzle hides a journey on which the {} visits every square once. Numbers count its steps: "
+    "some are given, and you find the rest. There is always exactly one solution."
 )
 _MOVES = {
-    "knight": "A knight jumps in an L: two squares along a row or a column, and then one to the side.",
-    "king": "A king steps to any square that touches its own, at a side or a corner.",
+    "knight": "The knight jumps in an L: two squares along a row or a column, and one to the side.",
+    "king": "The king steps to any square that touches its own, at a side or a corner.",
 }
-_DIAGRAM_CAPTION = "If 1 stands here, 2 is on a square with a dot."
 
 
 def span_of(numbers: Sequence[str]) -> str:
@@ -46,19 +44,15 @@ def title_page(setter: PageSetter, book: Book) -> Block:
     return stacked([Block(gap.height / 2), title, Block(10), about, gap, ornament, gap, author])
 
 
-def imprint(setter: PageSetter) -> Block:
-    words = setter.words("Every puzzle in this book has exactly one solution.", SMALL_SIZE)
-    return stacked([Block(setter.depth - words.height), words])
-
-
 def contents(setter: PageSetter, chapters: Sequence[tuple[str, str, int]], before: int) -> list[Block]:
     """Each chapter has a name, a line about it, and a number of pages. So many pages come `before` these."""
 
     def starting_on(page: int) -> list[Block]:
-        blocks = [_heading(setter, "Contents")]
+        blocks = [setter.heading("Contents")]
         for name, about, length in chapters:
-            line = overlaid(setter.words(name, 16, bold=bool(about)), setter.words(str(page), 16, "end"))
-            blocks.append(stacked([Block(17), line, setter.words(about, 12, inset=18)]))
+            blocks.append(
+                stacked([Block(8), setter.line(name, str(page), 15), setter.words(about, 12), Block(8)])
+            )
             page += length
         return setter.flowed(blocks)
 
@@ -71,55 +65,51 @@ def lesson(setter: PageSetter, piece: Piece, name: str) -> list[Block]:
         return []
     puzzle, deductions = example[0], example[1][:_WORKED_STEPS]
     side = 2 * max(2, *map(max, piece.leaps)) + 1
-    diagram = BookGrid(_moves_from_the_middle(Board((side, side)), piece), _plain(setter), cell=32)
-    move = _JOURNEY.format(piece=piece, move=_MOVES.get(piece.name, ""))
-    blocks = [_heading(setter, name), Block(14), setter.words(move), setter.row([diagram], 150 / side, 1)]
-
+    words = setter.words(f"{_JOURNEY.format(piece)} {_MOVES.get(piece.name, '')}")
+    blocks = [setter.heading(name), words, _moves_on(setter, Board((side, side)), piece, 170)]
     found = {deduction.square: str(deduction.step) for deduction in deductions}
     stages = [
         Figure(puzzle.board, caption="The puzzle"),
         Figure(puzzle.board, labels=found, caption=f"With {counted(len(found), 'more number')}"),
         Figure(puzzle.board, path=puzzle.solution.path(), caption="Solved"),
     ]
-    grids = [BookGrid(stage, replace(_plain(setter), coordinates=True), cell=30) for stage in stages]
+    grids = [
+        BookGrid(stage, replace(setter.style, coordinates=True, numbers=True), cell=30) for stage in stages
+    ]
     row = setter.row(grids, min(32, (setter.room - 24) / 3 / grids[0].wide), 3)
-    blocks += [stacked([Block(18), setter.words("A worked example", 17, bold=True), Block(-12), row]), Block(8)]
-    for deduction in deductions:
-        step = overlaid(setter.words(str(deduction.step), bold=True), setter.words(deduction.text, inset=26))
-        blocks.append(stacked([Block(5), step]))
-    return setter.flowed(blocks)
+    blocks.append(
+        stacked([Block(20), setter.words("A worked example", 17, bold=True), Block(-12), row, Block(8)])
+    )
+    steps = [*(deduction.text for deduction in deductions), "Go on in the same way until the grid is full."]
+    return setter.flowed(blocks + [stacked([Block(4), setter.words(step, 13)]) for step in steps])
 
 
 def opening(setter: PageSetter, section: BookSection, number: int, span: str) -> list[Block]:
     """The section's name, its own board with the piece's move, and its rules."""
     first = section.sheets[0].puzzle
-    diagram = BookGrid(_moves_from_the_middle(first.board.replace(clues={}), first.piece), _plain(setter))
-    square = min(0.8 * setter.room / diagram.wide, 0.33 * setter.depth / diagram.high)
-    heading = [
+    blocks = [
+        Block(40),
         setter.words(f"SECTION {number}", 12, "middle"),
-        setter.words(section.name, 36, "middle", bold=True),
+        setter.words(section.name, 30, "middle", bold=True),
         setter.words(section.kind, 16, "middle"),
         setter.words(span, 16, "middle"),
+        _moves_on(setter, first.board.replace(clues={}), first.piece, 0.36 * setter.depth),
+        stacked([Block(24), setter.rule()]),
     ]
-    blocks = [Block(30), *heading, Block(10), setter.row([diagram], square, 1), Block(26), setter.rule()]
-    for name, text in (("The rules", section.rules), ("What to expect", section.advice)):
+    for name, text in (("The rules", section.rules), ("A hint", section.advice)):
         if text:
             blocks.append(stacked([Block(14), setter.words(name, bold=True), setter.words(text)]))
     return setter.flowed(blocks)
 
 
-def _heading(setter: PageSetter, text: str) -> Block:
-    return stacked([setter.words(text, 25, bold=True), Block(4), setter.rule(1.5)])
-
-
-def _plain(setter: PageSetter) -> Style:
-    return replace(setter.style, coordinates=False, numbers=None)
-
-
-def _moves_from_the_middle(board: Board, piece: Piece) -> Figure:
-    """Of the squares with the most moves, the one nearest the middle."""
+def _moves_on(setter: PageSetter, board: Board, piece: Piece, height: float) -> Block:
+    """The piece's moves from a square that has the most, and is nearest the middle."""
     graph, squares = move_graph(board, piece), board.squares()
     distances = np.abs(squares - squares.mean(axis=0)).sum(axis=1)
     middle = int(np.lexsort((distances, -graph.degrees))[0])
     reached = list(map(tuple, graph.squares(graph[middle]).tolist()))
-    return Figure(board.replace(clues={1: tuple(squares[middle])}), chosen=reached, caption=_DIAGRAM_CAPTION)
+    figure = Figure(board.replace(clues={1: tuple(squares[middle])}), piece, chosen=reached)
+    grid = BookGrid(figure, replace(setter.style, coordinates=False))
+    caption = setter.words("If 1 stands here, 2 goes on a square with a dot.", SMALL_SIZE, "middle")
+    square = min(setter.room / grid.wide, height / grid.high)
+    return stacked([setter.row([grid], square, 1), Block(7), caption])

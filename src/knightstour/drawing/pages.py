@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from knightstour.drawing import front_matter
-from knightstour.drawing.blocks import SMALL_SIZE, Block, BookGrid, PageSetter, overlaid, stacked
+from knightstour.drawing.blocks import SMALL_SIZE, Block, BookGrid, PageSetter, stacked
 from knightstour.drawing.figure import MOST_PER_PAGE, Book, BookItem, BookSection, Figure
 from knightstour.drawing.layout import key_to_rules
 from knightstour.drawing.scene import Inset, Scene, Text
@@ -19,11 +19,11 @@ from knightstour.outcome.words import plural
 from knightstour.runtime.clock import report
 
 # The side of a square on paper, in millimetres.
-_BOUND_SQUARE, _WRITING_SQUARE = 9, 8  # A pencil needs this much.
+_BOUND_SQUARE, _WRITING_SQUARE = 10, 8  # A pencil needs this much.
 _READING_SQUARE, _LARGEST_ANSWER_SQUARE = 5.5, 14
 _SMALLEST_SQUARE = 3
 
-_COLUMN_GAP, _ROW_GAP = 22, 16  # Pixels.
+_COLUMN_GAP, _ROW_GAP = 24, 16  # Pixels.
 
 
 class _Page(NamedTuple):
@@ -45,7 +45,8 @@ def check_fit(board: Board, count: int, style: Style) -> None:
 
 
 def book_pages(book: Book, style: Style) -> Iterator[Scene]:
-    title = book.title if style.title is None else style.title
+    usual = book.title.replace("'", "’") if style.bound else book.title
+    title = usual if style.title is None else style.title
     style = replace(style, style="board" if style.style == "board" else "print", title=title)
     sections = [replace(section, rules=_rules(section, style)) for section in book.sections]
     book = replace(book, sections=sections, title=title)
@@ -81,13 +82,15 @@ def _bound_pages(setter: PageSetter, book: Book, numbers: list[list[str]]) -> li
     for place, (section, own) in enumerate(zip(book.sections, numbers, strict=True), 1):
         name, span = f"{place}. {section.name}", front_matter.span_of(own)
         opening = [_Page(body, name) for body in front_matter.opening(setter, section, place, span)]
-        puzzles = [_Page(body, name, (name, section.kind)) for body in _puzzle_pages(setter, section, "", own)]
-        chapters.append((name, f"{section.kind}. {span}.", opening + puzzles))
+        puzzles = [
+            _Page(body, name, (name, section.kind)) for body in _puzzle_pages(setter, section, "", own)
+        ]
+        chapters.append((name, f"{span}. {section.kind}.", opening + puzzles))
     name = _answers_title(setter.style, book)
     answers = [_Page(body, name, (name, "")) for body in _answer_pages(setter, book, numbers)]
     chapters.append((name, "", [page._replace(running_head=None) for page in answers[:1]] + answers[1:]))
 
-    pages = [_Page(front_matter.title_page(setter, book)), _Page(front_matter.imprint(setter))]
+    pages = [_Page(front_matter.title_page(setter, book)), _Page(Block(0))]
     entries = [(name, about, len(own)) for name, about, own in chapters if own]
     pages += [_Page(body, "Contents") for body in front_matter.contents(setter, entries, len(pages))]
     pages += [page for _, _, own in chapters for page in own]
@@ -99,34 +102,32 @@ def _scene(setter: PageSetter, page: _Page, number: int, numbered: bool) -> Scen
     left = setter.margin + setter.gutter * is_right
     marks: list[Inset | Text] = [Inset(left, setter.top, 1, page.body.marks)]
     if page.running_head:
-        name, kind = page.running_head
-        words = overlaid(setter.words(name, SMALL_SIZE, bold=True), setter.words(kind, SMALL_SIZE, "end"))
-        marks.append(Inset(left, setter.top - 32, 1, stacked([words, Block(3), setter.rule()]).marks))
+        head = stacked([setter.line(*page.running_head, SMALL_SIZE), setter.rule()])
+        marks.append(Inset(left, setter.top - 36, 1, head.marks))
     if numbered and (page.chapter or not setter.style.bound):
         outer = "end" if is_right else "start"
         folio = setter.words(str(number), SMALL_SIZE, outer if setter.style.bound else "middle")
-        marks.append(Inset(left, setter.height - setter.margin + 2, 1, folio.marks))
+        marks.append(Inset(left, setter.height - setter.margin + 4, 1, folio.marks))
     described, millimetres = page.chapter or setter.style.title or "", setter.width * setter.pixel
     return Scene(setter.width, setter.height, marks, described, setter.colours.paper, millimetres)
-
-
-def _heading(setter: PageSetter, title: str, rules: str = "") -> Block:
-    return stacked([setter.words(title, 25, "middle", True), setter.words(rules, anchor="middle"), Block(8)])
 
 
 def _puzzle_pages(setter: PageSetter, section: BookSection, title: str, numbers: list[str]) -> list[Block]:
     """As many on a page as were asked for, or else the most that leave room to write. They fill it."""
     style = setter.style
-    heading = Block(0) if style.bound else _heading(setter, title, section.rules)
+    heading = Block(0) if style.bound else setter.heading(title, section.rules)
     depth = setter.depth - heading.height
+    has_notes = not style.bound or len({sheet.note for sheet in section.sheets}) > 1
     grids = [
-        BookGrid(replace(sheet.puzzle, caption=""), style, number, sheet.note)
+        BookGrid(replace(sheet.puzzle, caption=""), style, number, sheet.note * has_notes)
         for number, sheet in zip(numbers, section.sheets, strict=True)
     ]
     wide = max(grid.wide for grid in grids)
     comfortable = _BOUND_SQUARE if style.bound else _WRITING_SQUARE
     least = (style.width / wide if style.width else comfortable) / setter.pixel
-    for count in [style.per_page] if style.per_page else (6, 4, 2, 1):
+    # In a bound book, a last page that is mostly empty would look like a mistake.
+    counts = [count for count in (6, 4, 2, 1) if not (style.bound and count > 2 and len(grids) % count)]
+    for count in [style.per_page] if style.per_page else counts:
         count = min(count, len(grids))
         options = (_arranged(setter, grids, n, math.ceil(count / n), depth) for n in range(1, count + 1))
         square, columns, rows = max(options, key=lambda option: option.square)
@@ -166,7 +167,7 @@ def _answer_pages(setter: PageSetter, book: Book, numbers: list[list[str]]) -> l
     if setter.style.answers is False:
         return []
     style, blocks = replace(setter.style, coordinates=False), []
-    heading = _heading(setter, _answers_title(style, book))
+    heading = setter.heading(_answers_title(style, book))
     depth = setter.depth - heading.height - _ROW_GAP
     for section, own in zip(book.sections, numbers, strict=True):
         grids = [BookGrid(sheet.answer, style, n) for n, sheet in zip(own, section.sheets, strict=True)]

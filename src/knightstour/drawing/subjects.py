@@ -1,5 +1,6 @@
 """The figures of the model's own things: a tour, a proof that there is none, a piece's moves, and puzzles."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -20,11 +21,11 @@ from knightstour.runtime.arrays import Ints
 MAX_DRAWN_MOVES = 200_000
 _MOST_WITNESS_BOARD = 400  # On larger boards the moves would hide the witness.
 _ADVICE = {
-    "beginner": "There is always a number that fits on just one square, a move from those before and after it.",
-    "easy": "Look at the empty squares too. One with only two ways in and out must use both.",
-    "medium": "Pencil in the routes from one number to another two or three steps on, and see what they share.",
-    "hard": "Follow long routes across the board, and make no move that shuts a loop before every square is on it.",
-    "fiendish": "When all else is used up, choose between two squares, and follow one until it fails.",
+    "beginner": "Work on from the numbers that you have. There is always one that fits on just one square.",
+    "easy": "Look at the empty squares too. One that has only two moves left needs both: one in and one out.",
+    "medium": "Find two numbers a few steps apart, pencil in the routes between them, and see what is left.",
+    "hard": "Follow long routes across the board. Never shut a loop while squares remain outside it.",
+    "fiendish": "When nothing else works, choose one of two squares, and follow it through until it fails.",
 }
 
 
@@ -93,8 +94,10 @@ def _section(puzzles: Sequence[Puzzle]) -> BookSection:
         answer = Figure(puzzle.board, puzzle.piece, puzzle.solution.path(), puzzle.closed)
         sheets.append(BookItem(Figure(puzzle.board, puzzle.piece), answer, puzzle.difficulty))
     first, grades = puzzles[0], _grades(puzzles)
-    kind = f"{'closed ' if first.closed else ''}{first.piece.tour_name}s of the {first.board}"
-    return BookSection(sheets, first.rules, sentence(" to ".join(grades)), sentence(kind), _ADVICE[grades[-1]])
+    name = sentence(f"{' to '.join(grades)} {first.piece.tour_name}s").replace("'", "’")
+    board = re.sub("(?<=[0-9])x", "×", str(first.board))
+    kind = f"Closed loops on the {board}" if first.closed else f"On the {board}"
+    return BookSection(sheets, first.rules, name, kind, _ADVICE[grades[-1]])
 
 
 def _grades(puzzles: Sequence[Puzzle]) -> list[str]:

@@ -11,7 +11,7 @@ import json
 import math
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 from typing import Any
@@ -29,13 +29,18 @@ _STYLES = ("page", "controls", "reports", "board")
 _IMPORT = re.compile(r'(?<= from ")\.[^"]+(?=";)')
 
 
-def playable_html(sections: Mapping[str, Sequence[Puzzle]], title: str, rules: str | None = None) -> str:
-    """The text of the file. `rules` replaces each puzzle's own sentence of rules."""
-    named = [(name, puzzle) for name, puzzles in sections.items() for puzzle in puzzles]
+def playable_html(
+    puzzles: Sequence[Puzzle], title: str | None = None, rules: str | None = None, sections: Sequence[str] = ()
+) -> str:
+    """The file's text. `rules` replaces each puzzle's own sentence, and `sections` names each one's section."""
+    if not puzzles:
+        raise InputError("there is no puzzle to put in the file")
     described = []
-    for done, (name, puzzle) in enumerate(named):
-        report("working out the hints", done / len(named))
-        described.append(_described(puzzle, rules) | {"section": name})
+    for done, puzzle in enumerate(puzzles):
+        report("working out the hints", done / len(puzzles))
+        described.append(_described(puzzle, rules) | {"section": sections[done] if sections else ""})
+    if title is None:
+        title = f"{puzzles[0].piece.tour_name.capitalize()} {'puzzles' if len(puzzles) > 1 else 'puzzle'}"
     modules = {name: _data_address("text/javascript", text) for name, text in _modules().items()}
     return Template(_static("offline/page.template")).substitute(
         title=html.escape(title),

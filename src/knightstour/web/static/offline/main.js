@@ -35,8 +35,8 @@ const rules = html("p", { dir: "auto" });
 const grade = note();
 const menu = select({}, (choice) => turnTo(Number(choice)));
 for (const [value, { section }] of puzzles.entries()) {
-  if (menu.lastChild?.label !== section) menu.append(html("optgroup", { label: section }));
-  menu.lastChild.append(html("option", { value: String(value) }));
+  if (section && menu.lastChild?.label !== section) menu.append(html("optgroup", { label: section }));
+  (section ? menu.lastChild : menu).append(html("option", { value: String(value) }));
 }
 const previous = iconButton("previous", "Previous puzzle", () => turnTo(shown - 1));
 const next = iconButton("next", "Next puzzle", () => turnTo(shown + 1));
