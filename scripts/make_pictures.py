@@ -64,11 +64,12 @@ def portrait(file):
 
 
 def book(file):
-    """The first page and the last, side by side."""
-    pdf = render(kt.make_puzzles("8x8", count=12, difficulty="medium", seed=1), "pdf")
+    """The title, a lesson, a section's opening and its puzzles."""
+    sets = [kt.make_puzzles("6x6", 8, "easy"), kt.make_puzzles("7x7", 8, piece="king", hole="a1 a7 g1 g7 d4")]
+    pdf = render(sets, "pdf", paper="6x9in", title="Journeys")
     pages = []
-    for number in ("1", "3"):
-        command = ["pdftoppm", "-png", "-gray", "-r", "200", "-f", number, "-singlefile", "-"]
+    for number in ("1", "4", "11", "12"):
+        command = ["pdftoppm", "-png", "-gray", "-r", "180", "-f", number, "-singlefile", "-"]
         page = Image.open(
             io.BytesIO(subprocess.run(command, input=pdf, capture_output=True, check=True).stdout)
         )

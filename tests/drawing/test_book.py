@@ -29,7 +29,10 @@ def poppler(program, data, *options):
 
 
 def pages(data):
-    return [" ".join(page.split()) for page in poppler("pdftotext", data, "-layout", "-", "-").decode().split("\f")[:-1]]
+    return [
+        " ".join(page.split())
+        for page in poppler("pdftotext", data, "-layout", "-", "-").decode().split("\f")[:-1]
+    ]
 
 
 def fonts(data):
@@ -91,11 +94,15 @@ def test_the_margin_is_wider_at_the_binding_and_the_grids_fill_the_page(book):
 def test_every_font_is_embedded_even_where_none_is_installed(book):
     assert fonts(book) and all(fonts(book).values())
     script = (
-        "import sys, knightstour as kt, knightstour.api.output as output, knightstour.drawing.fonts as fonts\n"
+        "import sys, knightstour as kt\n"
+        "from knightstour.api import output\n"
+        "from knightstour.drawing import fonts\n"
         "fonts._located = lambda name: []\n"
         "sys.stdout.buffer.write(output.render(kt.Board((3, 4)), 'pdf', title='Œuvre'))"
     )
-    bare = subprocess.run([sys.executable, "-c", script], env=os.environ | {"PATH": ""}, capture_output=True, check=True).stdout
+    bare = subprocess.run(
+        [sys.executable, "-c", script], env=os.environ | {"PATH": ""}, capture_output=True, check=True
+    ).stdout
     assert fonts(bare) and all("Vera" in name and embedded for name, embedded in fonts(bare).items())
     assert "Œuvre" in pages(bare)[0]
 
@@ -103,7 +110,9 @@ def test_every_font_is_embedded_even_where_none_is_installed(book):
 @needs_poppler
 def test_loose_sheets_give_each_set_its_rules_and_coordinates_on_request(sets):
     text = pages(render(sets, "pdf", bound=False, answers=False, coordinates=True))
-    assert all(puzzles[0].rules in page and "a b c d e" in page for puzzles, page in zip(sets, text, strict=True))
+    assert all(
+        puzzles[0].rules in page and "a b c d e" in page for puzzles, page in zip(sets, text, strict=True)
+    )
     assert "a b c" not in pages(render(sets[0], "pdf"))[0]
     assert "Contents" in pages(render(sets[0], "pdf", bound=True))[2]
     with pytest.warns(UnusedStyle):

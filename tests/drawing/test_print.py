@@ -135,7 +135,7 @@ def test_a_verse_answer_shows_its_sentence_and_steps():
         ((6, 6), "b.html", {}, r"\.svg"),
         ((6, 6), "b.pdf", {"sheets": 9, "per_page": 6, "width": 120}, "7. mm"),
         ((9, 6), "b.svg", {"width": 270, "paper": "a4"}, "A4"),
-        ((6, 6), "b.png", {"title": "\U00010a00\U00012000\U00016e40"}, "font"),
+        ((6, 6), "b.png", {"title": "a\U0010fffd"}, "font"),
         ((6, 6), "b.pdf", {"paper": "6x9"}, "unit"),
         ((6, 6), "b.pdf", {"paper": "6x9mm"}, "40"),
         ((6, 6), "b.pdf", {"sheets": 1, "paper": "2x3in"}, "too small"),

@@ -177,7 +177,9 @@ def _book(
     given = [puzzle for one in sets for puzzle in one]
     if number is not None:
         number = whole_number(number, "the number of the puzzle", 1, len(given))
-        return Drawable([[_solved(given[number - 1], number, len(given))]], f"puzzle {number} of {len(given)}", None)
+        return Drawable(
+            [[_solved(given[number - 1], number, len(given))]], f"puzzle {number} of {len(given)}", None
+        )
     numbers = itertools.count(1)
     solved = [[_solved(puzzle, next(numbers), len(given)) for puzzle in one] for one in sets]
     return Drawable(solved, counted(len(given), "saved puzzle"), None)

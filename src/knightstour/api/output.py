@@ -174,12 +174,12 @@ def _checked_size(board: Board | None, format: str, style: Style) -> int:
     return _PICTURE_BYTES_A_SQUARE * board.size
 
 
-def puzzle_sets(thing: object) -> list[list[Puzzle]]:
+def puzzle_sets(thing: Any) -> list[list[Puzzle]]:
     """The sections that puzzles, or lists of them, make. Empty for anything else."""
-    things = thing if isinstance(thing, list | tuple) else [thing]
+    things: Any = thing if isinstance(thing, list | tuple) else [thing]
     if all(isinstance(one, Puzzle) for one in things):
         return split_into_sets(things)
-    lists = [one if isinstance(one, list | tuple) else [one] for one in things]
+    lists: Any = [one if isinstance(one, list | tuple) else [one] for one in things]
     if all(isinstance(one, Puzzle) for puzzles in lists for one in puzzles):
         return [one for puzzles in lists for one in split_into_sets(puzzles)]
     return []

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightstour.drawing.blocks import SMALL_SIZE, Block, BookGrid, PageSetter, stacked
 from knightstour.drawing.figure import Book, BookSection, Figure
 from knightstour.drawing.scene import Lines
+from knightstour.drawing.panels import SMALL_SIZE, BookGrid, PageSetter, Panel, stacked
 from knightstour.model.board import Board
 from knightstour.model.graph import move_graph
 from knightstour.model.piece import Piece
@@ -29,7 +29,7 @@ def span_of(numbers: Sequence[str]) -> str:
     return f"Puzzles {numbers[0]} to {numbers[-1]}" if len(numbers) > 1 else f"Puzzle {numbers[0] or 1}"
 
 
-def title_page(setter: PageSetter, book: Book) -> Block:
+def title_page(setter: PageSetter, book: Book) -> Panel:
     """Its ornament is every move of the first piece on a chessboard, which gives no answer away."""
     for size in (40, 32, 24, 16, 8):
         if (title := setter.words(book.title, size, "middle", bold=True)).height <= setter.depth / 4:
@@ -38,35 +38,35 @@ def title_page(setter: PageSetter, book: Book) -> Block:
     graph = move_graph(Board((8, 8)), book.sheets[0].puzzle.piece)
     side = 0.42 * setter.depth
     ends = graph.squares(graph.edges())[..., ::-1] * side / 7 + ((setter.room - side) / 2, 0)
-    ornament = Block(side, [Lines(ends, setter.colours.text, 1.1)])
+    ornament = Panel(side, [Lines(ends, setter.colours.text, 1.1)])
     author = setter.words(setter.style.author or "", 19, "middle")
-    gap = Block((setter.depth - stacked([title, about, ornament, author]).height) / 4)
-    return stacked([Block(gap.height / 2), title, Block(10), about, gap, ornament, gap, author])
+    gap = Panel((setter.depth - stacked([title, about, ornament, author]).height) / 4)
+    return stacked([Panel(gap.height / 2), title, Panel(10), about, gap, ornament, gap, author])
 
 
-def contents(setter: PageSetter, chapters: Sequence[tuple[str, str, int]], before: int) -> list[Block]:
+def contents(setter: PageSetter, chapters: Sequence[tuple[str, str, int]], before: int) -> list[Panel]:
     """Each chapter has a name, a line about it, and a number of pages. So many pages come `before` these."""
 
-    def starting_on(page: int) -> list[Block]:
-        blocks = [setter.heading("Contents")]
+    def starting_on(page: int) -> list[Panel]:
+        panels = [setter.heading("Contents")]
         for name, about, length in chapters:
-            blocks.append(
-                stacked([Block(8), setter.line(name, str(page), 15), setter.words(about, 12), Block(8)])
+            panels.append(
+                stacked([Panel(8), setter.line(name, str(page), 15), setter.words(about, 12), Panel(8)])
             )
             page += length
-        return setter.flowed(blocks)
+        return setter.flowed(panels)
 
     return starting_on(before + len(starting_on(0)) + 1)
 
 
-def lesson(setter: PageSetter, piece: Piece, name: str) -> list[Block]:
+def lesson(setter: PageSetter, piece: Piece, name: str) -> list[Panel]:
     """The piece's move and a worked example. Nothing for a piece that cannot get about on a flat board."""
     if not (example := worked_example(piece)):
         return []
     puzzle, deductions = example[0], example[1][:_WORKED_STEPS]
     side = 2 * max(2, *map(max, piece.leaps)) + 1
     words = setter.words(f"{_JOURNEY.format(piece)} {_MOVES.get(piece.name, '')}")
-    blocks = [setter.heading(name), words, _moves_on(setter, Board((side, side)), piece, 170)]
+    panels = [setter.heading(name), words, _moves_on(setter, Board((side, side)), piece, 170)]
     found = {deduction.square: str(deduction.step) for deduction in deductions}
     stages = [
         Figure(puzzle.board, caption="The puzzle"),
@@ -77,32 +77,32 @@ def lesson(setter: PageSetter, piece: Piece, name: str) -> list[Block]:
         BookGrid(stage, replace(setter.style, coordinates=True, numbers=True), cell=30) for stage in stages
     ]
     row = setter.row(grids, min(32, (setter.room - 24) / 3 / grids[0].wide), 3)
-    blocks.append(
-        stacked([Block(20), setter.words("A worked example", 17, bold=True), Block(-12), row, Block(8)])
+    panels.append(
+        stacked([Panel(20), setter.words("A worked example", 17, bold=True), Panel(-12), row, Panel(8)])
     )
     steps = [*(deduction.text for deduction in deductions), "Go on in the same way until the grid is full."]
-    return setter.flowed(blocks + [stacked([Block(4), setter.words(step, 13)]) for step in steps])
+    return setter.flowed(panels + [stacked([Panel(4), setter.words(step, 13)]) for step in steps])
 
 
-def opening(setter: PageSetter, section: BookSection, number: int, span: str) -> list[Block]:
+def opening(setter: PageSetter, section: BookSection, number: int, span: str) -> list[Panel]:
     """The section's name, its own board with the piece's move, and its rules."""
     first = section.sheets[0].puzzle
-    blocks = [
-        Block(40),
+    panels = [
+        Panel(40),
         setter.words(f"SECTION {number}", 12, "middle"),
         setter.words(section.name, 30, "middle", bold=True),
         setter.words(section.kind, 16, "middle"),
         setter.words(span, 16, "middle"),
         _moves_on(setter, first.board.replace(clues={}), first.piece, 0.36 * setter.depth),
-        stacked([Block(24), setter.rule()]),
+        stacked([Panel(24), setter.rule()]),
     ]
     for name, text in (("The rules", section.rules), ("A hint", section.advice)):
         if text:
-            blocks.append(stacked([Block(14), setter.words(name, bold=True), setter.words(text)]))
-    return setter.flowed(blocks)
+            panels.append(stacked([Panel(14), setter.words(name, bold=True), setter.words(text)]))
+    return setter.flowed(panels)
 
 
-def _moves_on(setter: PageSetter, board: Board, piece: Piece, height: float) -> Block:
+def _moves_on(setter: PageSetter, board: Board, piece: Piece, height: float) -> Panel:
     """The piece's moves from a square that has the most, and is nearest the middle."""
     graph, squares = move_graph(board, piece), board.squares()
     distances = np.abs(squares - squares.mean(axis=0)).sum(axis=1)
@@ -112,4 +112,4 @@ def _moves_on(setter: PageSetter, board: Board, piece: Piece, height: float) -> 
     grid = BookGrid(figure, replace(setter.style, coordinates=False))
     caption = setter.words("If 1 stands here, 2 goes on a square with a dot.", SMALL_SIZE, "middle")
     square = min(setter.room / grid.wide, height / grid.high)
-    return stacked([setter.row([grid], square, 1), Block(7), caption])
+    return stacked([setter.row([grid], square, 1), Panel(7), caption])

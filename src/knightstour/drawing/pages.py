@@ -7,10 +7,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from knightstour.drawing import front_matter
-from knightstour.drawing.blocks import SMALL_SIZE, Block, BookGrid, PageSetter, stacked
 from knightstour.drawing.figure import MOST_PER_PAGE, Book, BookItem, BookSection, Figure
 from knightstour.drawing.layout import key_to_rules
 from knightstour.drawing.scene import Inset, Scene, Text
+from knightstour.drawing.panels import SMALL_SIZE, Anchor, BookGrid, PageSetter, Panel, stacked
 from knightstour.drawing.style import Style
 from knightstour.drawing.words import runs_leftwards
 from knightstour.model.board import Board
@@ -26,8 +26,8 @@ _SMALLEST_SQUARE = 3
 _COLUMN_GAP, _ROW_GAP = 24, 16  # Pixels.
 
 
-class _Page(NamedTuple):
-    body: Block
+class _BookPage(NamedTuple):
+    body: Panel
     chapter: str = ""  # Without one, the page shows no number.
     running_head: tuple[str, str] | None = None
 
@@ -65,39 +65,41 @@ def _rules(section: BookSection, style: Style) -> str:
     return usual if style.rules is None else style.rules
 
 
-def _loose_pages(setter: PageSetter, book: Book, numbers: list[list[str]]) -> list[_Page]:
+def _loose_pages(setter: PageSetter, book: Book, numbers: list[list[str]]) -> list[_BookPage]:
     """Every page repeats its heading, so that it can be handed out alone."""
     bodies = []
     for section, own in zip(book.sections, numbers, strict=True):
         bodies += _puzzle_pages(setter, section, book.title, own)
-    return [_Page(body, book.title) for body in bodies + _answer_pages(setter, book, numbers)]
+    return [_BookPage(body, book.title) for body in bodies + _answer_pages(setter, book, numbers)]
 
 
-def _bound_pages(setter: PageSetter, book: Book, numbers: list[list[str]]) -> list[_Page]:
+def _bound_pages(setter: PageSetter, book: Book, numbers: list[list[str]]) -> list[_BookPage]:
     """The title and the contents are on right-hand pages, and the last leaf is whole."""
     chapters = []  # Each with its name, a line about it, and its pages.
     for piece in dict.fromkeys(section.sheets[0].puzzle.piece for section in book.sections):
         name = f"How the {piece} moves"
-        chapters.append((name, "", [_Page(body, name) for body in front_matter.lesson(setter, piece, name)]))
+        chapters.append(
+            (name, "", [_BookPage(body, name) for body in front_matter.lesson(setter, piece, name)])
+        )
     for place, (section, own) in enumerate(zip(book.sections, numbers, strict=True), 1):
         name, span = f"{place}. {section.name}", front_matter.span_of(own)
-        opening = [_Page(body, name) for body in front_matter.opening(setter, section, place, span)]
+        opening = [_BookPage(body, name) for body in front_matter.opening(setter, section, place, span)]
         puzzles = [
-            _Page(body, name, (name, section.kind)) for body in _puzzle_pages(setter, section, "", own)
+            _BookPage(body, name, (name, section.kind)) for body in _puzzle_pages(setter, section, "", own)
         ]
         chapters.append((name, f"{span}. {section.kind}.", opening + puzzles))
     name = _answers_title(setter.style, book)
-    answers = [_Page(body, name, (name, "")) for body in _answer_pages(setter, book, numbers)]
+    answers = [_BookPage(body, name, (name, "")) for body in _answer_pages(setter, book, numbers)]
     chapters.append((name, "", [page._replace(running_head=None) for page in answers[:1]] + answers[1:]))
 
-    pages = [_Page(front_matter.title_page(setter, book)), _Page(Block(0))]
+    pages = [_BookPage(front_matter.title_page(setter, book)), _BookPage(Panel(0))]
     entries = [(name, about, len(own)) for name, about, own in chapters if own]
-    pages += [_Page(body, "Contents") for body in front_matter.contents(setter, entries, len(pages))]
+    pages += [_BookPage(body, "Contents") for body in front_matter.contents(setter, entries, len(pages))]
     pages += [page for _, _, own in chapters for page in own]
-    return pages + [_Page(Block(0))] * (len(pages) % 2)
+    return pages + [_BookPage(Panel(0))] * (len(pages) % 2)
 
 
-def _scene(setter: PageSetter, page: _Page, number: int, numbered: bool) -> Scene:
+def _scene(setter: PageSetter, page: _BookPage, number: int, numbered: bool) -> Scene:
     is_right = number % 2 == 1
     left = setter.margin + setter.gutter * is_right
     marks: list[Inset | Text] = [Inset(left, setter.top, 1, page.body.marks)]
@@ -105,17 +107,17 @@ def _scene(setter: PageSetter, page: _Page, number: int, numbered: bool) -> Scen
         head = stacked([setter.line(*page.running_head, SMALL_SIZE), setter.rule()])
         marks.append(Inset(left, setter.top - 36, 1, head.marks))
     if numbered and (page.chapter or not setter.style.bound):
-        outer = "end" if is_right else "start"
+        outer: Anchor = "end" if is_right else "start"
         folio = setter.words(str(number), SMALL_SIZE, outer if setter.style.bound else "middle")
         marks.append(Inset(left, setter.height - setter.margin + 4, 1, folio.marks))
     described, millimetres = page.chapter or setter.style.title or "", setter.width * setter.pixel
     return Scene(setter.width, setter.height, marks, described, setter.colours.paper, millimetres)
 
 
-def _puzzle_pages(setter: PageSetter, section: BookSection, title: str, numbers: list[str]) -> list[Block]:
+def _puzzle_pages(setter: PageSetter, section: BookSection, title: str, numbers: list[str]) -> list[Panel]:
     """As many on a page as were asked for, or else the most that leave room to write. They fill it."""
     style = setter.style
-    heading = Block(0) if style.bound else setter.heading(title, section.rules)
+    heading = Panel(0) if style.bound else setter.heading(title, section.rules)
     depth = setter.depth - heading.height
     has_notes = not style.bound or len({sheet.note for sheet in section.sheets}) > 1
     grids = [
@@ -143,11 +145,11 @@ def _puzzle_pages(setter: PageSetter, section: BookSection, title: str, numbers:
         )
     pages = []
     for on_page in _groups(grids, count):
-        blocks = [setter.row(row, square, columns) for row in _groups(on_page, columns)]
-        spare = depth - rows * blocks[0].height
-        gap = Block(max(_ROW_GAP, spare / (rows + 1)) if rows > 1 else 0)
-        top = Block(min(5 * _ROW_GAP, (spare - (rows - 1) * gap.height) / 2))
-        pages.append(stacked([heading, top, *(stacked([block, gap]) for block in blocks)]))
+        panels = [setter.row(row, square, columns) for row in _groups(on_page, columns)]
+        spare = depth - rows * panels[0].height
+        gap = Panel(max(_ROW_GAP, spare / (rows + 1)) if rows > 1 else 0)
+        top = Panel(min(5 * _ROW_GAP, (spare - (rows - 1) * gap.height) / 2))
+        pages.append(stacked([heading, top, *(stacked([panel, gap]) for panel in panels)]))
     return pages
 
 
@@ -162,23 +164,23 @@ def _arranged(
     return _Arrangement(square, columns, rows)
 
 
-def _answer_pages(setter: PageSetter, book: Book, numbers: list[list[str]]) -> list[Block]:
+def _answer_pages(setter: PageSetter, book: Book, numbers: list[list[str]]) -> list[Panel]:
     """Rows of as many answers as can be read. One section's follow another's on the same page."""
     if setter.style.answers is False:
         return []
-    style, blocks = replace(setter.style, coordinates=False), []
+    style, panels = replace(setter.style, coordinates=False), []
     heading = setter.heading(_answers_title(style, book))
     depth = setter.depth - heading.height - _ROW_GAP
     for section, own in zip(book.sections, numbers, strict=True):
         grids = [BookGrid(sheet.answer, style, n) for n, sheet in zip(own, section.sheets, strict=True)]
         has_text = bool(grids[0].figure.labels)  # Its step numbers are small, in the corners.
         least = (_WRITING_SQUARE if has_text else _READING_SQUARE) / setter.pixel
-        for columns in range(min(4, len(grids)), 0, -1):
+        for columns in range(min(4, len(book.sheets)), 0, -1):
             if (square := _arranged(setter, grids, columns, 1, depth).square) >= least:
                 break
         square = min(square, _LARGEST_ANSWER_SQUARE / setter.pixel)
-        blocks += [stacked([Block(8), setter.row(row, square, columns)]) for row in _groups(grids, columns)]
-    return setter.flowed([heading, *blocks]) if style.bound else setter.flowed(blocks, [heading])
+        panels += [stacked([Panel(8), setter.row(row, square, columns)]) for row in _groups(grids, columns)]
+    return setter.flowed([heading, *panels]) if style.bound else setter.flowed(panels, [heading])
 
 
 def _answers_title(style: Style, book: Book) -> str:

@@ -30,9 +30,12 @@ _IMPORT = re.compile(r'(?<= from ")\.[^"]+(?=";)')
 
 
 def playable_html(
-    puzzles: Sequence[Puzzle], title: str | None = None, rules: str | None = None, sections: Sequence[str] = ()
+    puzzles: Sequence[Puzzle],
+    title: str | None = None,
+    rules: str | None = None,
+    sections: Sequence[str] = (),
 ) -> str:
-    """The file's text. `rules` replaces each puzzle's own sentence, and `sections` names each one's section."""
+    """The text of the file. `rules` replaces the puzzles' own, and `sections` has a name for each."""
     if not puzzles:
         raise InputError("there is no puzzle to put in the file")
     described = []

@@ -1,4 +1,4 @@
-"""What a book is set from: blocks of words or grids, which stand one under another within the margins."""
+"""What a book is set from: panels of words or grids, which stand one under another within the margins."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -26,19 +26,19 @@ _COORDINATES_ROOM, _WIDEST_GAP = 20, 56
 Anchor = Literal["start", "middle", "end"]
 
 
-class Block(NamedTuple):
-    """Marks as wide as the page's text, measured from the block's own top left."""
+class Panel(NamedTuple):
+    """Marks as wide as the page's text, measured from the panel's own top left."""
 
     height: float
     marks: Iterable[Mark] = ()
 
 
-def stacked(blocks: Iterable[Block]) -> Block:
+def stacked(panels: Iterable[Panel]) -> Panel:
     top, insets = 0.0, []
-    for block in blocks:
-        insets.append(Inset(0, top, 1, block.marks))
-        top += block.height
-    return Block(top, insets)
+    for panel in panels:
+        insets.append(Inset(0, top, 1, panel.marks))
+        top += panel.height
+    return Panel(top, insets)
 
 
 class BookGrid:
@@ -56,12 +56,13 @@ class BookGrid:
 
 
 class PageSetter:
-    """Sets blocks for one paper. The text is `room` wide and `depth` high, and a `pixel` is so many mm."""
+    """Sets panels for one paper. The text is `room` wide and `depth` high, and a `pixel` is so many mm."""
 
     def __init__(self, style: Style, leftwards: bool) -> None:
         self.style, self.leftwards, self.colours = style, leftwards, palette_for(style)
         wide, high = paper_sides(style.paper or "a4")
-        zoom = min(wide / PIXEL / _WIDTH, high / PIXEL / _HEIGHT, _MOST_ZOOM if style.bound else 1)
+        short, long = sorted((wide, high))
+        zoom = min(short / PIXEL / _WIDTH, long / PIXEL / _HEIGHT, _MOST_ZOOM if style.bound else 1)
         if zoom < _LEAST_ZOOM:
             raise InputError(f"paper of {wide:g} x {high:g} mm is too small for a book")
         self.pixel = PIXEL * zoom
@@ -74,31 +75,31 @@ class PageSetter:
 
     def lines(self, text: str, size: float, width: float, bold: bool = False) -> list[str]:
         """The longest lines that fit, in the type that will print them."""
-        for tenths in range(14, 4, -1):
-            lines = wrapped(text, size, width * tenths / 10)
+        for percent in range(140, 45, -5):
+            lines = wrapped(text, size, width * percent / 100)
             if all(printed_width(line, bold) * size <= width for line in lines):
                 break
         return lines
 
-    def words(self, text: str, size: float = 14, anchor: Anchor = "start", bold: bool = False) -> Block:
+    def words(self, text: str, size: float = 14, anchor: Anchor = "start", bold: bool = False) -> Panel:
         x = {"start": 0, "middle": self.room / 2, "end": self.room}[anchor]
         lines = self.lines(text, size, self.room, bold)
         look = Text(x, 0, "", size, self.colours.text, anchor, bold)
-        return Block(height_of(lines, size), list(paragraph(lines, look)))
+        return Panel(height_of(lines, size), list(paragraph(lines, look)))
 
-    def line(self, name: str, other: str, size: float) -> Block:
+    def line(self, name: str, other: str, size: float) -> Panel:
         """A bold name on the left, and other words on the right. Both shrink if they would meet."""
         size = min(size, self.room / (printed_width(name, True) + printed_width(other, False) + 2))
         left, right = self.words(name, size, bold=True), self.words(other, size, "end")
-        return Block(left.height, [*left.marks, *right.marks])
+        return Panel(left.height, [*left.marks, *right.marks])
 
-    def rule(self, thickness: float = 0.6) -> Block:
-        return Block(thickness + 4, [Box(0, 4, self.room, thickness, self.colours.text)])
+    def rule(self, thickness: float = 0.6) -> Panel:
+        return Panel(thickness + 4, [Box(0, 4, self.room, thickness, self.colours.text)])
 
-    def heading(self, title: str, rules: str = "") -> Block:
+    def heading(self, title: str, rules: str = "") -> Panel:
         if self.style.bound:
-            return stacked([self.words(title, 25, bold=True), self.rule(1.5), Block(10)])
-        return stacked([self.words(title, 25, "middle", True), self.words(rules, anchor="middle"), Block(8)])
+            return stacked([self.words(title, 25, bold=True), self.rule(1.5), Panel(10)])
+        return stacked([self.words(title, 25, "middle", True), self.words(rules, anchor="middle"), Panel(8)])
 
     def words_room(self, grids: Sequence[BookGrid], width: float) -> float:
         """The height of the number over a grid, and of the longest caption under one."""
@@ -106,7 +107,7 @@ class PageSetter:
         longest = max(captions, key=len)
         return _NUMBER_ROOM + (height_of(longest, SMALL_SIZE) + 5 if longest else 0)
 
-    def row(self, grids: Sequence[BookGrid], square: float, columns: int) -> Block:
+    def row(self, grids: Sequence[BookGrid], square: float, columns: int) -> Panel:
         """Grids side by side in the first of so many columns, which are centred."""
         width = square * max(grid.wide for grid in grids)
         gap = min(_WIDEST_GAP, (self.room - columns * width) / max(1, columns - 1))
@@ -116,7 +117,7 @@ class PageSetter:
             Inset(first + place * (width + gap), 0, 1, self._grid(grid, square))
             for place, grid in zip(places, grids, strict=False)
         ]
-        return Block(square * max(grid.high for grid in grids) + self.words_room(grids, width), insets)
+        return Panel(square * max(grid.high for grid in grids) + self.words_room(grids, width), insets)
 
     def _grid(self, grid: BookGrid, square: float) -> Iterator[Mark]:
         layout, colours, width = grid.layout, self.colours, grid.wide * square
@@ -132,11 +133,11 @@ class PageSetter:
         look = Text((left + width) / 2, _NUMBER_ROOM + grid.high * square + 5, "", SMALL_SIZE, colours.text)
         yield from paragraph(self.lines(grid.figure.caption, SMALL_SIZE, width), look)
 
-    def flowed(self, blocks: Iterable[Block], heading: Sequence[Block] = ()) -> list[Block]:
-        """The blocks on as many pages as they need, each under the heading."""
-        pages: list[list[Block]] = []
-        for block in blocks:
-            if not pages or stacked([*pages[-1], block]).height > self.depth + 1:
+    def flowed(self, panels: Iterable[Panel], heading: Sequence[Panel] = ()) -> list[Panel]:
+        """The panels on as many pages as they need, each under the heading."""
+        pages: list[list[Panel]] = []
+        for panel in panels:
+            if not pages or stacked([*pages[-1], panel]).height > self.depth + 1:
                 pages.append([*heading])
-            pages[-1].append(block)
+            pages[-1].append(panel)
         return list(map(stacked, pages))
