@@ -161,7 +161,7 @@ def test_the_first_saved_format_still_opens(extension):
 @pytest.mark.parametrize(
     ("extension", "old", "new", "message"),
     [
-        ("txt", "puzzles 1", "puzzles 2", "'2'"),
+        ("txt", "puzzles 1", "puzzles 3", "'3'"),
         ("txt", "shape 4x5", "shape 4x6", "4x6"),
         ("txt", "closed", "colsed", "colsed"),
         ("json", '"step"', '"stop"', None),

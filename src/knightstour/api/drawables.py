@@ -32,7 +32,6 @@ from knightstour.read.hints import Layout
 from knightstour.read.pictures.images import is_picture
 from knightstour.read.posed import Posed
 from knightstour.read.saved.parts import read_parts
-from knightstour.read.saved.puzzles import read_sets
 from knightstour.read.source import Source, is_loadable, load
 from knightstour.runtime.clock import Clock, report
 from knightstour.write.destination import check_apart
@@ -186,7 +185,9 @@ def _book(
 
 
 def _saved_sets(source: Any, encoding: str | None) -> Sequence[Sequence[Posed | Puzzle]]:
-    file = source if isinstance(source, Source) else load(source, encoding) if is_loadable(source) else None
+    from knightstour.read.saved.puzzles import read_sets
+
+    file = load(source, encoding) if is_loadable(source) else None
     if not (file and file.mentions(PUZZLES_FORMAT)):
         raise InputError(f"{quoted(source)} is not a file of puzzles, such as `puzzle make` saves")
     return read_sets(file.text)

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from knightstour.drawing.figure import Book, BookSection, Figure
-from knightstour.drawing.scene import Lines
 from knightstour.drawing.panels import SMALL_SIZE, BookGrid, PageSetter, Panel, stacked
+from knightstour.drawing.scene import Lines
 from knightstour.model.board import Board
 from knightstour.model.graph import move_graph
 from knightstour.model.piece import Piece

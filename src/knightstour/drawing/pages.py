@@ -9,8 +9,8 @@ from typing import NamedTuple
 from knightstour.drawing import front_matter
 from knightstour.drawing.figure import MOST_PER_PAGE, Book, BookItem, BookSection, Figure
 from knightstour.drawing.layout import key_to_rules
-from knightstour.drawing.scene import Inset, Scene, Text
 from knightstour.drawing.panels import SMALL_SIZE, Anchor, BookGrid, PageSetter, Panel, stacked
+from knightstour.drawing.scene import Inset, Scene, Text
 from knightstour.drawing.style import Style
 from knightstour.drawing.words import runs_leftwards
 from knightstour.model.board import Board
