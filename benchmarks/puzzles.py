@@ -9,6 +9,7 @@ import numpy as np
 
 import knightstour as kt
 from benchmarks.harness import Bench, ours
+from knightstour.puzzles.values import DIFFICULTIES
 from knightstour.reduce.task import Task
 from knightstour.runtime.clock import Clock
 from knightstour.solving.deduction.search import GridSearch
@@ -34,7 +35,7 @@ def clues(bench: Bench) -> None:
 
 def puzzles(bench: Bench) -> None:
     """Make sets of puzzles."""
-    for difficulty in ("easy", "medium", "hard", "fiendish"):
+    for difficulty in DIFFICULTIES:
         command = ours(f"puzzle make 8x8 --count 20 --difficulty {difficulty}")
         bench.measure(f"twenty {difficulty} 8x8", command, 3, "Puzzle 20")
     bench.measure("one hard 12x12 king", ours("puzzle make 12x12 --piece king --difficulty hard"), 3)

@@ -45,7 +45,7 @@ from .outcome.errors import (
     Undecided as Undecided,
 )
 from .outcome.reason import Reason as Reason
-from .puzzles.values import Deduction as Deduction, Grade as Grade, Puzzle as Puzzle
+from .puzzles.values import Deduction as Deduction, Finding as Finding, Grade as Grade, Puzzle as Puzzle
 from .runtime.clock import progress as progress
 from .solving.classic.events import Event as Event
 from .solving.classic.trials import Score as Score

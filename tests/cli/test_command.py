@@ -230,7 +230,7 @@ def test_a_crash_is_not_mistaken_for_a_verdict(cli, monkeypatch):
         assert "oops" in outcome.err and "Traceback" not in outcome.err
 
 
-@pytest.mark.parametrize("line", ["solve 8 --nonsense", "solve", "solve 8 --seed x", "nonsense"])
+@pytest.mark.parametrize("line", ["solve 8 --nonsense", "solve", "solve 8 --attempts x", "nonsense"])
 def test_misuse_gives_a_json_error(cli, line):
     outcome = cli(*line.split(), "--json")
     assert (outcome.code, outcome.json["status"]) == (2, "error") and "Usage:" in outcome.err

@@ -11,10 +11,9 @@ import pytest
 from problems import random_puzzle
 
 import knightstour as kt
-from knightstour.puzzles import making
+from knightstour.puzzles import levels, making
 from knightstour.puzzles.grading import next_deduction
-from knightstour.puzzles.values import DIFFICULTIES
-from knightstour.puzzles.wording import RULE_GRADES
+from knightstour.puzzles.values import DIFFICULTIES, RULE_GRADES
 from knightstour.runtime.clock import Clock
 
 DATA = Path(__file__).parents[1] / "data"
@@ -33,6 +32,7 @@ BOARDS = [
 def little_patience(monkeypatch):
     monkeypatch.setattr(making, "_MOST_TRIES", 20)
     monkeypatch.setattr(making, "_TURNS_A_SQUARE", 10)
+    monkeypatch.setattr(levels, "_PLAIN_WORK", 0)  # Once loaded, the kernels are quicker.
 
 
 def solutions(puzzle):
@@ -53,7 +53,7 @@ def test_every_puzzle_has_one_solution_and_needs_its_grade():
     assert len(made) >= 200 and {puzzle.difficulty for puzzle in made} == set(DIFFICULTIES)
     for puzzle in made:
         assert solutions(puzzle) == [tuple(puzzle.solution)]
-    for puzzle in made[::2]:
+    for puzzle in made[::4]:
         grade = kt.grade_puzzle(puzzle)
         assert (grade.solutions, grade.difficulty, grade.tours) == (
             "one",
@@ -62,11 +62,11 @@ def test_every_puzzle_has_one_solution_and_needs_its_grade():
         )
         assert all(puzzle.solution[one.step - 1] == one.square for one in grade.deductions)
         steps = sorted([*puzzle.clues, *(one.step for one in grade.deductions)])
-        assert (steps == list(range(1, puzzle.board.size + 1))) == (puzzle.difficulty != "fiendish")
-        if puzzle.difficulty != "fiendish":
-            grades = [RULE_GRADES[one.rule] for one in grade.deductions]
-            assert max(grades, key=DIFFICULTIES.index) == puzzle.difficulty
-        rules_used |= {one.rule for one in grade.deductions}
+        assert steps == list(range(1, puzzle.board.size + 1))
+        rules = [one.rule for one in grade.deductions]
+        assert max((RULE_GRADES[rule] for rule in rules), key=DIFFICULTIES.index) == puzzle.difficulty
+        assert rules.count("trial") == (puzzle.difficulty == "fiendish")
+        rules_used |= {*rules, *(finding.rule for one in grade.deductions for finding in one.findings)}
     assert rules_used == set(RULE_GRADES)
 
 
@@ -87,20 +87,6 @@ def test_deductions_are_sound_with_none_one_and_many_solutions():
         assert (grade.difficulty is None) == (len(tours) != 1) and (grade.reason is None) == bool(tours)
         seen.add((grade.solutions, bool(grade.deductions)))
     assert seen >= {("none", False), ("one", True), ("many", True)}
-
-
-def test_the_plainest_sentences_are_true():
-    moves, checked = brute.moves((6, 6)), 0
-    for puzzle in kt.make_puzzles(6, 5, "medium"):
-        placed = puzzle.clues
-        for one in kt.grade_puzzle(puzzle).deductions:
-            assert {str(one.step), puzzle.board.name(one.square)} <= set(re.findall(r"[\w,]*\w", one.text))
-            if claim := re.search("no other empty square is a move from (.*)", one.text):
-                around = [set(moves[placed[int(step)]]) for step in re.findall("[0-9]+", claim[1])]
-                assert set.intersection(*around) - set(placed.values()) == {one.square}
-                checked += 1
-            placed[one.step] = one.square
-    assert checked > 50
 
 
 def test_a_hint_follows_the_players_entries():

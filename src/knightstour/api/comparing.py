@@ -87,7 +87,7 @@ def compare(
     methods: Sequence[MethodName] | MethodName | None = None,
     trials: int = 20,
     start: SquareLike | None = None,
-    seed: int | None = None,
+    seed: int | str | None = None,
     time_limit: float | None = None,
     tie_break: TieBreak | Sequence[TieBreak] | None = None,
     merge_loops: bool = False,

@@ -156,7 +156,7 @@ def estimate(
     board: BoardLike,
     *,
     by: MeasureName | None = None,
-    seed: int | None = None,
+    seed: int | str | None = None,
     threads: int | None = None,
     time_limit: float | None = None,
     **rules: Unpack[RuleKeywords],

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -336,5 +338,11 @@ def whole_number(value: object, name: str, least: int = 0, most: int | None = No
     return int(value)
 
 
-def checked_seed(seed: int | None) -> int | None:
+def checked_seed(seed: int | str | None) -> int | None:
+    """Text, such as a date, stands for a number that is the same on every machine."""
+    if isinstance(seed, str) and (text := unicodedata.normalize("NFC", seed.strip())):
+        try:
+            seed = int(text)
+        except ValueError:
+            seed = int.from_bytes(hashlib.sha256(text.encode(errors="surrogatepass")).digest()[:6])
     return None if seed is None else whole_number(seed, "the seed")

@@ -30,7 +30,7 @@ def tours(
     *,
     limit: int | None = None,
     sample: int | None = None,
-    seed: int | None = None,
+    seed: int | str | None = None,
     time_limit: float | None = None,
     **rules: Unpack[RuleKeywords],
 ) -> Iterator[Tour]:

@@ -102,7 +102,7 @@ def magic(
     *,
     full: bool = False,
     limit: int | None = None,
-    seed: int | None = None,
+    seed: int | str | None = None,
     time_limit: float | None = None,
     **rules: Unpack[TourKeywords],
 ) -> MagicTours:

@@ -17,6 +17,7 @@ from knightstour.write.saved_puzzles import puzzles_json, split_into_sets
 
 MAX_PUZZLES = 1000
 PATTERNS = ("half-turn", "quarter-turn", "mirror")
+_STREAMS = ("easy", "medium", "hard", "fiendish", "beginner")  # What a seed gives depends on this order.
 
 
 class Puzzles(list[Puzzle]):
@@ -36,7 +37,7 @@ def make_puzzles(
     *,
     pattern: str | None = None,
     ends: bool = True,
-    seed: int | None = None,
+    seed: int | str | None = None,
     time_limit: float | None = None,
     **rules: Unpack[MoveKeywords],
 ) -> Puzzles:
@@ -56,10 +57,10 @@ def make_puzzles(
     pattern = None if pattern is None else one_of(pattern, "pattern", PATTERNS)
     design = PuzzleDesign(one_of(difficulty, "difficulty", DIFFICULTIES), pattern, bool(ends))
     # With one stream for all grades, an easy book would give away the answers of a hard one.
-    rng = np.random.default_rng([checked_seed(seed) or 0, DIFFICULTIES.index(difficulty)])
+    rng = np.random.default_rng([checked_seed(seed) or 0, _STREAMS.index(difficulty)])
     made = Puzzles()
     try:
-        setter = Setter(request, design, clock, rng)
+        setter = Setter(request, design, clock, rng, count)
         for number in range(count):
             report(f"making puzzle {number + 1:,} of {count:,}", number / count)
             made.append(setter.new_puzzle())

@@ -50,7 +50,7 @@ def solve(
     most: MeasureName | None = None,
     prove: bool = False,
     certificate: File | None = None,
-    seed: int | None = None,
+    seed: int | str | None = None,
     time_limit: float | None = None,
     tie_break: TieBreak | None = None,
     attempts: int | None = None,
@@ -143,7 +143,7 @@ def locate(
     *,
     steps: Iterable[int] = (),
     squares: Iterable[SquareLike] = (),
-    seed: int | None = None,
+    seed: int | str | None = None,
     time_limit: float | None = None,
     **rules: Unpack[EndKeywords],
 ) -> list[Place]:

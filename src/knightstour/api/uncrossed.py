@@ -83,7 +83,7 @@ def uncrossed(
     board: BoardLike,
     *,
     forbid: Iterable[MoveLike] = (),
-    seed: int | None = None,
+    seed: int | str | None = None,
     time_limit: float | None = None,
     **rules: Unpack[TourKeywords],
 ) -> UncrossedPath:

@@ -145,7 +145,7 @@ def write_verse(
     unit: verse.UnitName | None = None,
     level: bool = False,
     start: SquareLike | None = None,
-    seed: int | None = None,
+    seed: int | str | None = None,
     time_limit: float | None = None,
     **rules: Unpack[TourKeywords],
 ) -> Verse:

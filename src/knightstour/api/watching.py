@@ -89,7 +89,7 @@ def watch(
     method: MethodName = "warnsdorff",
     *,
     path: str | Sequence[SquareLike] = (),
-    seed: int | None = None,
+    seed: int | str | None = None,
     time_limit: float | None = None,
     tie_break: TieBreak | None = None,
     attempts: int | None = None,

@@ -70,7 +70,7 @@ SHARED_FLAGS = {
     "board": Flag(str, "BOARD", "The board that it must be a tour of. By default the file decides."),
     "tour": Flag(str, "FILE", "Follow this tour: a file or a gallery name."),
     "merge_loops": switch("For neural: join the loops that it settles on."),
-    "seed": Flag(int, "N", "The same seed gives the same result, another seed another."),
+    "seed": Flag(str, "SEED", "A number, or any text such as a date. The same seed gives the same result."),
     "time_limit": seconds("Stop the search after this long."),
     "layout": Flag(
         str,

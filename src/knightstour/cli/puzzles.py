@@ -18,7 +18,7 @@ from knightstour.outcome.words import counted
 @command(
     "make_puzzles",
     count=Flag(int, "N", "How many puzzles."),
-    difficulty=Flag(str, "GRADE", "easy, medium, hard or fiendish."),
+    difficulty=Flag(str, "GRADE", "beginner, easy, medium, hard or fiendish."),
     pattern=Flag(str, "NAME", "Set the clues with a symmetry: half-turn, quarter-turn or mirror."),
     ends=switch("Show the first and last steps, or hide them."),
     **output_flags(
@@ -78,11 +78,14 @@ def grade_command(file: str, **keywords: Any) -> Answer:
 
 def _grade_lines(grade: kt.Grade) -> Iterator[str]:
     yield str(grade)
+    if any("joined" in str(deduction) for deduction in grade.deductions):
+        yield "Two squares are joined if the tour moves between them, so they hold numbers in a row."
     if grade.deductions:
         yield ""
     width = max((len(deduction.rule) for deduction in grade.deductions), default=0)
     for deduction in grade.deductions:
-        yield f"{deduction.rule:<{width}}  {deduction.text}"
+        lines = [*("  " * finding.supposed + finding.text for finding in deduction.findings), deduction.text]
+        yield f"{deduction.rule:<{width}}  " + f"\n{'':<{width}}  ".join(lines)
     if grade.tours and (left := grade.board.size - len(grade.board.clues) - len(grade.deductions)):
         yield f"\nThe rules go no further, with {counted(left, 'square')} left to fill."
     if len(grade.tours) == 2:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import knightstour as kt
-from knightstour.api.inputs import pose
+from knightstour.api.inputs import checked_seed, pose
 from knightstour.api.keywords import BoardKeywords
 from knightstour.cli.answers import Answer, Note, Outputs, drawn_or_stored, grid
 from knightstour.cli.commands import command, take
@@ -61,7 +61,7 @@ def write_command(text: str, outputs: Outputs, lines: bool = False, **keywords: 
     if "board" in keywords:  # Read once, since it may come from stdin.
         keywords["board"] = pose(keywords["board"], **take(keywords, BoardKeywords.__annotations__))
     # Texts of one length would share a tour, so each line has a seed of its own.
-    seed = keywords.pop("seed", None)
+    seed = checked_seed(keywords.pop("seed", None))
     seeds = [seed, *range((seed or 0) + 1, (seed or 0) + len(texts))]
     verses = [kt.write_verse(one, seed=own, **keywords) for one, own in zip(texts, seeds, strict=True)]
     solutions.save(drawn_or_stored(verses[0], verses[0].tour))

@@ -1,142 +1,111 @@
 """The chain of deductions: always the simplest kind that is on offer, with just the findings that it needs.
 
-The worksheet holds only what has been told: the placed steps, and the *findings*, each made by one rule at
-one square. Which steps can reach which squares is worked out afresh for each deduction, like pencil marks.
+The pad holds only what has been told. A copy of it takes every finding of a level until a step can be placed,
+and then all the findings that the step can do without are left out.
 """
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
-
-import numpy as np
+from collections.abc import Iterator
+from itertools import islice
 
 from knightstour.model.board import Board
 from knightstour.model.graph import MoveGraph
-from knightstour.puzzles.levels import LEVELS, Level
-from knightstour.puzzles.values import Deduction
-from knightstour.puzzles.wording import FINDING_RULES, Narrator, hardest
+from knightstour.puzzles.inferences import Inference, Level, apply, contradictions, findings, placings
+from knightstour.puzzles.levels import LEVELS, Clues, Judge
+from knightstour.puzzles.pad import Pad, members
+from knightstour.puzzles.values import RULE_GRADES, Deduction, Finding
+from knightstour.puzzles.wording import Narrator
 from knightstour.runtime.clock import Clock, report
 from knightstour.solving.deduction import rules
-from knightstour.solving.deduction.grid import EMPTY, members
-from knightstour.solving.deduction.worksheet import Worksheet
 
-_EASY, _MEDIUM, _HARD = LEVELS.values()
-# What is tried, in order. Each level first looks as little ahead as it can, and does without findings.
-_STAGES = [
-    _EASY._replace(rules=0),
-    _EASY,
-    Level(0, 2),
-    _MEDIUM._replace(rules=0),
-    _MEDIUM._replace(horizon=1),
-    _MEDIUM,
-    _HARD._replace(rules=0),
-    _MEDIUM._replace(horizon=_HARD.horizon),
-    _HARD,
-]
-
-
-class Finding(NamedTuple):
-    rule: int
-    square: int
-
-
-class Contradiction(Exception):
-    """The rules show that no tour fits."""
+*_LOWER, _HARD = LEVELS.values()
+_STAGES = [*_LOWER, Level(_LOWER[-1].rules | rules.SHORT_LOOP, _HARD.horizon), _HARD]
+_RIVALS = 6  # Arguments that are compared, to tell the shortest.
 
 
 class Explainer:
-    def __init__(self, board: Board, graph: MoveGraph, sheet: Worksheet, clock: Clock) -> None:
-        self._sheet, self._narrator, self._clock = sheet, Narrator(board, graph, sheet), clock
-        self._told = sheet.save()
-        self._last_step = 0
+    def __init__(self, board: Board, graph: MoveGraph, closed: bool, clues: Clues, clock: Clock) -> None:
+        self._pad, self._clock, self._last_step = Pad(graph, closed, clues), clock, 0
+        self._narrator = Narrator(board, graph, self._pad)
 
-    def deductions(self) -> Iterator[Deduction]:
-        """Fill the worksheet for as long as a rule applies. Raises Contradiction if one shows."""
-        while (deduction := self.next()) is not None:
-            report("explaining", 1 - len(self._sheet.empty_squares) / self._sheet.size)
+    def deductions(self, judge: Judge | None) -> Iterator[Deduction]:
+        """Fill the pad for as long as a rule applies, or with a judge, a trial."""
+        while self._pad.missing and (deduction := self.next() or (judge and self._after_trial(judge))):
+            report("explaining", 1 - self._pad.missing.bit_count() / self._pad.size)
             yield deduction
 
-    def next(self) -> Deduction | None:
+    def next(self, told: tuple[Finding, ...] = ()) -> Deduction | None:
+        if not (argument := self._simplest_argument()):
+            return None
+        *leading, placing = argument
+        told += tuple(map(self._narrator.tell, leading))
+        self._last_step = placing[0](self._pad, *placing[1:])[1]
+        last = self._narrator.tell(placing)
+        rule = max((one.rule for one in (*told, last)), key=list(RULE_GRADES).index)
+        return Deduction(self._last_step + 1, last.squares[0], rule, last.text, last.evidence, told)
+
+    def _simplest_argument(self) -> list[Inference] | None:
+        scratch, found = self._pad.copy(), list[Inference]()
         for stage in _STAGES:
-            findings = [
-                Finding(rule, square)
-                for rule in FINDING_RULES
-                if rule & stage.rules
-                for square in range(self._sheet.size)
-            ]
-            if self._offers(findings, stage.horizon):
-                return self._deduce(findings, stage.horizon)
+            for ready in self._offers(self._pad, stage):
+                return [ready]
+            is_news = True
+            while is_news:
+                is_news = self._extend(found, scratch, findings(scratch, stage))
+                if arguments := self._arguments(self._pad, found, self._offers(scratch, stage)):
+                    return None if any(contradictions(self._pad)) else min(arguments, key=len)
         return None
 
-    def _offers(self, findings: list[Finding], horizon: int) -> list[tuple[int, int]]:
-        """Pencil in what these findings imply, and give each step and square that is then certain."""
+    def _offers(self, pad: Pad, stage: Level) -> Iterator[Inference]:
+        return (one for one in placings(pad, stage, self._last_step) if one[0](pad, *one[1:]))
+
+    def _extend(self, found: list[Inference], pad: Pad, inferences: Iterator[Inference]) -> bool:
+        """Apply the inferences, and add those that make a mark to `found`. False if none does."""
         self._clock.check()
-        self._sheet.restore(self._told)
-        self._apply(rules.REACH, findings, horizon)
-        return _singles(self._sheet)
+        new = [one for one in inferences if apply(pad, one)]
+        found += new
+        return bool(new)
 
-    def _apply(self, everywhere: int, findings: list[Finding], horizon: int) -> None:
-        using = rules.reasoning(self._sheet.grid, everywhere, horizon, places=False)
-        for rule, square in findings:
-            using.rules[square] |= rule
-        self._sheet.wake()
-        if not self._sheet.settle(using):
-            raise Contradiction
+    def _arguments(
+        self, pad: Pad, found: list[Inference], goals: Iterator[Inference]
+    ) -> list[list[Inference]]:
+        return [self._needed(pad, found, [goal]) for goal in islice(goals, _RIVALS)]
 
-    def _deduce(self, findings: list[Finding], horizon: int) -> Deduction:
-        sheet = self._sheet
-        needed = _fewest(findings, lambda some: bool(self._offers(some, horizon)))
-        said: list[tuple[str, str]] = []
-        while not (offers := self._offers([], horizon)):
-            said.append(next(filter(None, (self._tell(finding, horizon) for finding in needed))))
-        step, square = min(offers, key=self._effort)
-        said.append(self._narrator.placing(step, square, horizon))
-        sheet.restore(self._told)
-        sheet.place({step: square})
-        self._told, self._last_step = sheet.save(), step
-        names, sentences = zip(*said, strict=True)
-        return Deduction(step + 1, self._narrator.square(square), hardest(names), " ".join(sentences))
+    def _needed(self, pad: Pad, found: list[Inference], rest: list[Inference]) -> list[Inference]:
+        """`rest`, after those of `found` that its last inference needs (Junker's QuickXplain)."""
+        self._clock.check()
+        *leading, (goal, *about) = rest
+        if goal(_after(pad, leading), *about):
+            return rest
+        if len(found) == 1:
+            return found + rest
+        early, late = found[: len(found) // 2], found[len(found) // 2 :]
+        return self._needed(pad, early, self._needed(_after(pad, early), late, rest))
 
-    def _tell(self, finding: Finding, horizon: int) -> tuple[str, str] | None:
-        """Make the finding for good, and give its rule and sentence. None if it finds nothing as yet."""
-        sheet, grid = self._sheet, self._sheet.grid
-        pencilled, status = grid.steps.copy(), grid.status.copy()
-        self._apply(0, [finding], horizon)
-        struck = pencilled[finding.square] & ~grid.steps[finding.square]
-        changed = [arc for arc in sheet.arcs(finding.square) if grid.status[arc] != status[arc]]
-        if not changed and not struck.any():
+    def _after_trial(self, judge: Judge) -> Deduction | None:
+        """Refute one of two options, if possible the one that breaks the puzzle open, and carry on."""
+        pad = self._pad
+        placed = {step: next(members(pad.places[step])) for step in range(pad.size) if pad.is_placed(step)}
+        trials = dict(judge.trials(placed))
+        best = [wrong for wrong, finishes in trials.items() if finishes] or list(trials)
+        refutations = {wrong: self._refutation(*wrong) for wrong in best[:_RIVALS]}
+        if not refutations:
             return None
-        said = self._narrator.finding(finding.rule, finding.square, changed, members(struck))
-        # Keep the moves as they now are, and of the pencil marks only what this finding struck.
-        grid.steps[:] = self._told[: grid.steps.size].reshape(grid.steps.shape)
-        grid.steps[finding.square] &= ~struck
-        self._told = sheet.save()
-        return said
+        step, square = min(refutations, key=lambda wrong: len(refutations[wrong]))
+        return self.next(self._narrator.tell_trial(step, square, refutations[step, square]))
 
-    def _effort(self, offer: tuple[int, int]) -> tuple[bool, int, int]:
-        """People carry on from a placed step, and from where they left off."""
-        step = offer[0]
-        return not self._narrator.placed_beside(step), abs(step - self._last_step), step
-
-
-def _singles(sheet: Worksheet) -> list[tuple[int, int]]:
-    """Each step that has one square left, and each square that has one step left, unless already placed."""
-    steps = sheet.grid.steps
-    seen = np.bitwise_or.accumulate(steps)
-    if np.bitwise_count(seen[-1]).sum() < sheet.size:
-        raise Contradiction
-    seen_twice = np.bitwise_or.reduce(seen[:-1] & steps[1:])
-    only_step = np.bitwise_count(steps).sum(axis=1) == 1
-    certain = np.where(only_step[:, None], steps, steps & ~seen_twice)
-    squares = np.flatnonzero(certain.any(axis=1) & (sheet.grid.step_on == EMPTY))
-    return [(step, square) for square in squares.tolist() for step in members(certain[square])]
+    def _refutation(self, step: int, square: int) -> list[Inference]:
+        supposed = self._pad.copy()
+        supposed.place(step, 1 << square)
+        scratch, found = supposed.copy(), list[Inference]()
+        while not (arguments := self._arguments(supposed, found, contradictions(scratch))):
+            rounds = (kind(scratch, stage) for stage in _STAGES for kind in (placings, findings))
+            if not any(self._extend(found, scratch, inferences) for inferences in rounds):
+                raise AssertionError("the judge found a contradiction that the inferences miss")
+        return min(arguments, key=len)
 
 
-def _fewest(findings: list[Finding], suffice: Callable[[list[Finding]], bool]) -> list[Finding]:
-    """Leave out ever smaller runs of findings, the hardest first, until none can be spared."""
-    run = len(findings)
-    while run > 1:
-        run = (run + 1) // 2
-        for first in reversed(range(0, len(findings), run)):
-            if suffice(rest := findings[:first] + findings[first + run :]):
-                findings = rest
-    return findings
+def _after(pad: Pad, inferences: list[Inference]) -> Pad:
+    pad = pad.copy()
+    for one in inferences:
+        apply(pad, one)
+    return pad

@@ -1,7 +1,5 @@
 """How many tours fit a puzzle's clues, how hard it is, and why."""
 
-import contextlib
-
 import numpy as np
 
 from knightstour.check.tours import checked_tour
@@ -9,8 +7,8 @@ from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
 from knightstour.outcome.errors import LimitError, NoTour, Undecided
 from knightstour.outcome.reason import Reason
-from knightstour.puzzles.explaining import Contradiction, Explainer
-from knightstour.puzzles.levels import difficulty_of
+from knightstour.puzzles.explaining import Explainer
+from knightstour.puzzles.levels import Judge
 from knightstour.puzzles.values import Deduction, Grade
 from knightstour.reduce.task import Task
 from knightstour.runtime.clock import Clock
@@ -20,38 +18,40 @@ from knightstour.solving.deduction.worksheet import Worksheet
 from knightstour.solving.general import solve_on_graph
 
 
-def grade(request: Request, clock: Clock) -> Grade:
-    graph, clues, sheet = _prepared(request, clock)
-    chain: list[Deduction] = []
-    with contextlib.suppress(Contradiction):  # The deductions before it are kept.
-        chain.extend(Explainer(request.board, graph, sheet, clock).deductions())
-    reason = _plain_obstacle(request, graph, clock)
-    sheet.fill(clues)
-    orders = [] if reason else some_tours(sheet, 2, clock, np.random.default_rng(0))
+def grade(request: Request, clock: Clock, explained: bool = True) -> Grade:
+    graph, clues, judge = _prepared(request, clock)
+    reason, orders = None, []
+    if (grid := judge.settled(clues)) is not None and grid.is_full:
+        steps = grid.step_sets(list(range(len(graph))))
+        orders = [np.array(sorted(steps, key=steps.__getitem__))]
+    elif not (reason := _plain_obstacle(request, graph, clock)) and grid is not None:
+        orders = some_tours(Worksheet(graph, request.closed, clues), 2, clock, np.random.default_rng(0))
+    chain: tuple[Deduction, ...] = ()
+    if explained:
+        explainer = Explainer(request.board, graph, request.closed, clues, clock)
+        chain = tuple(explainer.deductions(judge if len(orders) == 1 else None))
     if not orders:
-        return Grade(request.board, "none", None, tuple(chain), (), reason or _no_tour(request))
+        return Grade(request.board, "none", None, chain, (), reason or _no_tour(request))
     tours = tuple(checked_tour(request, graph.squares(order), "search") for order in orders)
     if len(tours) == 2:
-        return Grade(request.board, "many", None, tuple(chain), tours)
-    return Grade(request.board, "one", difficulty_of(sheet, clues), tuple(chain), tours)
+        return Grade(request.board, "many", None, chain, tours)
+    return Grade(request.board, "one", judge.difficulty(clues), chain, tours)
 
 
 def next_deduction(request: Request, clock: Clock) -> Deduction | None:
     """The simplest deduction, or None if no rule applies. Raises NoTour if the rules show a contradiction."""
-    graph, clues, sheet = _prepared(request, clock)
-    if not sheet.settle():
+    graph, clues, judge = _prepared(request, clock)
+    if judge.settled(clues) is None:
         raise NoTour(_plain_obstacle(request, graph, clock) or _no_tour(request), request)
-    sheet.fill(clues)
-    return Explainer(request.board, graph, sheet, clock).next()
+    return Explainer(request.board, graph, request.closed, clues, clock).next()
 
 
-def _prepared(request: Request, clock: Clock) -> tuple[MoveGraph, dict[int, int], Worksheet]:
+def _prepared(request: Request, clock: Clock) -> tuple[MoveGraph, dict[int, int], Judge]:
     request.refuse("a puzzle", "symmetry", "halves")
     if (size := request.board.size) > MAX_DEDUCTION_SQUARES:
         raise LimitError(f"the puzzle has {size:,} squares, and the limit is {MAX_DEDUCTION_SQUARES:,}")
     graph = request.graph(clock)
-    clues = Task.of(request, graph).clues
-    return graph, clues, Worksheet(graph, request.closed, clues)
+    return graph, Task.of(request, graph).clues, Judge(graph, request.closed, clock, 1)
 
 
 def _plain_obstacle(request: Request, graph: MoveGraph, clock: Clock) -> Reason | None:

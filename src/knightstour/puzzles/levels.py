@@ -1,31 +1,70 @@
 """The grades, as sets of rules."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from importlib.util import find_spec
 
+from knightstour.model.graph import Graph
+from knightstour.puzzles import inferences
+from knightstour.puzzles.inferences import Level
+from knightstour.puzzles.pad import Pad, members
+from knightstour.runtime.clock import Clock
 from knightstour.solving.deduction import rules
 from knightstour.solving.deduction.worksheet import Worksheet
 
-
-class Level(NamedTuple):
-    rules: int
-    horizon: int  # How many moves a route is followed from a placed step.
-
-
+_EASY_RULES = rules.REACH | rules.ONLY_STEP | rules.TWO_WAYS
 # Each holds all the rules of the one before it. A puzzle that none of them finishes is fiendish.
 LEVELS = {
-    "easy": Level(rules.REACH | rules.TWO_WAYS, 1),
-    "medium": Level(rules.REACH | rules.TWO_WAYS | rules.FULL_SQUARE | rules.UNUSED_MOVE, 3),
+    "beginner": Level(rules.REACH, 1),
+    "easy": Level(_EASY_RULES, 1),
+    "medium": Level(_EASY_RULES | rules.FULL_SQUARE | rules.UNUSED_MOVE, 3),
     "hard": Level(rules.STRONGEST, rules.ANY_DISTANCE),
 }
+_PLAIN_WORK = 150  # Squares times puzzles. Up to here, plain Python is done about when Numba has loaded.
+
+Clues = Mapping[int, int]
 
 
-def is_solved_by(level: Level, sheet: Worksheet, clues: Mapping[int, int]) -> bool:
-    """Whether the level's rules fill the grid. If they do, no other tour fits the clues."""
-    sheet.fill(clues)
-    return sheet.settle(rules.reasoning(sheet.grid, level.rules, level.horizon)) and sheet.is_full
+class Judge:
+    """Says what the rules make of sets of clues. `work` is about how many puzzles' worth it will be asked."""
 
+    def __init__(self, graph: Graph, closed: bool, clock: Clock, work: float) -> None:
+        self._graph, self._closed, self._clock = graph, closed, clock
+        is_plain = len(graph) * work <= _PLAIN_WORK or find_spec("numba") is None
+        self._sheet = None if is_plain else Worksheet(graph, closed)
 
-def difficulty_of(sheet: Worksheet, clues: Mapping[int, int]) -> str:
-    """For clues that are known to fit exactly one tour."""
-    return next((name for name, level in LEVELS.items() if is_solved_by(level, sheet, clues)), "fiendish")
+    def settled(self, clues: Clues, level: Level = LEVELS["hard"]) -> Pad | Worksheet | None:
+        """The grid when the rules have no more to find, until the next call. None for a contradiction."""
+        self._clock.check()
+        if (sheet := self._sheet) is None:
+            pad = Pad(self._graph, self._closed, clues)
+            return pad if inferences.settle(pad, level) else None
+        sheet.fill(clues)
+        return sheet if sheet.settle(rules.reasoning(sheet.grid, *level)) else None
+
+    def solves(self, clues: Clues, level: Level = LEVELS["hard"]) -> bool:
+        """Whether the level's rules fill the grid. If they do, no other tour fits the clues."""
+        grid = self.settled(clues, level)
+        return grid is not None and grid.is_full
+
+    def difficulty(self, clues: Clues) -> str:
+        """For clues that are known to fit exactly one tour."""
+        return next((name for name, level in LEVELS.items() if self.solves(clues, level)), "fiendish")
+
+    def trials(self, clues: Clues) -> Iterator[tuple[tuple[int, int], bool]]:
+        """For choices between two: the step and square that fails, and whether the other solves it all."""
+        if (grid := self.settled(clues)) is None:
+            return
+        options = defaultdict(list)
+        for square, steps in grid.step_sets(list(range(len(self._graph)))).items():
+            for step in members(steps):
+                options["step", step].append((step, square))
+                options["square", square].append((step, square))
+        for pair in (pair for pair in options.values() if len(pair) == 2):
+            for wrong, right in (pair, pair[::-1]):
+                if self.settled({**clues, wrong[0]: wrong[1]}) is None:
+                    yield wrong, self.solves({**clues, right[0]: right[1]})
+                    break
+
+    def needs_one_trial_at_most(self, clues: Clues) -> bool:
+        return self.solves(clues) or any(finishes for _, finishes in self.trials(clues))

@@ -12,20 +12,18 @@ from knightstour.model.graph import MoveGraph
 from knightstour.model.request import Request
 from knightstour.outcome.errors import InputError, LimitError, Undecided
 from knightstour.outcome.words import counted, listed
-from knightstour.puzzles.levels import LEVELS, difficulty_of, is_solved_by
+from knightstour.puzzles.levels import LEVELS, Judge
 from knightstour.puzzles.values import DIFFICULTIES, Puzzle
 from knightstour.reduce.symmetries import Symmetry
 from knightstour.reduce.task import Task
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock, report
 from knightstour.solving.auto import find_tour
-from knightstour.solving.deduction.search import GridSearch
-from knightstour.solving.deduction.worksheet import Worksheet
 from knightstour.solving.general import solve_task
 
 MAX_PUZZLE_SQUARES = 1024
 _MOST_TRIES, _TRIES_TIMES_SQUARES = 300, 20_000  # For one puzzle. On a large board, few tries fail.
-_FIENDISH_NODES = 2000  # A clue stays unless a search this long shows that it can go.
+_FIENDISH_WORK = 4  # A fiendish puzzle takes about as long to make as this many others.
 _TURNS_A_SQUARE = 60
 _PATIENCE = 4  # Turn for up to this many times as long, to reach a path that closes and fits the clues.
 
@@ -45,7 +43,7 @@ class Setter:
     """The board's own clues are part of every puzzle. Raises NoTour if the board has no tour."""
 
     def __init__(
-        self, request: Request, design: PuzzleDesign, clock: Clock, rng: np.random.Generator
+        self, request: Request, design: PuzzleDesign, clock: Clock, rng: np.random.Generator, count: int = 1
     ) -> None:
         request.refuse("making a puzzle", "symmetry", "halves", "graph")
         if (size := request.board.size) > MAX_PUZZLE_SQUARES:
@@ -60,7 +58,8 @@ class Setter:
         if not design.ends and {0, size - 1} & self._task.clues.keys():
             raise InputError("the board gives the first or last step as a clue, so the ends cannot be hidden")
         self._tour = self._graph.vertices(find_tour(request, clock, int(rng.integers(2**31))).path())
-        self._sheet = Worksheet(self._graph, request.closed)
+        work = count * (1 if design.difficulty in LEVELS else _FIENDISH_WORK)
+        self._judge = Judge(self._graph, request.closed, clock, work)
         self._tours_used: set[bytes] = set()
         self._clues_used: set[frozenset[tuple[int, int]]] = set()
 
@@ -76,7 +75,7 @@ class Setter:
                 continue
             if (clues := self._clues_for(tour)) is None:
                 continue
-            difficulty = difficulty_of(self._sheet, clues)
+            difficulty = self._judge.difficulty(clues)
             if difficulty == self._design.difficulty and frozenset(clues.items()) not in self._clues_used:
                 self._tours_used.add(tour.tobytes())
                 self._clues_used.add(frozenset(clues.items()))
@@ -103,27 +102,21 @@ class Setter:
             step: square for step, square in enumerate(tour.tolist()) if group_of_step[step] not in hidden
         }
         level = LEVELS.get(self._design.difficulty, LEVELS["hard"])
-        if hidden & given or not is_solved_by(level, self._sheet, clues):
+        if hidden & given or not self._judge.solves(clues, level):
             return None
         groups = self._rng.permutation(sorted(set(self._group.tolist()) - ends - given)).tolist()
-        clues = self._thinned(clues, groups, lambda fewer: is_solved_by(level, self._sheet, fewer))
+        clues = self._thinned(clues, groups, lambda fewer: self._judge.solves(fewer, level))
         if self._design.difficulty not in LEVELS:
-            clues = self._thinned(clues, groups, lambda fewer: self._is_surely_unique(fewer, tour))
+            clues = self._thinned(clues, groups, self._judge.needs_one_trial_at_most)
         return clues if len(clues) < len(tour) else None
 
     def _thinned(self, clues: Clues, groups: list[int], suffice: Callable[[Clues], bool]) -> Clues:
         group_of = self._group.tolist()
         for group in groups:
-            self._clock.check()
             fewer = {step: square for step, square in clues.items() if group_of[square] != group}
             if len(fewer) < len(clues) and suffice(fewer):
                 clues = fewer
         return clues
-
-    def _is_surely_unique(self, clues: Clues, tour: Ints) -> bool:
-        self._sheet.fill(clues)
-        search = GridSearch(self._sheet, guide=tour)
-        return len(search.tours(_FIENDISH_NODES, 2, self._clock)) == 1 and search.finished
 
     def _puzzle(self, tour: Ints, clues: Clues) -> Puzzle:
         path = self._graph.squares(tour)

@@ -12,7 +12,15 @@ from knightstour.model.tour import Tour
 from knightstour.outcome.reason import Reason
 from knightstour.outcome.words import counted
 
-DIFFICULTIES = ("easy", "medium", "hard", "fiendish")
+DIFFICULTIES = ("beginner", "easy", "medium", "hard", "fiendish")
+# From the simplest to the hardest, each with its grade.
+RULE_GRADES = {
+    "next-step": "beginner",
+    **dict.fromkeys(["only-step", "two-ways"], "easy"),
+    **dict.fromkeys(["short-route", "full-square", "unused-move"], "medium"),
+    **dict.fromkeys(["long-route", "short-loop", "in-and-out"], "hard"),
+    "trial": "fiendish",
+}
 _SEAMS = {
     "cylinder": "The left and right edges join.",
     "torus": "Opposite edges join.",
@@ -81,16 +89,32 @@ class Puzzle:
 
 
 @dataclass(frozen=True)
+class Finding:
+    """A short step of an argument about `squares`, which rests on those in `evidence` and on earlier steps.
+
+    One that is `supposed` holds only within a trial.
+    """
+
+    rule: str
+    text: str
+    squares: tuple[Square, ...]
+    evidence: tuple[Square, ...]
+    supposed: bool = False
+
+
+@dataclass(frozen=True)
 class Deduction:
-    """A step that can be on one square only. `rule` names the hardest rule that `text` uses."""
+    """A step that can be on one square only. `findings` lead up to `text`, and `rule` is the hardest used."""
 
     step: int
     square: Square
     rule: str
     text: str
+    evidence: tuple[Square, ...] = ()
+    findings: tuple[Finding, ...] = ()
 
     def __str__(self) -> str:
-        return self.text
+        return " ".join([*(finding.text for finding in self.findings), self.text])
 
 
 @dataclass(frozen=True, repr=False)
@@ -109,12 +133,17 @@ class Grade:
 
     def as_json(self) -> dict[str, Any]:
         """The fields that `puzzle grade --json` prints."""
+        squares = self.board.json_squares
         deductions = [
-            {
-                "step": one.step,
+            vars(one)
+            | {
                 "square": self.board.json_square(one.square),
-                "rule": one.rule,
-                "text": one.text,
+                "evidence": squares(one.evidence),
+                "findings": [
+                    vars(finding)
+                    | {"squares": squares(finding.squares), "evidence": squares(finding.evidence)}
+                    for finding in one.findings
+                ],
             }
             for one in self.deductions
         ]

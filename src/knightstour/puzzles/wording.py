@@ -1,170 +1,216 @@
-"""The names of the rules, and the sentences that say how they were used."""
+"""A sentence for each inference, with the squares that it is about and those that it rests on."""
 
+import copy
 import itertools
-from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from knightstour.model.board import Board
 from knightstour.model.graph import MoveGraph
-from knightstour.model.squares import Square
 from knightstour.outcome.words import listed
-from knightstour.solving.deduction import rules
-from knightstour.solving.deduction.grid import CERTAIN, DROPPED, EMPTY
-from knightstour.solving.deduction.worksheet import Worksheet
+from knightstour.puzzles import inferences
+from knightstour.puzzles.inferences import Inference
+from knightstour.puzzles.levels import LEVELS
+from knightstour.puzzles.pad import Pad, has, members
+from knightstour.puzzles.values import Finding
+from knightstour.solving.deduction.rules import ANY_DISTANCE
 
-# From the simplest to the hardest, each with its grade.
-RULE_GRADES = {
-    "next-step": "easy",
-    "only-step": "easy",
-    "two-ways": "easy",
-    "short-route": "medium",
-    "full-square": "medium",
-    "unused-move": "medium",
-    "long-route": "hard",
-    "short-loop": "hard",
-    "in-and-out": "hard",
-}
-# The rules that lead up to placing a step.
-FINDING_RULES = {
-    rules.TWO_WAYS: "two-ways",
-    rules.FULL_SQUARE: "full-square",
-    rules.UNUSED_MOVE: "unused-move",
-    rules.SHORT_LOOP: "short-loop",
-    rules.IN_AND_OUT: "in-and-out",
-}
+_SHORT = LEVELS["medium"].horizon
+_MOST_WORDS = 70
+_LIST_LENGTHS = (40, 24, 16, 8, 3)  # Lists are cut ever shorter, until the sentence fits.
+_MOST_RECALLED = 8  # The places of a step, when an earlier sentence has listed them.
 
-
-def hardest(names: Iterable[str]) -> str:
-    return max(names, key=list(RULE_GRADES).index)
+Said = tuple[str, str, int, int]  # The rule, the words, the squares concerned, and the evidence.
 
 
 class Narrator:
-    """Describes the worksheet as it stands. Its sentences count steps from 1."""
+    """Each inference has a method of its name here, which sees the pad before the mark is made."""
 
-    def __init__(self, board: Board, graph: MoveGraph, sheet: Worksheet) -> None:
-        self._board, self._graph, self._sheet, self._grid = board, graph, sheet, sheet.grid
+    def __init__(self, board: Board, graph: MoveGraph, pad: Pad) -> None:
+        self._board, self._pad, self._longest = board, pad, _LIST_LENGTHS[0]
+        self._squares = [tuple(square) for square in graph.squares(np.arange(pad.size)).tolist()]
+        self._listed = [pad.empty] * pad.size  # For each step, its places when they were last listed.
 
-    def square(self, vertex: int) -> Square:
-        return tuple(self._graph.squares([vertex])[0].tolist())
+    def tell(self, inference: Inference) -> Finding:
+        """Say the inference, and make its mark."""
+        kind, *about = inference
+        for self._longest in _LIST_LENGTHS:
+            said: Said = getattr(self, f"_{kind.__name__}")(*about)
+            if len(said[1].split()) <= _MOST_WORDS:
+                break
+        if kind is inferences.route and said[2].bit_count() > 1:
+            self._listed[about[0]] = said[2]
+        if kind(self._pad, *about) is not True:
+            inferences.apply(self._pad, inference)
+        return self._finding(*said)
 
-    def placed_beside(self, step: int) -> list[int]:
-        return [near for near in self._beside(step) if self._grid.square_of[near] != EMPTY]
+    def tell_trial(self, step: int, square: int, refutation: list[Inference]) -> tuple[Finding, ...]:
+        """Suppose that the step is on the square, on a copy of the pad. Then strike it from the pad."""
+        aside, only, name = copy.copy(self), 1 << square, self._name(square)
+        aside._pad, aside._listed = self._pad.copy(), self._listed.copy()
+        aside._pad.place(step, only)
+        opening = self._finding("trial", f"No rule goes further, so try {step + 1} on {name}.", only, only)
+        supposed = [replace(one, supposed=True) for one in (opening, *map(aside.tell, refutation))]
+        self._pad.keep_places(step, ~only)
+        text = f"That is impossible, so {step + 1} is not on {name}. Rub out all that followed from it."
+        clash = supposed[-1].squares or supposed[-1].evidence
+        return *supposed, Finding("trial", text, opening.squares, clash)
 
-    def finding(self, rule: int, square: int, arcs: list[int], struck: list[int]) -> tuple[str, str]:
-        """The rule has just settled these arcs of the square, and struck these steps from it."""
-        name, joined = self._name(square), self._joined(square)
-        others = self._names(self._sheet.moves.targets[arcs].tolist(), "or")
-        step = int(self._grid.step_on[square])
-        if rule == rules.TWO_WAYS and len(joined) == 2:
-            text = f"{name} has only two moves left, so it is joined to {self._names(joined)}."
-        elif rule == rules.TWO_WAYS:
-            text = f"{name} has only one move left, so it is an end, joined to {self._names(joined)}."
-        elif rule == rules.FULL_SQUARE:
-            text = f"{name} is joined to {self._names(joined)}, so it cannot also be joined to {others}."
-        elif rule == rules.SHORT_LOOP:
-            text = f"{name} is not joined to {others}: that would close a loop too soon."
-        elif rule == rules.UNUSED_MOVE and step != EMPTY:
-            text = f"{name} is not joined to {others}, which cannot be {_numbers(self._beside(step))}."
-        elif rule == rules.UNUSED_MOVE:
-            text = f"{name} is not joined to {others}: they cannot hold two steps in a row."
-        else:
-            text = self._without_way_through(square, struck)
-        return FINDING_RULES[rule], text
+    def _finding(self, rule: str, text: str, about: int, evidence: int) -> Finding:
+        squares, rests_on = (tuple(self._squares[one] for one in members(bits)) for bits in (about, evidence))
+        return Finding(rule, text, squares, rests_on)
 
-    def _without_way_through(self, square: int, struck: list[int]) -> str:
-        left, joined = self._sheet.steps_for(square), self._joined(square)
-        way = "a move in and a different move out"
-        if joined:
-            way += f" that join it to {self._names(joined)}"
-        if len(left) < len(struck):
-            return f"{self._name(square)} can only be {_numbers(left)}: no other step has {way}."
-        return f"{self._name(square)} cannot be {_numbers(struck)}, for want of {way}."
+    def _route(self, step: int, horizon: int = ANY_DISTANCE) -> Said:
+        pad, kept = self._pad, inferences.places_left(self._pad, step, horizon)
+        verb = "goes on" if kept.bit_count() == 1 else "can only be on"
+        claim = f"{step + 1} {verb} {self._names(kept, 'or')}" if kept else f"{step + 1} has no place left"
+        if not (sides := self._telling_sides(step, horizon, kept)):
+            others = self._listed[step] & ~kept
+            why = f"each of its other places ({self._names(others)}) has been filled or ruled out"
+            return "only-step", f"{claim}: {why}.", kept, others
+        rivals, struck, origins, moves = pad.empty & ~kept, pad.places[step] & ~kept, 0, 0
+        for near, way in sides:
+            leaps = pad.onward if way > 0 else pad.back
+            rivals &= sum(1 << one for one in members(rivals) if leaps[one] & pad.places[near])
+            origins |= pad.places[near]
+            moves = max(moves, inferences.distance(pad, step, way, _SHORT))
+        rule = "next-step" if moves == 1 else "short-route" if moves <= _SHORT else "long-route"
+        where = "both " * (len(sides) - 1) + " and ".join(self._step_and_places(near) for near, _ in sides)
+        if 0 < struck.bit_count() < rivals.bit_count():
+            why = f"from its other places ({self._names(struck)}) the moves left do not reach {where}"
+            return rule, f"{claim}: {why}.", kept, origins | struck
+        why = f"no {'other ' * bool(kept)}empty square is a move from {where}"
+        why += f", apart from {self._names(rivals)}, ruled out above" if rivals else ""
+        return rule, f"{claim}: {why}.", kept, origins | rivals
 
-    def placing(self, step: int, square: int, horizon: int) -> tuple[str, str]:
-        """The step has one square left, or the square one step, by pencil marks that look this far ahead."""
-        beside, has_one_step = self.placed_beside(step), len(self._sheet.steps_for(square)) == 1
-        origins = f"both {_numbers(beside, 'and')}" if len(beside) == 2 else _numbers(beside)
-        rivals = sorted(self._empty_squares_near(beside) - {square})
-        lines = [near for near in beside if self._grid.square_of[near] in self._joined(square)]
-        if beside and not rivals:
-            rule, why = "next-step", f"no other empty square is a move from {origins}"
-        elif lines and has_one_step:
-            rule, why = "only-step", self._along_line(step, lines[0])
-        elif len(self._sheet.squares_for(step)) > 1:
-            rule, why = "only-step", "no other step can reach it"
-        elif beside and horizon == 1:
-            excuses = listed([self._excuse(rival, step) for rival in rivals])
-            rule, why = "next-step", f"it must be a move from {origins}, and {excuses}"
-        else:
-            rule, why = "next-step", self._on_every_route(step)
-        if horizon > 1:
-            rule = "long-route" if horizon == rules.ANY_DISTANCE else "short-route"
-        return rule, f"{step + 1} goes on {self._name(square)}: {why}."
+    _only_place = _no_place = _route
 
-    def _along_line(self, step: int, joined_step: int) -> str:
-        why = f"it is joined to {joined_step + 1}"
-        for other in set(self._beside(joined_step)) - {step}:
-            is_placed = self._grid.square_of[other] != EMPTY
-            why += f", and {other + 1} {'is already placed' if is_placed else 'cannot reach it'}"
-        return why
+    def _telling_sides(self, step: int, horizon: int, kept: int) -> list[tuple[int, int]]:
+        """The steps beside this one that are placed, or that help to narrow its places to `kept`."""
+        pad, sides = self._pad, inferences.reaches(self._pad, step, horizon)
+        for near, way in sorted(sides, key=lambda side: -pad.places[side[0]].bit_count()):
+            other_side = next((squares for side, squares in sides.items() if side != (near, way)), -1)
+            if pad.places[step] & other_side == kept and not pad.is_placed(near):
+                del sides[near, way]
+        return list(sides)
 
-    def _excuse(self, square: int, step: int) -> str:
-        """Why an empty square cannot hold the step, though it is a move from the steps beside it."""
-        beside = self._beside(step)
-        for arc in self._sheet.arcs(square):
-            other, status = int(self._grid.step_on[self._sheet.moves.targets[arc]]), self._grid.status[arc]
-            if status == CERTAIN and other not in (EMPTY, *beside):
-                return f"{self._name(square)} is joined to {other + 1}"
-            if status == DROPPED and other in beside:
-                return f"{self._name(square)} is not joined to {other + 1}"
-        return f"{self._name(square)} has been ruled out"
+    def _step_and_places(self, step: int) -> str:
+        places = self._pad.places[step]
+        if places.bit_count() > _MOST_RECALLED:
+            return f"{step + 1} (on any of its {places.bit_count()} places)"
+        return f"{step + 1} (on {self._names(places, 'or', numbered=False)})"
 
-    def _on_every_route(self, step: int) -> str:
-        placed, size = np.flatnonzero(self._grid.square_of != EMPTY).tolist(), self._sheet.size
-        before, after = [one for one in placed if one < step], [one for one in placed if one > step]
-        if self._sheet.moves.closed:
-            before, after = before or placed, after or placed
-        if before and after:
-            moves = (after[0] - before[-1]) % size or size
-            return (
-                f"every possible route of {moves} moves from {before[-1] + 1} to {after[0] + 1} has it there"
-            )
-        if before:
-            return f"every possible route onward from {before[-1] + 1} has it there"
-        return (
-            f"every possible route up to {after[0] + 1} has it there" if after else "no other square is left"
-        )
+    def _only_step(self, square: int) -> Said:
+        pad, name, partners = self._pad, self._name(square), self._pad.joined[square] & ~self._pad.empty
+        mark = inferences.only_step(pad, square)
+        step = 1 << mark[1] if mark else 0
+        claim = f"{self._numbers(step)} goes on {name}" if step else f"No number is left for {name}"
+        if step and partners:
+            others = -1
+            for partner in members(partners):
+                others &= inferences.steps_across(pad, square, partner) & ~step
+            fate = "has been ruled out there" if others & pad.missing else "is already placed"
+            why = f"it is joined to {self._names(partners)}"
+            why += f", and {self._numbers(others)} {fate}" if others else ""
+            return "only-step", f"{claim}: {why}.", 1 << square, partners
+        others = pad.missing & ~step
+        bounds = {near for one in members(others) for near, _ in pad.beside(one) if pad.is_placed(near)}
+        why = f"the {'other ' * bool(step)}missing numbers are {self._numbers(others, 'and')}"
+        text = f"{claim}: {why}, and the findings above have ruled out each of them there."
+        return "only-step", text, 1 << square, sum(pad.places[near] for near in bounds) or pad.moves[square]
 
-    def _beside(self, step: int) -> list[int]:
-        size, closed = self._sheet.size, self._sheet.moves.closed
-        return [near % size for near in (step - 1, step + 1) if closed or 0 <= near < size]
+    _no_step = _only_step
 
-    def _empty_squares_near(self, steps: list[int]) -> set[int]:
-        sheet = self._sheet
-        around = [sheet.moves.targets[sheet.arcs(self._grid.square_of[step])].tolist() for step in steps]
-        return set(sheet.empty_squares.tolist()).intersection(*around)
+    def _along_join(self, square: int, other: int) -> Said:
+        steps, is_empty = inferences.steps_across(self._pad, square, other), has(self._pad.empty, other)
+        text = f"{self._name(square)} is joined to {self._name(other)}"
+        text += f", which can only be {self._numbers(self._pad.steps[other])}" if is_empty else ""
+        text += f", so it can only be {self._numbers(steps)}."
+        return "in-and-out" if is_empty else "only-step", text, 1 << square, 1 << other
 
-    def _joined(self, square: int) -> list[int]:
-        arcs = [arc for arc in self._sheet.arcs(square) if self._grid.status[arc] == CERTAIN]
-        return [int(self._sheet.moves.targets[arc]) for arc in arcs]
+    def _moves_left(self, square: int, consequence: str) -> Said:
+        pad, left = self._pad, self._pad.moves[square]
+        lost = (pad.onward[square] | pad.back[square]) & ~left
+        text = f"{self._name(square)} can move " + (f"only to {self._names(left)}" if left else "nowhere")
+        text += f", as it cannot be joined to {self._names(lost, 'or')}" if lost else ""
+        return "two-ways", f"{text}. {consequence}.", 1 << square, left | lost
 
-    def _name(self, square: int) -> str:
-        name, step = self._board.name(self.square(square)), self._grid.step_on[square]
-        return name if step == EMPTY else f"{name} ({step + 1})"
+    def _two_ways(self, square: int) -> Said:
+        if self._pad.moves[square].bit_count() == 2:
+            return self._moves_left(square, "It needs two moves, so it is joined to both")
+        return self._moves_left(square, "It needs a move, so it is joined to that square")
 
-    def _names(self, squares: list[int], joiner: str = "and") -> str:
-        return _listed([self._name(square) for square in squares], joiner)
+    def _dead_end(self, square: int) -> Said:
+        return self._moves_left(square, f"So it is an end, and can only be {self._numbers(self._pad.ends)}")
 
+    def _stranded(self, square: int) -> Said:
+        needs = "two moves" if inferences.fewest_moves(self._pad, square) == 2 else "a move"
+        return self._moves_left(square, f"But it needs {needs}")
 
-def _numbers(steps: list[int], joiner: str = "or") -> str:
-    """As in "3, 7 to 12 or 20"."""
-    items = []
-    for _, pairs in itertools.groupby(enumerate(steps), lambda pair: pair[1] - pair[0]):
-        run = [str(step + 1) for _, step in pairs]
-        items += run if len(run) < 3 else [f"{run[0]} to {run[-1]}"]
-    return _listed(items, joiner)
+    def _joins(self, square: int) -> str:
+        as_end = " is an end, and" if inferences.most_moves(self._pad, square) == 1 else ""
+        return f"{self._name(square)}{as_end} is joined to {self._names(self._pad.joined[square])}"
 
+    def _full_square(self, square: int) -> Said:
+        joined = self._pad.joined[square]
+        others = self._pad.moves[square] & ~joined
+        text = f"{self._joins(square)}, so it cannot also be joined to {self._names(others, 'or')}."
+        return "full-square", text, 1 << square | others, joined
 
-def _listed(items: list[str], joiner: str) -> str:
-    return listed(items, joiner=joiner) if items else ""
+    def _crowded(self, square: int) -> Said:
+        text = f"{self._joins(square)}, which is too many."
+        return "full-square", text, 1 << square, self._pad.joined[square]
+
+    def _torn(self, square: int) -> Said:
+        others = self._pad.joined[square] & ~self._pad.moves[square]
+        text = f"{self._name(square)} must be joined to {self._names(others)}, but has no such move left."
+        return "unused-move", text, 1 << square, others
+
+    def _unused_move(self, *pair: int) -> Said:
+        pad = self._pad
+        square, other = sorted(pair, key=lambda one: (pad.steps[one].bit_count(), has(pad.empty, one)))
+        name, other_name, both = self._name(square), self._name(other), 1 << square | 1 << other
+        holding = f"{name} can only be {self._numbers(pad.steps[square])}, and " * (has(pad.empty, square))
+        why = f"{holding}{other_name} cannot be {self._numbers(inferences.steps_across(pad, other, square))}"
+        return "unused-move", f"{name} is not joined to {other_name}: {why}.", both, both
+
+    def _short_loop(self, square: int) -> Said:
+        chain = inferences.chain(self._pad, square)
+        ends, loop = 1 << square | 1 << chain[-1], self._list([self._name(one) for one in chain], "and")
+        text = f"{loop} are joined in a row, so joining the first to the last would close a loop too soon."
+        if has(self._pad.joined[square], chain[-1]):
+            text = f"{loop} are joined in a loop, which closes too soon."
+        return "short-loop", text, ends, sum(1 << one for one in chain)
+
+    _early_loop = _short_loop
+
+    def _in_and_out(self, square: int, step: int) -> Said:
+        ways, joined = inferences.ways_through(self._pad, square, step), self._pad.joined[square]
+        options = [
+            f"only {self._names(squares, 'or')} can be {near + 1}" if squares else f"none can be {near + 1}"
+            for near, squares in ways.items()
+        ]
+        why = f"of the squares that it can move to, {', and '.join(options)}"
+        if all(ways.values()):
+            why += f". But it is joined to {self._names(joined)}" if joined else ". One square cannot be both"
+        text = f"{self._name(square)} cannot be {step + 1}: {why}."
+        return "in-and-out", text, 1 << square, self._pad.moves[square]
+
+    def _name(self, square: int, numbered: bool = True) -> str:
+        name, is_filled = self._board.name(self._squares[square]), not has(self._pad.empty, square)
+        return f"{name} ({self._pad.steps[square].bit_length()})" if numbered and is_filled else name
+
+    def _names(self, squares: int, joiner: str = "and", numbered: bool = True) -> str:
+        return self._list([self._name(square, numbered) for square in members(squares)], joiner)
+
+    def _numbers(self, steps: int, joiner: str = "or") -> str:
+        """As in "3, 7 to 12 or 20"."""
+        items = []
+        for _, pairs in itertools.groupby(enumerate(members(steps)), lambda pair: pair[1] - pair[0]):
+            run = [str(step + 1) for _, step in pairs]
+            items += run if len(run) < 3 else [f"{run[0]} to {run[-1]}"]
+        return self._list(items, joiner)
+
+    def _list(self, items: list[str], joiner: str) -> str:
+        return listed(items[: self._longest], len(items), joiner) if items else "none"

@@ -65,7 +65,13 @@ def check_playable(board: Board) -> None:
 
 
 def deduction_json(deduction: Deduction, board: Board) -> dict[str, Any]:
-    return {"step": deduction.step, "cell": cells([deduction.square], board)[0], "text": deduction.text}
+    findings = [
+        {"text": one.text, "supposed": one.supposed}
+        | {"cells": cells(one.squares, board), "evidence": cells(one.evidence, board)}
+        for one in deduction.findings
+    ]
+    placing = {"step": deduction.step, "cell": cells([deduction.square], board)[0], "text": deduction.text}
+    return placing | {"evidence": cells(deduction.evidence, board), "findings": findings}
 
 
 def _described(puzzle: Puzzle, rules: str | None) -> dict[str, Any]:

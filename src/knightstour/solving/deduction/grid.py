@@ -74,16 +74,6 @@ def blank_grid(moves: Moves) -> Grid:
     return grid
 
 
-def unpacked(steps: Ints) -> Ints:
-    """Sets of steps with a byte for each step, which is 1 for a member."""
-    return np.unpackbits(steps.astype("<u8").view(np.uint8), axis=-1, bitorder="little")
-
-
-def members(steps: Ints) -> list[int]:
-    listed: list[int] = np.flatnonzero(unpacked(steps)).tolist()
-    return listed
-
-
 @inner_kernel
 def bit(step: int) -> np.uint64:
     """The step, as a member of its word, which is word `step >> 6`."""

@@ -37,22 +37,20 @@ from knightstour.solving.deduction.grid import (
 )
 
 # A set of rules is a sum of these.
-REACH, TWO_WAYS, FULL_SQUARE, UNUSED_MOVE, SHORT_LOOP, IN_AND_OUT = (1 << power for power in range(6))
+REACH, ONLY_STEP, TWO_WAYS, FULL_SQUARE, UNUSED_MOVE, SHORT_LOOP, IN_AND_OUT = (1 << n for n in range(7))
 # IN_AND_OUT finds all that REACH does.
-STRONGEST = TWO_WAYS | FULL_SQUARE | UNUSED_MOVE | SHORT_LOOP | IN_AND_OUT
+STRONGEST = ONLY_STEP | TWO_WAYS | FULL_SQUARE | UNUSED_MOVE | SHORT_LOOP | IN_AND_OUT
 ANY_DISTANCE = 1 << 30
 
 
 class Reasoning(NamedTuple):
-    rules: Ints  # For each square, the set of rules that may look at it.
+    rules: int
     horizon: int  # REACH follows routes for this many moves from a placed step.
-    places: bool  # Whether to place the steps that come to have one square, and fill squares with one step.
     in_sight: Ints  # Scratch: the steps within the horizon after a placed step, and those before one.
 
 
-def reasoning(grid: Grid, rules: int, horizon: int = ANY_DISTANCE, places: bool = True) -> Reasoning:
-    size, words = grid.steps.shape
-    return Reasoning(np.full(size, rules), horizon, places, np.full((2, words), ALL))
+def reasoning(grid: Grid, rules: int, horizon: int = ANY_DISTANCE) -> Reasoning:
+    return Reasoning(rules, horizon, np.full((2, grid.steps.shape[1]), ALL))
 
 
 @bare_kernel
@@ -71,7 +69,7 @@ def _look_ahead(moves: Moves, grid: Grid, using: Reasoning) -> None:
 
 
 @inner_kernel
-def _reach(moves: Moves, grid: Grid, square: int, in_sight: Ints) -> None:
+def _reach(moves: Moves, grid: Grid, square: int, in_sight: Ints, along_joins: bool) -> None:
     """A step needs the step before it, and the step after it, to be a move away."""
     for word in range(grid.steps.shape[1]):
         if not grid.steps[square, word]:
@@ -82,7 +80,7 @@ def _reach(moves: Moves, grid: Grid, square: int, in_sight: Ints) -> None:
             if grid.status[arc] != DROPPED:
                 coming, going = _by_way_of(moves, grid, arc, word)
                 entered, left = entered | coming, left | going
-                if grid.status[arc] == CERTAIN and grid.step_on[moves.targets[arc]] != EMPTY:
+                if along_joins and grid.status[arc] == CERTAIN and grid.step_on[moves.targets[arc]] != EMPTY:
                     allowed &= coming | going
         allowed &= (entered | ~in_sight[0, word]) & (left | ~in_sight[1, word])
         narrow(moves, grid, square, word, allowed)
@@ -178,9 +176,9 @@ def _is_passed(moves: Moves, grid: Grid, square: int) -> bool:
 
 @inner_kernel
 def _examine(moves: Moves, grid: Grid, square: int, using: Reasoning) -> None:
-    rules = using.rules[square]
+    rules = using.rules
     if rules & REACH:
-        _reach(moves, grid, square, using.in_sight)
+        _reach(moves, grid, square, using.in_sight, rules & ONLY_STEP != 0)
     if rules & IN_AND_OUT:
         _in_and_out(moves, grid, square)
     narrowed = grid.awake[square] == NARROWED
@@ -202,8 +200,8 @@ def _examine(moves: Moves, grid: Grid, square: int, using: Reasoning) -> None:
 
 
 @bare_kernel
-def _place_singles(moves: Moves, grid: Grid) -> None:
-    """Place each step that has one square left, and fill each square that has one step left."""
+def _place_singles(moves: Moves, grid: Grid, rules: int) -> None:
+    """Place each step that has one square left, and with ONLY_STEP, each square's only step."""
     size, words = grid.steps.shape
     for word in range(words):
         once = twice = NONE
@@ -218,7 +216,7 @@ def _place_singles(moves: Moves, grid: Grid) -> None:
             only_here = grid.steps[square, word] & ~twice
             if only_here and grid.step_on[square] == EMPTY:
                 place(moves, grid, 64 * word + wide(lowest_bit(only_here)), square)
-    for square in range(size):
+    for square in range(size if rules & ONLY_STEP else 0):
         if grid.step_on[square] == EMPTY and count_steps(grid.steps, square) == 1:
             place(moves, grid, lowest_step(grid.steps, square), square)
 
@@ -248,7 +246,6 @@ def settle(moves: Moves, grid: Grid, using: Reasoning) -> bool:
                 _examine(moves, grid, square, using)
                 if grid.tally[BROKEN_AT] != EMPTY:
                     return False
-        if using.places:
-            _place_singles(moves, grid)
-            busy |= seen_placed != grid.tally[PLACED]
+        _place_singles(moves, grid, using.rules)
+        busy |= seen_placed != grid.tally[PLACED]
     return bool(grid.tally[BROKEN_AT] == EMPTY)

@@ -48,10 +48,6 @@ class Worksheet:
         steps = np.fromiter(squares, np.int64)
         grids.place_all(self.moves, self.grid, steps, np.fromiter(squares.values(), np.int64))
 
-    def wake(self) -> None:
-        """Have the rules look at every square again."""
-        self.grid.awake[:] = grids.NARROWED
-
     def settle(self, using: Reasoning | None = None) -> bool:
         """Apply the rules, by default all of them. False if they find a contradiction."""
         return settle(self.moves, self.grid, using or self.strongest)
@@ -66,9 +62,6 @@ class Worksheet:
 
     def squares_for(self, step: int) -> Ints:
         return np.flatnonzero(self.grid.steps[:, step // 64] & np.uint64(1 << step % 64))
-
-    def steps_for(self, square: int) -> list[int]:
-        return grids.members(self.grid.steps[square])
 
     def step_sets(self, squares: list[int]) -> dict[int, int]:
         """For each of these squares, the steps that it can hold, as the bits of one number."""

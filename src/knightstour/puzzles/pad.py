@@ -1,0 +1,102 @@
+"""A person's pencil marks, in plain Python. Steps count from 0, and squares are the vertices of the graph.
+
+A set of squares or of steps is the bits of one number, which makes a pad quick to copy and to narrow.
+"""
+
+import copy
+import operator
+from collections.abc import Iterator, Mapping
+from typing import Self
+
+from knightstour.model.graph import Graph
+
+
+def has(bits: int, member: int) -> bool:
+    return bits >> member & 1 == 1
+
+
+def members(bits: int) -> Iterator[int]:
+    while bits:
+        lowest = bits & -bits
+        yield lowest.bit_length() - 1
+        bits ^= lowest
+
+
+class Pad:
+    """It takes any mark, even one that contradicts another. Noticing that is the job of a rule."""
+
+    def __init__(self, graph: Graph, closed: bool, clues: Mapping[int, int]) -> None:
+        size = self.size = len(graph)
+        self.closed, self.ends = closed, 0 if closed else 1 | 1 << size - 1
+        self.onward, self.back, self.joined = [0] * size, [0] * size, [0] * size
+        for square, other in zip(graph.sources.tolist(), graph.targets.tolist(), strict=True):
+            self.onward[square] |= 1 << other
+            self.back[other] |= 1 << square
+        self.moves = list(map(operator.or_, self.onward, self.back))  # Those that are not ruled out.
+        self.empty = (1 << size) - 1 - sum(1 << square for square in clues.values())
+        self.missing = (1 << size) - 1 - sum(1 << step for step in clues)
+        self.places, self.steps = [self.empty] * size, [self.missing] * size  # Of each step, and each square.
+        for step, square in clues.items():
+            self.places[step], self.steps[square] = 1 << square, 1 << step
+        for square, other in graph.required.tolist():
+            self.join(square, 1 << other)
+        for step, square in clues.items():
+            self.place(step, 1 << square)
+
+    def copy(self) -> Self:
+        other = copy.copy(self)
+        other.places, other.steps = self.places.copy(), self.steps.copy()
+        other.moves, other.joined = self.moves.copy(), self.joined.copy()
+        return other
+
+    @property
+    def is_full(self) -> bool:
+        return not self.empty
+
+    def step_sets(self, squares: list[int]) -> dict[int, int]:
+        return {square: self.steps[square] for square in squares}
+
+    def is_placed(self, step: int) -> bool:
+        return not has(self.missing, step)
+
+    def beside(self, step: int) -> list[tuple[int, int]]:
+        """The steps before and after this one, each with its direction from it."""
+        around = ((step - 1, -1), (step + 1, 1))
+        return [(near % self.size, way) for near, way in around if self.closed or 0 <= near < self.size]
+
+    def keep_places(self, step: int, squares: int) -> None:
+        for square in members(self.places[step] & ~squares):
+            self.steps[square] ^= 1 << step
+        self.places[step] &= squares
+
+    def keep_steps(self, square: int, steps: int) -> None:
+        for step in members(self.steps[square] & ~steps):
+            self.places[step] ^= 1 << square
+        self.steps[square] &= steps
+
+    def join(self, square: int, others: int) -> None:
+        self.joined[square] |= others
+        for other in members(others):
+            self.joined[other] |= 1 << square
+
+    def cut(self, square: int, others: int) -> None:
+        self.moves[square] &= ~others
+        for other in members(others):
+            self.moves[other] &= ~(1 << square)
+
+    def place(self, step: int, only: int) -> None:
+        """Write the step on the one square in `only`, and mark what goes without saying."""
+        square = only.bit_length() - 1
+        self.keep_places(step, only)
+        self.keep_steps(square, 1 << step)
+        self.empty &= ~only
+        self.missing &= ~(1 << step)
+        linked, placed = 0, [(near, way) for near, way in self.beside(step) if self.is_placed(near)]
+        for near, way in placed:
+            self.join(square, self.places[near])
+            linked |= self.places[near] & (self.onward if way > 0 else self.back)[square]
+        self.cut(square, self.moves[square] & ~self.empty & ~linked)
+        for passed in (step, *(near for near, _ in placed)):
+            if all(self.is_placed(near) for near, _ in self.beside(passed)):
+                used_up = self.places[passed].bit_length() - 1
+                self.cut(used_up, self.moves[used_up] & self.empty)
