@@ -206,7 +206,7 @@ def _solved(given: Posed | Puzzle, number: int = 1, count: int = 1) -> Puzzle:
         return given
     report("working out the answers", (number - 1) / count)
     request = make_request(given)
-    found = grade(request, Clock())
+    found = grade(request, Clock(), explained=False)
     if found.difficulty is None:
         how_many = "no solution" if found.solutions == "none" else "more than one solution"
         raise InputError(f"puzzle {number} has {how_many}, so it cannot be printed with its answer")

@@ -33,8 +33,8 @@ class Pad:
             self.onward[square] |= 1 << other
             self.back[other] |= 1 << square
         self.moves = list(map(operator.or_, self.onward, self.back))  # Those that are not ruled out.
-        self.empty = (1 << size) - 1 - sum(1 << square for square in clues.values())
-        self.missing = (1 << size) - 1 - sum(1 << step for step in clues)
+        self.empty: int = (1 << size) - 1 - sum(1 << square for square in clues.values())
+        self.missing: int = (1 << size) - 1 - sum(1 << step for step in clues)
         self.places, self.steps = [self.empty] * size, [self.missing] * size  # Of each step, and each square.
         for step, square in clues.items():
             self.places[step], self.steps[square] = 1 << square, 1 << step
