@@ -4,12 +4,15 @@ The page of a book needs Poppler's pdftoppm.
 """
 
 import io
+import itertools
 import subprocess
 import sys
 from pathlib import Path
 
 import motifs
+import networkx
 import numpy as np
+import resvg_py
 from PIL import Image
 
 import knightstour as kt
@@ -39,8 +42,7 @@ def artwork(file, tours, pixels, shades, **style):
 
 
 def word(file):
-    board = kt.read_board(motifs.word("Tour"), size=130)
-    tours = kt.solve(board, closed=True, parts=True, trim=True, fewest="crossings", time_limit=SEARCH_SECONDS)
+    tours = kt.solve(text="Tour", size=130, closed=True, fewest="crossings", time_limit=SEARCH_SECONDS)
     artwork(file, tours, 1400, 8, background=NIGHT, colour=IVORY, stroke=0.17)
 
 
@@ -53,14 +55,28 @@ def logo(file):
 
 
 def portrait(file):
-    """Away from the edges only one slope is allowed, so the lines run side by side, as in an engraving."""
-    inner = [(row, column) for row in range(6, 92) for column in range(8, 72)]
-    slopes = ((2, 1), (1, 2), (1, -2))
-    others = [
-        ((row, column), (row + down, column + right)) for row, column in inner for down, right in slopes
-    ]
-    tour = kt.solve("100x80", closed=True, forbid=others, fewest="turns", time_limit=SEARCH_SECONDS)
+    tour = kt.solve("100x80", closed=True, hatch=True)
     artwork(file, tour, 1000, 8, background=NIGHT, colour=IVORY, tone=motifs.chess_knight())
+
+
+def pen(file):
+    """The top of an A3 plotter file, as a white pen would draw it."""
+    tour = kt.solve("100x80", closed=True, hatch=True)
+    svg = kt.draw(tour, plotter=True, width="267mm", tone=motifs.chess_knight(), background=NIGHT)
+    sheet = Image.open(io.BytesIO(resvg_py.svg_to_bytes(svg, width=2600, dpi=96, background=NIGHT)))
+    head = sheet.convert("RGB").crop((0, 0, 2000, 1800)).reduce(2)
+    head.quantize(4, kmeans=2, dither=Image.Dither.NONE).save(file, optimize=True)
+
+
+def hexagon(file):
+    """The knight of hexagonal chess goes one, two and three cells along the three axes."""
+    cells = [(q, r) for q in range(-3, 4) for r in range(-3, 4) if abs(q + r) <= 3]
+    board = networkx.Graph()
+    board.add_nodes_from(((q, r), {"pos": (q + r / 2, r * 3**0.5 / 2)}) for q, r in cells)
+    for (q, r), (s, t) in itertools.combinations(cells, 2):
+        if sorted(map(abs, (q - s, r - t, q + r - s - t))) == [1, 2, 3]:
+            board.add_edge((q, r), (s, t))
+    kt.draw(kt.solve(board, closed=True), file)
 
 
 def book(file):
@@ -81,6 +97,8 @@ PICTURES = {
     "word.png": word,
     "logo.png": logo,
     "portrait.png": portrait,
+    "pen.png": pen,
+    "hexagon.svg": hexagon,
     "book.png": book,
     "tour.svg": lambda file: kt.draw(kt.solve("8x8", closed=True, seed=1), file),
     "move-graph.svg": lambda file: kt.draw(kt.read_board("8x8"), file),

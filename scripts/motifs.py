@@ -1,16 +1,7 @@
-"""The pictures that make_pictures.py turns into tours: a word, a logo and a shaded chess knight."""
+"""The pictures that make_pictures.py turns into tours: a logo and a shaded chess knight."""
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter, ImageFont
-
-
-def word(text):
-    """Heavy letters, set wide so that each is a part of its own."""
-    font, image, x = ImageFont.load_default(400), Image.new("L", (400 * len(text), 560), 255), 60
-    for letter in text:
-        ImageDraw.Draw(image).text((x, 40), letter, 0, font, stroke_width=21)
-        x += font.getlength(letter) + 26
-    return image
+from PIL import Image, ImageDraw, ImageFilter
 
 
 def whirl(side):

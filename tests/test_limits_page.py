@@ -50,6 +50,7 @@ ROWS = {
     "GIF": "ANIMATED_SQUARES FRAMES",
     "`--numbers`; a notebook": "NUMBERED_SQUARES NOTEBOOK_SQUARES",
     "`--tone`": "TONED_SQUARES",
+    "`solve --text`": "LETTERS",
     "a move graph": "DRAWN_MOVES",
     "a title, or rules": "TEXT",
     "a grid in the terminal": "TERMINAL_SQUARES",

@@ -42,8 +42,16 @@ SUPPORT = {
         "totals",
     ),
 }
-# These have no public form: why a trim lost so much, and the page's hints and its tour that improves live.
-WITHOUT_PUBLIC_FORM = {"part_labels", "viable_entries", "next_deduction", "best_tour", "improvements"}
+# These have no public form: why a trim lost so much, whether a tone can have its hatching,
+# and the page's hints and its tour that improves live.
+WITHOUT_PUBLIC_FORM = {
+    "part_labels",
+    "can_hatch",
+    "viable_entries",
+    "next_deduction",
+    "best_tour",
+    "improvements",
+}
 
 
 def test_the_fronts_reach_the_engines_only_through_public_functions():

@@ -227,7 +227,6 @@ def test_the_command_says_which_flag_has_no_effect(cli, tmp_path, tour):
         ({"background": "#ff000080"}, "#ff000080"),
         ({"tone": b"text"}, "tone"),
         ({"tone": "absent.jpg"}, "absent.jpg"),
-        ({"tone": RAMP, "plotter": True}, "tone"),
         ({"title": "x" * 2001}, "2,000"),
     ],
 )

@@ -80,7 +80,7 @@ def draw(thing: Thing | TourLike | BoardLike, file: File | None = None, **style:
     - `colour` (several make a gradient), `gradient` (False for one ink) and `background` ("none" for none);
     - `stroke` ("0.5mm", or 0.2 of a square) and `tone` (a picture, whose darkness widens the stroke);
     - `pixels` (the longer side), `width` ("120mm") and `paper` ("a4", "letter" or "6x9in");
-    - `plotter`: one unbroken stroke for each part, and nothing else.
+    - `plotter`: one unbroken stroke for each part, and nothing else. A `tone` makes it zigzag.
 
     Saved puzzles, a list of such files, or lists of puzzles make one book: .pdf, .html, .json or .txt.
     `number` picks one puzzle, and `answers` fills in its picture. A .pdf also takes `rules`, `per_page`,

@@ -60,10 +60,13 @@ BoardLike = (
 
 
 _SIZE_LIKE = re.compile(r"(?!-$)[-+0-9xX×*., ]{0,60}")
+_THICKEST = 8
+_TYPE_SQUARES = 22  # The height of type, for each square of the piece's reach.
 READ_AS = ("board", "edges", "arcs", "matrix")
 _reading_listener: ContextVar[Callable[[Posed], None] | None] = ContextVar("readings", default=None)
 _USES = {
     "size": "{} scales a picture",
+    "thicken": "{} widens the strokes of a picture",
     "hole": "{} takes squares such as c3, or the symbols of a drawn board",
     "read_as": "{} says what a text file holds",
     "encoding": "{} is for a text file",
@@ -106,12 +109,13 @@ def pose(
     hole: str | None = None,
     read_as: str | None = None,
     encoding: str | None = None,
+    thicken: int | None = None,
 ) -> Posed:
     """The board, with any piece and rules that were saved with it. `number` picks one of a file's puzzles."""
     squares, symbols = split_hole(hole)
     if read_as is not None:
         one_of(read_as, "way to read a file", READ_AS)
-    found = _read(board, size, symbols, read_as, encoding)
+    found = _read(board, symbols, read_as, encoding, size=size, thicken=thicken)
     number = 1 if number is None else whole_number(number, "the number of the puzzle", 1, len(found))
     posed = found[number - 1]
     if posed.text and posed is not board and (listener := _reading_listener.get()):
@@ -168,11 +172,11 @@ def _with_clues(board: Board, added: Iterable[tuple[int, SquareLike | None]]) ->
 
 
 def _read(
-    board: Any, size: SizeLike | None, hole: str | None, read_as: str | None, encoding: str | None
+    board: Any, hole: str | None, read_as: str | None, encoding: str | None, **scaling: Any
 ) -> list[Posed]:
     if (ready := _ready(board)) is not None:
         symbols = hole if ready.board.drawable else None
-        _refuse_unused(f"the {ready.board}", size=size, hole=symbols, read_as=read_as, encoding=encoding)
+        _refuse_unused(f"the {ready.board}", hole=symbols, read_as=read_as, encoding=encoding, **scaling)
         return [ready]
     # The readers load only here, so that a plain size starts fast.
     from knightstour.read.boards.recognising import read_array, read_boards
@@ -186,9 +190,11 @@ def _read(
     picture: Any = source.data if source else board
     if is_picture(picture):
         _refuse_unused("a picture", read_as=read_as, encoding=encoding)
-        reading = read_image(picture, _picture_size(size), hole)
+        if (thicken := scaling["thicken"]) is not None:
+            thicken = whole_number(thicken, "the least thickness", 2, _THICKEST)
+        reading = read_image(picture, _picture_size(scaling["size"]), hole, thicken)
         return [Posed(reading.board, reading.text)]
-    _refuse_unused("a board that is not a picture", size=size)
+    _refuse_unused("a board that is not a picture", **scaling)
     if source:
         return read_boards(source, hole, read_as)
     try:
@@ -242,9 +248,21 @@ def _picture_size(size: SizeLike | None) -> int | tuple[int, ...] | None:
     return None if size is None else whole_number(size, "the size", 1, MAX_GRAPH_SQUARES)
 
 
+def _lettered(text: str, piece: Piece, size: SizeLike | None, thicken: int | None) -> Board:
+    from knightstour.drawing.lettering import TYPE_SIZE, lettering
+
+    picture = lettering(text)
+    reach = max(2, int(np.abs(piece.vectors(2)).max()))
+    if size is None:
+        size = round(max(picture.size) / TYPE_SIZE * _TYPE_SQUARES * reach)
+    least = min(reach + 1, _THICKEST) if thicken is None else thicken
+    return _read(picture, "light", None, None, size=size, thicken=least)[0].board
+
+
 def make_request(
-    board: BoardLike,
+    board: BoardLike | None = None,
     *,
+    text: str | None = None,
     piece: PieceLike | None = None,
     closed: bool = False,
     start: SquareLike | None = None,
@@ -261,6 +279,13 @@ def make_request(
     A saved file brings its piece, unless the user chose one, and whether the tour must close. A Request
     brings all its rules: that is how the command and the page hand theirs to the public functions.
     """
+    if text is not None:
+        if board is not None:
+            raise InputError("the text is the board, so give one or the other")
+        mover = Piece.parse(KNIGHT if piece is None else piece)
+        board = _lettered(text, mover, on_board.pop("size", None), on_board.pop("thicken", None))
+    elif board is None:
+        raise InputError("a board is needed, such as 8x8")
     if isinstance(board, Request):
         symmetry, halves = symmetry or board.symmetry, halves or board.halves
     posed = pose(board, **on_board)

@@ -20,6 +20,7 @@ from knightstour.model.tour import Tour
 from knightstour.outcome.errors import InputError, NoTour, one_of
 from knightstour.runtime.clock import Clock
 from knightstour.solving.auto import construct, find_tour
+from knightstour.solving.hatching import can_hatch, hatched
 from knightstour.solving.tiles.building import no_blocks
 
 if TYPE_CHECKING:
@@ -33,6 +34,8 @@ METHODS: tuple[str, ...] = get_args(MethodName)
 
 # These tell type checkers which of the two results to expect.
 @overload
+def solve(*, text: str, **keywords: Any) -> TourSet: ...
+@overload
 def solve(board: BoardLike, *, parts: Literal[False] = False, **keywords: Any) -> Tour: ...
 @overload
 def solve(board: BoardLike, *, parts: Literal[True], **keywords: Any) -> TourSet: ...
@@ -40,12 +43,15 @@ def solve(board: BoardLike, *, parts: Literal[True], **keywords: Any) -> TourSet
 def solve(board: BoardLike, *, parts: bool, **keywords: Any) -> Tour | TourSet: ...
 @takes(RuleKeywords)  # type: ignore[misc]
 def solve(
-    board: BoardLike,
+    board: BoardLike | None = None,
     *,
+    text: str | None = None,
     path: str | Sequence[SquareLike] = (),
     method: MethodName = "auto",
     trim: bool = False,
     parts: bool = False,
+    thicken: int | None = None,
+    hatch: bool = False,
     fewest: MeasureName | None = None,
     most: MeasureName | None = None,
     prove: bool = False,
@@ -61,7 +67,9 @@ def solve(
 
     `path` holds the squares played so far: a list, or anything that `verify` reads. `require` and `forbid`
     list moves, as `"a1-b3"` or as pairs of squares. `fewest` and `most` seek the best tour by a measure.
-    `parts` gives a TourSet, with a tour of each separate part.
+    `parts` gives a TourSet, with a tour of each separate part. So does `text`, in place of a board: its
+    letters are the parts, and are trimmed. `thicken` widens a picture's strokes to so many squares.
+    `hatch` gives a tour in parallel lines, on which a `tone` shows best.
     If there is no tour, a proof is saved in the folder `certificate`.
 
     A plain rectangle takes constant time and memory; most other boards take time about linear in their size.
@@ -69,7 +77,8 @@ def solve(
     >>> solve("5x6", closed=True, start="a1").grid().shape
     (5, 6)
     """
-    request = make_request(board, path=path, **rules)
+    request = make_request(board, text=text, thicken=thicken, path=path, **rules)
+    trim, parts = trim or text is not None, parts or text is not None
     clock, seed, goal = Clock(time_limit), checked_seed(seed), _goal(fewest, most, prove)
     if one_of(method, "method", METHODS) != "auto":
         request.refuse(f"the method {method}, which is shown as it is known,", "symmetry", "halves")
@@ -78,11 +87,20 @@ def solve(
             raise InputError(f"{job} and the method {method} each need their own search, so choose one")
     if method in ("auto", "blocks") and (tie_break is not None or attempts is not None or merge_loops):
         raise InputError("tie-breaks, attempts and merging loops belong to the methods warnsdorff and neural")
+    if hatch and (goal or method != "auto" or not can_hatch(request)):
+        raise InputError(
+            "hatching is a search of its own, for a leaper on a flat board with no pattern or clues"
+        )
     if certificate is not None and parts:
         raise InputError("a certificate is for one tour of the whole board, so it does not go with parts")
     with public_reasons(request), _certifying(request, certificate, clock):
+        if parts:
+            from knightstour.solving.parts import tour_parts
+
+            return tour_parts(request, clock, seed, trim=trim, hatch=hatch, goal=goal, prove=prove)
         if method == "auto":
-            return _searched(request, clock, seed, trim, parts, goal, prove)
+            found = _searched(request, clock, seed, trim, goal, prove)
+            return hatched(request, found, clock, seed) if hatch else found
         if method != "blocks":
             from knightstour.solving.classic.running import run_classic
 
@@ -115,12 +133,8 @@ def _certifying(request: Request, folder: File | None, clock: Clock) -> Abstract
 
 
 def _searched(
-    request: Request, clock: Clock, seed: int | None, trim: bool, parts: bool, goal: Goal | None, prove: bool
-) -> Tour | TourSet:
-    if parts:
-        from knightstour.solving.parts import tour_parts
-
-        return tour_parts(request, clock, seed, trim=trim, goal=goal, prove=prove)
+    request: Request, clock: Clock, seed: int | None, trim: bool, goal: Goal | None, prove: bool
+) -> Tour:
     if goal:
         from knightstour.solving.best.search import best_tour
 

@@ -33,8 +33,6 @@ def make_style(**keywords: Any) -> Style:
             keywords[name] = read(keywords[name])
     style = Style(**keywords)
     several_colours = len(style.colour or ()) > 1
-    if style.plotter and style.tone is not None:
-        raise InputError("a pen has one width, so a plotter file cannot show a tone")
     if style.plotter and several_colours:
         raise InputError("a plotter file is drawn with one pen, so it takes one colour")
     if several_colours and not style.gradient:

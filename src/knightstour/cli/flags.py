@@ -106,7 +106,7 @@ PICTURE_FLAGS = {
     ),
     "background": Flag(str, "COLOUR", "The paper's colour, or none for see-through."),
     "stroke": Flag(str, "WIDTH", "The path's width: 0.5mm, or 0.2 for a fifth of a square."),
-    "tone": Flag(str, "PICTURE", "Widen the stroke where this picture is dark."),
+    "tone": Flag(str, "PICTURE", "Widen the stroke, or zigzag the pen, where this picture is dark."),
     "title": Flag(str, "TEXT", 'The heading of the picture; "" for the board alone.'),
     "pixels": Flag(int, "N", "The picture's longer side."),
     "width": Flag(str, "LENGTH", "The picture's width in print: 120mm, 12cm or 4.5in."),

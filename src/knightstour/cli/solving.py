@@ -10,24 +10,32 @@ from typing import Any
 import numpy as np
 
 import knightstour as kt
+from knightstour.api.inputs import make_request
+from knightstour.api.keywords import RuleKeywords
 from knightstour.api.outcomes import EXIT_IMPOSSIBLE, EXIT_INTERRUPTED
 from knightstour.cli.answers import Answer, Note, Outputs, grid, no_tour
-from knightstour.cli.commands import command
-from knightstour.cli.flags import MEASURES, SHEET_LOOKS, Flag, output_flags, switch
-from knightstour.drawing.pictures import STILL_FORMATS
+from knightstour.cli.commands import command, take
+from knightstour.cli.flags import BOARD, MEASURES, SHEET_LOOKS, Flag, output_flags, switch
+from knightstour.drawing.pictures import PICTURE_FORMATS, STILL_FORMATS, has_places
 from knightstour.model.parts import TourSet
 from knightstour.model.request import Request
 from knightstour.model.tour import Tour
 from knightstour.outcome.errors import InputError, NoTour, Undecided
 from knightstour.outcome.words import counted
 from knightstour.runtime.clock import Clock
+from knightstour.solving.hatching import can_hatch
 
 _LARGE_LOSS = 0.2  # Of the squares.
-_NEEDS_ITS_OWN_RUN = ("trim", "parts", "fewest", "most", "prove", "certificate")
+_LOST_STROKE = 5  # Squares.
+_NEEDS_ITS_OWN_RUN = ("trim", "parts", "hatch", "fewest", "most", "prove", "certificate")
 
 
 @command(
     "solve",
+    board=replace(BOARD, metavar="[BOARD]", is_required=False),
+    text=Flag(str, "TEXT", "Words as the shape, in place of a board. Implies --parts and --trim."),
+    thicken=Flag(int, "N", "Widen a picture's thin strokes to N squares."),
+    hatch=switch("Run in parallel lines. With --tone, the default."),
     trim=switch("If the shape has no tour, drop squares until it has."),
     parts=switch("Tour each separate part of the shape."),
     fewest=Flag(str, "MEASURE", f"Seek the fewest {MEASURES}."),
@@ -39,7 +47,7 @@ _NEEDS_ITS_OWN_RUN = ("trim", "parts", "fewest", "most", "prove", "certificate")
     attempts=Flag(int, "N", "Tries for warnsdorff and neural."),
     **output_flags(),
 )
-def solve_command(request: Request, outputs: Outputs, **search: Any) -> Answer:
+def solve_command(outputs: Outputs, **search: Any) -> Answer:
     """Find a tour, or the reason that there is none.
 
     \b
@@ -47,10 +55,19 @@ def solve_command(request: Request, outputs: Outputs, **search: Any) -> Answer:
       knightstour solve 8x8 --closed --start e4 -o tour.svg
       knightstour solve 5x5 --start b1
       knightstour solve heart.png --size 40 --trim -o heart.svg
+      knightstour solve --text Hello --style line -o hello.svg
       knightstour solve 10x10 --piece zebra --topology torus
       knightstour solve 8x8 --method warnsdorff -o watch.gif
     """
+    if "text" in search:
+        search |= {"parts": True, "trim": True}
+    request = make_request(
+        **take(search, ["board", "text", "thicken", "path", *RuleKeywords.__annotations__])
+    )
     outputs.check(request.board)
+    has_tone = "tone" in outputs.style and not outputs.formats.isdisjoint(PICTURE_FORMATS)
+    if has_tone and can_hatch(request) and not search.keys() & {"method", "fewest", "most"}:
+        search["hatch"] = True
     run = None
     if "method" in search and "gif" in outputs.formats:
         if other := next((name for name in _NEEDS_ITS_OWN_RUN if name in search), None):
@@ -98,7 +115,7 @@ def _none_found(
 ) -> Answer:
     method = search.get("method", "auto")
     answer = no_tour(stop, shape=list(request.board.shape), closed=request.closed, method=method)
-    is_drawable = request.board.drawable and (isinstance(stop, NoTour) or stop.path is not None)
+    is_drawable = has_places(request.board) and (isinstance(stop, NoTour) or stop.path is not None)
 
     def text() -> Iterator[str]:
         yield from answer.text
@@ -124,14 +141,22 @@ def _work(result: object) -> Iterator[str]:
 
 
 def _loss(request: Request, found: Tour | TourSet) -> list[str]:
+    """Why trimming took more than a few stray squares."""
     board = request.board
-    if (loss := len(found.dropped) / board.size) < _LARGE_LOSS:
+    if len(found.dropped) < _LOST_STROKE or len(board.shape) != 2:
         return []
+    from knightstour.read.pictures.silhouettes import thin_squares
     from knightstour.solving.parts import part_labels
 
-    if isinstance(found, Tour) and len(np.unique(part_labels(board, Clock())[board.mask()])) > 1:
+    loss = len(found.dropped) / board.size
+    is_large = loss >= _LARGE_LOSS and isinstance(found, Tour)
+    if is_large and len(np.unique(part_labels(board, Clock())[board.mask()])) > 1:
         return [f"That is {loss:.0%} of the shape, which has separate parts. To keep them all, add --parts."]
-    return [f"That is {loss:.0%} of the shape. Thin lines suit a leaper badly: try a filled or larger one."]
+    is_thin = thin_squares(board.mask(), 3)
+    if len(lost := [square for square in found.dropped if is_thin[square]]) < _LOST_STROKE:
+        return []
+    places = board.names(lost[:: 1 + len(lost) // 8])
+    return [f"Thin strokes lost squares, as at {places}. For a picture, add --thicken 3, or raise --size."]
 
 
 @command(

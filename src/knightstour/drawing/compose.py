@@ -1,21 +1,31 @@
 """From a figure to a scene: the ground, then links, the path, marks and text."""
 
+from __future__ import annotations
+
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from knightstour.drawing import palette
 from knightstour.drawing.figure import Figure
-from knightstour.drawing.ground import ground, heat_shades, short_number
+from knightstour.drawing.ground import graph_ground, ground, heat_shades, short_number
 from knightstour.drawing.layout import LEAST_DETAILED_CELL, Layout
 from knightstour.drawing.moves import forbidden_moves, links, required_moves
+from knightstour.drawing.paper import millimetres_a_pixel
 from knightstour.drawing.paths import bare_path, marked_path, under_text
 from knightstour.drawing.scene import Box, Dots, Lines, Mark, Scene, Text, crosses, polyline, ring
 from knightstour.drawing.style import Style
 from knightstour.drawing.words import CAPTION_SIZE, LETTER_WIDTH, TITLE_SIZE, paragraph, text_width
+from knightstour.model.network import Network
 from knightstour.model.squares import Square
 from knightstour.outcome.errors import InputError
+
+if TYPE_CHECKING:
+    from knightstour.drawing.tone import Tone
+
+_TONING_PEN = 0.3  # Millimetres.
 
 
 def compose(figure: Figure, style: Style) -> Scene:
@@ -34,24 +44,37 @@ def plotter_scene(figure: Figure, style: Style) -> Scene:
     if not (parts := figure.each_part()):
         raise InputError("a plotter picture shows a path, and there is none here")
     layout = Layout(figure, style)
-    thickness = layout.stroke(min(1.4, max(layout.width, layout.height) / 400))
+    tone, pen = _tone(figure, layout), _TONING_PEN / millimetres_a_pixel(layout.width, layout.height, style)
+    thickness = layout.stroke(pen if tone else min(1.4, max(layout.width, layout.height) / 400))
     strokes = []
     for part in parts:
         points = layout.centres(part.path)
         if part.closed or len(points) == 1:
             points = np.concatenate([points, points[:1]])
+        if tone:
+            points = tone.zigzag(points, thickness)
         strokes.append(Lines(polyline(points), layout.colours.line, thickness))
     return Scene(layout.width, layout.height, strokes, figure.title, None)
 
 
 def _bare(figure: Figure, layout: Layout) -> Iterator[Mark]:
     yield from links(figure, layout)
+    tone = _tone(figure, layout)
     for part in figure.each_part():
-        yield from bare_path(part, layout)
+        yield from bare_path(part, layout, tone)
+
+
+def _tone(figure: Figure, layout: Layout) -> Tone | None:
+    if layout.style.tone is None:
+        return None
+    from knightstour.drawing.tone import Tone  # It loads Pillow.
+
+    return Tone(figure, layout)
 
 
 def on_the_board(figure: Figure, layout: Layout) -> Iterator[Mark]:
-    yield from ground(figure, layout)
+    board = figure.board
+    yield from graph_ground(figure, layout, board) if isinstance(board, Network) else ground(figure, layout)
     yield from required_moves(figure, layout)
     yield from links(figure, layout)
     for top, left, height, width in figure.blocks:

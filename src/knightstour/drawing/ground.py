@@ -10,7 +10,8 @@ import numpy as np
 from knightstour.drawing import palette
 from knightstour.drawing.figure import Figure
 from knightstour.drawing.layout import Layout
-from knightstour.drawing.scene import Box, Lines, Mark, Mosaic, Text, polyline
+from knightstour.drawing.scene import Box, Dots, Lines, Mark, Mosaic, Text, polyline
+from knightstour.model.network import Network
 from knightstour.model.squares import file_name
 from knightstour.runtime.arrays import Floats, Ints
 
@@ -44,6 +45,22 @@ def ground(figure: Figure, layout: Layout) -> Iterator[Mark]:
         yield from _coordinates(layout)
     if figure.line_sums and layout.layers == 1:
         yield from _line_sums(figure.grid(), layout)
+    if figure.heat is not None:
+        yield from legend(inks.heat, 0, np.asarray(figure.heat).max(), layout)
+
+
+def graph_ground(figure: Figure, layout: Layout, graph: Network) -> Iterator[Mark]:
+    """The edges, and a disc on each node in the colour that its square would have."""
+    inks, present = layout.colours, graph.mask()[0]
+    centres, arcs = layout.centres(np.argwhere(np.ones(graph.shape))), graph.arcs
+    if figure.links is None:
+        yield Lines(centres[arcs[present[arcs].all(axis=1)]], inks.dark or inks.bar, layout.thickness * 0.4)
+    fills = (inks.light, inks.light, None, None, inks.clue, inks.chosen, inks.marked, *inks.heat)
+    colours = _square_colours(figure, layout)[0]
+    yield Dots(centres[present], 0.36 * layout.cell, inks.edge)
+    for colour in np.unique(colours).tolist():
+        if fill := fills[colour]:
+            yield Dots(centres[colours == colour], 0.345 * layout.cell, fill)
     if figure.heat is not None:
         yield from legend(inks.heat, 0, np.asarray(figure.heat).max(), layout)
 

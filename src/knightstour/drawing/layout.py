@@ -10,6 +10,7 @@ from knightstour.drawing.paper import millimetres_a_pixel
 from knightstour.drawing.style import Style
 from knightstour.drawing.words import CAPTION_SIZE, TITLE_SIZE, height_of, wrapped
 from knightstour.model.board import Board
+from knightstour.model.network import Network
 from knightstour.runtime.arrays import Floats, Ints
 
 MAX_NUMBERED_BY_DEFAULT = 150
@@ -36,6 +37,11 @@ class Layout:
         self.colours = palette_for(style)
         self.shape = board.shape
         self.rows, self.columns = board.shape[-2:]
+        self.places = None  # For each node of a graph: its x and y, in squares.
+        if isinstance(board, Network) and board.positions is not None:
+            self.places = _in_squares(board.positions)
+            self.columns, self.rows = (math.ceil(side) + 1 for side in self.places.max(axis=0))
+            self.places += (np.array([self.columns, self.rows]) - self.places.max(axis=0)) / 2
         self.layers = math.prod(board.shape[:-2])
         self.across = self._layers_across()
         self.down = math.ceil(self.layers / self.across)
@@ -45,7 +51,7 @@ class Layout:
         self.seam = 0 if board.topology == "flat" or style.bare else 12
         title, caption = _words(figure, style)
         worded = style.title != "" and not style.bare
-        self.coordinates = len(self.shape) == 2 and self.cell >= 16 and worded
+        self.coordinates = len(self.shape) == 2 and self.cell >= 16 and worded and board.drawable
         self.layer_names = len(self.shape) > 2 and self.columns * self.cell >= 40 and not style.bare
         self.gap = 2 * self.seam + (28 if self.layer_names else 6)
         self.board_width = self.across * (self.columns * self.cell + self.gap) - self.gap
@@ -115,8 +121,22 @@ class Layout:
 
     def centres(self, squares: object) -> Floats:
         indices = np.asarray(squares, np.int64).reshape(-1, len(self.shape))
+        if self.places is not None:
+            return np.asarray(self.places[indices[:, 1]] * self.cell + (self.left, self.top))
         centres: Floats = self.corners(self.layer_of(indices)) + (indices[:, :-3:-1] + 0.5) * self.cell
         return centres
+
+
+def _in_squares(positions: Floats) -> Floats:
+    """From the top left, with near neighbours about a square apart. A graph's y runs upwards."""
+    places = positions * (1, -1)
+    places -= places.min(axis=0)
+    places /= places.max()
+    distances = (np.hypot(*(places - place).T) for place in places[:: 1 + len(places) // 64])
+    nearest = np.median([apart[apart > 0].min() for apart in distances])
+    return np.asarray(
+        places / max(nearest, 1 / (3 * math.sqrt(len(places))))
+    )  # Or a clump would set the scale.
 
 
 def _words(figure: Figure, style: Style) -> tuple[str, str]:

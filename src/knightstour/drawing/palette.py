@@ -79,7 +79,7 @@ _PRINT = Palette(
 
 def palette_for(style: Style) -> Palette:
     colours = _PRINT if style.style == "print" or style.plotter else Palette()
-    if style.plotter or style.background == TRANSPARENT:
+    if style.background == TRANSPARENT:
         colours = replace(colours, paper=None)
     elif style.background:
         colours = replace(colours, paper=style.background)

@@ -1,7 +1,10 @@
 """One path as marks: on the board with its dots, ends and numbers, or as a bare stroke."""
 
+from __future__ import annotations
+
 import itertools
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,17 +18,18 @@ from knightstour.model.tour import CHUNK
 from knightstour.runtime.arrays import Floats, Ints
 from knightstour.runtime.clock import report
 
+if TYPE_CHECKING:
+    from knightstour.drawing.tone import Tone
+
 _LINE, _WRONG = palette.SHADES, palette.SHADES + 1  # These two follow the shades of the gradient.
 _BARE_STROKE = 0.16  # Of a square.
 _FAINT = 0.4
 
 
-def bare_path(figure: Figure, layout: Layout) -> Iterator[Mark]:
-    if layout.style.tone is not None:
-        from knightstour.drawing.tone import toned
-
+def bare_path(figure: Figure, layout: Layout, tone: Tone | None) -> Iterator[Mark]:
+    if tone:
         for pieces, shades, _ in _moves(figure, layout, _shades(figure, layout)):
-            yield from toned(pieces, shades, _inks(layout), figure.board, layout)
+            yield from tone.swelling(pieces, shades, _inks(layout))
         return
     thickness = layout.stroke(min(_BARE_STROKE * layout.cell, 1.5 * layout.thickness))
     yield from _lines(figure, layout, _shades(figure, layout), thickness)

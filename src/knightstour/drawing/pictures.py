@@ -17,6 +17,7 @@ from knightstour.drawing.scene import Scene
 from knightstour.drawing.style import Style
 from knightstour.model.board import Board
 from knightstour.model.limits import MAX_GRAPH_SQUARES
+from knightstour.model.network import Network
 from knightstour.outcome.errors import InputError, LimitError
 from knightstour.runtime.machine import require_memory
 
@@ -38,10 +39,16 @@ _ANIMATION_MILLISECONDS = 10_000
 _PAUSE_MILLISECONDS = 2_500
 
 
+def has_places(board: Board) -> bool:
+    """Whether it is a board, or a graph whose nodes say where they stand."""
+    return not isinstance(board, Network) or board.positions is not None
+
+
 def check_drawable(board: Board) -> None:
-    if not board.drawable:
+    if not has_places(board):
         raise InputError(
-            "a graph of your own has no geometry, so it cannot be drawn: save the result as .json or .txt"
+            "the graph cannot be drawn unless each node has a position (pos, or x and y): "
+            "save the result as .json or .txt"
         )
 
 
@@ -55,7 +62,7 @@ def check_picture(board: Board, format: str, style: Style) -> None:
         (bool(style.numbers), squares, MAX_NUMBERED_SQUARES, "numbered squares in a picture"),
         (style.tone is not None, squares, MAX_TONED_SQUARES, "squares with a tone"),
         (
-            format in ("png", "gif"),
+            format in ("png", "gif") and board.drawable,
             max(board.shape),
             MAX_RASTER_SIDE_SQUARES,
             f"squares a side in a .{format}",
@@ -92,7 +99,7 @@ def check_style(board: Board | None, format: str, style: Style, sheets: int) -> 
 def fits_notebook(board: Board) -> bool:
     """Whether a board can be drawn, and is small enough to be shown unasked."""
     squares, layers = math.prod(board.shape), math.prod(board.shape[:-2])
-    return board.drawable and squares <= MAX_NOTEBOOK_SQUARES and layers <= MAX_NOTEBOOK_SQUARES // 100
+    return has_places(board) and squares <= MAX_NOTEBOOK_SQUARES and layers <= MAX_NOTEBOOK_SQUARES // 100
 
 
 def notebook_svg(figure: Figure) -> str | None:

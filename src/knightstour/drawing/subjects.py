@@ -31,15 +31,14 @@ _ADVICE = {
 
 def tour_figure(tour: Tour) -> Figure:
     board = tour.board
-    title = f"{'Closed' if tour.closed else 'Open'} {tour.piece}'s tour of the {board}"
-    caption = f"From {board.name(tour[0])} (ring) to {board.name(tour[-1])} (square)."
+    title = f"{'Closed' if tour.closed else 'Open'} {tour.piece.tour_name} of the {board}"
+    path = tour.path()
+    caption = f"From {board.name(path[0].tolist())} (ring) to {board.name(path[-1].tolist())} (square)."
     if len(board.shape) > 2:
         caption += " Thin ticks are moves between layers."
     if tour.dropped:
         caption += f" Squares dropped to allow a tour: {len(tour.dropped):,}."
-    return Figure(
-        board, tour.piece, tour.path(), tour.closed, dropped=tour.dropped, title=title, caption=caption
-    )
+    return Figure(board, tour.piece, path, tour.closed, dropped=tour.dropped, title=title, caption=caption)
 
 
 def parts_figure(tours: TourSet) -> Figure:
@@ -58,6 +57,8 @@ def witness_figure(proof: NoTour) -> Figure:
     if (request := proof.request) is None:
         raise InputError("this reason came without its board, so it cannot be drawn")
     board, marked, links = request.board, proof.reason.squares, None
+    if not board.drawable:
+        marked = tuple(map(board.square, marked))  # The reason names a graph's own nodes.
     if board.size <= _MOST_WITNESS_BOARD and not request.piece.rides:
         links = _all_moves(move_graph(board, request.piece), request.piece)
     figure = Figure(board, request.piece, marked=marked, links=links, is_reason=True)
@@ -74,6 +75,9 @@ def graph_figure(board: Board, piece: Piece) -> Figure:
         raise too_many
     links = _all_moves(graph, piece)
     squares = map(tuple, board.squares().tolist()) if numbered_by_default(board) else ()
+    if not board.drawable:
+        names = {square: board.name(square) for square in squares}
+        return Figure(board, piece, links=links, labels=names, title=f"A {board}")
     degrees = dict(zip(squares, map(str, graph.degrees), strict=False))
     title = f"The {piece}'s {counted(len(links), 'move')} on the {board}"
     caption = "Each square shows how many moves leave it." if degrees else ""

@@ -42,7 +42,7 @@ def _pen_strokes(marks: Iterable[Mark], origin: Floats) -> Iterator[str]:
         elif isinstance(mark, Lines):
             (points,) = mark.strokes()
             closed = len(points) > 3 and bool((points[0] == points[-1]).all())
-            points = points[:-1] if closed else points
+            points = (points[:-1] if closed else points).round(2)  # Rounded steps would drift.
             yield f'<path {_pen(mark)} {_ROUND} d="M{_numbers(points[0] + origin)}'
             yield from ("\nl" + _numbers(leaps) for leaps in _parts(np.diff(points, axis=0)))
             yield 'z"/>\n' if closed else '"/>\n'

@@ -53,7 +53,9 @@ def in_figure(style: Style, figure: Figure) -> Unused:
     has_links = figure.links is not None and len(figure.links) > 0
     if style.plotter:
         wanted = [name for name in ("numbers", "title", "rules") if getattr(style, name)]
-        yield (*wanted, "background", *(() if style.style == "line" else ("style",))), "a plotter file"
+        yield (*wanted, *(() if style.style == "line" else ("style",))), "a plotter file"
+        if style.tone is None:  # A tone needs to know whether the paper is darker than the pen.
+            yield ("background",), "a plotter file"
         return
     if not has_path:
         yield ("tone",), "a picture with no path"

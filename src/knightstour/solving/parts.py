@@ -26,6 +26,7 @@ from knightstour.runtime.clock import Clock, report
 from knightstour.solving.auto import find_tour
 from knightstour.solving.best.scoring import Goal
 from knightstour.solving.best.search import best_tour, check_request
+from knightstour.solving.hatching import hatched
 from knightstour.solving.trimming import trimmed_tour
 
 _TURNS = {None: 1, "half-turn": 2, "quarter-turn": 4}  # How many of each make a whole turn.
@@ -38,6 +39,7 @@ def tour_parts(
     seed: int | None = None,
     *,
     trim: bool = False,
+    hatch: bool = False,
     goal: Goal | None = None,
     prove: bool = False,
 ) -> TourSet:
@@ -70,7 +72,7 @@ def tour_parts(
             raise
         if tour is not None:
             crops.append(crop)
-            jobs.append((part, tour))
+            jobs.append((part, hatched(part, tour, clock, seed) if hatch else tour))
             copies.append(len(partners))
     if not jobs:
         text = f"Every part of the {request.board} is too small or too thin for a {request.piece}'s tour."

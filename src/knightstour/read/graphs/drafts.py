@@ -97,10 +97,11 @@ def graph_from_neighbours(graph: Any) -> Network:
 
 
 def positions_of(nodes: Iterable[Mapping[str, Any]]) -> Floats | None:
-    """From each node's `pos`, or its `x` and `y`. None unless all have one."""
+    """From each node's `pos`, or its `x` and `y`. None unless all have one, and not all the same."""
     try:
         places = [node["pos"] if "pos" in node else (node["x"], node["y"]) for node in nodes]
         pairs = [place.strip('"!()').split(",") if isinstance(place, str) else place for place in places]
-        return np.array(pairs, float).reshape(len(places), 2)
+        positions = np.array(pairs, float).reshape(len(places), 2)
     except (KeyError, TypeError, ValueError):
         return None
+    return positions if np.isfinite(positions).all() and (positions != positions[:1]).any() else None

@@ -17,7 +17,7 @@ from knightstour.outcome.advice import Advice
 from knightstour.outcome.errors import InputError, LimitError, quoted
 from knightstour.read.hints import shape_text
 from knightstour.read.limits import require_cells
-from knightstour.read.pictures.silhouettes import HOLES, bounds, find_shape
+from knightstour.read.pictures.silhouettes import HOLES, bounds, find_shape, grown, thickened
 from knightstour.read.pictures.svg import as_png, is_svg
 from knightstour.read.posed import Posed
 from knightstour.runtime.arrays import Floats, Mask
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 MAX_IMAGE_PIXELS = 36_000_000
 _ENOUGH_PIXELS = 2_000  # A side of a picture that will be scaled. A larger JPEG is reduced as it is read.
 _ROUNDING = 128  # Half of a square.
+_HAIRLINE = 32  # An eighth of a square: so much of a stroke is enough to be thickened.
 
 # These are pictures even if damaged. The last few are text.
 _SIGNATURE = re.compile(
@@ -62,7 +63,10 @@ def is_picture(thing: object) -> bool:
 
 
 def read_image(
-    source: bytes | Image, size: int | Shape | None = None, hole: str | None = None
+    source: bytes | Image,
+    size: int | Shape | None = None,
+    hole: str | None = None,
+    thicken: int | None = None,
 ) -> PictureReading:
     """One square a pixel, or with `size` the shape cropped and scaled: to that longer side, or that shape."""
     if hole is not None and hole not in HOLES:
@@ -76,12 +80,14 @@ def read_image(
         raise InputError(f"the picture has no squares, as {shape.meaning}")
     said = f"a picture of {width} x {height} pixels"
     if size is not None:
-        squares = _scaled(squares[bounds(squares)], size)
+        squares = _scaled(squares[bounds(squares)], size, keeps_hairlines=bool(thicken))
         said += ", cropped to its shape and scaled"
     try:
         require_cells(squares.shape)
     except LimitError as error:
         raise LimitError(str(error), Advice("Scale the picture with {}", "size")) from None
+    if thicken:
+        squares, said = thickened(squares, thicken), f"{said}, with thin strokes thickened"
     text = f"{said}, {shape_text(squares.shape)}, {shape.meaning}"
     return PictureReading(Board(squares.shape, holes=~squares), text, hole=shape.hole)
 
@@ -104,7 +110,7 @@ def shape_box(picture: Image) -> tuple[int, int, int, int] | None:
     return columns.start, rows.start, columns.stop, rows.stop
 
 
-def _scaled(squares: Mask, size: int | Shape) -> Mask:
+def _scaled(squares: Mask, size: int | Shape, keeps_hairlines: bool) -> Mask:
     from PIL import Image
 
     if isinstance(size, int):
@@ -112,7 +118,9 @@ def _scaled(squares: Mask, size: int | Shape) -> Mask:
     require_cells(size)
     picture = Image.fromarray(squares.astype(np.uint8) * 255)
     cover = np.asarray(picture.resize((size[1], size[0]), Image.Resampling.BOX), float)
-    scaled = _evened(cover) >= 128
+    scaled = _evened(cover) >= _ROUNDING
+    if keeps_hairlines:
+        scaled |= (cover >= _HAIRLINE) & ~grown(scaled)
     if not scaled.any():
         raise InputError("the picture's lines are too thin to leave a square at that size: fill the shape in")
     return scaled

@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from knightstour.runtime.arrays import Ints, Mask
 
@@ -53,6 +54,22 @@ def bounds(mask: Mask) -> tuple[slice, slice]:
     return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(columns[0]), int(columns[-1]) + 1)
 
 
+def thin_squares(squares: Mask, least: int) -> Mask:
+    """The strokes in which no block of `least` x `least` fits. The steps of a curved edge do not count."""
+    fits = sliding_window_view(np.pad(squares, least - 1), (least, least)).all(axis=(2, 3))
+    return squares & ~grown(sliding_window_view(fits, (least, least)).any(axis=(2, 3)))
+
+
+def thickened(squares: Mask, least: int) -> Mask:
+    for _ in range(least):
+        squares = squares | grown(thin_squares(squares, least))
+    return squares
+
+
+def grown(mask: Mask) -> Mask:
+    return ~_shrunk(~mask, outside=True)
+
+
 def _dark(pixels: Ints, region: Mask, least_contrast: int) -> Mask | None:
     """The darker half of the region's range of grey, or else of a colour. None if it is all one colour."""
     grey = np.einsum("...c,c", pixels[..., :3], np.array([77, 150, 29], np.uint16)) >> 8
@@ -80,7 +97,7 @@ def _off_ground(pixels: Ints, dark: Mask, region: Mask, hole: str, where: str = 
 def _marked(strength: Ints, least: int) -> Mask:
     """The strong pixels, and patches of faint ones. In a large picture, a faint speck is noise."""
     faint = strength >= least
-    patches = ~_shrunk(~_shrunk(faint), outside=True) if min(faint.shape) > 2 * _LEAST_ICON_SIDE else faint
+    patches = grown(_shrunk(faint)) if min(faint.shape) > 2 * _LEAST_ICON_SIDE else faint
     return np.asarray(patches | (strength >= max(least, 128)))
 
 
