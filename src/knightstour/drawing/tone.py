@@ -22,6 +22,7 @@ _PIECES_A_MOVE = 5
 _WIDTHS = 40
 _WIDEST = 0.94  # Of the gap between parallel moves, which then all but touch.
 _THINNEST = 0.07  # Of the widest, so that the line is never lost.
+_SWING = 0.65  # A slight zigzag adds hardly any ink, so the width rises fast at first.
 _MOST_BENDS = 600_000  # Of the pen. Some XML parsers refuse a longer path.
 _LEAST_CANVAS = 1_000  # Squares. Fewer show no picture in any case.
 _MUDDY = 0.5  # Of the paper, under ink even where the picture is white.
@@ -68,7 +69,7 @@ class Tone:
         turn = np.arange(len(move))
         along = (turn - (np.cumsum(counts) - counts)[move] + 0.5) / counts[move]
         bends = starts[move] + along[:, None] * leaps[move]
-        swings = (-1) ** turn * np.sqrt(self._ink_at(bends)) * max(gap, pen) / 2
+        swings = (-1) ** turn * self._ink_at(bends) ** _SWING * max(gap, pen) / 2
         bends += (swings / lengths[move])[:, None] * leaps[move, ::-1] * (1, -1)
         return np.insert(centres, move + 1, bends, axis=0)
 
@@ -81,7 +82,7 @@ class Tone:
         layout = self._layout
         samples = (points - (layout.left, layout.top)) * _SAMPLES_A_SQUARE / layout.cell
         samples = np.clip(samples.astype(int), 0, np.array(self._ink.shape[::-1]) - 1)
-        return self._ink[samples[..., 1], samples[..., 0]]
+        return np.asarray(self._ink[samples[..., 1], samples[..., 0]])
 
 
 def _rejoined(pieces: Floats, places: Ints) -> Floats:

@@ -57,7 +57,8 @@ def bounds(mask: Mask) -> tuple[slice, slice]:
 def thin_squares(squares: Mask, least: int) -> Mask:
     """The strokes in which no block of `least` x `least` fits. The steps of a curved edge do not count."""
     fits = sliding_window_view(np.pad(squares, least - 1), (least, least)).all(axis=(2, 3))
-    return squares & ~grown(sliding_window_view(fits, (least, least)).any(axis=(2, 3)))
+    covered = np.asarray(sliding_window_view(fits, (least, least)).any(axis=(2, 3)))
+    return squares & ~grown(covered)
 
 
 def thickened(squares: Mask, least: int) -> Mask:
