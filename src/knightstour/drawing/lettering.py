@@ -14,7 +14,7 @@ from knightstour.read.pictures.silhouettes import bounds
 
 MAX_LETTERS = 100
 TYPE_SIZE = 200  # Pixels, as are the next three.
-_LINE, _GAP, _ROUNDING = 270, 14, 5
+_LINE, _GAP, _ROUNDING = 270, 6, 5
 _INKED = 150  # Of 255. A little past half way, which adds weight.
 _HEAVY_FACE = str(files("reportlab") / "fonts" / "VeraBd.ttf")
 
@@ -38,7 +38,10 @@ def _line(line: str, width: int) -> Image.Image:
     """Western letters have the same heavy face everywhere. Others have the boldest that is installed."""
     text = Text(width / 2, _LINE / 2, line, TYPE_SIZE, BLACK, bold=True)
     if not line.isprintable() or line.encode("cp1252", "ignore").decode("cp1252") != line:
-        return paint(Scene(width, _LINE, [text], ""), 1, 1).convert("L")
+        try:
+            return paint(Scene(width, _LINE, [text], ""), 1, 1).convert("L")
+        except InputError:  # Its advice to save as SVG would not help a shape.
+            raise InputError(f"no installed font has every letter of {quoted(line)}: install one") from None
     picture = Image.new("L", (width, _LINE), "white")
     face = ImageFont.truetype(_HEAVY_FACE, TYPE_SIZE, layout_engine=ImageFont.Layout.BASIC)
     left = text.left(face.getlength(line) + _GAP * len(line))
