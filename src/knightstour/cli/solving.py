@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import typer
 
 import knightstour as kt
 from knightstour.api.inputs import make_request
@@ -59,6 +60,8 @@ def solve_command(outputs: Outputs, **search: Any) -> Answer:
       knightstour solve 10x10 --piece zebra --topology torus
       knightstour solve 8x8 --method warnsdorff -o watch.gif
     """
+    if search.keys().isdisjoint({"board", "text"}):
+        raise typer.BadParameter("give a BOARD, such as 8x8, or --text")
     if "text" in search:
         search |= {"parts": True, "trim": True}
     request = make_request(

@@ -134,9 +134,8 @@ def _in_squares(positions: Floats) -> Floats:
     places /= places.max()
     distances = (np.hypot(*(places - place).T) for place in places[:: 1 + len(places) // 64])
     nearest = np.median([apart[apart > 0].min() for apart in distances])
-    return np.asarray(
-        places / max(nearest, 1 / (3 * math.sqrt(len(places))))
-    )  # Or a clump would set the scale.
+    least = 1 / (3 * math.sqrt(len(places)))  # Else a tight clump would make the picture huge.
+    return np.asarray(places / max(nearest, least))
 
 
 def _words(figure: Figure, style: Style) -> tuple[str, str]:
