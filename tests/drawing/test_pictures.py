@@ -149,7 +149,7 @@ def test_users_text_stays_text():
 
 def test_png_refuses_letters_that_no_font_has():
     with pytest.raises(kt.InputError, match=r"\.svg"):
-        render(Figure(kt.Board((1, 1)), labels={(0, 0): "\U00010a00\U00012000\U00016e40"}), "png")
+        render(Figure(kt.Board((1, 1)), labels={(0, 0): "\U00050000"}), "png")
 
 
 def test_png_has_the_size_asked_for_and_the_gradient():
