@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,8 +26,11 @@ _MOVES = {
 }
 
 
-def span_of(numbers: Sequence[str]) -> str:
-    return f"Puzzles {numbers[0]} to {numbers[-1]}" if len(numbers) > 1 else f"Puzzle {numbers[0] or 1}"
+class Chapter(NamedTuple):
+    name: str
+    pages: list[Panel]
+    kind: str = ""  # For the running head.
+    about: str = ""  # For the contents.
 
 
 def title_page(setter: PageSetter, book: Book) -> Panel:
@@ -44,25 +48,23 @@ def title_page(setter: PageSetter, book: Book) -> Panel:
     return stacked([Panel(gap.height / 2), title, Panel(10), about, gap, ornament, gap, author])
 
 
-def contents(setter: PageSetter, chapters: Sequence[tuple[str, str, int]], before: int) -> list[Panel]:
-    """Each chapter has a name, a line about it, and a number of pages. So many pages come `before` these."""
-
+def contents(setter: PageSetter, chapters: Sequence[Chapter], pages_before: int) -> Chapter:
     def starting_on(page: int) -> list[Panel]:
         panels = [setter.heading("Contents")]
-        for name, about, length in chapters:
-            panels.append(
-                stacked([Panel(8), setter.line(name, str(page), 15), setter.words(about, 12), Panel(8)])
-            )
-            page += length
+        for chapter in filter(lambda chapter: chapter.pages, chapters):
+            line = setter.line(chapter.name, str(page), 15)
+            panels.append(stacked([Panel(8), line, setter.words(chapter.about, 12), Panel(8)]))
+            page += len(chapter.pages)
         return setter.flowed(panels)
 
-    return starting_on(before + len(starting_on(0)) + 1)
+    return Chapter("Contents", starting_on(pages_before + len(starting_on(0)) + 1))
 
 
-def lesson(setter: PageSetter, piece: Piece, name: str) -> list[Panel]:
-    """The piece's move and a worked example. Nothing for a piece that cannot get about on a flat board."""
+def lesson(setter: PageSetter, piece: Piece) -> Chapter:
+    """The piece's move and a worked example. No pages for one that cannot get about a small flat board."""
+    name = f"How the {piece} moves"
     if not (example := worked_example(piece)):
-        return []
+        return Chapter(name, [])
     puzzle, deductions = example[0], example[1][:_WORKED_STEPS]
     side = 2 * max(2, *map(max, piece.leaps)) + 1
     words = setter.words(f"{_JOURNEY.format(piece)} {_MOVES.get(piece.name, '')}")
@@ -73,15 +75,14 @@ def lesson(setter: PageSetter, piece: Piece, name: str) -> list[Panel]:
         Figure(puzzle.board, labels=found, caption=f"With {counted(len(found), 'more number')}"),
         Figure(puzzle.board, path=puzzle.solution.path(), caption="Solved"),
     ]
-    grids = [
-        BookGrid(stage, replace(setter.style, coordinates=True, numbers=True), cell=30) for stage in stages
-    ]
+    style = replace(setter.style, coordinates=True, numbers=True)
+    grids = [BookGrid(stage, style, cell=30) for stage in stages]
     row = setter.row(grids, min(32, (setter.room - 24) / 3 / grids[0].wide), 3)
-    panels.append(
-        stacked([Panel(20), setter.words("A worked example", 17, bold=True), Panel(-12), row, Panel(8)])
-    )
+    heading = setter.words("A worked example", 17, bold=True)
+    panels.append(stacked([Panel(20), heading, Panel(-12), row, Panel(8)]))  # These grids have no numbers.
     steps = [*(deduction.text for deduction in deductions), "Go on in the same way until the grid is full."]
-    return setter.flowed(panels + [stacked([Panel(4), setter.words(step, 13)]) for step in steps])
+    panels += [stacked([Panel(4), setter.words(step, 13)]) for step in steps]
+    return Chapter(name, setter.flowed(panels))
 
 
 def opening(setter: PageSetter, section: BookSection, number: int, span: str) -> list[Panel]:

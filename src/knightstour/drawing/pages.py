@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from knightstour.drawing import front_matter
 from knightstour.drawing.figure import MOST_PER_PAGE, Book, BookItem, BookSection, Figure
+from knightstour.drawing.front_matter import Chapter
 from knightstour.drawing.layout import key_to_rules
 from knightstour.drawing.panels import SMALL_SIZE, Anchor, BookGrid, PageSetter, Panel, stacked
 from knightstour.drawing.scene import Inset, Scene, Text
@@ -75,27 +76,18 @@ def _loose_pages(setter: PageSetter, book: Book, numbers: list[list[str]]) -> li
 
 def _bound_pages(setter: PageSetter, book: Book, numbers: list[list[str]]) -> list[_BookPage]:
     """The title and the contents are on right-hand pages, and the last leaf is whole."""
-    chapters = []  # Each with its name, a line about it, and its pages.
-    for piece in dict.fromkeys(section.sheets[0].puzzle.piece for section in book.sections):
-        name = f"How the {piece} moves"
-        chapters.append(
-            (name, "", [_BookPage(body, name) for body in front_matter.lesson(setter, piece, name)])
-        )
+    pieces = dict.fromkeys(section.sheets[0].puzzle.piece for section in book.sections)
+    chapters = [front_matter.lesson(setter, piece) for piece in pieces]
     for place, (section, own) in enumerate(zip(book.sections, numbers, strict=True), 1):
-        name, span = f"{place}. {section.name}", front_matter.span_of(own)
-        opening = [_BookPage(body, name) for body in front_matter.opening(setter, section, place, span)]
-        puzzles = [
-            _BookPage(body, name, (name, section.kind)) for body in _puzzle_pages(setter, section, "", own)
-        ]
-        chapters.append((name, f"{span}. {section.kind}.", opening + puzzles))
-    name = _answers_title(setter.style, book)
-    answers = [_BookPage(body, name, (name, "")) for body in _answer_pages(setter, book, numbers)]
-    chapters.append((name, "", [page._replace(running_head=None) for page in answers[:1]] + answers[1:]))
+        span = f"Puzzles {own[0]} to {own[-1]}" if len(own) > 1 else f"Puzzle {own[0] or 1}"
+        bodies = front_matter.opening(setter, section, place, span) + _puzzle_pages(setter, section, "", own)
+        chapters.append(Chapter(f"{place}. {section.name}", bodies, section.kind, f"{span}. {section.kind}."))
+    chapters.append(Chapter(_answers_title(setter.style, book), _answer_pages(setter, book, numbers)))
 
     pages = [_BookPage(front_matter.title_page(setter, book)), _BookPage(Panel(0))]
-    entries = [(name, about, len(own)) for name, about, own in chapters if own]
-    pages += [_BookPage(body, "Contents") for body in front_matter.contents(setter, entries, len(pages))]
-    pages += [page for _, _, own in chapters for page in own]
+    for chapter in [front_matter.contents(setter, chapters, len(pages)), *chapters]:
+        for place, body in enumerate(chapter.pages):
+            pages.append(_BookPage(body, chapter.name, (chapter.name, chapter.kind) if place else None))
     return pages + [_BookPage(Panel(0))] * (len(pages) % 2)
 
 
