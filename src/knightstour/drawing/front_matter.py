@@ -12,10 +12,10 @@ from knightstour.drawing.scene import Lines
 from knightstour.model.board import Board
 from knightstour.model.graph import move_graph
 from knightstour.model.piece import Piece
-from knightstour.outcome.words import counted
+from knightstour.outcome.words import counted, sentence
 from knightstour.puzzles.example import worked_example
 
-_WORKED_STEPS = 4
+_WORKED_STEPS = 3
 _JOURNEY = (
     "Each puzzle hides a journey on which the {} visits every square once. Numbers count its steps: "
     "some are given, and you find the rest. There is always exactly one solution."
@@ -80,8 +80,9 @@ def lesson(setter: PageSetter, piece: Piece) -> Chapter:
     row = setter.row(grids, min(32, (setter.room - 24) / 3 / grids[0].wide), 3)
     heading = setter.words("A worked example", 17, bold=True)
     panels.append(stacked([Panel(20), heading, Panel(-12), row, Panel(8)]))  # These grids have no numbers.
-    steps = [*(deduction.text for deduction in deductions), "Go on in the same way until the grid is full."]
-    panels += [stacked([Panel(4), setter.words(step, 13)]) for step in steps]
+    for step, _, why in (deduction.text.partition(": ") for deduction in deductions):
+        panels.append(stacked([Panel(5), setter.words(step, 13, bold=True), setter.words(sentence(why), 13)]))
+    panels.append(stacked([Panel(5), setter.words("Go on in the same way until the grid is full.", 13)]))
     return Chapter(name, setter.flowed(panels))
 
 

@@ -171,7 +171,7 @@ def _answer_pages(setter: PageSetter, book: Book, numbers: list[list[str]]) -> l
             if (square := _arranged(setter, grids, columns, 1, depth).square) >= least:
                 break
         square = min(square, _LARGEST_ANSWER_SQUARE / setter.pixel)
-        panels += [stacked([Panel(8), setter.row(row, square, columns)]) for row in _groups(grids, columns)]
+        panels += [stacked([Panel(6), setter.row(row, square, columns)]) for row in _groups(grids, columns)]
     return setter.flowed([heading, *panels]) if style.bound else setter.flowed(panels, [heading])
 
 
