@@ -147,6 +147,12 @@ def test_each_file_is_a_section_and_one_set_stays_in_the_first_version(files):
     assert json.loads(Path("a.json").read_text())["version"] == 1
 
 
+@pytest.mark.parametrize("name", ["puzzles-v2.json", "puzzles-v2.txt"])
+def test_the_second_version_opens_whole(name, tmp_path):
+    kt.draw(DATA / name, tmp_path / "again.json")
+    assert (tmp_path / "again.json").read_text() == (DATA / "puzzles-v2.json").read_text()
+
+
 def test_one_puzzle_is_drawn_by_its_number_with_or_without_its_answer(cli, sets, files):
     puzzle = sets[1][0]
     assert cli("draw", *files, "--number", 4, "-o", "bare.svg").code == 0

@@ -123,7 +123,7 @@ class PageSetter:
         layout, colours, width = grid.layout, self.colours, grid.wide * square
         scale = square / layout.cell
         left = grid.beside * scale
-        number = Text(left, 10, grid.number, 13 if square < 30 else 16, colours.text, "start", True)
+        number = Text(left, 12, grid.number, 13 if square < 30 else 16, colours.text, "start", True)
         note = Text(width, 12, grid.note, SMALL_SIZE, colours.soft_text, "end")
         if self.leftwards:
             number, note = replace(number, x=note.x, anchor="end"), replace(note, x=number.x, anchor="start")
