@@ -66,9 +66,8 @@ def lesson(setter: PageSetter, piece: Piece) -> Chapter:
     if not (example := worked_example(piece)):
         return Chapter(name, [])
     puzzle, deductions = example[0], example[1][:_WORKED_STEPS]
-    side = 2 * max(2, *map(max, piece.leaps)) + 1
     words = setter.words(f"{_JOURNEY.format(piece)} {_MOVES.get(piece.name, '')}")
-    panels = [setter.heading(name), words, _moves_on(setter, Board((side, side)), piece, 170)]
+    panels = [setter.heading(name), words]
     found = {deduction.square: str(deduction.step) for deduction in deductions}
     stages = [
         Figure(puzzle.board, caption="The puzzle"),
@@ -83,6 +82,9 @@ def lesson(setter: PageSetter, piece: Piece) -> Chapter:
     for step, _, why in (deduction.text.partition(": ") for deduction in deductions):
         panels.append(stacked([Panel(5), setter.words(step, 13, bold=True), setter.words(sentence(why), 13)]))
     panels.append(stacked([Panel(5), setter.words("Go on in the same way until the grid is full.", 13)]))
+    side = 2 * max(2, *map(max, piece.leaps)) + 1
+    spare = setter.depth - stacked(panels).height - 50  # The diagram gives way, to keep all on one page.
+    panels.insert(2, _moves_on(setter, Board((side, side)), piece, min(max(spare, 100), 170)))
     return Chapter(name, setter.flowed(panels))
 
 
