@@ -34,14 +34,17 @@ def visit(browser, address):
     """Open a position in a new browser profile: `visit("#play?board=5x5")`."""
     contexts, problems, own = [], [], (address, f"blob:{address}", "file:", "data:")
 
-    def open_page(position, script="", **options):
-        contexts.append(browser.new_context(**({"viewport": {"width": 1280, "height": 900}} | options)))
-        page = contexts[-1].new_page()
-        page.add_init_script(script)
-        page.set_default_timeout(PATIENCE)
+    def watch(page):
         page.on("console", lambda message: _is_problem(message) and problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(error.stack))
         page.on("request", lambda sent: sent.url.startswith(own) or problems.append(sent.url))
+
+    def open_page(position, script="", **options):
+        contexts.append(browser.new_context(**({"viewport": {"width": 1280, "height": 900}} | options)))
+        contexts[-1].on("page", watch)  # Further tabs too.
+        contexts[-1].set_default_timeout(PATIENCE)
+        page = contexts[-1].new_page()
+        page.add_init_script(script)
         page.goto(position if position.startswith(own) else address + position)
         return page
 

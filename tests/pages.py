@@ -5,6 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 TOUR_5X5 = " 1 14  9 20  3\n24 19  2 15 10\n13  8 25  4 21\n18 23  6 11 16\n 7 12 17 22  5"
 
 
@@ -46,6 +47,31 @@ def enter(page, label, text):
 def marked_with(page, word):
     """The squares whose accessible names have this word."""
     return page.locator(f'[role=gridcell][aria-label*=", {word}"]')
+
+
+def drop(page, name, content, kind=""):
+    script = """([name, bytes, type]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([new Uint8Array(bytes)], name, { type }));
+        dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
+    }"""
+    page.evaluate(script, [name, list(content), kind])
+
+
+def follow(page, position):
+    """Go to another position as a link does, which is quicker than a new visit."""
+    page.evaluate("hash => { location.hash = hash }", position)
+
+
+def focused(page):
+    return page.locator(":focus")
+
+
+def tab_to_board(page):
+    """From the last button of the header, which comes just before it."""
+    page.get_by_role("button", name="light and dark").focus()
+    page.keyboard.press("Tab")
+    expect(focused(page)).to_have_role("gridcell")
 
 
 def download(page, name):

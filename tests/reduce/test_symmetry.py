@@ -99,6 +99,15 @@ def test_the_same_words_mean_the_same_tours_and_scores():
     assert min(met[kind] for kind in ("loop", "path", "optimum")) > len(seeds) / 30
 
 
+@pytest.mark.parametrize(("name", "image"), [("half-turn", "g6-h8"), ("quarter-turn", "c8-e7")])
+def test_a_required_move_whose_image_is_forbidden_is_the_reason(name, image):
+    with pytest.raises(kt.NoTour) as proof:
+        kt.solve("10x10", symmetry=name, require=["c3-d5"], forbid=[image])
+    ends = kt.Board("10x10").square
+    assert proof.value.reason.kind == "symmetry"
+    assert set(proof.value.reason.squares) == set(map(ends, f"c3-d5-{image}".split("-")))
+
+
 def test_each_cut_of_a_symmetric_loop_is_a_symmetric_tour():
     loops = 2_432_932  # Knuth, pre-fascicle 8A, answer 137.
     assert kt.count(8, symmetry="half-turn").undirected == 64 * loops

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import brute
 import pytest
-from pages import TOUR_5X5, labels, press, says, shown_path, square
+from pages import TOUR_5X5, labels, press, says, shown_path, square, tab_to_board
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
@@ -46,7 +46,8 @@ def test_a_lost_game_says_where_and_goes_back_there(visit):
 
 def test_playing_by_keyboard_and_by_dragging(visit):
     page, graph = visit("#play?board=6x6"), brute.moves((6, 6))
-    square(page, "a6").focus()
+    says(page, "Choose a starting square")
+    tab_to_board(page)
     for key in ["Enter", "ArrowDown", "ArrowRight", "Enter", "ArrowRight", "Space"]:
         page.keyboard.press(key)
     expect(page.get_by_role("alert")).to_have_text("b5 is not a knight's move away.")

@@ -7,7 +7,20 @@ from urllib.parse import quote
 
 import numpy as np
 import pytest
-from pages import TOUR_5X5, download, enter, go_to, labels, marked_with, press, says, shown_path, square
+from pages import (
+    PHONE,
+    TOUR_5X5,
+    download,
+    drop,
+    enter,
+    go_to,
+    labels,
+    marked_with,
+    press,
+    says,
+    shown_path,
+    square,
+)
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -16,7 +29,6 @@ import knightstour as kt
 pytest_plugins = ["page_fixtures"]
 
 SPREADSHEETS = Path(__file__).parents[1] / "data/spreadsheets"  # Saved by LibreOffice Calc 7.4.
-PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 SLIP = TOUR_5X5.replace("19", "91")
 
 # For each scene: where it is, what the status then says, its file's name, and whether text can hold it.
@@ -24,7 +36,7 @@ SCENES = [
     ("#play?board=5x5&path=a1.b3.c5.e4.d2.b1.a3.c4.e3.d5", "Lost at move", "knight-5x5-game", False),
     ("#design?board=5x5&show=starts", "working starts", "knight-5x5-starts", False),
     ("#design?board=4x6&closed=1", "No tour exists", "knight-4x6-no-tour", False),
-    ("#watch?board=8x8&method=warnsdorff&at=26", "choice", "knight-8x8-warnsdorff-at-26", True),
+    ("#watch?board=8x8&method=warnsdorff&at=26", "choice", "knight-8x8-warnsdorff-at-26", False),
     ("#watch?board=6x6&method=neural&at=5", "Sweep 5", "knight-6x6-neural-at-5", False),
     (f"#check?text={quote(SLIP)}", "mistake", "knight-5x5-checked", False),
     (
@@ -255,6 +267,7 @@ def test_another_tour_differs_and_dropped_squares_are_shown(visit):
     [(row, column)] = labels(page, (5, 5), "hole, dropped")
     says(page, f"Dropped: {'abcde'[column]}{5 - row}")
     assert len(shown_path(page, (5, 5))) == 24
+    assert download(page, "Text")[1].read_text().split()[5 * row + column] == "#"
     page.evaluate("location.hash = '#design?board=6x6'")
     says(page, "All 36")
     first = shown_path(page, (6, 6))
@@ -264,15 +277,6 @@ def test_another_tour_differs_and_dropped_squares_are_shown(visit):
     page.evaluate("location.hash = '#design?board=5x5&closed=1&clues=7:c3'")
     says(page, "No tour exists")
     expect(page.get_by_role("button", name="Drop squares")).to_have_count(0)
-
-
-def drop(page, name, content, kind=""):
-    script = """([name, bytes, type]) => {
-        const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([new Uint8Array(bytes)], name, { type }));
-        dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
-    }"""
-    page.evaluate(script, [name, list(content), kind])
 
 
 def test_spreadsheets_are_read_as_the_command_reads_them(visit):
@@ -289,7 +293,9 @@ def test_spreadsheets_are_read_as_the_command_reads_them(visit):
     press(page, "Read it that way")
     says(page, "3x3 board with 1 hole")
     expect(page.get_by_role("textbox", name="Holes")).to_have_value("blank")
-    for _ in range(3):
+    page.get_by_label("Paste a tour").fill("1,4,7,10\n,9,2,5\n3,6,11,8")
+    says(page, "stops after 11 of 12")
+    for _ in range(4):
         press(page, "Undo")
     expect(page.get_by_label("Paste a tour")).to_have_value(re.compile("Rösselsprung für Jörg"))
 
@@ -308,6 +314,7 @@ def test_a_dropped_picture_can_be_resized_and_inverted(visit):
     drop(page, "disc.svg", disc, "image/svg+xml")
     expect(page.get_by_role("grid")).to_have_accessible_name(re.compile("24x24"))
     expect(page.get_by_text("Read as")).to_contain_text("transparent is a hole")
+    page.reload()
     enter(page, "Size", "10")
     expect(page.get_by_role("grid")).to_have_accessible_name(re.compile(r"10x10 board with \d+ holes"))
     assert labels(page, (10, 10), "hole").keys() & {(0, 0), (5, 5)} == {(0, 0)}

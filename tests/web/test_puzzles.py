@@ -7,7 +7,7 @@ import brute
 import pytest
 from browser import missing
 from firefox import eventually, find_firefox, firefox
-from pages import TOUR_5X5, download, enter, labels, marked_with, press, says, shown_path, square
+from pages import PHONE, TOUR_5X5, download, enter, labels, marked_with, press, says, shown_path, square
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -127,11 +127,12 @@ def test_a_symmetric_tour(visit):
 
 
 def test_a_tour_is_untangled_live_until_it_is_stopped(visit):
-    page = visit("#design?board=10x10")
+    page = visit("#design?board=10x10", **PHONE)
     says(page, "All 100")
     tangled = shown_path(page, (10, 10))
     press(page, "Fewest crossings")
     page.wait_for_url(re.compile("path="))
+    expect(page.get_by_role("button", name="Stop")).to_be_in_viewport(ratio=1)
     press(page, "Stop")
     says(page, "best found so far")
     path = shown_path(page, (10, 10))
@@ -172,7 +173,6 @@ def test_the_playable_file_plays_with_no_server(visit, puzzles, tmp_path):
         enter(page, "Number to place", str(step))
         square(page, name(solution[step - 1])).click()
     page.reload()
-    press(page, "Next puzzle")
     says(page, f"Where does {first} go?")
     square(page, name(solution[first - 1])).click()
     says(page, "Solved")

@@ -106,12 +106,14 @@ def _moves(figure: Figure, layout: Layout, shades: Ints) -> Iterator[tuple[Float
     """A stretch at a time: pieces, their shades, and their weights: heavy if wrong, light between layers."""
     path, steps = np.asarray(figure.path, np.int64), figure.step_numbers()
     count = len(path) if figure.closed and len(path) > 2 else len(path) - 1
+    repeated = steps[1:][steps[1:] == steps[:-1]]  # Nobody knows which square such a number means.
     for first in range(0, count, CHUNK):
         if count > CHUNK:
             report("drawing", first / count)
         leaving = np.arange(first, min(count, first + CHUNK))
         arriving = (leaving + 1) % len(path)
         joined = (steps[arriving] - steps[leaving] == 1) | (arriving == 0)
+        joined &= ~np.isin(steps[leaving], repeated) & ~np.isin(steps[arriving], repeated)
         leaving, arriving = leaving[joined], arriving[joined]
         pieces, moves = move_pieces(figure, layout, path[np.column_stack([leaving, arriving])])
         colours = shades[leaving]

@@ -1,10 +1,13 @@
 """Why a board has no tour with some symmetry."""
 
+from itertools import product
+
 import numpy as np
 
 from knightstour.check.rules import motion_of
 from knightstour.model.request import Request
 from knightstour.outcome.reason import Reason
+from knightstour.outcome.words import listed
 from knightstour.reduce.folding import Fold
 from knightstour.reduce.symmetries import bare_graph
 from knightstour.reduce.task import Conditions
@@ -18,9 +21,13 @@ def no_symmetric_tour(request: Request, conditions: Conditions) -> Reason:
     if not folds:
         text = f"The {request.board} itself has no {motion} symmetry, so no tour of it has."
         return Reason("symmetry", text)
-    for fold in folds:
-        if any(fold.loop_forms(conditions)) or (not request.closed and any(fold.path_forms())):
-            return exhausted(request)
+    hopeful = [
+        fold
+        for fold in folds
+        if any(fold.loop_forms(conditions)) or (not request.closed and any(fold.path_forms()))
+    ]
+    if hopeful:
+        return _clash(request, hopeful) or exhausted(request)
     fold = min(folds, key=lambda fold: fold.is_fixed.sum())
     if name == "eulerian":
         text = f"In an Eulerian tour the half-turn shifts the loop along. {_no_shift(fold, motion)}"
@@ -33,6 +40,25 @@ def no_symmetric_tour(request: Request, conditions: Conditions) -> Reason:
         )
     fixed = graph.squares(np.flatnonzero(fold.is_fixed))
     return Reason("symmetry", text, tuple(map(tuple, fixed.tolist())))
+
+
+def _clash(request: Request, folds: list[Fold]) -> Reason | None:
+    """The reason, if each of these symmetries turns some required move into a forbidden one."""
+    board = request.board
+    clashes = []
+    for fold in folds:
+        for move, member in product(board.required, fold.members[1:]):
+            ends = fold.graph.squares(member[[fold.graph.vertex(end) for end in move]])
+            if (image := tuple(sorted(map(tuple, ends.tolist())))) in board.forbidden:
+                clashes.append((move, image))
+                break
+        else:
+            return None
+    pairs = listed([f"{board.move_name(move)} to {board.move_name(image)}" for move, image in clashes])
+    text = f"The symmetry takes a required move to a forbidden one: {pairs}. A tour with it would make both."
+    return Reason(
+        "symmetry", text, tuple(sorted({end for clash in clashes for move in clash for end in move}))
+    )
 
 
 def _no_shift(fold: Fold, motion: str) -> str:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import base64
 import json
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ import numpy as np
 from knightstour.api.inputs import make_request, whole_number
 from knightstour.model.board import Board
 from knightstour.model.request import Request
-from knightstour.model.squares import Shape, Square, shape_name
+from knightstour.model.squares import Shape, Square, shape_name, square_name
 from knightstour.outcome.errors import InputError, LimitError, quoted
 from knightstour.web.limits import MAX_PAGE_CELLS
 
@@ -73,8 +74,8 @@ class Fields:
         flat = self.numbers(name, 2)
         return [(step, _square(cell, shape)) for step, cell in zip(flat[::2], flat[1::2], strict=True)]
 
-    def moves(self, name: str, shape: Shape) -> list[tuple[Square, Square]]:
-        ends = self.squares(name, shape, 2)
+    def moves(self, name: str, shape: Shape) -> list[tuple[str, str]]:
+        ends = [square_name(square, shape) for square in self.squares(name, shape, 2)]
         return list(zip(ends[::2], ends[1::2], strict=True))
 
     def squares(self, name: str, shape: Shape, group: int = 1) -> list[Square]:
@@ -84,14 +85,15 @@ class Fields:
         """The puzzle, with its start and end among the board's clues."""
         shape = Board(self.numbers("shape")).shape
         require_showable(shape)
+        name = partial(square_name, shape=shape)  # Messages repeat a square as it was given.
         board = Board(
             shape,
             holes=self.squares("holes", shape),
             topology=self.text("topology", "flat"),
-            clues=dict(self.steps("clues", shape)),
+            clues={step: name(square) for step, square in self.steps("clues", shape)},
         )
         ends = (self.number("start"), self.number("end"))
-        start, end = (None if cell is None else _square(cell, shape) for cell in ends)
+        start, end = (None if cell is None else name(_square(cell, shape)) for cell in ends)
         return make_request(
             board,
             piece=self.text("piece", "knight"),

@@ -11,6 +11,7 @@ from knightstour.model.tour import Tour
 from knightstour.outcome.advice import Advice
 from knightstour.outcome.errors import NoTour, one_of
 from knightstour.outcome.words import counted
+from knightstour.web.choices import LAYOUTS
 from knightstour.web.fields import Fields, is_showable
 from knightstour.write.layouts import cells, layout
 
@@ -87,7 +88,7 @@ def as_control(advice: Advice) -> str | None:
     if advice.value is None:
         return f"“{label}”"
     value = ("yes" if advice.value else "no") if isinstance(advice.value, bool) else advice.value
-    return f"“{label}: {value}”"
+    return f"“{label}: {LAYOUTS[str(value)] if advice.option == 'layout' else value}”"
 
 
 @contextmanager

@@ -143,7 +143,7 @@ def _too_large() -> LimitError:
 
 
 def _damaged() -> InputError:
-    return InputError("the picture is damaged, or is in no format that Pillow reads")
+    return InputError("the picture is damaged, or is in a format that is not read here: save it as a PNG")
 
 
 def _identified(data: bytes) -> Image:

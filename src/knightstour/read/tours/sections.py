@@ -66,6 +66,7 @@ def _without_stages(sections: list[str], read: Callable[[str], Reading]) -> list
     stages = len(sections) - len(kept)
     if not (stages or any(reading.fills_board for reading in kept)):
         return []  # These are the paragraphs of one list.
-    said = (f"{counted(stages, 'unfinished board')} left out",) if stages else ()
     distinct = {(one.attempt.squares.tobytes(), one.attempt.steps.tobytes()): one for one in kept}
+    left_out = {"unfinished board": stages, "repeated tour": len(kept) - len(distinct)}
+    said = tuple(f"{counted(number, what)} left out" for what, number in left_out.items() if number)
     return [reading.noted(said) for reading in distinct.values()]

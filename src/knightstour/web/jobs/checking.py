@@ -24,10 +24,17 @@ def verify_job(fields: Fields) -> Json:
     source = fields.data("file") if "file" in fields else gallery_tour(text) or f"{text}\n"
     result = kt.verify(source, board=Board(shape) if shape else None, **options)
     if not isinstance(result, kt.Verdict):
-        raise InputError("the file holds several tours, which the command marks: here, give one")
-    verdict = result.worded(as_control)
+        raise InputError("this is a zip, or the tours of a shape's parts: “knightstour verify” marks those")
+    tours = result.tours or (result,)
+    valid = [tour.valid for tour in tours]
+    number = fields.number("tour") or 0
+    if not 1 <= number <= len(tours):
+        number = 1 if all(valid) else valid.index(False) + 1
+    verdict = tours[number - 1].worded(as_control)
     answer: Json = {
         "status": "found",
+        "tour": number,
+        "valid": valid,
         "verdict": verdict.as_json(),
         "text": verdict.summary,
         "advice": [

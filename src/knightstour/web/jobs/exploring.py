@@ -15,7 +15,7 @@ from knightstour.drawing.figure import Figure
 from knightstour.model.board import Board
 from knightstour.model.squares import Shape, shape_name
 from knightstour.model.tour import Tour
-from knightstour.outcome.errors import InputError, LimitError
+from knightstour.outcome.errors import InputError, LimitError, quoted
 from knightstour.runtime.arrays import Ints
 from knightstour.web.fields import Fields
 from knightstour.web.limits import MAX_LOOKUP_SECONDS, MAX_WINDOW_SIDE
@@ -57,6 +57,16 @@ def _successors(steps: Ints) -> Ints:
     return following
 
 
+def _typed_square(text: str) -> str:
+    """A name such as a1, or a row and a column, which may have commas between their thousands."""
+    for reading in (text, re.sub(r"(?<=[0-9]),(?=[0-9]{3}(?![0-9]))", "", text)):
+        if match := re.fullmatch(r"\(?([0-9]+)[,\s]+([0-9]+)\)?", reading):
+            return ",".join(match.groups())
+    if not text[:1].isalpha():
+        raise InputError(f"cannot read {quoted(text)} as a row and a column: write them like 1,000, 25")
+    return text
+
+
 def locate_job(fields: Fields) -> Json:
     """The step on a square, or the square of a step."""
     tour = _read_tour(fields)
@@ -65,7 +75,7 @@ def locate_job(fields: Fields) -> Json:
         given = int(digits) if re.fullmatch("[0-9]{1,30}", digits) else fields.text("step")
         place = whole_number(given, "the step", 1, len(tour)) - 1
     else:
-        place = tour.index(fields.text("square"))
+        place = tour.index(_typed_square(fields.text("square")))
     return {"status": "found", "step": str(place + 1), "square": tour[place], "closed": tour.closed}
 
 

@@ -17,11 +17,22 @@ def shape_job(fields: Fields) -> Json:
     if "image" in fields:
         picture = read_image(fields.data("image"), _picture_size(fields), fields.text("hole") or None)
         return _described(Posed(picture.board, picture.text)) | {"hole": picture.hole}
-    reading = pose(Source(fields.data("file") if "file" in fields else fields.text("text")))
+    source = Source(fields.data("file") if "file" in fields else fields.text("text"))
+    reading = _as_board(source, fields.text("hole") or None)
     named: Json = {"topology": reading.board.topology}
     if reading.piece or reading.closed:
         named |= {"piece": (reading.piece or KNIGHT).name, "closed": reading.closed}
     return _described(reading) | {"named": named}
+
+
+def _as_board(source: Source, hole: str | None) -> Posed:
+    """Design shows no graphs, so what might be either is meant as a board."""
+    try:
+        return pose(source, hole=hole)
+    except InputError as doubt:
+        if not any((advice.option, advice.value) == ("read_as", "board") for advice in doubt.advice):
+            raise
+        return pose(source, hole=hole, read_as="board")
 
 
 def _picture_size(fields: Fields) -> int | tuple[int, ...] | None:

@@ -16,6 +16,7 @@ import * as play from "./modes/play.js";
 import * as watch from "./modes/watch.js";
 import { puzzlePart } from "./puzzle.js";
 import { html } from "./ui/dom.js";
+import { keepFocus } from "./ui/focus.js";
 import { icon } from "./ui/icons.js";
 import { forThisTab } from "./ui/storage.js";
 import { themeButton } from "./ui/theme.js";
@@ -40,6 +41,10 @@ let writing = null;
 
 const position = () => histories.get(name).position;
 
+/** With what is too large for the address, such as a dropped picture, so that it outlives a reload. */
+const remember = () => forThisTab.set(`${name} position`, JSON.stringify(position()));
+const recall = (section) => JSON.parse(forThisTab.get(`${section} position`) ?? "{}");
+
 /** A tab leads back to where its section was left. One with no work in it takes the latest puzzle. */
 function updateTabs() {
   for (const [other, tab] of tabs) {
@@ -54,7 +59,7 @@ function writeDown() {
   if (location.hash !== writtenHash) return; // A link was followed, and `show` is about to run.
   history.replaceState(null, "", writeAddress(name, position()));
   writtenHash = location.hash;
-  forThisTab.set(name, writeAddress(name, position()));
+  remember();
 }
 
 function changed() {
@@ -124,7 +129,7 @@ function follow(params) {
 
 function show() {
   const address = readAddress(location.hash);
-  forThisTab.set(name, writeAddress(name, position()));
+  remember();
   name = MODES.has(address.mode) ? address.mode : "play";
   for (const [other, tab] of tabs) tab.ariaCurrent = other === name ? "page" : null;
   document.title = `${MODES.get(name).title} · Knight's Tour`;
@@ -139,10 +144,11 @@ function show() {
 
 for (const [other, mode] of MODES) {
   tabs.set(other, html("a", {}, icon(other), html("span", {}, mode.title)));
-  histories.set(other, new History(readAddress(forThisTab.get(other) ?? "").params, mode.earlier));
+  histories.set(other, new History(recall(other), mode.earlier));
 }
 document.querySelector("nav").append(...tabs.values());
 document.querySelector("header").append(html("div", { class: "tools" }, undoing.buttons, themeButton()));
+keepFocus(document.querySelector("main"));
 addEventListener("hashchange", () => {
   show();
   scrollTo(0, 0);

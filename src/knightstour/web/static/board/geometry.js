@@ -49,6 +49,13 @@ export class Geometry {
       : null;
   }
 
+  /** The next cell in a direction of the picture, if need be in the next layer. Null at the picture's edge. */
+  beside(cell, right, down) {
+    const [x, y] = this.centre(cell);
+    const at = (distance) => this.cellAt([x + right * distance, y + down * distance]);
+    return at(1) ?? at(1 + this.gap);
+  }
+
   isDark(cell) {
     const { shape } = this.layout;
     return indices(cell, shape).reduce((sum, index) => sum + index, this.rows) % 2 === 1;

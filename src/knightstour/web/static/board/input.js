@@ -10,7 +10,8 @@ export function listen(view, { pick, sweep }) {
   const { element } = view;
   element.classList.toggle("paintable", Boolean(sweep));
   element.addEventListener("keydown", (event) => onKey(view, event, pick));
-  element.addEventListener("focusin", (event) => {
+  // Not on the <svg> itself: with a focus listener, Chromium would let that take the focus from the squares.
+  element.parentElement.addEventListener("focusin", (event) => {
     // The board is one stop for the Tab key, which comes back to the square that it left.
     element.querySelector("[tabindex='0']")?.setAttribute("tabindex", -1);
     event.target.setAttribute("tabindex", 0);
@@ -96,7 +97,7 @@ function listenForStrokes(view, pick, sweep) {
     stroke.point = point;
   });
   element.addEventListener("pointerup", () => {
-    if (stroke) begin();
+    if (stroke?.down.target.isConnected) begin(); // The tap may have ended the typing of a new size.
     stroke = null;
   });
   element.addEventListener("pointercancel", () => (stroke = null));
@@ -113,19 +114,20 @@ function between(from, to) {
 function onKey(view, event, pick) {
   const cell = cellOf(event.target);
   if (cell === null || event.ctrlKey || event.metaKey || event.altKey) return;
-  const { rows, columns } = view.geometry;
-  const column = cell % columns;
-  const strides = {
-    ArrowLeft: column > 0 ? -1 : 0,
-    ArrowRight: column < columns - 1 ? 1 : 0,
-    ArrowUp: -columns,
-    ArrowDown: columns,
-    Home: -column,
-    End: columns - 1 - column,
-    PageUp: -rows * columns,
-    PageDown: rows * columns,
+  const { geometry } = view;
+  const { rows, columns } = geometry;
+  const rowStart = cell - (cell % columns);
+  const goals = {
+    ArrowLeft: geometry.beside(cell, -1, 0),
+    ArrowRight: geometry.beside(cell, 1, 0),
+    ArrowUp: geometry.beside(cell, 0, -1),
+    ArrowDown: geometry.beside(cell, 0, 1),
+    Home: rowStart,
+    End: rowStart + columns - 1,
+    PageUp: cell - rows * columns,
+    PageDown: cell + rows * columns,
   };
-  if (event.key in strides) view.squares[cell + strides[event.key]]?.focus();
+  if (event.key in goals) view.squares[goals[event.key]]?.focus();
   else if (pick && (event.key === "Enter" || event.key === " ")) pick(cell);
   else return;
   event.preventDefault();

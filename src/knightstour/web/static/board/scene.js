@@ -134,9 +134,11 @@ function lines(geometry, scene) {
     if (!groups.has(key)) groups.set(key, []);
     groups.get(key).push([from, to]);
   }
+  // A number that stands twice leaves it open which square is meant, so its moves are not judged or drawn.
+  const isRepeated = (index) => [-1, 1].some((way) => scene.steps?.[index + way] === stepOf(scene, index));
   for (let index = 1; index < path.length; index++) {
     const step = stepOf(scene, index);
-    if (step - stepOf(scene, index - 1) > 1) continue;
+    if (step - stepOf(scene, index - 1) !== 1 || isRepeated(index - 1) || isRepeated(index)) continue;
     add(path[index - 1], index, wrong.has(step) ? "wrong" : step >= lostFrom ? "lost" : "");
   }
   if (scene.closed && path.length > 2) add(path.at(-1), 0, scene.bare ? "" : "closing");

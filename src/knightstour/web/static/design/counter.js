@@ -31,6 +31,7 @@ export class Counter {
     const answer = await this.inquiry.ask("count", puzzle, { title: "Counting", again });
     if (!answer) return;
     const undirected = answer.undirected ? `That is ${grouped(answer.undirected)} undirected` : "";
-    this.#aside.show("good", counted(answer.directed, "directed tour"), undirected);
+    const kind = puzzle.symmetry ? ` with ${puzzle.symmetry} symmetry` : "";
+    this.#aside.show("good", counted(answer.directed, "directed tour") + kind, undirected);
   }
 }

@@ -105,6 +105,7 @@ export class Finder {
 
   /** Each better tour is shown as it is found, and the best so far stays when the search is stopped. */
   async untangle(measure) {
+    this.status.reveal();
     let way = "record"; // The whole search is one step of Undo.
     const improve = (answer) => {
       this.#adopt(answer, way);
@@ -136,12 +137,15 @@ export class Finder {
       return this.status.show("bad", "Still no tour", text);
     }
     if (!answer) return;
-    const { holes } = answer.layout;
+    const { holes, forbid } = answer.layout; // A move to a dropped square needs no forbidding.
     const write = (cells) => writeSquares(cells, puzzle.shape);
     const dropped = holes.filter((cell) => !puzzle.holes.includes(cell));
     // A clue for the last step now needs a smaller number, which `end` always has.
     const [, end = puzzle.end] = puzzle.clues.find(([step]) => step === squareCount(puzzle)) ?? [];
     const clues = puzzle.clues.filter(([, cell]) => cell !== end);
-    this.design.change({ holes, clues, end }, { dropped: write(dropped), path: write(answer.scene.path) });
+    this.design.change(
+      { holes, forbid, clues, end },
+      { dropped: write(dropped), path: write(answer.scene.path) },
+    );
   }
 }

@@ -10,17 +10,21 @@ import { counted } from "../ui/words.js";
 export class Grader {
   #aside = new Aside();
   element = card("As a puzzle", this.#aside.element);
+  #heading = this.element.firstChild;
+  #caveat = "";
 
   constructor(leaving) {
     this.inquiry = new Inquiry(this.#aside, leaving);
   }
 
-  /** With null, there is no puzzle to grade. */
-  async reset(puzzle) {
+  /** With null, there is no puzzle to grade. A symmetry is no rule of a puzzle, so it is only mentioned. */
+  async reset(puzzle, symmetry) {
+    this.#heading.textContent = symmetry ? "As a puzzle, without the symmetry" : "As a puzzle";
+    this.#caveat = symmetry ? ". Its player is not told of the symmetry, which the count below obeys" : "";
     this.inquiry.cancel();
     this.element.hidden = !puzzle;
     if (!puzzle) return;
-    const again = () => this.reset(puzzle);
+    const again = () => this.reset(puzzle, symmetry);
     const grade = await this.inquiry.ask("grade", puzzle, { title: "Grading", again });
     if (grade) this.#tell(puzzle, grade);
   }
@@ -30,7 +34,7 @@ export class Grader {
     if (solutions === "many") {
       const [one, other] = difference.cells.map((cell) => squareName(cell, puzzle.shape));
       const text = `Step ${difference.step} can be on ${one} or on ${other}, so the puzzle needs more clues`;
-      return this.#aside.show("unsure", "More than one solution", text);
+      return this.#aside.show("unsure", "More than one solution", text + this.#caveat);
     }
     if (solutions !== "one") return this.#aside.show("bad", "No solution", grade.text);
     const download = (label, format) =>

@@ -1,7 +1,7 @@
 // Boards from dropped files. A picture stays in the position, so that it can be resized and inverted.
 
 import { UNPAINTED } from "../puzzle.js";
-import { button, note, stack } from "../ui/controls.js";
+import { button, field, note, stack, textInput } from "../ui/controls.js";
 import { readBytes, readPicture } from "../ui/files.js";
 import { sentence } from "../ui/words.js";
 
@@ -13,7 +13,13 @@ export const NO_FILE = { _picture: null, _holes: null, _reading: null };
 export class Shapes {
   #reading = note();
   #invert = button("Invert the picture", () => this.#scale(this.design.puzzle.shape, OPPOSITES[this.#holes]));
-  element = stack(this.#reading, this.#invert);
+  #symbols = textInput((hole) => this.#read({ file: this.#file, hole }), {
+    placeholder: "As read",
+    title: "The symbols that are holes, or blank, or none",
+  });
+  #symbolsField = field("Holes", this.#symbols);
+  element = stack(this.#reading, this.#invert, this.#symbolsField);
+  #file = null; // The latest that is no picture. It is kept even if it was refused, to be read again.
   #picture = null;
   #holes = null; // The shade that was taken for holes.
 
@@ -25,7 +31,12 @@ export class Shapes {
     [this.#picture, this.#holes] = [_picture, _holes];
     this.#reading.textContent = _reading ? sentence(`Read as ${_reading}`) : "";
     this.#invert.hidden = !_holes;
-    this.element.hidden = !_reading;
+    this.#offerSymbols(Boolean(_reading && !_picture && this.#file));
+  }
+
+  #offerSymbols(wanted) {
+    this.#symbolsField.hidden = !wanted;
+    this.element.hidden = !wanted && !this.#reading.textContent;
   }
 
   open = async (file) => {
@@ -35,6 +46,9 @@ export class Shapes {
       () => this.open(file),
     );
     if (content === null) return;
+    this.#file = isPicture ? null : content;
+    this.#symbols.value = "";
+    this.#offerSymbols(!isPicture);
     const side = Math.max(SMALLEST_PICTURE_SIDE, ...this.design.puzzle.shape);
     this.#read(isPicture ? { image: content, side } : { file: content });
   };

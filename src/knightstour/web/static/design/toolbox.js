@@ -1,6 +1,7 @@
 // The card of tools, and what a click or a drag on the board does with the one that is chosen.
 
 import { wholeNumber } from "../address.js";
+import { squareCount } from "../puzzle.js";
 import { ask } from "../server.js";
 import { squareName } from "../squares.js";
 import { card, field, note, segments } from "../ui/controls.js";
@@ -51,14 +52,19 @@ export class Toolbox {
     this.#stroke = null;
     if (tool === "require" || tool === "forbid") return this.#pickEnd(cell);
     const touched = paint.markerOn(puzzle, cell);
-    const marker = { tool, step: Math.max(1, wholeNumber(this.#step.value, 1)) };
+    const removes = touched?.tool === tool;
+    const marker = { tool, step: wholeNumber(this.#step.value, 0) };
+    const size = squareCount(paint.mended(puzzle, cell));
+    this.#step.max = size;
+    if (tool === "clue" && !removes && !(marker.step >= 1 && marker.step <= size)) {
+      return toast(`The step of a clue runs from 1 to ${size} on this board.`);
+    }
     const spread = (brush) => (at) => brush(this.design.puzzle, at);
     const carry = (moved) => (at) => paint.withMarker(paint.withoutMarker(puzzle, cell), moved, at);
     if (tool === "erase") this.#stroke = spread(paint.erased);
     else if (tool === "hole")
       this.#stroke = spread(puzzle.holes.includes(cell) ? paint.mended : paint.withHole);
     else this.#stroke = carry(marker);
-    const removes = touched?.tool === tool;
     this.design.painted(removes ? paint.withoutMarker(puzzle, cell) : this.#stroke(cell), true);
     if (touched && tool !== "erase") this.#stroke = carry(touched); // A drag from a marker only moves it.
     if (tool === "clue" && !removes) this.#step.stepUp();

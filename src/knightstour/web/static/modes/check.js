@@ -2,6 +2,7 @@
 
 import { isOn, wholeNumber, writeAddress } from "../address.js";
 import { BoardView } from "../board/view.js";
+import { LAYOUTS } from "../choices.js";
 import { sketch, writePuzzle } from "../puzzle.js";
 import { writeSquares } from "../squares.js";
 import {
@@ -33,16 +34,6 @@ const PAUSE_MS = 300;
 const MAX_LINKED_TEXT = 100_000; // Characters. Longer text is checked, but does not go into the address.
 const MAX_LISTED_FAULTS = 5;
 const AS_READ = { "": "As read" };
-const LAYOUTS = {
-  "": "Whatever it looks like",
-  grid: "A grid of step numbers",
-  squares: "Squares such as a1",
-  pairs: "Pairs: row, column",
-  xy: "Pairs: x, y",
-  indices: "Square numbers in reading order",
-  successors: "For each square, the next",
-  moves: "Moves, not squares",
-};
 const EXAMPLES = {
   "A grid": " 1 14  9 20  3\n24 19  2 15 10\n13  8 25  4 21\n18 23  6 11 16\n 7 12 17 22  5",
   "A list of moves": "a3 c2 a1 b3 d2 b1 c3 d1 b2 d3 c1 a2",
@@ -63,28 +54,37 @@ export function read(params) {
     count_from: wholeNumber(params.count_from),
     labels: labels && isOn(labels),
     closed: isOn(params.closed),
+    tour: wholeNumber(params.tour),
   };
 }
 
 export function mount({ stage, panel, place, signal }) {
   let pause = null;
+  let isReplacing = false; // Whether the edit under way brings a new text, rather than mending this one.
 
   const status = new Status();
   const inquiry = new Inquiry(status, signal);
   const board = new BoardView(stage);
-  const input = html("textarea", { wrap: "off", spellcheck: "false", oninput: typed });
+  const input = html("textarea", {
+    wrap: "off",
+    spellcheck: "false",
+    onbeforeinput: editing,
+    oninput: typed,
+  });
   const reading = note();
   const offers = stack();
   const faults = html("ol", { class: "faults", start: 2, "aria-label": "Further mistakes" });
   const measures = facts();
   const details = card("", faults, measures.element);
   const demand = (name) => (value) => place.go({ ...place.position, [name]: value });
+  const tours = select({}, demand("tour"));
+  const chooser = field("Tour to show", tours);
   const piece = pieceField(demand("piece"), AS_READ);
   const closed = toggle("It must be closed", demand("closed"));
   const controls = {
     board: textInput(demand("board"), { placeholder: "As read" }),
     topology: select({ ...AS_READ, ...SURFACES }, demand("topology")),
-    layout: select(LAYOUTS, demand("layout")),
+    layout: select({ "": "Whatever it looks like", ...LAYOUTS }, demand("layout")),
     hole: textInput(demand("hole"), {
       placeholder: "As read",
       title: "The symbols that are holes, or blank, or none",
@@ -98,6 +98,7 @@ export function mount({ stage, panel, place, signal }) {
     card(
       "",
       field("Paste a tour", input),
+      chooser,
       reading,
       offers,
       chips(Object.entries(EXAMPLES).map(([name, text]) => chip(name, () => place.go(withSource(text))))),
@@ -122,14 +123,25 @@ export function mount({ stage, panel, place, signal }) {
   signal.addEventListener("abort", () => clearTimeout(pause));
   return open;
 
-  function withSource(text, file) {
+  /** Options belong to a text, so a new one starts from none. Those set on an empty field are meant for it. */
+  function withSource(text, file, isNew = true) {
+    const old = read(place.position);
+    const options = isNew && (old.text.trim() || old.file) ? {} : place.position;
     const isLong = text.length > MAX_LINKED_TEXT;
-    return { ...place.position, text: !isLong && text, _text: isLong && text, _file: file };
+    return { ...options, text: !isLong && text, _text: isLong && text, _file: file };
+  }
+
+  function editing({ inputType }) {
+    const kept = input.value.slice(0, input.selectionStart) + input.value.slice(input.selectionEnd);
+    isReplacing = !kept.trim() || inputType.startsWith("insertFrom");
   }
 
   /** A burst of typing is one step of Undo. */
   function typed() {
-    place[pause === null ? "record" : "amend"](withSource(input.value));
+    place[pause === null ? "record" : "amend"](
+      withSource(input.value, null, isReplacing || !input.value.trim()),
+    );
+    isReplacing = false;
     clearTimeout(pause);
     pause = setTimeout(() => open(place.position), PAUSE_MS);
   }
@@ -155,6 +167,7 @@ export function mount({ stage, panel, place, signal }) {
     piece.show(params.piece ?? "");
     closed.value = fields.closed;
     details.hidden = true;
+    chooser.hidden = !params.tour;
     reading.textContent = "";
     offers.replaceChildren();
     board.show(board.layout ?? sketch({ shape: [8, 8] }));
@@ -167,7 +180,7 @@ export function mount({ stage, panel, place, signal }) {
     if (answer) tell(answer);
   }
 
-  function tell({ verdict, text, advice, layout, scene }) {
+  function tell({ verdict, text, advice, layout, scene, tour, valid }) {
     const [first] = verdict.errors;
     const viable = verdict.last_viable_step;
     const lostFrom = viable !== null && viable < scene?.path.length ? viable + 1 : undefined;
@@ -175,16 +188,24 @@ export function mount({ stage, panel, place, signal }) {
     reading.textContent = `${sentence(`Read as ${verdict.read_as}`)}${layout ? "" : " It cannot be drawn here."}`;
     setChildren(offers, advice.map(offer));
     listDetails(verdict);
+    const several = valid.length > 1;
+    const option = (isValid, index) =>
+      html(
+        "option",
+        { value: index + 1 },
+        `${index + 1} of ${valid.length}, ${isValid ? "valid" : "not valid"}`,
+      );
+    setChildren(tours, valid.map(option)).value = tour;
+    chooser.hidden = !several;
+    const tally = several ? ` Of the ${valid.length} tours, ${valid.filter(Boolean).length} passed.` : "";
+    const report = (tone, title, words, ...actions) =>
+      status.show(tone, several ? `Tour ${tour}: ${title}` : title, sentence(words) + tally, actions);
     if (first) {
       const located = first.step && first.kind !== "unvisited";
-      return status.show(
-        "bad",
-        located ? `First mistake at step ${first.step}` : "Not a valid tour",
-        first.text,
-      );
+      return report("bad", located ? `First mistake at step ${first.step}` : "Not a valid tour", first.text);
     }
     const address = layout && { ...writePuzzle(layout), path: writeSquares(scene.path, layout.shape) };
-    status.show(
+    report(
       "good",
       `A valid ${verdict.closed ? "closed" : "open"} tour`,
       text,

@@ -170,6 +170,6 @@ export function mount({ stage, panel, place, signal }) {
     const { puzzle, symmetry: wanted } = design.wish;
     if (!(await finder.find(search))) return;
     counter.reset({ ...puzzle, symmetry: wanted });
-    grader.reset(hasInnerClues(puzzle) ? puzzle : null);
+    grader.reset(hasInnerClues(puzzle) ? puzzle : null, wanted);
   }
 }

@@ -45,6 +45,7 @@ export function read(params) {
 export function mount({ stage, panel, place, signal }) {
   let tour = null;
   let chosen = null; // The chosen square and its step, as the server gave them.
+  let locating = null; // The latest search for a step, which gives true if it finds one.
 
   const status = new Status();
   const inquiry = new Inquiry(status, signal);
@@ -61,7 +62,7 @@ export function mount({ stage, panel, place, signal }) {
   const square = textInput((text) => locate({ square: text }, true));
   const last = () => BigInt(tour.shape[0]) * BigInt(tour.shape[1]);
   const goTo = (number) => number >= 1n && number <= last() && locate({ step: String(number) }, true);
-  const walk = (steps) => () => chosen && goTo(BigInt(chosen.step) + steps);
+  const walk = (steps) => async () => (await locating) && goTo(BigInt(chosen.step) + steps);
   const change = (changes) => place.go({ ...place.position, step: null, ...changes });
   const size = sizeField((shape) =>
     shape.length === 2 ? change({ board: shape.join("x"), view: null }) : toast(TWO_SIDES),
@@ -124,7 +125,11 @@ export function mount({ stage, panel, place, signal }) {
     locate(params.step ? { step: params.step } : middle, Boolean(params.step) && !params.view);
   }
 
-  async function locate(where, follow = false) {
+  function locate(where, follow = false) {
+    locating = find(where, follow);
+  }
+
+  async function find(where, follow) {
     const asking = { title: !chosen && "Laying out the tour", again: () => locate(where, follow) };
     const answer = await inquiry.ask("locate", { ...tour, ...where }, asking);
     if (answer?.status === "impossible") return status.show("bad", "No tour exists", answer.reason.text);
@@ -137,14 +142,15 @@ export function mount({ stage, panel, place, signal }) {
     if (atlas.tour !== tour) atlas.show(tour);
     if (follow) bringIntoView(chosen.square);
     atlas.mark(chosen.square);
-    step.value = grouped(chosen.step);
-    square.value = chosen.square.join(", ");
+    step.show(grouped(chosen.step));
+    square.show(chosen.square.join(", "));
     status.show(
       "explore",
       `Step ${grouped(chosen.step)}`,
       `Of ${grouped(last())}, in ${chosen.closed ? "a closed" : "an open"} tour. Click any square to see its step`,
     );
     remember();
+    return true;
   }
 
   function bringIntoView([down, across]) {

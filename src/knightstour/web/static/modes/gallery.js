@@ -4,7 +4,7 @@ import { isOn, oneOf, writeAddress } from "../address.js";
 import { BoardView } from "../board/view.js";
 import { sketch, writePuzzle } from "../puzzle.js";
 import { parseShape, writeSquares } from "../squares.js";
-import { card, iconButton, linkButton, note, segments, stack, toggle } from "../ui/controls.js";
+import { card, iconButton, linkButton, note, segments, stack, toggle, toolbar } from "../ui/controls.js";
 import { html, setChildren } from "../ui/dom.js";
 import { Inquiry } from "../ui/inquiry.js";
 import { sizeField } from "../ui/settings.js";
@@ -38,6 +38,7 @@ export function read(params) {
 
 export function mount({ stage, panel, place, signal }) {
   let exhibits = [];
+  let shown = 0;
 
   const status = new Status();
   const inquiry = new Inquiry(status, signal);
@@ -51,8 +52,17 @@ export function mount({ stage, panel, place, signal }) {
   const shelf = html("ul", { class: "shelf", "aria-label": "Tours" });
   const credits = note();
   const verse = html("pre", { class: "verse" });
+  const turn = (by) => () => show((shown + by + exhibits.length) % exhibits.length);
+  const watch = linkButton("Watch it", "", "watch");
+  const arrows = [
+    iconButton("previous", "Previous tour", turn(-1)),
+    iconButton("next", "Next tour", turn(1)),
+  ];
+  const pager = toolbar(arrows[0], watch, arrows[1]);
+  pager.classList.add("pager");
 
   panel.append(
+    pager,
     status.element,
     card("", rooms, controls, shelf, verse, credits),
     shareBoard(place, board, () => `${place.position.room ?? ""} ${place.position.name ?? ""}`),
@@ -67,6 +77,7 @@ export function mount({ stage, panel, place, signal }) {
     controls.hidden = !room.about;
     about.textContent = room.about ?? "";
     shelf.replaceChildren();
+    for (const control of pager.children) control.hidden = true;
     credits.textContent = verse.textContent = "";
     board.show(sketch({ shape: wish.shape }));
     const answer = await inquiry.ask(wish.room, wish, { title: room.waiting, again: () => open(params) });
@@ -77,7 +88,7 @@ export function mount({ stage, panel, place, signal }) {
     }
     exhibits = answer.exhibits;
     setChildren(shelf, exhibits.map(shelfItem));
-    shelf.hidden = exhibits.length === 1;
+    for (const control of [shelf, ...arrows]) control.hidden = exhibits.length === 1;
     show(
       Math.max(
         0,
@@ -97,6 +108,7 @@ export function mount({ stage, panel, place, signal }) {
 
   function show(index) {
     const { layout, scene, ...exhibit } = exhibits[index];
+    shown = index;
     place.amend({ ...place.position, name: exhibit.name });
     board.show(layout, scene);
     const items = [...shelf.querySelectorAll("button")];
@@ -105,23 +117,11 @@ export function mount({ stage, panel, place, signal }) {
     shelf.scrollTop = Math.min(top, Math.max(shelf.scrollTop, bottom - shelf.clientHeight));
     credits.textContent = exhibit.source ?? "";
     verse.textContent = exhibit.verse ?? "";
-    const address = writeAddress("watch", {
+    watch.href = writeAddress("watch", {
       ...writePuzzle(layout),
       path: writeSquares(scene.path, layout.shape),
     });
-    const step = (symbol, label, by) =>
-      exhibits.length > 1 &&
-      iconButton(symbol, label, () => {
-        show((index + by + exhibits.length) % exhibits.length);
-        status.element.querySelector(`[aria-label="${label}"]`).focus();
-      });
-    status.show(
-      "gallery",
-      exhibit.title,
-      exhibit.text,
-      step("previous", "Previous tour", -1),
-      scene.path.length === layout.size && linkButton("Watch it", address, "watch"),
-      step("next", "Next tour", 1),
-    );
+    watch.hidden = scene.path.length !== layout.size;
+    status.show("gallery", exhibit.title, exhibit.text);
   }
 }

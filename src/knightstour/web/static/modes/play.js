@@ -6,7 +6,7 @@ import { samePosition } from "../history.js";
 import { Game, readEntries, withoutLastEntry } from "../play/game.js";
 import { Table } from "../play/table.js";
 import { puzzlePart, readPuzzle, sketch, writePuzzle } from "../puzzle.js";
-import { squareName } from "../squares.js";
+import { squareName, writeSteps } from "../squares.js";
 import { button, card, field, row, select } from "../ui/controls.js";
 import { Inquiry } from "../ui/inquiry.js";
 import { puzzleSettings } from "../ui/settings.js";
@@ -18,7 +18,7 @@ import { capital } from "../ui/words.js";
 
 export const title = "Play";
 export const earlier = withoutLastEntry;
-export const holdsWork = (params) => Boolean(params.path || params.filled);
+export const holdsWork = (params) => Boolean(params.path || params.filled || params.rest);
 
 const UNCLUED = { clues: [], start: null, end: null };
 const LEVELS = Object.fromEntries(DIFFICULTIES.map((name) => [name, capital(name)]));
@@ -42,7 +42,7 @@ export function mount({ stage, panel, place, signal }) {
     deduction: (game, again) => inquiry.ask("deduction", about(game), { title: "Reasoning", again }),
     cancel: () => inquiry.cancel(),
   };
-  const changed = (way) => place[way]({ ...writePuzzle(puzzle), ...table.game.position });
+  const changed = (way, rest) => place[way]({ ...writePuzzle(puzzle), ...table.game.position, rest });
   const table = new Table({ stage, status, adviser, changed, signal });
   const settings = puzzleSettings(change);
   const level = select(LEVELS, (choice) => forGood.set("difficulty", choice));
@@ -50,6 +50,7 @@ export function mount({ stage, panel, place, signal }) {
   level.value = oneOf(LEVELS, forGood.get("difficulty"));
 
   panel.append(
+    table.buttons,
     status.element,
     table.element,
     card("", row(field("Difficulty", level), button("New puzzle", newPuzzle, { symbol: "puzzle" })), unclue),
@@ -60,8 +61,8 @@ export function mount({ stage, panel, place, signal }) {
 
   /** On a board of the same size, the entries stay as far as they are still legal. */
   function change(changes) {
-    const { path, filled } = changes.shape ? {} : place.position;
-    place.go({ ...writePuzzle({ ...puzzle, ...changes }), path, filled });
+    const { path, filled, rest } = changes.shape ? {} : place.position;
+    place.go({ ...writePuzzle({ ...puzzle, ...changes }), path, filled, rest });
   }
 
   async function open(params) {
@@ -78,14 +79,16 @@ export function mount({ stage, panel, place, signal }) {
       game = new Game(answer.layout, puzzle.closed);
       setUp = puzzlePart(params);
     }
-    const [step, cell] = game.restore(params) ?? [];
+    const rest = game.restore(params);
+    const [step, cell] = rest[0] ?? [];
     if (step)
       toast(`Step ${step} cannot go on ${squareName(cell, puzzle.shape)}, so the game stops before it.`);
     table.show(game);
-    changed("amend");
+    changed("amend", writeSteps(rest, puzzle.shape));
   }
 
   async function newPuzzle() {
+    status.reveal();
     const seed = Math.floor(Math.random() * 2 ** 31);
     const fields = { ...puzzle, ...UNCLUED, difficulty: level.value, seed };
     const answer = await inquiry.ask("puzzle", fields, { title: "Making a puzzle", again: newPuzzle });

@@ -54,6 +54,7 @@ export function mount({ stage, panel, place, signal }) {
   const first = button("Back to the first run", () => restart({ seed: null }), { symbol: "restart" });
 
   panel.append(
+    player.buttons,
     status.element,
     card("", player.element, work.element),
     card("", row(field("Method", menu), button("Another run", another, { symbol: "shuffle" })), about, first),

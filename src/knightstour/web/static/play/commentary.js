@@ -16,6 +16,24 @@ export function won(game, goTo) {
   ];
 }
 
+/** Why a game that cannot go on is not won. */
+function deadEnd(game) {
+  if (!game.isFull) return "There are no moves left";
+  if (game.isClosed || !game.mustClose) return "Every square is visited, but a move that must be used is not";
+  const [first, last] = [1, game.layout.size].map((step) =>
+    squareName(game.cellOf.get(step), game.layout.shape),
+  );
+  return `Every square is visited, but the tour does not close: ${last} is not a move from ${first}`;
+}
+
+const explained = (game, stuck, text) => (stuck ? `${deadEnd(game)}. ${text}` : text);
+
+export const impossible = (game, reason, stuck) => [
+  "bad",
+  "No tour exists",
+  explained(game, stuck, reason.text),
+];
+
 /** No tour fits the first `lostFrom` entries, though one fits those before. */
 export function lost(game, lostFrom, stuck, goTo) {
   const name = (cell) => squareName(cell, game.layout.shape);
@@ -23,7 +41,12 @@ export function lost(game, lostFrom, stuck, goTo) {
   const back = (label) => button(label, () => goTo(lostFrom - 1), { symbol: "undo" });
   if (game.free) {
     const text = "The puzzle could be solved until you put it there";
-    return ["bad", `${step} is not on ${name(cell)}`, text, back("Go back to before it")];
+    return [
+      "bad",
+      `${step} is not on ${name(cell)}`,
+      explained(game, stuck, text),
+      back("Go back to before it"),
+    ];
   }
   const text =
     step > 1
@@ -32,7 +55,7 @@ export function lost(game, lostFrom, stuck, goTo) {
   return [
     "bad",
     `Lost at move ${step}`,
-    stuck ? `There are no moves left. ${text}` : text,
+    explained(game, stuck, text),
     back(step > 1 ? `Go back to move ${step - 1}` : "Choose another start"),
   ];
 }
@@ -46,6 +69,7 @@ export function hinted(game, { step, cell, text }) {
 }
 
 export function underWay(game, counts, isPossible) {
+  if (game.isFull) return ["bad", "Not a tour", deadEnd(game)];
   const { size } = game.layout;
   const left = `${counted(size - game.cellOf.size, "square")} to go`;
   const possible = isPossible && game.played ? "A tour is still possible" : "";

@@ -4,17 +4,21 @@
 import { tidy, wholeNumber } from "../address.js";
 import { readSquares, readSteps, sameMove, writeSquares, writeSteps } from "../squares.js";
 
-/** The entries in a position: `path` has steps 1, 2, 3..., and `filled` any others. */
+/**
+ * The entries in a position: `path` has steps 1, 2, 3..., and `filled` any others.
+ * `rest` has those that the rules no longer allow, which come back if the rules do.
+ */
 export function readEntries(params, shape) {
   const walked = readSquares(params.path, shape).map((cell, index) => [index + 1, cell]);
-  return [...walked, ...readSteps(params.filled, shape)];
+  return [...walked, ...readSteps(params.filled, shape), ...readSteps(params.rest, shape)];
 }
 
 /** The position before the last entry, or null if there is none. */
 export function withoutLastEntry(params) {
   const name = ["filled", "path"].find((list) => params[list]);
   if (!name) return null;
-  return tidy({ ...params, [name]: params[name].split(".").slice(0, -1).join("."), on: null, next: null });
+  const shorter = params[name].split(".").slice(0, -1).join(".");
+  return tidy({ ...params, [name]: shorter, on: null, next: null, rest: null });
 }
 
 export class Game {
@@ -63,23 +67,20 @@ export class Game {
   get position() {
     const { shape } = this.layout;
     if (this.free) return { filled: writeSteps(this.entries, shape), on: this.on, next: this.next };
-    const walked = this.steps.filter((step, index) => step === index + 1);
-    return {
-      path: this.played
-        ? writeSquares(
-            walked.map((step) => this.cellOf.get(step)),
-            shape,
-          )
-        : "",
-    };
+    // The path stops at the last entry. An end that was given is no move of the player's to take back.
+    const last = Math.max(0, ...this.entries.map(([step]) => step));
+    const walked = this.steps.filter((step, index) => step === index + 1 && step <= last);
+    const cells = walked.map((step) => this.cellOf.get(step));
+    return { path: writeSquares(cells, shape) };
   }
 
-  /** Takes up a position, as far as it is legal. Gives the first entry that is not, or else undefined. */
+  /** Takes up a position, as far as it is legal. Gives the entries from the first that is not. */
   restore(params) {
-    const refused = this.#replay(readEntries(params, this.layout.shape));
+    const entries = readEntries(params, this.layout.shape);
+    const refused = this.#replay(entries);
     const [on, next] = [params.on, params.next].map((text) => wholeNumber(text, null));
     if (this.free && this.isOpen(next)) [this.on, this.next] = [this.cellOf.has(on) ? on : null, next];
-    return refused;
+    return refused ? entries.slice(entries.indexOf(refused)) : [];
   }
 
   isOpen(step) {

@@ -6,9 +6,10 @@
 //   cancel()
 // Either gives null if it has no answer, and has said why. `waiting` is true if the player is waiting for it.
 
+import { wholeNumber } from "../address.js";
 import { BoardView } from "../board/view.js";
 import { squareName } from "../squares.js";
-import { button, card, field, iconButton, row, stack, textInput, toggle } from "../ui/controls.js";
+import { button, card, field, iconButton, row, stack, textInput, toggle, toolbar } from "../ui/controls.js";
 import { html, shortcuts } from "../ui/dom.js";
 import { forGood } from "../ui/storage.js";
 import { toast } from "../ui/toast.js";
@@ -23,6 +24,7 @@ export class Table {
   #hint = null;
   #turn = 0; // Counts the changes, so that an answer about an earlier one is dropped.
   #typed = { digits: "", at: 0 };
+  #refusal = null; // Why the number last typed cannot be placed. Until another is chosen, none is.
 
   /** `changed(way)` follows each change by the player: "record" for entries, and "amend" for the selection. */
   constructor({ stage, status, adviser, changed, signal }) {
@@ -40,13 +42,8 @@ export class Table {
     this.counts = this.#option("Show onward moves", "counts");
     this.warnings = this.#option("Warn me as soon as the game is lost", "warnings");
     this.options = stack(this.counts, this.warnings);
-    this.element = card(
-      "",
-      row(this.hint, this.restart, this.finish),
-      this.freeControls,
-      row(this.meter, this.tally),
-      this.moves.element,
-    );
+    this.buttons = toolbar(this.hint, this.restart, this.finish);
+    this.element = card("", this.freeControls, row(this.meter, this.tally), this.moves.element);
     const digits = Array.from({ length: 10 }, (_, digit) => [digit, () => this.#type(digit)]);
     const erase = () => this.eraser.click();
     shortcuts(
@@ -59,6 +56,7 @@ export class Table {
   show(game) {
     if (game !== this.game) this.#outlook = null;
     this.game = game;
+    this.#refusal = null;
     if (game) return this.#refresh();
     this.#turn++;
     for (const control of [this.hint, this.restart, this.finish]) control.disabled = true;
@@ -78,6 +76,7 @@ export class Table {
   }
 
   #moved(way = "record") {
+    this.#refusal = null;
     this.changed(way);
     this.#refresh();
   }
@@ -85,6 +84,8 @@ export class Table {
   #pick(cell) {
     const { game } = this;
     if (!game) return;
+    this.#typed.digits = "";
+    if (this.#refusal && !game.stepOf.has(cell)) return toast(this.#refusal);
     if (game.play(cell)) return this.#moved();
     if (game.free && game.stepOf.has(cell)) {
       game.select(game.stepOf.get(cell));
@@ -109,9 +110,16 @@ export class Table {
 
   #choose(text) {
     const { game } = this;
-    if (/^\d+$/.test(text) && game.isOpen(Number(text))) game.choose(Number(text));
-    else toast(`Choose a number from 1 to ${game.layout.size} that is not on the board yet.`);
-    this.#moved("amend");
+    const step = wholeNumber(text, 0);
+    if (game.isOpen(step)) {
+      game.choose(step);
+      return this.#moved("amend");
+    }
+    this.#refusal = game.cellOf.has(step)
+      ? `${step} is on ${squareName(game.cellOf.get(step), game.layout.shape)} already.`
+      : `“${text}” is not a number from 1 to ${game.layout.size}.`;
+    this.number.show(text);
+    this.#refresh();
   }
 
   #type(digit) {
@@ -121,7 +129,7 @@ export class Table {
       digits: `${now - this.#typed.at < TYPING_MS ? this.#typed.digits : ""}${digit}`,
       at: now,
     };
-    if (this.game.isOpen(Number(this.#typed.digits))) this.#choose(this.#typed.digits);
+    this.#choose(this.#typed.digits);
   }
 
   #askHint() {
@@ -148,6 +156,7 @@ export class Table {
     const again = () => this.#refresh(wish);
     adviser.cancel();
     this.#hint = null;
+    if (wish) this.#refusal = null;
     const stuck = !game.isWon && (game.isFull || (!game.free && game.on !== null && !game.targets().length));
     const telling = !game.isWon && (this.warnings.value || wish || stuck);
     let known = telling ? this.#knownOutlook() : null;
@@ -169,6 +178,7 @@ export class Table {
       this.changed("amend");
     }
     this.#draw(known, stuck);
+    if (this.#hint) this.status.reveal();
   }
 
   #draw(known, stuck) {
@@ -178,13 +188,14 @@ export class Table {
     const [lostStep, lostCell] = known?.lostFrom ? game.line[known.lostFrom - 1] : [];
     const selected = game.cellOf.get(game.on);
     const counts = this.counts.value && !free; // Among the steps of a puzzle, more numbers would confuse.
+    const targets = this.#refusal || (free && hint) ? [] : game.targets();
     board.show(layout, {
       path: steps.map((step) => game.cellOf.get(step)),
       steps,
       given: true,
       numbered: free,
       closed: game.isClosed,
-      targets: free && hint ? [] : game.targets().map(([cell, onward]) => [cell, counts ? onward : null]),
+      targets: targets.map(([cell, onward]) => [cell, counts ? onward : null]),
       hint: hint?.cell,
       marked: known?.scene?.marked,
       ...(free
@@ -198,7 +209,7 @@ export class Table {
     this.eraser.disabled = !game.canErase;
     this.freeControls.hidden = !free;
     this.counts.hidden = free;
-    this.number.value = game.next ?? "";
+    if (!this.#refusal) this.number.show(game.next ?? "");
     Object.assign(this.meter, { max: layout.size, value: steps.length });
     this.tally.textContent = `${steps.length} of ${layout.size}`;
     this.moves.show(game, known?.lostFrom);
@@ -209,7 +220,8 @@ export class Table {
     const { game } = this;
     const goTo = (played) => this.#goTo(played);
     if (game.isWon) return commentary.won(game, goTo);
-    if (known?.status === "impossible") return ["bad", "No tour exists", known.reason.text];
+    if (this.#refusal) return ["unsure", "Choose another number", this.#refusal];
+    if (known?.status === "impossible") return commentary.impossible(game, known.reason, stuck);
     if (known?.status === "lost") return commentary.lost(game, known.lostFrom, stuck, goTo);
     if (this.#hint) return commentary.hinted(game, this.#hint);
     return commentary.underWay(game, counts, known !== null);

@@ -26,20 +26,35 @@ export const field = (label, control) => html("label", { class: "field" }, html(
 
 // Every control below has a `value`, which its section sets whenever it opens a position.
 
-/** `onchange` follows Enter, even on the text already shown, and leaving the field after typing. */
+/**
+ * `onchange` follows Enter, even on the text already shown, and leaving the field after typing.
+ * `show(text)` sets the value unless the user is typing, so that a late answer wipes nothing out.
+ */
 export function textInput(onchange, attributes = {}) {
   const plain = { type: "text", spellcheck: "false", autocomplete: "off", autocapitalize: "off" };
   const input = html("input", { ...plain, ...attributes });
-  let typed = false;
+  const setTyping = (on) => input.toggleAttribute("data-typing", on);
+  const isTyping = () => input.hasAttribute("data-typing");
   function send() {
-    typed = false;
+    setTyping(false);
     onchange(input.value.trim());
   }
-  input.addEventListener("input", () => (typed = true));
-  input.addEventListener("change", () => typed && send());
+  input.addEventListener("input", () => setTyping(true));
+  input.addEventListener("change", () => isTyping() && send());
+  input.addEventListener("blur", () => setTyping(false));
   input.addEventListener("keydown", (event) => event.key === "Enter" && send());
+  input.show = (text) => {
+    if (!isTyping()) input.value = text;
+  };
   return input;
 }
+
+// A mouse leaves a field before it acts elsewhere. A finger does so afterwards, or never, unless it is made to.
+function finishTyping({ pointerType, target }) {
+  const typing = document.querySelector("[data-typing]");
+  if (pointerType !== "mouse" && typing !== target) typing?.blur();
+}
+addEventListener("pointerup", finishTyping, { capture: true });
 
 /** `options` maps values to labels. */
 export function select(options, onchange) {
@@ -69,6 +84,8 @@ export const card = (title, ...children) =>
   html("div", { class: "card" }, title && html("h2", {}, title), children);
 export const stack = (...children) => html("div", { class: "stack" }, children);
 export const row = (...children) => html("div", { class: "row" }, children);
+/** Buttons that are pressed again and again. They go above the status, whose height changes. */
+export const toolbar = (...children) => html("div", { class: "row toolbar" }, children);
 export const note = (...children) => html("p", { class: "note" }, children);
 export const chips = (...children) => html("div", { class: "chips" }, children);
 export const chip = (label, onclick) => html("button", { type: "button", class: "chip", onclick }, label);

@@ -22,18 +22,24 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-/** Run `actions[key]` for keys pressed outside text fields. With Ctrl or Cmd, z is "mod+z". */
+/** Whether the control has a use of its own for the key. */
+function takesKey(control, key) {
+  if (control.matches("[data-typing]")) return true;
+  if (key.startsWith("mod+")) return false;
+  if (key === " ") return control.matches("textarea, select, button, [type=checkbox], [type=radio]");
+  if (control.matches("[type=range], [type=radio]")) return /^(arrow|home|end)/.test(key);
+  return control.matches("textarea, select, [type=text], [type=number]");
+}
+
+/** Run `actions[key]` for keys that the focused control leaves alone. With Ctrl or Cmd, z is "mod+z". */
 export function shortcuts(actions, signal) {
   function onKey(event) {
     if (event.defaultPrevented || event.altKey) return;
     const held = event.ctrlKey || event.metaKey ? `mod+${event.shiftKey ? "shift+" : ""}` : "";
-    if (event.target.matches("textarea, [type=text], [type=number]")) return;
-    if (!held && event.target.matches("select, input:not([type=checkbox])")) return;
-    if (event.key === " " && event.target.matches("button, input, summary")) return;
-    const action = actions[held + event.key.toLowerCase()];
-    if (!action) return;
+    const key = held + event.key.toLowerCase();
+    if (!actions[key] || takesKey(event.target, key)) return;
     event.preventDefault();
-    action();
+    actions[key]();
   }
   addEventListener("keydown", onKey, { signal });
 }

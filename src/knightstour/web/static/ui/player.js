@@ -1,6 +1,6 @@
 // Play, pause, step and scrub through numbered positions.
 
-import { button, field, iconButton, row } from "./controls.js";
+import { button, field, iconButton, row, stack, toolbar } from "./controls.js";
 import { html, setChildren, shortcuts } from "./dom.js";
 import { icon } from "./icons.js";
 import { grouped } from "./words.js";
@@ -34,19 +34,14 @@ export class Player {
       next: () => this.jump(this.position + 1),
       last: () => this.jump(this.length),
     };
-    this.element = html(
-      "div",
-      { class: "stack" },
-      row(
-        iconButton("first", "To the start", moves.first),
-        iconButton("previous", "Step back", moves.previous),
-        this.toggle,
-        iconButton("next", "Step forward", moves.next),
-        iconButton("last", "To the end", moves.last),
-      ),
-      row(this.slider, this.tally),
-      field("Speed", this.speed),
+    this.buttons = toolbar(
+      iconButton("first", "To the start", moves.first),
+      iconButton("previous", "Step back", moves.previous),
+      this.toggle,
+      iconButton("next", "Step forward", moves.next),
+      iconButton("last", "To the end", moves.last),
     );
+    this.element = stack(row(this.slider, this.tally), field("Speed", this.speed));
     shortcuts(
       {
         " ": () => this.toggle.click(),

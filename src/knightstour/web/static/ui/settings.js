@@ -4,6 +4,7 @@ import { UNPAINTED } from "../puzzle.js";
 import { parseShape } from "../squares.js";
 import { field, row, select, stack, textInput, toggle } from "./controls.js";
 import { toast } from "./toast.js";
+import { ungrouped } from "./words.js";
 
 const PIECES = {
   knight: "Knight",
@@ -36,7 +37,7 @@ export function sizeField(onchange) {
   function read(text) {
     input.value = shown;
     try {
-      const shape = parseShape(text);
+      const shape = parseShape(ungrouped(text));
       if (shape.join("x") !== shown) onchange(shape);
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;

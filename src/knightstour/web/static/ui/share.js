@@ -7,7 +7,7 @@ import { pngFile, svgFile } from "./snapshot.js";
 import { toast } from "./toast.js";
 import { sentence } from "./words.js";
 
-const MARKS = ["marked", "chosen", "links", "removed", "wrongSteps", "parts", "dropped"];
+const MARKS = ["marked", "chosen", "links", "removed", "wrongSteps", "parts"];
 
 export function saveFile(blob, name) {
   const href = URL.createObjectURL(blob);
@@ -82,7 +82,8 @@ export function shareBoard(place, board, what) {
   const share = shareCard(place, () => {
     const { element, layout, scene } = board;
     if (!layout) return null;
-    const marked = MARKS.some((name) => scene[name]?.length) || scene.lostFrom || scene.mistake != null;
+    const marks = element.matches(".live") ? MARKS : [...MARKS, "targets"]; // To a player, rings are only an aid.
+    const marked = marks.some((name) => scene[name]?.length) || scene.lostFrom || scene.mistake != null;
     const numbered = scene.path?.length > 0 || layout.clues.length > 0;
     const { shape, holes, clues } = layout;
     const text = numbered &&

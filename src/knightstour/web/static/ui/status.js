@@ -4,6 +4,8 @@ import { html, setChildren } from "./dom.js";
 import { icon } from "./icons.js";
 import { sentence } from "./words.js";
 
+const TABS_PIXELS = 60; // On a phone they cover the foot of the screen.
+
 /** A title, a sentence and some buttons. */
 class Report {
   text = html("p");
@@ -23,7 +25,7 @@ export class Status extends Report {
   #title = html("h2");
   element = html(
     "div",
-    { class: "card status" },
+    { class: "card status", tabindex: -1 },
     this.#badge,
     html("div", { role: "status" }, this.#title, this.text),
     this.actions,
@@ -38,6 +40,13 @@ export class Status extends Report {
     this.#title.textContent = title;
     this.say(text);
     this.offer(actions);
+  }
+
+  /** Bring the board and this card on the screen, for what was asked for further down the page. */
+  reveal() {
+    const main = this.element.closest("main");
+    const overhang = this.element.getBoundingClientRect().bottom + TABS_PIXELS - innerHeight;
+    if (scrollY > main.offsetTop || overhang > 0) main.scrollIntoView();
   }
 }
 

@@ -1,7 +1,7 @@
 // What the browser remembers. Where site data is blocked or full, it is remembered until the page is left.
 
 function storage(kind) {
-  const values = new Map();
+  const unsaved = new Map(); // Only these are kept here, since another tab may change the rest.
   function attempt(action) {
     try {
       return action(window[kind]);
@@ -10,10 +10,13 @@ function storage(kind) {
     }
   }
   return {
-    get: (key) => values.get(key) ?? attempt((store) => store.getItem(key)),
+    get: (key) => unsaved.get(key) ?? attempt((store) => store.getItem(key)),
     set(key, value) {
-      values.set(key, value);
-      attempt((store) => store.setItem(key, value));
+      unsaved.set(key, value);
+      attempt((store) => {
+        store.setItem(key, value);
+        unsaved.delete(key);
+      });
     },
   };
 }

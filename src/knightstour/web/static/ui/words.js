@@ -3,6 +3,9 @@
 /** Takes a decimal string too, since counts and step numbers pass 2^53. */
 export const grouped = (number) => BigInt(number).toLocaleString("en-US");
 
+/** The text without the commas that `grouped` puts into numbers. */
+export const ungrouped = (text) => text.replace(/(?<=\d),(?=\d{3}(?!\d))/g, "");
+
 export const counted = (number, noun) => `${grouped(number)} ${noun}${String(number) === "1" ? "" : "s"}`;
 
 /** A square's name, such as a1, keeps its small letter. */
