@@ -48,7 +48,7 @@ def test_options_outlive_a_correction_but_not_a_new_text(visit):
     page.get_by_role("switch", name="closed").check()
     text.fill(TOUR_5X5[:-1])
     text.press("5")
-    says(page, "the tour is not closed")
+    says(page, "tour is not closed")
     press(page, "A grid")
     says(page, "A valid open tour")
 
