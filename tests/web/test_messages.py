@@ -10,7 +10,7 @@ from urllib.parse import quote
 import brute
 import openpyxl
 import pytest
-from pages import TOUR_5X5, drop, enter, follow, marked_with, press, says, shown_path, square
+from pages import TOUR_5X5, drop, enter, follow, labels, marked_with, press, says, shown_path, square
 from playwright.sync_api import expect
 
 import knightstour as kt
@@ -69,6 +69,20 @@ def test_a_full_board_that_does_not_close_says_so(visit):
     open_tour = kt.solve("6x6", start="a1", end="c4")
     follow(page, "#play?board=6x6&closed=1&path=" + ".".join(map(open_tour.board.name, open_tour)))
     says(page, re.compile("Lost at move.*does not close: c4 is not a move from a1"))
+
+
+def test_a_hint_marks_the_squares_of_each_step_of_its_argument(visit):
+    [puzzle] = kt.make_puzzles("6x6", 1, "easy", seed=1)
+    chain, name = kt.grade_puzzle(puzzle).deductions, puzzle.board.name
+    at, deduction = next((at, found) for at, found in enumerate(chain) if found.findings)
+    known = puzzle.clues | {found.step: found.square for found in chain[:at]}
+    page = visit("#play?board=6x6&clues=" + ".".join(f"{step}:{name(known[step])}" for step in known))
+    press(page, "Hint")
+    says(page, str(deduction))
+    assert set(labels(page, (6, 6), "part of the reason")) == set(deduction.evidence)
+    first = deduction.findings[0]
+    page.get_by_text(first.text).hover()
+    assert set(labels(page, (6, 6), "part of the reason")) == {*first.squares, *first.evidence}
 
 
 def test_design_keeps_its_rules_consistent(visit):

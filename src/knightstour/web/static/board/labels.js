@@ -26,6 +26,7 @@ export function squareLabels({ layout, cells }, scene) {
   }
   for (const cell of scene.marked ?? []) add(cell, "marked");
   for (const cell of scene.chosen ?? []) add(cell, "a tour starts here");
+  for (const cell of scene.evidence ?? []) add(cell, "part of the reason");
   if (scene.hint != null) add(scene.hint, "hint");
   if (scene.mistake != null) add(scene.mistake, "first mistake");
   return labels;

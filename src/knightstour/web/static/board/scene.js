@@ -14,6 +14,7 @@
 //   chosen        cells to tick: starts that work
 //   targets       [cell, onward moves] for each square that can be played
 //   hint          the cell to play next; `hintStep` is the number that goes there, if it is to be shown
+//   evidence      the cells that a hint rests on
 //   mistake       the cell of the first mistake
 //   links         [from, to] moves outside the path, coloured by the strand that they belong to
 //   added         links that were just switched on; `removed` are those just switched off
@@ -46,6 +47,7 @@ export function drawScene(geometry, scene) {
   const lit = scene.current ?? scene.piece;
   return [
     lit != null && at(lit, "current", tile()),
+    (scene.evidence ?? []).map((cell) => at(cell, "evidence", box(0.88))),
     marked.map((cell) => at(cell, "marked", tile(), cross(cell))),
     dropped.map((cell) => at(cell, "dropped", box(0.8), cross(cell))),
     chosen.map((cell) => at(cell, "chosen", tile(), svg("path", { d: "M-.19.01l.13.14.26-.29" }))),

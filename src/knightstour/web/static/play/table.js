@@ -2,7 +2,7 @@
 //
 // They differ in their `adviser`, whose methods take the game and may be asynchronous:
 //   outlook(game, waiting, again)   {status: "found", path}, {status: "lost", lostFrom}, or "impossible"
-//   deduction(game, again)          {deduction: {step, cell, text}}, in which null says that no rule applies
+//   deduction(game, again)          {deduction: {step, cell, text, evidence, findings}}, or null there if no rule applies
 //   cancel()
 // Either gives null if it has no answer, and has said why. `waiting` is true if the player is waiting for it.
 
@@ -197,6 +197,7 @@ export class Table {
       closed: game.isClosed,
       targets: targets.map(([cell, onward]) => [cell, counts ? onward : null]),
       hint: hint?.cell,
+      evidence: hint?.evidence,
       marked: known?.scene?.marked,
       ...(free
         ? { current: isWon ? null : selected, hintStep: hint?.step, mistake: lostCell }
@@ -214,6 +215,17 @@ export class Table {
     this.tally.textContent = `${steps.length} of ${layout.size}`;
     this.moves.show(game, known?.lostFrom);
     this.status.show(...this.#commentary(known, stuck, counts));
+    if (hint?.findings?.length) this.#argue(hint);
+  }
+
+  /** A line for each step of the hint's argument. The board marks the squares of the one that is pointed at. */
+  #argue(hint) {
+    const line = ({ text, cells = [], evidence, supposed }) => {
+      const scene = { ...this.board.scene, evidence: [...new Set([...cells, ...evidence])] };
+      const onpointerenter = () => this.board.show(this.game.layout, scene);
+      return html("span", { class: supposed ? "finding supposed" : "finding", onpointerenter }, text, " ");
+    };
+    this.status.text.replaceChildren(...[...hint.findings, hint].map(line));
   }
 
   #commentary(known, stuck, counts) {
