@@ -4,6 +4,7 @@ from dataclasses import dataclass
 import pytest
 
 from knightstour.cli.main import run
+from knightstour.sweep import tuning
 
 
 @dataclass
@@ -26,3 +27,9 @@ def cli(capsys):
         return Outcome(code, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture(autouse=True)
+def compiled_sweeps(monkeypatch):
+    """Otherwise the earlier tests would decide whether a small count reaches the kernels."""
+    monkeypatch.setattr(tuning, "SMALL_STATES", 0)

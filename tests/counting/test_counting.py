@@ -1,6 +1,8 @@
 import itertools
 import math
 import random
+import subprocess
+import sys
 from collections import Counter
 
 import brute
@@ -54,6 +56,7 @@ def test_random_boards_equal_brute_force(threads, monkeypatch):
     monkeypatch.setattr(tuning, "PART_WORDS", 200)
     monkeypatch.setattr(tuning, "SHARED_BYTES", 50)
     monkeypatch.setattr(tuning, "FOLDED_STATES", 0)
+    monkeypatch.setattr(tuning, "SMALL_STATES", math.inf if threads == 1 else 0)
     rng = random.Random(threads)
     nonzero = 0
     for _ in range(150):
@@ -100,6 +103,21 @@ def test_a_series_equals_its_single_counts(board, options):
     results = kt.series(board, **options)
     assert len(results) == max(map(int, board.split("x")))
     assert [r.as_json() for r in results] == [kt.count(r.shape, **options).as_json() for r in results]
+
+
+def test_small_counts_load_no_kernels():
+    script = """
+import sys, knightstour as kt
+ring = kt.Board((5, 5), holes=[(2, 2)])
+print(kt.count("5x5", by_start=True, up_to_symmetry=True).classes, kt.count("5x5", start="a1").directed)
+print(kt.count("6x6", closed=True, up_to_symmetry=True).classes, kt.count(ring).directed)
+print("numba" in sys.modules)
+"""
+    printed = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    ).stdout
+    ring = sum(1 for _ in brute.tours(brute.moves((5, 5), holes=[(2, 2)])))
+    assert printed.split() == ["112", "304", "1245", str(ring), "False"]
 
 
 def test_half_board_counts():

@@ -20,6 +20,7 @@ from knightstour.sweep.plan import WHOLE
 from knightstour.sweep.ranks import LOOP, TABLES, RankTables, relink_all
 from knightstour.sweep.records import block_of, packed
 from knightstour.sweep.reference import count_plainly, plain_layers
+from knightstour.sweep.small import count_small
 
 
 def unpacked(words, rank_bits):
@@ -137,6 +138,7 @@ def test_folded_sweeps_and_series_equal_brute_force(threads, monkeypatch):
             alone = engine.prepare(loops, "alone", order)
             assert (alone.plan.mirror is None) == flawed
             assert engine.run(alone)[WHOLE] == count_plainly(loops, order) == truth[rows * columns]
+            assert count_small(loops, order, Clock()) == truth[rows * columns]
             assert engine.run(engine.prepare(loops, "series", order, sizes)) == Counter(truth)
             folded += not flawed and truth[rows * columns] > 0
     assert folded > 8
@@ -165,6 +167,7 @@ def test_the_sweep_equals_the_reference_on_boards_past_brute_force(threads, monk
                 loops = path_loops(places, moves, tips[::2], tips[1::2])
             truth = count_plainly(loops, squares)
             assert engine.run(engine.prepare(loops, "all"))[WHOLE] == truth, (shape, piece, ends)
+            assert count_small(loops, squares, Clock()) == truth, (shape, piece, ends)
             nonzero += truth > 0
     assert nonzero >= 8
 

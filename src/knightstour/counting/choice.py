@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -29,6 +30,7 @@ from knightstour.solving.general import solve_on_graph
 from knightstour.sweep import tuning
 from knightstour.sweep.engine import Engine, Forecast, Resources, Sweep, forecast_sweep
 from knightstour.sweep.plan import WHOLE
+from knightstour.sweep.small import MOST_VERTICES, count_small
 
 MAX_COUNT_SQUARES = 100_000
 MOST_NODES = 1e11  # Some hours of searching.
@@ -94,6 +96,7 @@ def posed(request: Request, clock: Clock) -> LoopForm | Task | None:
 class BySweep:
     sweep: Sweep
     weight: int  # The tours that each of its loops stands for.
+    states_so_far: ClassVar[float] = 0  # In this process. Many small sweeps repay the kernels too.
 
     @property
     def rival_nodes(self) -> float:
@@ -102,7 +105,12 @@ class BySweep:
         return states / tuning.STATES_A_NODE if states > tuning.QUICK_STATES else 0
 
     def count(self, engine: Engine) -> int:
-        return self.weight * engine.run(self.sweep)[WHOLE]
+        sweep, resources = self.sweep, engine.resources
+        BySweep.states_so_far += sweep.expected.states.sum()
+        is_small = BySweep.states_so_far < tuning.SMALL_STATES and sweep.loops.size <= MOST_VERTICES
+        if is_small and resources.folder is None and resources.scheduler is None:
+            return self.weight * count_small(sweep.loops, sweep.plan.order, engine.clock)
+        return self.weight * engine.run(sweep)[WHOLE]
 
 
 class BySearch:

@@ -1,6 +1,9 @@
 """A task as loops to count, and the way back from those loops to its tours and moves."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,8 +15,10 @@ from knightstour.reduce.symmetries import symmetries
 from knightstour.reduce.task import Remainder, Task, remainder
 from knightstour.runtime.arrays import Ints
 from knightstour.sweep import tuning
-from knightstour.sweep.engine import Engine, Sweep
 from knightstour.sweep.order import coordinates
+
+if TYPE_CHECKING:  # The static site counts with no engine.
+    from knightstour.sweep.engine import Engine, Sweep
 
 SMALLEST_SWEEP = 4  # On fewer squares a loop could use one edge twice.
 

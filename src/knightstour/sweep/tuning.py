@@ -5,6 +5,7 @@ keeps the three thresholds that are compiled in. The fitted constants of forecas
 """
 
 # The choice of engine
+SMALL_STATES = 2 * 10**6  # NumPy sweeps this many in about a second, which loading the kernels would cost.
 QUICK_STATES = 10**7  # A sweep of fewer states in all is over before a better way could be found.
 STATES_A_NODE = 10  # The sweep passes about this many states while the search passes one node.
 
