@@ -105,7 +105,7 @@ VERSION_1 = {
     "mem/slurm/job/step/memory.limit_in_bytes": "9223372036854771712",
     "mem/slurm/job/step/memory.stat": "total_rss 100",
     "mem/slurm/job/memory.limit_in_bytes": "5000",
-    "mem/slurm/job/memory.stat": "rss 0\ntotal_rss 1000",
+    "mem/slurm/job/memory.stat": "rss 0\nshmem 0\ntotal_rss 600\ntotal_shmem 400",
     "cpu/slurm/job/step/cpu.cfs_quota_us": "-1",
     "cpu/slurm/job/step/cpu.cfs_period_us": "100000",
     "cpu/slurm/cpu.cfs_quota_us": "250000",
@@ -117,7 +117,7 @@ VERSION_2 = {
     "one tree/user.slice/run.scope/memory.max": "max",
     "one tree/user.slice/run.scope/cpu.max": "max 100000",
     "one tree/user.slice/memory.max": "5000",
-    "one tree/user.slice/memory.stat": "anon 1000\nfile 3000",
+    "one tree/user.slice/memory.stat": "anon 700\nfile 3000\nshmem 300",
     "one tree/user.slice/cpu.max": "250000 100000",
 }
 CONTAINER = {

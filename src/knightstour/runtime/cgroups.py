@@ -10,17 +10,20 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 _PROCESS = Path("/proc/self")
-_MEMORY_FILES = [("memory.max", "anon"), ("memory.high", "anon"), ("memory.limit_in_bytes", "total_rss")]
+_LIMIT_FILES = {"memory.max": "anon", "memory.high": "anon", "memory.limit_in_bytes": "total_rss"}
 
 
 def memory_rooms() -> Iterator[int]:
-    """The bytes left under each limit. Cached files count as free, since the system drops them at need."""
+    """The bytes left under each limit.
+
+    Cached files count as free, as the system drops them at need. It cannot drop shared memory or tmpfs.
+    """
     for group in _groups("memory"):
-        for limit_file, used in _MEMORY_FILES:
+        for limit_file, own in _LIMIT_FILES.items():
             with suppress(OSError, ValueError, KeyError):  # The other version, or no limit.
                 limit = int((group / limit_file).read_text())
                 usage = dict(line.split() for line in _lines(group / "memory.stat"))
-                yield limit - int(usage[used])
+                yield limit - int(usage[own]) - int(usage.get("total_shmem") or usage.get("shmem", 0))
 
 
 def cpu_quotas() -> Iterator[float]:
