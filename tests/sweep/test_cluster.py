@@ -1,6 +1,7 @@
 """The command against a Dask scheduler and workers that are processes of their own, on loopback."""
 
 import json
+import operator
 import os
 import shutil
 import subprocess
@@ -11,21 +12,25 @@ from pathlib import Path
 import pytest
 
 import knightstour as kt
+from knightstour.sweep import cluster, shares, tuning, workers
+from knightstour.sweep.checkpoint import Checkpoint
 
 distributed = pytest.importorskip("distributed")
 
+CLOSED_6X12 = 964_730_606_632_516  # OEIS A175881
+CLOSED_5X20 = 53_034_853_662_012_222_798  # OEIS A175855
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 # The command, but with a short wait, and killing a process as the third stage begins.
 LOSING_A_WORKER = """
 import os, runpy, sys
-from knightstour.sweep import cluster
+from knightstour.sweep import cluster, workers
 victim, advance = int(sys.argv.pop()), cluster.ClusterStore.advance
 def deadly(self, tasks, *others):
     if tasks[0].stage.first > 10:
         os.kill(victim, 9)
     return advance(self, tasks, *others)
-cluster.ClusterStore.advance, cluster.WORKER_WAIT_SECONDS = deadly, 1
+cluster.ClusterStore.advance, workers.WORKER_WAIT_SECONDS = deadly, 1
 runpy.run_module("knightstour", run_name="__main__")
 """
 
@@ -95,3 +100,101 @@ def test_a_worker_of_another_version_is_refused_whenever_it_joins(dask, tmp_path
     assert first.poll() is not None
     refused = cli("count", "6x6", "--closed", "--scheduler", address)
     assert refused.code == 2 and "another version of knightstour" in refused.err
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with (
+        distributed.LocalCluster(memory_limit="1GB", **options) as local,
+        distributed.Client(local) as client,
+    ):
+        yield client
+
+
+def squares_reached(listener=lambda square: None):
+    squares = []
+
+    def note(text, _):
+        if text.startswith("square"):
+            squares.append(int(text.split()[1]))
+            listener(squares[-1])
+
+    return squares, kt.progress(note)
+
+
+def test_a_worker_of_another_python_is_refused(client, monkeypatch):
+    ask = workers.Workers.ask
+    monkeypatch.setattr(
+        workers.Workers, "ask", lambda *args: "3.9" if args[2] is workers.get_python_version else ask(*args)
+    )
+    with pytest.raises(kt.InputError, match=r"Python 3\.9"):
+        kt.count("6x12", closed=True, scheduler=client)
+
+
+def test_workers_run_relays_spill_to_their_own_disks_and_keep_nothing(client, monkeypatch):
+    lengths, advance, sent, submit = [], cluster.ClusterStore.advance, [], client.submit
+    monkeypatch.setattr(
+        cluster.ClusterStore, "advance", lambda *args: lengths.append(len(args[1])) or advance(*args)
+    )
+    monkeypatch.setattr(
+        client, "submit", lambda *args, **more: sent.append(len(args[1])) or submit(*args, **more)
+    )
+    monkeypatch.setattr(tuning, "WORKER_BYTES", 810 * 10**6)  # This leaves no memory for layers.
+    monkeypatch.setattr(tuning, "RELAY_BYTES_A_THREAD", 10**6)
+    spills = {}
+
+    def look(square):
+        if square > 30 and not spills:
+            spills.update(
+                client.run(lambda: [one._store._pages.file for one in shares._SHARES.values()][-1].size)
+            )
+
+    with squares_reached(look)[1]:
+        assert kt.count("7x8", closed=True, scheduler=client).undirected == 34_524_432_316  # OEIS A193054
+    assert max(lengths) > 1 and len(spills) == 2 and min(spills.values()) > max(sent)
+    while any(client.run(lambda: len(shares._SHARES)).values()):
+        time.sleep(0.05)
+
+
+@pytest.mark.parametrize("is_shared", [True, False])
+@pytest.mark.parametrize("fixture", ["checkpoint-v1", "checkpoint-v2"])
+def test_checkpoints_pass_between_a_cluster_and_one_machine(
+    client, tmp_path, monkeypatch, fixture, is_shared
+):
+    folder = shutil.copytree(Path(__file__).parents[1] / "data" / fixture, tmp_path / "run")
+    monkeypatch.setattr(Checkpoint, "is_due", lambda _: True)
+    if is_shared:
+        monkeypatch.delattr(cluster, "append_words")  # So the client cannot write a layer.
+    else:
+        monkeypatch.setattr(cluster.ClusterStore, "_is_shared", lambda *_: False)
+    squares, listening = squares_reached(lambda square: square > squares[0] + 10 and operator.truediv(1, 0))
+    with listening, pytest.raises(ZeroDivisionError):
+        kt.count("5x20", closed=True, scheduler=client, checkpoint=folder)
+    later, listening = squares_reached()
+    with listening:
+        assert kt.count("5x20", closed=True, checkpoint=folder).undirected == CLOSED_5X20
+    assert later[0] == squares[-1] > squares[0] > 10
+
+
+def test_the_plan_of_a_cluster(client, cli):
+    real = cli("count", "8x8", "--closed", "--plan", "--json", "--scheduler", client.scheduler.address).json
+    pair, four = (kt.forecast("8x8", closed=True, workers=n, threads=1, memory="1GB") for n in (2, 4))
+    assert (real["workers"], real["traffic"], real["tasks"]) == (2, pair.traffic, pair.tasks)
+    assert 0 < pair.traffic < four.traffic and four.memory < pair.memory < 10**9
+    assert cli("count", "8x8", "--workers", "2").code == 2
+
+
+def test_a_count_goes_on_when_one_worker_is_killed_and_then_all(client, tmp_path, monkeypatch):
+    monkeypatch.setattr(Checkpoint, "is_due", lambda _: True)
+    victims = {24: 1, 48: 2}
+
+    def kill(square):
+        if victims and square > min(victims):
+            for process in list(client.run(os.getpid).values())[: victims.pop(min(victims))]:
+                os.kill(process, 9)
+
+    squares, listening = squares_reached(kill)
+    with listening:
+        assert kt.count("6x12", closed=True, scheduler=client, checkpoint=tmp_path).undirected == CLOSED_6X12
+    assert not victims and squares == sorted(squares)

@@ -1,6 +1,7 @@
 """Counts that spill to disk, resume from checkpoints, or run on a cluster."""
 
-import gc
+import errno
+import fcntl
 import json
 import math
 import os
@@ -9,24 +10,30 @@ import re
 import resource
 import shutil
 import signal
+import socket
+import stat
 import subprocess
 import sys
-import threading
+import tempfile
 import time
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import filelock
+import psutil
 import pytest
 
 import knightstour as kt
 from knightstour.runtime.clock import Clock
-from knightstour.sweep import engine, schedule, stores, tuning
+from knightstour.sweep import checkpoint, engine, schedule, stores, tuning
 from knightstour.sweep.checkpoint import Checkpoint
-from knightstour.sweep.pages import SpillFile
+from knightstour.sweep.pages import SpillFile, spill_folder
 
 CLOSED_6X12 = 964_730_606_632_516  # OEIS A175881
 CLOSED_7X8 = 34_524_432_316  # OEIS A193054
+CLOSED_5X20 = 53_034_853_662_012_222_798  # OEIS A175855
 RECORD = "knightstour-checkpoint.json"
 
 # Saves at every stage, and says when. With an argument, it kills itself part of the way through that save.
@@ -36,20 +43,29 @@ from knightstour.sweep import checkpoint
 checkpoint.Checkpoint.is_due = lambda self: True
 save, resume, fatal = checkpoint.Checkpoint.save, checkpoint.Checkpoint.resume, int(sys.argv[2])
 saves = 0
-def dying(blocks):
-    yield next(iter(blocks))
+def dying(path):
+    path.write_bytes(b"a part of the layer")
     os.kill(os.getpid(), 9)
 def noisy_save(self, name, plan, step, states, totals, layer):
     global saves
     saves += 1
-    save(self, name, plan, step, states, totals, dying(layer) if saves == fatal else layer)
+    save(self, name, plan, step, states, totals, dying if saves == fatal else layer)
     print("saved", step, flush=True)
-def noisy_resume(self, name):
-    saved = resume(self, name)
+def noisy_resume(self, *arguments):
+    saved = resume(self, *arguments)
     print("resumed", saved.step if saved else 0, flush=True)
     return saved
 checkpoint.Checkpoint.save, checkpoint.Checkpoint.resume = noisy_save, noisy_resume
 print("count", kt.count("6x12", closed=True, checkpoint=sys.argv[1]).undirected)
+"""
+
+# The command, and then its peak memory in KiB.
+MEASURED = """
+import pathlib, sys
+from knightstour.cli.main import run
+code = run(sys.argv[1:])
+print(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+sys.exit(code)
 """
 
 
@@ -169,7 +185,7 @@ def test_a_full_disk_keeps_the_last_checkpoint(tmp_path):
 def test_a_count_that_will_not_fit_the_disk_says_so_first(monkeypatch, tmp_path):
     usage = shutil.disk_usage(tmp_path)._replace(free=10**8)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
-    with pytest.raises(kt.LimitError, match="100 MB"):
+    with pytest.raises(kt.LimitError, match="100 MB free"):
         kt.count("8x8", memory="1GB")
 
 
@@ -229,42 +245,57 @@ def test_the_forecast_is_close():
     assert 1 / 1.5 < kt.forecast("7x8", closed=True).peak_states / peak < 1.5
 
 
-@pytest.fixture
-def client():
-    distributed = pytest.importorskip("distributed")
-    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
-        yield client
+@pytest.mark.parametrize("code", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
+def test_checkpoints_work_with_no_locks_and_no_syncing_of_folders(tmp_path, monkeypatch, code):
+    def refuse(*_):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(fcntl, "flock", refuse)
+    monkeypatch.setattr(os, "fsync", lambda file: stat.S_ISDIR(os.fstat(file).st_mode) and refuse())
+    monkeypatch.setattr(checkpoint, "_LEASE_SECONDS", 0.3)
+    (tmp_path / "knightstour.lock").touch()
+    with closing(Checkpoint(tmp_path / "taken", "", "", Clock())):
+        left_by_a_crash = (tmp_path / "taken" / "knightstour.lease").read_text()
+        with pytest.raises(kt.InputError, match="in use"):
+            kt.count("6x12", closed=True, checkpoint=tmp_path / "taken")
+    (tmp_path / "knightstour.lease").write_text(left_by_a_crash.replace(socket.gethostname(), "elsewhere"))
+    stop_part_way(tmp_path, "5x20")
+    assert kt.count("5x20", closed=True, checkpoint=tmp_path).undirected == CLOSED_5X20
 
 
-def test_workers_keep_no_states_after_a_count(client):
-    def held():
-        return sum(client.run(lambda dask_worker: dask_worker.state.nbytes).values())
+def test_states_never_spill_to_a_folder_in_memory(tmp_path, monkeypatch):
+    def mount(systems):
+        mounts = [SimpleNamespace(mountpoint=str(folder), fstype=kind) for folder, kind in systems.items()]
+        monkeypatch.setattr(psutil, "disk_partitions", lambda **_: mounts)
 
-    gc.disable()  # A layer must go when it is done with, not when the collector next runs.
-    try:
-        assert kt.count("7x8", closed=True, scheduler=client).undirected == CLOSED_7X8
-        patience = time.monotonic() + 10
-        while held() > 100_000 and time.monotonic() < patience:
-            time.sleep(0.05)
-        assert held() <= 100_000  # Bytes: room for tallies, but for no layer.
-    finally:
-        gc.enable()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    mount({"/": "ext4"})
+    assert spill_folder(None) == tmp_path
+    mount({"/": "ext4", tmp_path.parent: "tmpfs"})
+    assert not {spill_folder(None), spill_folder(tmp_path)} & {tmp_path}
+    mount({"/": "tmpfs"})
+    with pytest.raises(kt.LimitError, match="0 B free"):
+        kt.count("9x9", memory="4GB")
 
 
-def test_a_cluster_counts_resumes_and_survives_a_killed_worker(client, cli, tmp_path):
-    address = client.scheduler.address
-    assert cli("count", "5x5", "--scheduler", address, "--up-to-symmetry", "--json").json["classes"] == "112"
-    stop_part_way(tmp_path)
-    assert kt.count("6x12", closed=True, scheduler=client, checkpoint=tmp_path).undirected == CLOSED_6X12
+def test_buckets_that_are_cut_for_want_of_room_give_the_same_count(monkeypatch):
+    cuts, parts = [], stores._parts
+    monkeypatch.setattr(tuning, "PART_WORDS", 3000)
+    monkeypatch.setattr(tuning, "PART_COPIES", 10**9)
+    monkeypatch.setattr(
+        stores, "_parts", lambda *args: cuts.append(args[1] < len(args[0].words)) or parts(*args)
+    )
+    assert kt.count("5x20", closed=True).undirected == CLOSED_5X20
+    assert any(cuts)
 
-    victim, killed = min(client.run(os.getpid).values()), threading.Event()
 
-    def kill_one(text, _):
-        if text.startswith("square") and int(text.split()[1]) > 24 and not killed.is_set():
-            os.kill(victim, signal.SIGKILL)
-            killed.set()
-
-    with kt.progress(kill_one):
-        assert kt.count("7x8", closed=True, scheduler=client).undirected == CLOSED_7X8
-    assert killed.is_set()
+@pytest.mark.parametrize(
+    ("arguments", "megabytes", "code"),
+    [("7x8 --closed", 230, 0), ("8x8 --closed", 230, 2), ("3x33000 --closed", 230, 2)],
+)
+def test_a_count_keeps_to_its_cap_or_is_refused(arguments, megabytes, code):
+    kt.count("6x12", closed=True)  # Compiling is outside the cap.
+    command = [sys.executable, "-c", MEASURED, "count", *arguments.split(), "--memory", f"{megabytes}MB"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == code and ("of memory" in done.stderr) == bool(code)
+    assert 1024 * int(done.stdout.split()[-1]) < 1.1e6 * megabytes

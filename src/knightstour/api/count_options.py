@@ -9,11 +9,12 @@ from typing import Any
 from knightstour.api.inputs import whole_number
 from knightstour.api.results import File
 from knightstour.outcome.errors import InputError, quoted
-from knightstour.runtime.machine import usable_cores
+from knightstour.runtime.machine import format_bytes, usable_cores
 from knightstour.sweep.engine import Resources
 from knightstour.sweep.stores import default_memory
 
-MAX_THREADS = 1024
+MAX_THREADS = 1024  # Also the most workers that a forecast takes.
+_LEAST_MEMORY = 230 * 10**6
 _SIZE = re.compile(r"\s*([0-9]{1,18}(?:\.[0-9]{1,9})?)\s*(?:([kmgt])(i?))?b?\s*", re.IGNORECASE)
 _ONE_MACHINE = {"threads", "memory"}
 _MACHINES = {*_ONE_MACHINE, "checkpoint", "scheduler"}
@@ -21,7 +22,7 @@ _MACHINES = {*_ONE_MACHINE, "checkpoint", "scheduler"}
 _TAKES = {
     "series": {"up_to_symmetry", *_MACHINES},
     "estimate": {"by", "threads", "seed"},
-    "plan": _ONE_MACHINE,
+    "plan": {*_ONE_MACHINE, "scheduler", "workers"},
     "bounds": set(),
     "recurrence": {"mod", *_ONE_MACHINE},
     "mod": _ONE_MACHINE,
@@ -36,6 +37,10 @@ def check_together(options: Mapping[str, object], naming: Callable[[str], str]) 
     given = [name for name, value in options.items() if value is not None and value is not False]
     if "seed" in given and "estimate" not in given:
         raise InputError(f"{naming('seed')} is only for {naming('estimate')}: all else is exact")
+    if "workers" in given and "plan" not in given:
+        raise InputError(
+            f"{naming('workers')} is only for {naming('plan')}: count with {naming('scheduler')}"
+        )
     if job := next((name for name in _TAKES if name in given), None):
         for name in given:
             if name not in (job, "time_limit", *_TAKES[job]):
@@ -47,13 +52,19 @@ def make_resources(
     memory: int | str | None = None,
     checkpoint: File | None = None,
     scheduler: Any = None,
+    workers: int | None = None,
 ) -> Resources:
-    if scheduler is not None and (threads, memory) != (None, None):
-        raise InputError("on a cluster, set threads and memory when starting the Dask workers")
+    if scheduler is not None and (threads, memory, workers) != (None, None, None):
+        raise InputError("on a cluster, the workers, their threads and their memory are set in starting Dask")
     if not isinstance(checkpoint, str | os.PathLike | None):
         raise InputError(f"a checkpoint is a folder, not {quoted(checkpoint)}")
     threads = usable_cores() if threads is None else whole_number(threads, "threads", 1, MAX_THREADS)
-    cap = default_memory() if memory is None else min(_parse_size(memory), default_memory(share=0.95))
+    if memory is not None and _parse_size(memory) < _LEAST_MEMORY:
+        raise InputError(f"counting needs a memory cap of at least {format_bytes(_LEAST_MEMORY)}")
+    cap = default_memory() if memory is None else _parse_size(memory)
+    if workers is not None:
+        return Resources(threads, cap, workers=whole_number(workers, "workers", 1, MAX_THREADS))
+    cap = min(cap, default_memory(share=0.95))
     return Resources(threads, cap, None if checkpoint is None else Path(checkpoint), scheduler)
 
 

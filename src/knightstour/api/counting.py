@@ -140,15 +140,20 @@ def forecast(
     *,
     threads: int | None = None,
     memory: int | str | None = None,
+    scheduler: Any = None,
+    workers: int | None = None,
     time_limit: float | None = None,
     **rules: Unpack[RuleKeywords],
 ) -> Forecast:
     """The states, memory, disk and time that `count` would need on this machine, without running it.
 
     Where it would search instead of sweeping, there are no states, and the forecast has the search's `nodes`.
+    For the cluster of a `scheduler`, or for that many `workers` with these `threads` and `memory` each, it
+    also has `workers`, `traffic` and `tasks`.
     """
     request = make_request(board, **rules)
-    return forecast_request(request, make_resources(threads, memory), Clock(time_limit))
+    resources = make_resources(threads, memory, scheduler=scheduler, workers=workers)
+    return forecast_request(request, resources, Clock(time_limit))
 
 
 @takes(RuleKeywords)

@@ -120,13 +120,18 @@ def _rounded(figure: int) -> str:
 def plan_lines(result: kt.Forecast) -> Iterator[str]:
     units = ((31_557_600, "years"), (86_400, "days"), (3600, "hours"), (60, "minutes"), (1, "seconds"))
     scale, unit = next((scale, unit) for scale, unit in units if result.seconds >= 2 * scale or scale == 1)
+    workers = getattr(result, "workers", None)
     if nodes := getattr(result, "nodes", None):
         yield "A search will count these. A forecast for this machine, which may be 5 times too low:"
         yield f"  nodes        {nodes:.2g}"
     else:
-        yield "A forecast for this machine, usually good to a factor of 1.5:"
+        where = f"each of {workers} workers as fast as this machine" if workers else "this machine"
+        yield f"A forecast for {where}, usually good to a factor of 1.5:"
         yield f"  peak states  {result.peak_states:.2g}\n  all states   {result.all_states:.2g}"
     yield f"  memory       {format_bytes(result.memory)}\n  disk         {format_bytes(result.disk)}"
+    if workers:
+        yield f"  traffic      {format_bytes(asdict(result)['traffic'])} in all"
+        yield f"  tasks        {asdict(result)['tasks']:,} in all"
     yield f"  time         {result.seconds / scale:,.1f} {unit}"
 
 

@@ -39,6 +39,7 @@ from knightstour.runtime.clock import Clock
     memory=Flag(str, "SIZE", "Cap the process, as 600MB or 2GiB; the rest goes to disk."),
     checkpoint=Flag(Path, "DIR", "Save there, and resume from there."),
     scheduler=Flag(str, "ADDRESS", "Run on this Dask cluster."),
+    workers=Flag(int, "N", "With --plan: a cluster of N, each with --threads and --memory."),
     seed=SHARED_FLAGS["seed"],
     **output_flags("Draw --by-start, --by-move or --by.", (*SHEET_LOOKS, "numbers", "colour", "stroke")),
 )

@@ -199,7 +199,7 @@ def forecast_request(request: Request, resources: Resources, clock: Clock) -> Fo
             except LimitError as limit:
                 raise hopeless(request, limit.text) from None
     if isinstance(method, BySweep):
-        return forecast_sweep(method.sweep, resources, clock.elapsed)
+        return forecast_sweep(method.sweep, engine)
     seconds = clock.elapsed + method.nodes * _seconds_a_node(LoopSearch(method.graph)) / resources.threads
     return SearchForecast(0, 0, tuning.BASE_BYTES, 0, round(seconds, 2), int(method.nodes))
 

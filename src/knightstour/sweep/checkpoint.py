@@ -14,9 +14,8 @@ import json
 import os
 import re
 import time
-import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
@@ -32,6 +31,7 @@ from knightstour.sweep.plan import SweepPlan
 from knightstour.sweep.records import Block, block_of, packed
 
 VERSION = 2
+_LEASE_SECONDS = 10
 _RECORD = "knightstour-checkpoint.json"
 _OUR_SCRATCH = re.compile(r"knightstour-layer-[0-9]+\.bin|knightstour-checkpoint\.new")
 
@@ -44,6 +44,7 @@ class SavedLayer(NamedTuple):
     nbytes: int
     blocks: Iterable[Block]
     totals: Counter[int]
+    file: Path | None = None  # If it holds just the words of those blocks.
 
 
 class Checkpoint:
@@ -54,10 +55,10 @@ class Checkpoint:
         self._record: dict[str, Any] = {"problem": problem, "identity": identity, "saves": 0}
         self._record |= {"finished": {}, "under_way": None}
         self._next_save = 0.0
-        self._lock = filelock.FileLock(folder / "knightstour.lock", timeout=0)
+        self._locks = contextlib.ExitStack()
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            self._lock.acquire()
+            self._locks.enter_context(_locked(folder))
             if (folder / _RECORD).exists():
                 self._record = self._read_record()
             self._commit(self._record)
@@ -70,7 +71,7 @@ class Checkpoint:
             raise
 
     def close(self) -> None:
-        self._lock.release()
+        self._locks.close()
 
     def _read_record(self) -> dict[str, Any]:
         try:
@@ -104,22 +105,20 @@ class Checkpoint:
         sweep = self._record["under_way"]
         return sweep if sweep and sweep["name"] == name else None
 
-    def resume(self, name: str) -> SavedLayer | None:
+    def resume(self, name: str, checksum: Callable[[Path], int]) -> SavedLayer | None:
         if (sweep := self.under_way(name)) is None:
             return None
-        path, crc = self._folder / sweep["file"], 0
+        path = self._folder / sweep["file"]
         report("checking the checkpoint")
         try:
-            with path.open("rb") as stream:
-                while data := stream.read(8 * tuning.READ_WORDS):
-                    self._clock.check()
-                    crc = zlib.crc32(data, crc)
+            crc = checksum(path)
         except OSError as error:
             raise self._damaged(f"{path.name}: {error.strerror}") from None
         if crc != sweep["crc32"]:
             raise self._damaged(f"{path.name} fails its checksum")
         nbytes, totals = path.stat().st_size, _decoded(sweep["totals"])
-        return SavedLayer(sweep["step"], sweep["states"], nbytes, self._blocks(path, nbytes), totals)
+        file = path if _version(self._record) == VERSION else None
+        return SavedLayer(sweep["step"], sweep["states"], nbytes, self._blocks(path, nbytes), totals, file)
 
     def _blocks(self, path: Path, nbytes: int) -> Iterator[Block]:
         with path.open("rb") as stream:
@@ -132,18 +131,21 @@ class Checkpoint:
         return time.monotonic() >= self._next_save
 
     def save(
-        self, name: str, plan: SweepPlan, step: int, states: int, totals: Counter[int], layer: Iterable[Ints]
+        self,
+        name: str,
+        plan: SweepPlan,
+        step: int,
+        states: int,
+        totals: Counter[int],
+        write: Callable[[Path], int],
     ) -> None:
-        started, saves, crc = time.monotonic(), self._record["saves"] + 1, 0
+        """`write` adds the layer to a new file, and returns its checksum."""
+        started, saves = time.monotonic(), self._record["saves"] + 1
         file = f"knightstour-layer-{saves}.bin"
-        with self._saving(), (self._folder / file).open("wb") as stream:
+        with self._saving():
             report(f"saving a checkpoint of {states:,} states")
-            for words in layer:
-                self._clock.check()
-                data = words.astype("<i8", copy=False).data
-                crc = zlib.crc32(data, crc)
-                stream.write(data)
-            _sync(stream)
+            (self._folder / file).write_bytes(b"")
+            crc = write(self._folder / file)
             sweep: dict[str, Any] = {"name": name, "order": plan.order, "mirror": plan.mirror}
             sweep |= {"step": step, "states": states, "totals": _encoded(totals), "file": file, "crc32": crc}
             self._commit(self._record | {"saves": saves, "under_way": sweep})
@@ -174,13 +176,15 @@ class Checkpoint:
         draft = self._folder / "knightstour-checkpoint.new"
         with draft.open("wb") as stream:
             stream.write(json.dumps(wrapper).encode())
-            _sync(stream)
+            stream.flush()
+            os.fsync(stream.fileno())
         draft.replace(self._folder / _RECORD)
         self._record = record
-        if os.name == "posix":  # The rename must be on disk before the old layer goes.
+        # The rename should be on disk before the old layer goes. Not every file system can say when it is.
+        with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
             folder = os.open(self._folder, os.O_RDONLY)
+            stack.callback(os.close, folder)
             os.fsync(folder)
-            os.close(folder)
         self._tidy()
 
     def _tidy(self) -> None:
@@ -188,6 +192,16 @@ class Checkpoint:
         for path in self._folder.iterdir():
             if _OUR_SCRATCH.fullmatch(path.name) and path.name != needed:
                 path.unlink()
+
+
+def _locked(folder: Path) -> filelock.AcquireReturnProxy:
+    try:
+        return filelock.FileLock(folder / "knightstour.lock", fallback_to_soft=False).acquire(timeout=0)
+    except filelock.Timeout:
+        raise
+    except OSError:  # Shared file systems often have no locks. A lease runs out once nobody renews it.
+        lease = filelock.SoftFileLease(folder / "knightstour.lease", lease_duration=_LEASE_SECONDS)
+        return lease.acquire(timeout=1.2 * _LEASE_SECONDS)
 
 
 def _version(record: dict[str, Any]) -> int:
@@ -206,11 +220,6 @@ def _blocks_v1(stream: IO[bytes], clock: Clock) -> Iterator[Block]:
         patterns, states, limbs, width = head
         columns = take("<i8", patterns), take("<i4", patterns), take("<u4", states)
         yield block_of(packed(*columns, take(f"<u{width}", states * limbs).reshape(states, limbs)))
-
-
-def _sync(stream: IO[bytes]) -> None:
-    stream.flush()
-    os.fsync(stream.fileno())
 
 
 def _digest(record: object) -> str:

@@ -1,244 +1,200 @@
-"""Layers of states spread over a Dask cluster, with the same buckets and kernel as on one machine.
+"""A sweep on a Dask cluster: the schedule of one machine, with the workers' threads in place of its own.
 
-Each worker thread owns a share of the buckets. A stage is one task a share. Once the sizes of the new
-buckets are known, they are dealt into even shares, and each result is cut into a parcel for each share. Dask
-moves the parcels, and works out again whatever a lost worker held.
+States stay on the worker that made them, in memory or on its disk (shares.py). Whoever is given a bucket
+fetches its pieces straight from the others. This process knows only their sizes, and hands out the work.
+All workers take each group of a relay together, so that its widest layers fit their memory between them.
 """
 
-import contextlib
-import heapq
-import logging
-import pickle
-import threading
+import itertools
+import math
+import os
+import tempfile
 import time
-import uuid
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, wait
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
-import numpy as np
-
-from knightstour.outcome.errors import InputError, Undecided, quoted
 from knightstour.runtime.arrays import Ints
-from knightstour.runtime.clock import Clock, report
-from knightstour.runtime.sources import fingerprint
+from knightstour.runtime.clock import Clock
 from knightstour.sweep import tuning
-from knightstour.sweep.records import Block, Sorting, Workspace, split
-from knightstour.sweep.schedule import Budget
-from knightstour.sweep.stores import Findings, StageTask, Tick
+from knightstour.sweep.pages import Buckets, append_words, checksum, spill_folder, spill_room
+from knightstour.sweep.records import Block, Sorting
+from knightstour.sweep.schedule import Demand, Machine, budget
+from knightstour.sweep.shares import Piece, on_share, open_share
+from knightstour.sweep.stores import Findings, StageTask, Store, Tick, default_memory
+from knightstour.sweep.workers import Call, WorkerLost, Workers
 
-Parcel = dict[int, Ints]  # The records of some buckets.
-WORKER_WAIT_SECONDS = 30
-_CONNECT_SECONDS = 5
-
-
-def _carry(task: StageTask, *parcels: Parcel) -> tuple[Parcel, tuple[Findings, Counter[int]]]:
-    """On a worker: the share's states after the stage, with the findings and the bytes of the new buckets."""
-    space, findings = Workspace(), Findings()
-    pieces = defaultdict(list)
-    for bucket in {bucket for parcel in parcels for bucket in parcel}:
-        words = np.concatenate([parcel[bucket] for parcel in parcels if bucket in parcel])
-        for goal, records in task.run(words, space, findings):
-            pieces[goal].append(records.copy())
-    outgoing = {goal: np.concatenate(pieces.pop(goal)) for goal in list(pieces)}
-    return outgoing, (findings, Counter({goal: words.nbytes for goal, words in outgoing.items()}))
+_ENROLLING_SECONDS = 1  # Between looks for new workers.
 
 
-def _pick(buckets: list[int], result: tuple[Parcel, object]) -> Parcel:
-    return {bucket: result[0][bucket] for bucket in buckets if bucket in result[0]}
+def worker_machine(threads: int, memory_limit: int, disk: float) -> Machine:
+    return Machine(threads, int(tuning.WORKER_SHARE * memory_limit), tuning.WORKER_BYTES, disk)
 
 
-def _summary(result: tuple[Parcel, object]) -> object:
-    return result[1]
+def task_count(nbytes: float, buckets: int, threads: int) -> int:
+    """For a group of that size, in one stage."""
+    rounds = math.ceil(nbytes / (threads * tuning.JOB_BYTES))
+    return min(buckets, rounds * threads if nbytes > tuning.SHARED_BYTES else 1)
 
 
-def _dealt(sizes: Counter[int], count: int) -> list[list[int]]:
-    """The buckets in up to `count` even shares: each, from the largest down, joins the lightest."""
-    shares: list[tuple[int, list[int]]] = [(0, []) for _ in range(min(count, len(sizes)))]
-    for bucket, size in sizes.most_common():
-        load, buckets = shares[0]
-        heapq.heapreplace(shares, (load + size, [*buckets, bucket]))
-    return [buckets for _, buckets in shares]
+def _free_room(folder: str) -> tuple[int, int]:
+    """On a worker: its machine's memory and disk."""
+    return default_memory(share=0.95), spill_room(spill_folder(Path(folder)))
 
 
-def _guard(module: str, ours: str) -> Callable[..., Any]:
-    """A function that runs a pickled call, unless the worker's copy of that module differs from ours.
+class SpreadLayer(Buckets):
+    def __init__(self, sorting: Sorting, number: int) -> None:
+        super().__init__(sorting)
+        self.number = number
+        self.held: dict[str, Counter[int]] = {}  # For each worker, the words that it has of each bucket.
 
-    Being nested, it travels as code and not by name. So it runs as it stands here, whatever the worker has
-    installed. It must use no name from this file.
-    """
-
-    def guarded(call: bytes, *inputs: Any) -> Any:
-        import pickle
-
-        from distributed import get_worker
-
-        try:
-            from knightstour.runtime.sources import fingerprint
-
-            theirs = fingerprint(module)
-        except ImportError:
-            theirs = None
-        if theirs != ours:
-            raise ImportError("another version", name=module, path=get_worker().address)
-        function, arguments = pickle.loads(call)
-        return function(*arguments, *inputs)
-
-    return guarded
+    def note(self, address: str, lengths: Counter[int]) -> None:
+        """A worker's threads answer in any order, but its buckets only grow."""
+        known = self.held.setdefault(address, Counter())
+        for bucket, more in (lengths - known).items():
+            known[bucket] += more
+            self.lengths[bucket] += more
 
 
-class ClusterStore:
-    """`scheduler` is an address, or a `distributed.Client`, which stays open afterwards."""
-
-    disk_bytes = 0  # On this machine. The workers do their own spilling.
+class ClusterStore(Store[SpreadLayer]):
+    """Its methods raise WorkerLost if states have gone. The sweep must then `begin` again."""
 
     def __init__(self, scheduler: Any, clock: Clock) -> None:
+        self._workers, self._clock = Workers(scheduler, clock, __name__), clock
+        self._machines: dict[str, Machine] = {}
+        self._shares: dict[str, tuple[str, Any]] = {}  # The name of each, and the future that keeps it.
+        self._in_use: WeakValueDictionary[int, SpreadLayer] = WeakValueDictionary()
+        self._numbers = itertools.count()
         try:
-            import distributed
-        except ImportError:
-            raise InputError("a cluster needs Dask: install knightstour with its extra [cluster]") from None
-        self._dask, self._clock = distributed, clock
-        self._guarded = _guard(__name__, fingerprint(__name__))
-        self._shares: list[list[Any]] = []
-        self.nbytes = 0
-        self._closing = contextlib.ExitStack()
-        try:
-            self._client = (
-                scheduler if isinstance(scheduler, distributed.Client) else self._connect(scheduler)
-            )
             self._enrol()
         except BaseException:
             self.close()
             raise
 
-    def _connect(self, address: object) -> Any:
-        if not (isinstance(address, str) and address.strip()):
-            raise InputError(f"a scheduler is an address or a distributed.Client, not {quoted(address)}")
-        # Dask logs each lost connection with a traceback. What matters of that reaches the user as an error.
-        for name in ("distributed", "tornado.application"):
-            log = logging.getLogger(name)
-            self._closing.callback(log.setLevel, log.level)
-            log.setLevel(logging.CRITICAL)
-        try:
-            client = self._dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise InputError(f"cannot reach a Dask scheduler at {quoted(address)}: {error}") from None
-        self._closing.callback(client.close)
-        return client
-
     def _enrol(self) -> None:
-        """Share the work among the workers that are there now."""
-        with contextlib.suppress(TimeoutError):
-            self._client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
-        workers = self._client.scheduler_info(n_workers=-1)["workers"]
-        if not workers:
-            raise InputError("the Dask scheduler has no workers")
-        self._homes = [address for address in sorted(workers) for _ in range(workers[address]["nthreads"])]
-        self.threads = len(self._homes)
-        limits = [worker["memory_limit"] or 2**62 for worker in workers.values()]
-        self.budget = Budget(self.threads, min(limits), tuning.WORKER_BYTES, sum(limits))
+        present, self._enrolled_at = self._workers.enrol(), time.monotonic()
+        if self._shares.keys() - present.keys():
+            raise WorkerLost
+        hosts = Counter(worker["host"] for worker in present.values())
+        for address in present.keys() - self._machines.keys():
+            worker, neighbours = present[address], hosts[present[address]["host"]]
+            memory, disk = self._workers.ask(address, partial(_free_room, worker["local_directory"]))
+            limit = worker["memory_limit"] or memory // neighbours
+            self._machines[address] = worker_machine(
+                worker["nthreads"], min(limit, memory), disk / neighbours
+            )
+        self._machines = {address: self._machines[address] for address in sorted(present)}
+        self.machines = list(self._machines.values())
 
-    def _submit(self, share: int | None, function: Any, arguments: tuple[Any, ...], *inputs: Any) -> Any:
-        """With no share, it runs where its input lies, so that the whole of a result never moves."""
-        home = (
-            {}
-            if share is None
-            else {"workers": [self._homes[share % self.threads]], "allow_other_workers": True}
-        )
-        key = f"knightstour{function.__name__}-{uuid.uuid4().hex}"
-        return self._client.submit(
-            self._guarded, pickle.dumps((function, arguments)), *inputs, key=key, **home
-        )
+    def begin(self, demand: Demand) -> None:
+        self.clear()
+        self._demand = demand
+        self._workers.checked.clear()  # One may have been restarted at the same address.
+        self._open_shares()
 
-    def load(self, blocks: Iterable[Block], sorting: Sorting) -> None:
-        """The states travel inside tasks, not as scattered data, so that Dask can send them again."""
-        self._shares, self.nbytes, space = [[] for _ in range(self.threads)], 0, Workspace()
-        for block in blocks:
-            parcels: list[Parcel] = [{} for _ in self._shares]
-            for bucket, words in split(block, sorting, space):
-                parcels[bucket % self.threads][bucket] = words
-                self.nbytes += words.nbytes
-            for share, parcel in enumerate(parcels):
-                self._shares[share].append(self._submit(share, dict, (parcel,)))
+    def _open_shares(self) -> None:
+        """On every worker that has none yet."""
+        self._enrol()
+        for address in self._machines.keys() - self._shares.keys():
+            future = self._workers.submit(address, partial(open_share, self._machines[address], self._demand))
+            self._shares[address] = self._workers.result(address, future), future
+        self.budget = budget(self.machines, self._demand)
 
-    def words(self) -> Iterator[Ints]:
-        for parcels in self._shares:
-            for parcel in parcels:
-                yield from self._awaited(parcel.result, self._clock.check).values()
+    def new_layer(self, sorting: Sorting) -> SpreadLayer:
+        layer = SpreadLayer(sorting, next(self._numbers))
+        self._in_use[layer.number] = layer
+        return layer
+
+    def _call(self, method: str, *arguments: Any) -> Call:
+        """A method of Share, for whichever worker gets the call."""
+        names = {address: name for address, (name, _) in self._shares.items()}
+        layers = {n: (layer.sorting, layer.spare_words // len(names)) for n, layer in self._in_use.items()}
+        return partial(on_share, names, layers, method, *arguments)
 
     def advance(self, tasks: Sequence[StageTask], findings: Findings, tick: Tick) -> None:
-        (task,) = tasks  # A cluster's budget asks for no relays.
-        if task.next_sorting.buckets > 1 and self.threads > 1:
-            buckets = max(task.next_sorting.buckets, tuning.BUCKETS_A_SHARE * self.threads)
-            task = replace(task, next_sorting=task.next_sorting._replace(buckets=buckets))
-        results = [
-            self._submit(share, _carry, (task,), *parcels) for share, parcels in enumerate(self._shares)
-        ]
-        summaries = [self._submit(None, _summary, (), result) for result in results]
-        self._shares, sizes = [], Counter[int]()
-        try:
-            for done, summary in enumerate(summaries):
-                part, new_sizes = self._awaited(summary.result, partial(tick, done / len(summaries)))
-                findings.add(part)
-                sizes.update(new_sizes)
-            tick(1.0)
-            self.nbytes = sizes.total()
-            count = self.threads * (1 + self.nbytes // (tuning.SHARE_BYTES * self.threads))
-            self._shares = [
-                [self._submit(None, _pick, (buckets,), result) for result in results]
-                for buckets in _dealt(sizes, count)
-            ]
-        finally:
-            results.clear()  # An exception keeps this frame alive, and with it a whole layer on the workers.
-            summaries.clear()
+        if time.monotonic() > self._enrolled_at + _ENROLLING_SECONDS:
+            self._open_shares()
+        super().advance(tasks, findings, tick)
 
-    def _awaited(self, call: Callable[[], Any], meanwhile: Callable[[], None]) -> Any:
-        """The call's answer, unless the cluster fails, or has had no worker for too long."""
-        answer, last_seen, census = _in_background(call), time.monotonic(), None
-        while not wait([answer], timeout=0.2).done:
-            census = census or _in_background(self._client.nthreads)
-            if census.done():
-                if not census.exception() and census.result():
-                    last_seen = time.monotonic()
-                census = None
-            alone = time.monotonic() - last_seen
-            if alone > WORKER_WAIT_SECONDS:
-                text = f"the cluster lost its last worker, and none joined within {WORKER_WAIT_SECONDS} s"
-                raise Undecided(text, "cluster")
-            if alone > 2:
-                self._clock.check()
-                report(f"the cluster has no worker: waiting up to {WORKER_WAIT_SECONDS} s for one")
-            else:
-                meanwhile()
-        try:
-            return answer.result()
-        except ImportError as error:
-            if error.name != __name__:
-                raise
-            raise InputError(
-                f"the Dask worker at {error.path} has another version of knightstour, or none. "
-                "Install the same version on every machine, and restart the workers"
-            ) from None
-        except (self._dask.KilledWorker, self._dask.CancelledError, OSError) as error:
-            raise Undecided(f"the cluster failed: {str(error).splitlines()[0]}", "cluster") from None
+    def _carry(
+        self, task: StageTask, source: SpreadLayer, buckets: list[int], goal: SpreadLayer, tick: Tick
+    ) -> Findings:
+        def pieces(bucket: int) -> list[Piece]:
+            holders = ((address, held[bucket]) for address, held in source.held.items() if held[bucket])
+            return [
+                Piece(address, self._shares[address][0], source.number, bucket, n) for address, n in holders
+            ]
+
+        # Each bucket, from the largest down, joins the lightest job. The heaviest jobs go out first.
+        count = task_count(8 * source.words_in(buckets), len(buckets), self.budget.threads)
+        jobs: list[list[int]] = [[] for _ in range(count)]
+        loads = [0] * count
+        for bucket in buckets:
+            lightest = loads.index(min(loads))
+            jobs[lightest].append(bucket)
+            loads[lightest] += source.lengths[bucket]
+        calls = (self._call("carry", task, list(map(pieces, job)), goal.number) for job in jobs)
+        slots = [
+            address
+            for address, machine in self._machines.items()
+            for _ in range(budget([machine], self._demand).threads)
+        ]
+        findings, answers = Findings(), []
+        for address, (found, lengths) in self._workers.each(calls, slots, lambda: tick(len(answers) / count)):
+            findings.add(found)
+            goal.note(address, lengths)
+            answers.append(address)
+        return findings
+
+    def _is_shared(self, folder: Path) -> bool:
+        """Whether every worker can write in that very folder. If not, its files pass through this process."""
+        with tempfile.NamedTemporaryFile(dir=folder.absolute()) as probe:
+            return all(
+                self._workers.ask(one, partial(os.access, probe.name, os.W_OK)) for one in self._machines
+            )
+
+    def load(self, blocks: Iterable[Block], sorting: Sorting, file: Path | None) -> None:
+        layer = self._layer = self.new_layer(sorting)
+        if file and self._is_shared(file.parent):
+            wanted = math.ceil(file.stat().st_size / len(self._shares))
+            for address in self._shares:
+                call = self._call("read", layer.number, file.absolute(), self.nbytes, wanted)
+                layer.note(address, self._workers.ask(address, call))
+        else:
+            for address, block in zip(itertools.cycle(self._shares), blocks):
+                layer.note(address, self._workers.ask(address, self._call("add", layer.number, [block])))
+
+    def words(self) -> Iterator[Ints]:
+        for address in self._layer.held:
+            is_first = True
+            while pages := self._workers.ask(address, self._call("next_pages", self._layer.number, is_first)):
+                yield from pages
+                is_first = False
+
+    def save(self, path: Path) -> int:
+        """Returns the file's checksum."""
+        if not self._is_shared(path.parent):
+            return append_words(path, self.words(), 0, self._clock)
+        crc = 0
+        for address in self._layer.held:
+            crc = self._workers.ask(address, self._call("write", self._layer.number, path.absolute(), crc))
+        return crc
+
+    def checksum(self, path: Path) -> int:
+        """It comes before a sweep begins, perhaps just after a loss."""
+        self.clear()
+        self._enrol()
+        if not self._is_shared(path.parent):
+            return checksum(path, self._clock)
+        return int(self._workers.ask(min(self._machines), partial(checksum, path.absolute(), Clock())))
+
+    def clear(self) -> None:
+        while self._shares:
+            self._shares.popitem()[1][1].release()
 
     def close(self) -> None:
-        self._shares = []
-        self._closing.close()
-
-
-def _in_background(call: Callable[[], Any]) -> Future[Any]:
-    """Dask's calls can block for ever. In a thread of their own they stop neither the clock nor the exit."""
-    answer: Future[Any] = Future()
-
-    def run() -> None:
-        try:
-            answer.set_result(call())
-        except BaseException as error:
-            answer.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return answer
+        self.clear()
+        self._workers.close()

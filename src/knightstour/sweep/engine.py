@@ -1,6 +1,7 @@
 """Plans sweeps and drives them with the resources at hand, and knows beforehand which are beyond those."""
 
 import bisect
+import math
 import shutil
 import time
 from collections import Counter
@@ -15,25 +16,29 @@ import numpy as np
 from knightstour.model.board import Board
 from knightstour.model.graph import move_graph
 from knightstour.model.piece import KNIGHT
-from knightstour.outcome.errors import LimitError, Undecided
+from knightstour.outcome.errors import InputError, LimitError, Undecided
 from knightstour.reduce.loops import Loops, closed_loops
 from knightstour.runtime.arrays import Floats
 from knightstour.runtime.clock import Clock, report
 from knightstour.runtime.machine import format_bytes, usable_cores
 from knightstour.sweep import tuning
 from knightstour.sweep.checkpoint import Checkpoint, SavedLayer
-from knightstour.sweep.cluster import ClusterStore
+from knightstour.sweep.cluster import ClusterStore, task_count, worker_machine
 from knightstour.sweep.forecast import Expected, expected_layers
 from knightstour.sweep.order import best_order
-from knightstour.sweep.pages import spill_folder
+from knightstour.sweep.pages import spill_folder, spill_room
 from knightstour.sweep.plan import SweepPlan, find_mirror, make_plan
-from knightstour.sweep.ranks import table_bytes
+from knightstour.sweep.ranks import MAX_ENDS, PAIRINGS, table_bytes
 from knightstour.sweep.records import block_of, first_record
-from knightstour.sweep.schedule import Budget, Relay, Schedule, budget
-from knightstour.sweep.stores import Findings, LocalStore, StageTask, memory_in_use
+from knightstour.sweep.schedule import Budget, Demand, Machine, Relay, Schedule, budget
+from knightstour.sweep.stores import Findings, LocalStore, StageTask, memory_in_use, program_bytes
+from knightstour.sweep.workers import WorkerLost
 
 _STEP_SECONDS = 2e-4
+_TASK_SECONDS = 0.02
 _DISK_BYTES_A_SECOND = 5e8
+_NETWORK_BYTES_A_SECOND = 1e9  # Into each worker.
+_MOST_LOSSES = 20  # Of workers, with no progress between.
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,7 @@ class Resources:
     memory: int
     folder: Path | None = None  # For checkpoints, and for states that spill.
     scheduler: Any = None
+    workers: int = 0  # Only for a forecast: a cluster of that many, each with these threads and memory.
 
 
 @dataclass(frozen=True)
@@ -58,6 +64,15 @@ class Forecast:
 
 
 @dataclass(frozen=True)
+class ClusterForecast(Forecast):
+    """`memory` and `disk` are for each worker, and `traffic` is the bytes that pass between them in all."""
+
+    workers: int
+    traffic: int
+    tasks: int
+
+
+@dataclass(frozen=True)
 class Sweep:
     name: str  # Different for each sweep of a count. Checkpoints store it.
     loops: Loops
@@ -66,6 +81,17 @@ class Sweep:
 
     def first_layer(self) -> SavedLayer:
         return SavedLayer(0, 1, 0, [block_of(first_record(self.plan.first_pattern))], Counter())
+
+    @property
+    def demand(self) -> Demand:
+        """Neither a bucket nor the sums of one pattern can go to disk while they are in hand."""
+        peak = int(self.expected.nbytes.argmax())
+        states, nbytes = float(self.expected.states[peak]), float(self.expected.nbytes[peak])
+        near = self.plan.steps[max(0, peak - tuning.LONGEST_RELAY) : peak + tuning.LONGEST_RELAY]
+        ends = min(MAX_ENDS, max(step.frontier.bit_count() for step in near))
+        record = min(PAIRINGS[ends // 2], tuning.RECORD_SHARE * states) * max(8, nbytes / states)
+        heaviest = max(tuning.RECORD_COPIES * record, tuning.BUCKET_SHARE * nbytes)
+        return Demand(int(heaviest) + tuning.SQUARE_BYTES * self.loops.size, self.expected.states.max())
 
     def stored_bytes(self, shares: Budget, only_peak: bool = False) -> Floats:
         """The most that is stored at once, during each relay."""
@@ -77,7 +103,7 @@ class Sweep:
         return np.array([tuning.SLACK * relay.stored_bytes(nbytes) for relay in relays])
 
     def working_bytes(self, shares: Budget) -> float:
-        """The tables, and what the threads have in hand."""
+        """On one machine: the tables, and what the threads have in hand."""
         tables = table_bytes(shares.tabled_ends(self.expected.states.max()))
         in_hand = tuning.THREAD_BYTES + min(shares.working, 5 * shares.bucket_bytes)
         return tables + shares.threads * min(in_hand, float(self.expected.nbytes.max()) / 4)
@@ -87,7 +113,7 @@ class Engine:
     """Runs the sweeps of one count, which `problem` names in words and `identity` exactly."""
 
     def __init__(self, resources: Resources, clock: Clock, problem: str = "", identity: str = "") -> None:
-        self.resources, self.clock, self.folder = resources, clock, spill_folder(resources.folder)
+        self.resources, self.clock, self._held = resources, clock, program_bytes()
         self.peak = 0  # The states of the widest layer so far.
         # The squares that the latest run got through, and its totals then, even if it was cut short.
         self.settled: tuple[int, Counter[int]] = 0, Counter()
@@ -98,8 +124,10 @@ class Engine:
             if resources.folder:
                 self._checkpoint = Checkpoint(resources.folder, problem, identity, clock)
                 stack.callback(self._checkpoint.close)
+            self.folder = spill_folder(resources.folder)
             if resources.scheduler is None:
-                self.store = LocalStore(resources.threads, resources.memory, resources.folder)
+                machine = Machine(resources.threads, resources.memory, self._held, spill_room(self.folder))
+                self.store = LocalStore(machine, self.folder, clock)
             else:
                 self.store = ClusterStore(resources.scheduler, clock)
             stack.callback(self.store.close)
@@ -107,6 +135,11 @@ class Engine:
 
     def close(self) -> None:
         self._closing.close()
+
+    @property
+    def machines(self) -> list[Machine]:
+        threads, memory, workers = self.resources.threads, self.resources.memory, self.resources.workers
+        return [worker_machine(threads, memory, math.inf)] * workers or self.store.machines
 
     def saved_order(self, name: str) -> list[int] | None:
         """The order of the squares, if the checkpoint holds that sweep under way."""
@@ -121,6 +154,9 @@ class Engine:
         self, loops: Loops, name: str, order: list[int] | None = None, prefixes: Sequence[int] = ()
     ) -> Sweep:
         """Raises LimitError if the frontier is too wide. For `prefixes`, see `make_plan`."""
+        least = self._held + tuning.SQUARE_BYTES * loops.size + tuning.THREAD_BYTES
+        if least > self.resources.memory and not self.resources.workers:
+            raise InputError(_too_little(least, self.resources.memory))
         if self._checkpoint and (saved := self._checkpoint.under_way(name)):
             plan = make_plan(loops, saved["order"], self.clock, prefixes, saved.get("mirror"))
         else:
@@ -130,38 +166,59 @@ class Engine:
 
     def require_room(self, sweep: Sweep) -> None:
         """Raise LimitError if the sweep will not fit in memory and on disk."""
-        free = shutil.disk_usage(self.folder).free
-        if self.saved_totals(sweep.name) is None and self._spill(sweep, 1 / tuning.BENEFIT_OF_DOUBT) > free:
+        if self.saved_totals(sweep.name) is not None:
+            return
+        free, is_local = sum(machine.disk for machine in self.machines), self.resources.scheduler is None
+        if self._spill(sweep, 1 / tuning.BENEFIT_OF_DOUBT) > free:
             raise LimitError(
                 f"the sweep would hold about {sweep.expected.states.max():.0e} states and need "
-                f"{format_bytes(self._spill(sweep))} of disk, but {self.folder} has {format_bytes(free)} free"
+                f"{format_bytes(self._spill(sweep))} of disk, but there is {format_bytes(free)} free "
+                + (f"for it in {self.folder}" if is_local else "on the workers")
             )
+        for machine in self.machines:
+            if (least := machine.least_memory(sweep.demand.reserved)) > machine.memory:
+                share, where = (1, "") if is_local else (tuning.WORKER_SHARE, "on each worker, ")
+                raise LimitError(where + _too_little(least / share, machine.memory / share))
 
     def _spill(self, sweep: Sweep, correction: float = 1.0) -> float:
         """The most bytes on disk, if the layers are that many times the size expected."""
-        shares = self.store.budget
+        shares = budget(self.machines, sweep.demand)
         stored = correction * float(sweep.stored_bytes(shares, only_peak=True).max())
-        return max(0.0, stored + sweep.working_bytes(shares) - shares.layer_room)
+        return max(0.0, stored - shares.layer_room)
 
     def run(self, sweep: Sweep) -> Counter[int]:
-        """Loops by label. It goes on from the checkpoint, and keeps that up to date."""
+        """Loops by label. It goes on from the checkpoint, as it does again whenever a worker is lost."""
         if (totals := self.saved_totals(sweep.name)) is not None:
             return totals
-        checkpoint, squares = self._checkpoint, len(sweep.plan.steps)
-        spill = self._spill(sweep, tuning.SPILL_MARGIN) if checkpoint else 0
         self.settled, self._share_done = (0, Counter()), 0.0
+        furthest = losses = 0
         try:
-            start = (checkpoint.resume(sweep.name) if checkpoint else None) or sweep.first_layer()
-            findings = Findings(start.totals.copy())
-            self.settled = start.step, start.totals
-            for relay in self.drive(sweep, start, findings, [squares], tuning.FOLDED_STATES):
-                self.settled = relay.end, findings.totals.copy()
-                if checkpoint and relay.end < squares and checkpoint.is_due() and self._can_save(spill):
-                    states, layer = findings.states[relay.end - 1], self.store.words()
-                    checkpoint.save(sweep.name, sweep.plan, relay.end, states, findings.totals, layer)
+            while losses < _MOST_LOSSES:
+                try:
+                    return self._run_once(sweep)
+                except WorkerLost:
+                    losses = 1 if self.settled[0] > furthest else losses + 1
+                    furthest = max(furthest, self.settled[0])
+                    report("a worker is lost: going back to the last checkpoint, or the start")
+            raise WorkerLost(f"the cluster lost a worker {losses} times, and got no further")
         except Undecided as stop:
-            where = f"{self.settled[0]} of {squares} squares, about {self._share_done:.0%} of its work"
-            raise Undecided(f"{stop.reason.text}. The sweep had done {where}", stop.reason.kind) from None
+            squares = f"{self.settled[0]} of {len(sweep.plan.steps)} squares"
+            text = (
+                f"{stop.reason.text}. The sweep had done {squares}, about {self._share_done:.0%} of its work"
+            )
+            raise Undecided(text, stop.reason.kind) from None
+
+    def _run_once(self, sweep: Sweep) -> Counter[int]:
+        checkpoint, squares, store = self._checkpoint, len(sweep.plan.steps), self.store
+        spill = self._spill(sweep, tuning.SPILL_MARGIN) if checkpoint else 0
+        start = (checkpoint.resume(sweep.name, store.checksum) if checkpoint else None) or sweep.first_layer()
+        findings = Findings(start.totals.copy())
+        self.settled = start.step, start.totals
+        for relay in self.drive(sweep, start, findings, [squares], tuning.FOLDED_STATES):
+            self.settled = relay.end, findings.totals.copy()
+            if checkpoint and relay.end < squares and checkpoint.is_due() and self._can_save(spill):
+                states = findings.states[relay.end - 1]
+                checkpoint.save(sweep.name, sweep.plan, relay.end, states, findings.totals, store.save)
         if checkpoint:
             checkpoint.finish(sweep.name, findings.totals)
         self.peak = max([self.peak, *findings.states.values()])
@@ -169,9 +226,13 @@ class Engine:
 
     def _can_save(self, spill: float) -> bool:
         """Whether a checkpoint would leave the sweep the disk that it needs to spill that many bytes."""
-        fits = self.store.nbytes + max(0, spill - self.store.disk_bytes) < shutil.disk_usage(self.folder).free
+        folder, store = self.resources.folder or self.folder, self.store
+        to_spill = (
+            max(0, spill - store.disk_bytes) if isinstance(store, LocalStore) and folder == self.folder else 0
+        )
+        fits = store.nbytes + to_spill < shutil.disk_usage(folder).free
         if not fits:
-            report(f"no room in {self.folder} for a checkpoint at this stage")
+            report(f"no room in {folder} for a checkpoint at this stage")
         return fits
 
     def drive(
@@ -198,8 +259,9 @@ class Engine:
             report(f"{where}, {format_bytes(memory_in_use())}", self._share_done)
             self.clock.check()
 
+        store.begin(sweep.demand)
         relay, states = relay_from(start.step, start.step, start.nbytes), start.states
-        store.load(start.blocks, relay.sorting)
+        store.load(start.blocks, relay.sorting, start.file)
         while relay.first < stops[-1] and store.nbytes:
             following = relay_from(relay.end, relay.first, store.nbytes)
             tabled = store.budget.tabled_ends(expected.states[relay.first : relay.end].max())
@@ -211,22 +273,38 @@ class Engine:
             store.advance(tasks, findings, tick)
             yield relay
             relay, states = following, findings.states[relay.end - 1]
+        store.clear()
 
 
-def forecast_sweep(sweep: Sweep, resources: Resources, planning: float) -> Forecast:
-    """`planning` is the time that it took to get this far, which a count takes too."""
-    shares = budget(resources.threads, resources.memory)
-    held = sweep.stored_bytes(shares) + sweep.working_bytes(shares)
-    memory = min(resources.memory, tuning.BASE_BYTES + float(held.max()))
-    spilled = np.maximum(0, held - shares.layer_room)
-    seconds = (
-        planning
-        + _STEP_SECONDS * len(sweep.expected.states)
-        + sweep.expected.work.sum() * _seconds_a_state() / min(shares.threads, usable_cores())
-        + 2 * spilled.sum() / _DISK_BYTES_A_SECOND
-    )
-    states = int(sweep.expected.states.max()), int(sweep.expected.states.sum())
-    return Forecast(*states, int(memory), int(spilled.max()), round(float(seconds), 2))
+def _too_little(least: float, cap: float) -> str:
+    enough = format_bytes(1.005 * least)  # However it is rounded.
+    return f"the sweep needs at least {enough} of memory, which is beyond the cap of {format_bytes(cap)}"
+
+
+def forecast_sweep(sweep: Sweep, engine: Engine) -> Forecast:
+    """If the sweep cannot keep to its memory cap, the forecast has the least that it needs."""
+    machines, demand, expected = engine.machines, sweep.demand, sweep.expected
+    shares, smallest = budget(machines, demand), min(machines, key=lambda machine: machine.memory)
+    stored = sweep.stored_bytes(shares)
+    uncapped = smallest.held + demand.reserved + sweep.working_bytes(budget([smallest], demand))
+    cap = max(smallest.memory, smallest.least_memory(demand.reserved))
+    memory = min(cap, uncapped + stored.max() / len(machines))
+    spilled = np.maximum(0, stored - shares.layer_room) / len(machines)
+    figures = int(expected.states.max()), int(expected.states.sum()), int(memory), int(spilled.max())
+    seconds = engine.clock.elapsed + _STEP_SECONDS * len(expected.states)  # A count has to plan too.
+    work = float(expected.work.sum()) * _seconds_a_state()
+    seconds += 2 * float(spilled.sum()) / _DISK_BYTES_A_SECOND
+    if engine.resources.scheduler is None and not engine.resources.workers:
+        return Forecast(*figures, round(seconds + work / min(shares.threads, usable_cores()), 2))
+    traffic = tasks = 0
+    for relay in Schedule(sweep.plan, expected.nbytes, shares).relays():
+        for stage in relay.stages:
+            nbytes = float(expected.nbytes[max(0, stage.first - 1)])
+            traffic += int(nbytes * (1 - 1 / len(machines)))
+            tasks += relay.groups * task_count(nbytes / relay.groups, stage.buckets, shares.threads)
+    seconds += (work + tasks * _TASK_SECONDS) / shares.threads
+    seconds += traffic / len(machines) / _NETWORK_BYTES_A_SECOND
+    return ClusterForecast(*figures, round(seconds, 2), len(machines), traffic, tasks)
 
 
 def _seconds_a_state() -> float:

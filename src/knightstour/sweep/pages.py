@@ -10,22 +10,60 @@ import os
 import shutil
 import tempfile
 import threading
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from knightstour.outcome.errors import Undecided
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock
 from knightstour.sweep import tuning
-from knightstour.sweep.records import Block, Sorting, Workspace, block_of
+from knightstour.sweep.records import Block, Sorting, block_of
 
 Page = Ints | int  # The words themselves, or their place in the spill file.
 
 
-def spill_folder(folder: Path | None) -> Path:
-    return folder or Path(tempfile.gettempdir())
+def spill_folder(wanted: Path | None) -> Path:
+    """That folder or the temporary one. If they lie in memory, the first of the usual others on a disk."""
+    others = tempfile.gettempdir(), "/var/tmp", os.path.expanduser("~"), "."
+    folders = [Path(folder) for folder in (wanted, *others) if folder and os.access(folder, os.W_OK)]
+    return next(filter(_is_on_disk, folders), folders[0])
+
+
+def _is_on_disk(folder: Path) -> bool:
+    systems = {Path(mount.mountpoint): mount.fstype for mount in psutil.disk_partitions(all=True)}
+    inside = folder.resolve()
+    system = next((systems[above] for above in (inside, *inside.parents) if above in systems), "")
+    return system not in ("tmpfs", "ramfs", "devtmpfs")
+
+
+def spill_room(folder: Path) -> int:
+    return shutil.disk_usage(folder).free if _is_on_disk(folder) else 0
+
+
+def append_words(path: Path, pages: Iterable[Ints], crc: int, clock: Clock) -> int:
+    """Add records to a file for good, in little-endian words. Takes and returns the file's CRC-32."""
+    with path.open("ab") as stream:
+        for words in pages:
+            clock.check()
+            data = words.astype("<i8", copy=False).data
+            crc = zlib.crc32(data, crc)
+            stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())
+    return crc
+
+
+def checksum(path: Path, clock: Clock) -> int:
+    crc = 0
+    with path.open("rb") as stream:
+        while data := stream.read(8 * tuning.READ_WORDS):
+            clock.check()
+            crc = zlib.crc32(data, crc)
+    return crc
 
 
 def read_blocks(file: io.BufferedIOBase, begins: int, ends: int, clock: Clock) -> Iterator[Block]:
@@ -47,9 +85,9 @@ def read_blocks(file: io.BufferedIOBase, begins: int, ends: int, clock: Clock) -
 class SpillFile:
     """It has no name, so it vanishes however the process ends."""
 
-    def __init__(self, page_bytes: int, folder: Path | None) -> None:
+    def __init__(self, page_bytes: int, folder: Path) -> None:
         self.size = 0
-        self._page_bytes, self._folder = page_bytes, spill_folder(folder)
+        self._page_bytes, self._folder = page_bytes, folder
         self._file: io.FileIO | None = None
         self.free: list[int] = []
         self._lock = threading.Lock()
@@ -58,6 +96,8 @@ class SpillFile:
         try:
             with self._lock:
                 if self._file is None:
+                    if not _is_on_disk(self._folder):
+                        raise OSError(errno.ENOMEM, "it lies in memory too")
                     self._file = tempfile.TemporaryFile(buffering=0, dir=self._folder)  # noqa: SIM115
                     self._advise(0, 0, "POSIX_FADV_RANDOM")  # The next page on disk is another bucket's.
                 place = self.free.pop() if self.free else self._grow()
@@ -100,10 +140,10 @@ class SpillFile:
 
 
 class Pages:
-    """The pages of one store. `is_full` says whether memory has no room for more of them."""
+    """The pages of one sweep. They may take `room` bytes, unless `is_full` says that memory is short."""
 
-    def __init__(self, words: int, folder: Path | None, is_full: Callable[[], bool]) -> None:
-        self.words = words
+    def __init__(self, words: int, room: int, folder: Path, is_full: Callable[[], bool]) -> None:
+        self.words, self._room = words, room
         self.file = SpillFile(8 * words, folder)
         self._ask_if_full, self._was_full = is_full, False
         self._words_since_asking = tuning.WORDS_BETWEEN_ASKING
@@ -113,12 +153,13 @@ class Pages:
         self._words_since_asking += self.words
         if self._words_since_asking >= tuning.WORDS_BETWEEN_ASKING:
             self._was_full, self._words_since_asking = self._ask_if_full(), 0
-        return self._was_full
+        return self._was_full or self._room <= 0
 
     def new(self) -> Ints:
         if not self._free:
             pages = 1 if self._is_full() else tuning.PAGES_AT_ONCE
             self._free += list(np.empty((pages, self.words), np.int64))
+            self._room -= 8 * pages * self.words
         return self._free.pop()
 
     def put_away(self, page: Ints, spare_words: int) -> Page:
@@ -140,20 +181,27 @@ class Pages:
         self.file.close()
 
 
-class Layer:
-    """For each bucket, its records one after another, cut into pages. The last page is still being filled."""
+class Buckets:
+    """A layer as the schedule sees it, wherever its states lie."""
 
-    def __init__(self, sorting: Sorting, pages: Pages) -> None:
-        buckets = sorting.groups * sorting.buckets
+    def __init__(self, sorting: Sorting) -> None:
+        self.sorting, buckets = sorting, sorting.groups * sorting.buckets
         self.groups: list[list[int]] = np.arange(buckets).reshape(sorting.groups, -1).tolist()
         self.lengths = [0] * buckets  # In words.
         self.spare_words = 0  # The memory that it should leave to other layers.
-        self._buckets: list[list[Page]] = [[] for _ in range(buckets)]
-        self._pages = pages
-        self._lock = threading.Lock()
 
     def words_in(self, buckets: Iterable[int]) -> int:
         return sum(self.lengths[bucket] for bucket in buckets)
+
+
+class Layer(Buckets):
+    """For each bucket, its records one after another, cut into pages. The last page is still being filled."""
+
+    def __init__(self, sorting: Sorting, pages: Pages) -> None:
+        super().__init__(sorting)
+        self._buckets: list[list[Page]] = [[] for _ in self.lengths]
+        self._pages = pages
+        self._lock = threading.Lock()
 
     def extend(self, parts: Iterable[tuple[int, Ints]]) -> None:
         for bucket, words in parts:
@@ -171,13 +219,14 @@ class Layer:
                 last[used : used + len(part)] = part
                 self.lengths[bucket] += len(part)
                 words = words[len(part) :]
-                if used + len(part) == size:
-                    pages[-1] = self._pages.put_away(last, self.spare_words)
+                if used + len(part) == size:  # The next layer will open about as many pages as this one.
+                    pages[-1] = self._pages.put_away(last, self.spare_words + size * len(self.lengths))
 
-    def take(self, bucket: int, space: Workspace) -> Ints:
-        """The bucket's words, moved to the workspace, which frees their pages."""
-        words = space.array("bucket", self.lengths[bucket])
-        pages, self._buckets[bucket], size = self._buckets[bucket], [], self._pages.words
+    def take(self, bucket: int, words: Ints) -> Ints:
+        """Fill the array from the bucket, which frees those pages. It must end where a page does."""
+        size, held = self._pages.words, self._buckets[bucket]
+        pages = [held[number] for number in range(-(-len(words) // size))]
+        del held[: len(pages)]
         for page in pages:
             if isinstance(page, int):
                 self._pages.file.will_read(page)
@@ -200,8 +249,3 @@ class Layer:
         else:
             into[:] = page[: len(into)]
         return into
-
-    def close(self) -> None:
-        for pages in self._buckets:
-            while pages:
-                self._pages.release(pages.pop())

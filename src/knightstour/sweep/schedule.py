@@ -11,28 +11,47 @@ several stages on its own, so the wide layers between those stages are never who
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import reduce
 from itertools import takewhile
 from operator import or_
+from typing import NamedTuple
 
-from knightstour.outcome.errors import InputError
 from knightstour.runtime.arrays import Floats
-from knightstour.runtime.machine import format_bytes
 from knightstour.sweep import tuning
 from knightstour.sweep.plan import SweepPlan
+from knightstour.sweep.ranks import table_bytes
 from knightstour.sweep.records import Sorting
 from knightstour.sweep.step import Step
 
 
-@dataclass(frozen=True)
-class Budget:
-    """How a memory cap is shared out. All are bytes but `threads`."""
+class Machine(NamedTuple):
+    """One process that holds states. All are bytes but `threads`."""
 
     threads: int
-    room: int  # On one machine, beyond the program itself.
+    memory: int
+    held: int  # By the program itself.
+    disk: float = math.inf
+
+    def least_memory(self, reserved: int) -> int:
+        return self.held + reserved + tuning.THREAD_BYTES
+
+
+class Demand(NamedTuple):
+    """What a sweep needs of every machine, however many of its states go to disk."""
+
+    reserved: int  # Bytes, for the plan and the heaviest bucket.
+    states: float  # In the widest layer, which decides the tables.
+
+
+@dataclass(frozen=True)
+class Budget:
+    """How memory caps are shared out. All are bytes but `threads`."""
+
+    threads: int
+    room: int  # On the smallest machine, beyond the program and what is reserved.
     working: int  # For each thread, beyond what the layers hold.
-    layer_room: int  # On all machines together.
+    layer_room: int = 0  # On all machines together.
     relay_bytes: float = math.inf  # A larger layer is better not kept whole.
 
     @property
@@ -45,15 +64,20 @@ class Budget:
         return max(ends for ends, repaid, room in tuning.TABLES if states >= repaid and self.room >= room)
 
 
-def budget(threads: int, memory: int) -> Budget:
-    least = tuning.BASE_BYTES + 2 * tuning.THREAD_BYTES
-    if memory < least:
-        raise InputError(f"counting needs a memory cap of at least {format_bytes(least)}")
-    room = memory - tuning.BASE_BYTES
-    threads = min(threads, room // (2 * tuning.THREAD_BYTES))
+def budget(machines: Sequence[Machine], demand: Demand) -> Budget:
+    shares = [astuple(_budget_of(machine, demand)) for machine in machines]
+    threads, room, working, layer_room, relay_bytes = zip(*shares, strict=True)
+    return Budget(sum(threads), min(room), min(working), sum(layer_room), sum(relay_bytes))
+
+
+def _budget_of(machine: Machine, demand: Demand) -> Budget:
+    """Stored layers can go to disk, so they get what all else leaves."""
+    room = max(tuning.THREAD_BYTES, machine.memory - machine.held - demand.reserved)
+    left = room - table_bytes(Budget(1, room, 0).tabled_ends(demand.states))
+    threads = max(1, min(machine.threads, left // (2 * tuning.THREAD_BYTES)))
     working = int(tuning.WORKING_SHARE * room / threads)
-    layer_room = room - threads * working
-    relay_bytes = min(layer_room / 2, threads * tuning.RELAY_BYTES_A_THREAD)
+    layer_room = max(0, left - threads * (tuning.THREAD_BYTES + working))
+    relay_bytes = min((room - threads * working) / 2, threads * tuning.RELAY_BYTES_A_THREAD)
     return Budget(threads, room, working, layer_room, relay_bytes)
 
 
@@ -141,7 +165,10 @@ class Schedule:
         if len(stages) == 1:
             return Relay(stages)
         share = _heaviest_group(untouched_by(self.plan.steps[first:last]))
-        return Relay([self._for_a_group(stage, share) for stage in stages], tuning.GROUPS)
+        stages = [self._for_a_group(stage, share) for stage in stages]
+        # The first layer has the buckets of all the groups at once.
+        stages[0] = replace(stages[0], buckets=min(stages[0].buckets, tuning.MOST_BUCKETS // tuning.GROUPS))
+        return Relay(stages, tuning.GROUPS)
 
     def _narrow_end(self, first: int, stop: int) -> int:
         """Where the first relay ends, in the best way to cut up the steps ahead.
@@ -163,7 +190,7 @@ class Schedule:
 
     def _for_a_group(self, stage: Stage, share: float) -> Stage:
         buckets = max(math.ceil(share * stage.buckets), tuning.BUCKETS_A_THREAD * self.budget.threads)
-        return replace(stage, buckets=min(buckets, tuning.MOST_BUCKETS // tuning.GROUPS))
+        return replace(stage, buckets=min(buckets, tuning.MOST_BUCKETS))
 
     def _stage_from(self, first: int, last: int) -> Stage:
         """The longest stage between those steps that has enough buckets, ending at a fold if possible."""

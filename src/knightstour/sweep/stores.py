@@ -4,29 +4,35 @@ import contextlib
 import ctypes
 import os
 import queue
+import sys
+import threading
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
+from typing import Generic, TypeVar
 
 import numpy as np
 import psutil
 
 from knightstour.outcome.errors import Undecided
 from knightstour.runtime.arrays import Ints
+from knightstour.runtime.clock import Clock
 from knightstour.runtime.machine import available_memory, format_bytes
 from knightstour.sweep import tuning
-from knightstour.sweep.pages import Layer, Pages
+from knightstour.sweep.pages import Buckets, Layer, Pages, append_words, checksum
 from knightstour.sweep.ranks import TABLES
 from knightstour.sweep.records import Block, Sorting, Workspace, block_of, sorted_by_bucket, split
-from knightstour.sweep.schedule import Stage, budget, untouched_by
+from knightstour.sweep.schedule import Budget, Demand, Machine, Stage, budget, untouched_by
 from knightstour.sweep.step import SlotMirror, Step, folded, take_step
 
 Tick = Callable[[float], None]  # A store calls it now and then with the share done. It may raise.
-_SECTOR = 2**13
+Held = TypeVar("Held", bound=Buckets)
+_SMALLEST_PAGE = 2**13
 _process = cache(psutil.Process)  # Making one takes as long as a small stage.
 
 
@@ -54,7 +60,9 @@ class StageTask:
     tabled_ends: int
     fold: SlotMirror | None = None
 
-    def run(self, words: Ints, space: Workspace, findings: Findings) -> Iterator[tuple[int, Ints]]:
+    def run(
+        self, words: Ints, space: Workspace, findings: Findings, most_words: int
+    ) -> Iterator[tuple[int, Ints]]:
         """Pairs (next bucket, records for it). Copy each before asking for the next."""
         tables, steps = TABLES.covering(self.tabled_ends), self.stage.steps
 
@@ -62,7 +70,7 @@ class StageTask:
             if done == len(steps):
                 yield from folded(block, self.fold, tables, space) if self.fold else [block]
                 return
-            for part in _parts(block, steps[done:]):
+            for part in _parts(block, len(block.words), steps[done:], most_words):
                 if space.stop[0]:
                     return
                 tight = done + 1 == len(steps)
@@ -74,21 +82,32 @@ class StageTask:
             yield from split(block, self.next_sorting, space)
 
 
-def _parts(block: Block, steps: Sequence[Step]) -> Iterator[Block]:
-    """The records in sets that never meet in these steps. None is empty, and nothing is copied."""
-    weight = len(block.words) + tuning.WORDS_A_PATTERN * len(block.starts)
-    if weight > tuning.PART_WORDS:
-        sorting = Sorting(untouched_by(steps), 1 + 2 * weight // tuning.PART_WORDS)
-        ordered = sorted_by_bucket(block, sorting, salt=len(steps))
-        for low, high in pairwise(ordered.records.tolist()):
-            if low < high:
-                yield Block(block.words, ordered.block.starts[low:high])
-    elif len(block.starts):
-        yield block
+def _parts(block: Block, words: int, steps: Sequence[Step], most_words: int) -> Iterator[Block]:
+    """The records, of that many words, in sets that never meet in these steps. Nothing is copied.
+
+    A set of more than `most_words` is cut again, for fewer steps. Some work is then done twice, in less room.
+    """
+    weight = words + tuning.WORDS_A_PATTERN * len(block.starts)
+    if weight <= tuning.PART_WORDS:
+        yield from [block] if len(block.starts) else []
+        return
+    sorting = Sorting(untouched_by(steps), 1 + 2 * weight // tuning.PART_WORDS)
+    ordered = sorted_by_bucket(block, sorting, salt=len(steps))
+    for (low, high), size in zip(pairwise(ordered.records.tolist()), np.diff(ordered.words), strict=True):
+        part = Block(block.words, ordered.block.starts[low:high])
+        if size > most_words and len(steps) > 1:
+            yield from _parts(part, int(size), steps[:-1], most_words)
+        elif size:
+            yield part
 
 
 def memory_in_use() -> int:
     return int(_process(os.getpid()).memory_info().rss)
+
+
+def program_bytes() -> int:
+    """What this process holds before any state."""
+    return max(tuning.BASE_BYTES, memory_in_use() + tuning.NUMBA_BYTES * ("numba" not in sys.modules))
 
 
 def _return_freed_memory() -> None:
@@ -102,88 +121,125 @@ def default_memory(share: float = 0.7) -> int:
     return memory_in_use() + int(share * available_memory())
 
 
-class LocalStore:
-    """Holds a sweep's layer, and advances it with threads."""
+class Store(ABC, Generic[Held]):
+    """Holds a sweep's layer, and takes it through the relays. A sweep calls `begin`, `load` and `advance`."""
 
-    def __init__(self, threads: int, memory: int, folder: Path | None = None) -> None:
-        self.budget, self._memory = budget(threads, memory), memory
-        # Each bucket has a page open, and those together may take an eighth of the room.
-        page_bytes = min(self.budget.room // (8 * tuning.MOST_BUCKETS), tuning.LARGEST_PAGE)
-        self._pages = Pages(max(1, page_bytes // _SECTOR) * _SECTOR // 8, folder, self._is_full)
-        self._layer = Layer(Sorting(0, 1), self._pages)
-        self._stop = np.zeros(1, np.bool_)
-        self._idle_spaces: queue.SimpleQueue[Workspace] = queue.SimpleQueue()
-        for _ in range(self.budget.threads):
-            self._idle_spaces.put(Workspace(self._stop))
+    machines: list[Machine]
+    budget: Budget
+    _layer: Held
 
     @property
     def nbytes(self) -> int:
         return 8 * sum(self._layer.lengths)
+
+    def advance(self, tasks: Sequence[StageTask], findings: Findings, tick: Tick) -> None:
+        """Carry each group of the layer through the stages, by way of layers of its own."""
+        old, total, done = self._layer, sum(self._layer.lengths), 0.0
+        steps = tasks[-1].stage.end - tasks[0].stage.first
+        self._layer = self.new_layer(tasks[-1].next_sorting)
+
+        def tick_within_stage(share: float) -> None:
+            tick(done + share * weight)
+
+        for group in sorted(old.groups, key=old.words_in, reverse=True):
+            source, buckets = old, group
+            for task in tasks:
+                goal = self._layer if task is tasks[-1] else self.new_layer(task.next_sorting)
+                weight = old.words_in(group) / total * len(task.stage.steps) / steps
+                # The largest buckets go first, so that no thread is left with one at the end.
+                filled = sorted(filter(source.lengths.__getitem__, buckets), key=source.lengths.__getitem__)
+                findings.add(self._carry(task, source, filled[::-1], goal, tick_within_stage))
+                if goal is not self._layer:  # The next group is smaller, so this memory will do for it.
+                    self._layer.spare_words = sum(goal.lengths)
+                source, buckets, done = goal, goal.groups[0], done + weight
+
+    @abstractmethod
+    def new_layer(self, sorting: Sorting) -> Held: ...
+
+    @abstractmethod
+    def _carry(self, task: StageTask, source: Held, buckets: list[int], goal: Held, tick: Tick) -> Findings:
+        """These buckets through one stage."""
+
+
+class LocalStore(Store[Layer]):
+    """The states in one process. What exceeds its memory goes to the folder."""
+
+    def __init__(self, machine: Machine, folder: Path, clock: Clock) -> None:
+        self.machines, self._folder, self._clock = [machine], folder, clock
+        self._stop, self._heavy_bucket = np.zeros(1, np.bool_), threading.Lock()
+        self._pages = Pages(1, 0, folder, self._is_full)
 
     @property
     def disk_bytes(self) -> int:
         """The most that has been on disk at once."""
         return self._pages.file.size
 
+    def begin(self, demand: Demand) -> None:
+        self.clear()
+        self.budget = budget(self.machines, demand)
+        # Each bucket of two layers has a page open, and those together may take an eighth of the room.
+        wanted = min(self.budget.room // (16 * tuning.MOST_BUCKETS), tuning.LARGEST_PAGE)
+        page_bytes = 1 << max(wanted, _SMALLEST_PAGE).bit_length() - 1
+        self._pages = Pages(page_bytes // 8, self.budget.layer_room, self._folder, self._is_full)
+        for _ in range(self.budget.threads):
+            self._idle_spaces.put(Workspace(self._stop))
+
+    def new_layer(self, sorting: Sorting) -> Layer:
+        return Layer(sorting, self._pages)
+
+    def load(self, blocks: Iterable[Block], sorting: Sorting, _file: Path | None) -> None:
+        self._layer = self.new_layer(sorting)
+        fill(self._layer, blocks)
+
     def words(self) -> Iterator[Ints]:
         return self._layer.words()
 
-    def load(self, blocks: Iterable[Block], sorting: Sorting) -> None:
-        self._layer.close()
-        self._layer, space = Layer(sorting, self._pages), Workspace()
-        for block in blocks:
-            self._layer.extend(split(block, sorting, space))
+    def save(self, path: Path) -> int:
+        """Returns the file's checksum."""
+        return append_words(path, self.words(), 0, self._clock)
 
-    def advance(self, tasks: Sequence[StageTask], findings: Findings, tick: Tick) -> None:
-        """Carry each group of the layer through the stages, by way of layers of its own."""
-        old, total, done = self._layer, sum(self._layer.lengths), 0.0
-        steps = tasks[-1].stage.end - tasks[0].stage.first
-        self._layer = Layer(tasks[-1].next_sorting, self._pages)
-        if 8 * total > tuning.THREAD_BYTES:
-            _return_freed_memory()
+    def checksum(self, path: Path) -> int:
+        return checksum(path, self._clock)
 
-        def tick_within_stage(share: float) -> None:
-            tick(done + share * weight)
-
-        with contextlib.ExitStack() as stack:
-            stack.callback(old.close)
-            for group in sorted(old.groups, key=old.words_in, reverse=True):
-                source, buckets = old, group
-                for task in tasks:
-                    goal = self._layer if task is tasks[-1] else Layer(task.next_sorting, self._pages)
-                    if goal is not self._layer:
-                        stack.callback(goal.close)
-                    weight = old.words_in(group) / total * len(task.stage.steps) / steps
-                    findings.add(self._carry(task, source, buckets, goal, tick_within_stage))
-                    if goal is not self._layer:  # The next group is smaller, so this memory will do for it.
-                        self._layer.spare_words = sum(goal.lengths)
-                    source, buckets, done = goal, goal.groups[0], done + weight
+    def carry_bucket(
+        self, task: StageTask, words: int, take: Callable[[Ints], object], goal: Layer
+    ) -> Findings:
+        """On any thread. `take` moves the bucket's words to an array. Heavy buckets take turns."""
+        found, space = Findings(), self._idle_spaces.get()
+        is_heavy = self._is_heavy(words)
+        most_words = max(self.budget.working, tuning.THREAD_BYTES) // (8 * tuning.PART_COPIES)
+        try:
+            with self._heavy_bucket if is_heavy else contextlib.nullcontext():
+                take(space.array("bucket", words))
+                goal.extend(task.run(space.array("bucket", words), space, found, most_words))
+                if is_heavy or (8 * words > tuning.THREADED_BYTES and self._is_full()):
+                    space.clear()
+                    _return_freed_memory()
+        finally:
+            self._idle_spaces.put(space)
+        return found
 
     def _carry(self, task: StageTask, source: Layer, buckets: list[int], goal: Layer, tick: Tick) -> Findings:
-        """These buckets through one stage."""
         carried: list[int] = []
 
         def carry(job: list[int]) -> Findings:
-            found, space = Findings(), self._idle_spaces.get()
-            try:
-                for bucket in job:
-                    if self._stop[0]:
-                        break
-                    goal.extend(task.run(source.take(bucket, space), space, found))
-                    carried.append(bucket)
-                    if self._is_heavy(source.lengths[bucket]):
-                        space.clear()
-                        _return_freed_memory()
-            finally:
-                self._idle_spaces.put(space)
+            found = Findings()
+            for bucket in job:
+                if self._stop[0]:
+                    break
+                found.add(self.carry_bucket(task, source.lengths[bucket], partial(source.take, bucket), goal))
+                carried.append(bucket)
             return found
 
         findings, total = Findings(), source.words_in(buckets)
         if 8 * total < tuning.THREADED_BYTES:
             tick(0.0)
-            return carry([bucket for bucket in buckets if source.lengths[bucket]])
+            return carry(buckets)
+        # The heavy buckets make a single job, so that no thread waits for its turn.
+        heavy = [bucket for bucket in buckets if self._is_heavy(source.lengths[bucket])]
+        jobs = [heavy, *([bucket] for bucket in buckets[len(heavy) :])]
         pool = ThreadPoolExecutor(self.budget.threads)
-        waiting = {pool.submit(carry, job) for job in self._jobs(source, buckets)}
+        waiting = {pool.submit(carry, job) for job in jobs}
         try:
             while waiting:
                 finished, waiting = wait(waiting, timeout=0.1, return_when=FIRST_EXCEPTION)
@@ -194,29 +250,29 @@ class LocalStore:
             self._stop[0] = True  # Threads are still at work if one has failed, or time has run out.
             pool.shutdown(cancel_futures=True)
             self._stop[0] = False
+        if 8 * total > tuning.THREAD_BYTES:
+            _return_freed_memory()
         return findings
-
-    def _jobs(self, layer: Layer, buckets: Sequence[int]) -> list[list[int]]:
-        """The largest buckets go first, so that no thread is left with one at the end.
-
-        Memory has room for only one heavy bucket at a time, so those make a single job.
-        """
-        order = sorted(filter(layer.lengths.__getitem__, buckets), key=lambda bucket: -layer.lengths[bucket])
-        heavy = [bucket for bucket in order if self._is_heavy(layer.lengths[bucket])]
-        return [heavy, *([bucket] for bucket in order[len(heavy) :])]
 
     def _is_heavy(self, words: int) -> bool:
         return tuning.WORKING_COPIES * 8 * words > max(self.budget.working, tuning.THREAD_BYTES)
 
     def _is_full(self) -> bool:
-        used = memory_in_use()
-        if used > 1.5 * self._memory:
-            raise Undecided(
-                f"one bucket of states outgrew the memory cap of {format_bytes(self._memory)}", "memory"
-            )
-        return used > tuning.BASE_BYTES + self.budget.layer_room
+        used, cap = memory_in_use(), self.machines[0].memory
+        if used > 1.5 * cap:
+            raise Undecided(f"one bucket of states outgrew the memory cap of {format_bytes(cap)}", "memory")
+        return used > tuning.HIGH_WATER * cap
 
-    def close(self) -> None:
-        self._layer.close()
+    def clear(self) -> None:
+        """Give back the memory and the disk, until the next sweep begins."""
+        self._layer = self.new_layer(Sorting(0, 1))
         self._pages.close()
-        self._idle_spaces = queue.SimpleQueue()
+        self._idle_spaces: queue.SimpleQueue[Workspace] = queue.SimpleQueue()
+
+    close = clear
+
+
+def fill(layer: Layer, blocks: Iterable[Block]) -> None:
+    space = Workspace()
+    for block in blocks:
+        layer.extend(split(block, layer.sorting, space))

@@ -41,11 +41,18 @@ MOST_GROUP_SHARE = 0.6  # A relay with a heavier group saves too little.
 UNFOLDED_COST = 1.5  # A layer that cannot be folded is worth that many times its size, as later ones grow.
 
 # Memory
-BASE_BYTES = 170 * 10**6  # Python, Numba and the smaller tables.
+BASE_BYTES = 170 * 10**6  # Python, Numba and the smaller tables,
+NUMBA_BYTES = 110 * 10**6  # of which this much comes with the first kernel.
+SQUARE_BYTES = 3600  # For the plan and the forecast.
 THREAD_BYTES = 30 * 10**6  # A thread's arrays, however small its buckets.
 THREADED_BYTES = 100_000  # A smaller layer is carried in less time than a thread takes to start.
 WORKING_SHARE = 1 / 5  # Of the room, kept for the buckets that the threads have in hand.
 WORKING_COPIES = 3  # A bucket in hand takes that many times its stored size.
+PART_COPIES = 8  # All its steps' blocks take at worst that many times the size of a part.
+RECORD_SHARE = 0.02  # One record holds at most about this share of a layer's states,
+RECORD_COPIES = 5  # and adding it up takes this many arrays of them.
+BUCKET_SHARE = 0.01  # However large the layer, a bucket may hold this share of it.
+HIGH_WATER = 0.9  # Past this share of the cap, nothing more is kept that could go.
 LARGEST_PAGE = 2**18  # Bytes. A small layer in many buckets leaves most of each page empty.
 PAGES_AT_ONCE = 16  # One allocation serves for this many.
 WORDS_BETWEEN_ASKING = 2**16  # Asking the system for the memory in use is slower than filling a small page.
@@ -60,6 +67,6 @@ SPILL_MARGIN = 1.2  # It may also be too low, so checkpoints leave room for laye
 WORK_PER_SAVE = 4  # Saving checkpoints then takes at most about a fifth of the time.
 
 # A cluster
-SHARE_BYTES = 300 * 10**6  # A worker's thread takes its buckets in several tasks beyond this.
-WORKER_BYTES = 400 * 10**6  # The working space that such a thread is taken to have.
-BUCKETS_A_SHARE = 16  # Shares are fixed before they run, so they need small buckets to come out even.
+JOB_BYTES = 30 * 10**6  # A task of that many states takes far longer than handing it out.
+WORKER_BYTES = 220 * 10**6  # BASE_BYTES and Dask.
+WORKER_SHARE = 0.85  # Of a worker's limit. Dask pauses one that stays above 80%, and kills one at 95%.
