@@ -222,14 +222,14 @@ def _count_strip(
     modulus = None if modulus is None else whole_number(modulus, "the modulus", 2, MAX_MODULUS)
     if modulus is None:
         require_countable(request)
-        found = StripCounter(request, engine.clock).exact_recurrence(engine)
+        found = StripCounter(request, engine).exact_recurrence(engine)
         return replace(exactly(), recurrence=found)
     strip = None
     if recurrence or request.board.size > MAX_COUNT_SQUARES:
-        strip = StripCounter(request, engine.clock)
+        strip = StripCounter(request, engine)
     elif max(request.board.shape) > _SHORT_STRIP and not strip_obstacle(request):
         with suppress(LimitError):  # The sweep takes wider boards than the endless strip does.
-            strip = StripCounter(request, engine.clock)
+            strip = StripCounter(request, engine)
     if strip is None:
         whole = exactly()
         undirected = None if whole.undirected is None else whole.undirected % modulus

@@ -20,7 +20,7 @@ from knightstour.counting.strips import MAX_MODULUS, Strip, strip_of
 from knightstour.model.request import Request
 from knightstour.outcome.advice import Advice
 from knightstour.outcome.errors import InputError, LimitError
-from knightstour.runtime.clock import Clock, report
+from knightstour.runtime.clock import report
 from knightstour.sweep.engine import Engine
 
 MAX_EXACT_ORDER = 1000
@@ -100,13 +100,13 @@ def _sum_text(terms: Iterable[tuple[int, str]]) -> str:
 class StripCounter:
     """The undirected tours of a request's board, at every length of its longest side."""
 
-    def __init__(self, request: Request, clock: Clock) -> None:
+    def __init__(self, request: Request, engine: Engine) -> None:
         if obstacle := strip_obstacle(request):
             raise InputError(f"a recurrence, or a count of so long a board, cannot take {obstacle}")
-        self._request, self._axis, self._clock = request, long_axis(request), clock
+        self._request, self._axis, self._clock = request, long_axis(request), engine.clock
         self._length = request.board.shape[self._axis]
         try:
-            self._strip: Strip = strip_of(request, self._axis, clock)
+            self._strip: Strip = strip_of(request, self._axis, engine.clock, engine.room)
         except LimitError as limit:
             raise LimitError(f"the {request.board} is too wide a strip: {limit.text}") from None
         self._modular: dict[int, Recurrence] = {}

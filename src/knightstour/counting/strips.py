@@ -17,6 +17,7 @@ from knightstour.outcome.errors import LimitError
 from knightstour.runtime.arrays import Ints, Mask
 from knightstour.runtime.clock import Clock, report
 from knightstour.runtime.kernels import bare_kernel
+from knightstour.runtime.machine import format_bytes
 from knightstour.sweep.forecast import expected_layers
 from knightstour.sweep.order import best_order
 from knightstour.sweep.plan import SweepPlan, find_mirror, make_plan
@@ -27,6 +28,7 @@ from knightstour.sweep.single_states import reseated, successors
 MAX_STRIP_STATES = 4_000_000  # In all the steps of one line.
 MAX_MODULUS = 4 * 10**18  # Twice a residue stays inside 64 bits.
 _TOO_WIDE = f"one line of the strip has more than the limit of {MAX_STRIP_STATES:,} states"
+_STATE_BYTES = 240  # While the graph is being worked out.
 _ENDINGS = SLOTS + 2  # Node j, of the first so many, says "the loop is closed, and j lines hold it".
 _SLICE_ARCS = 20_000_000
 
@@ -72,18 +74,25 @@ def _lengthen(offsets: Ints, targets: Ints, ways: Ints, first: int, modulus: int
         found[term] = ways[len(ways) - 1]
 
 
-def strip_of(request: Request, axis: int, clock: Clock) -> Strip:
-    """For a leaper on a board that grows at its end. Raises LimitError if the strip is too wide."""
+def strip_of(request: Request, axis: int, clock: Clock, room: int) -> Strip:
+    """For a leaper on a board that grows at its end. Raises LimitError if it is too wide for the `room`."""
     reach = max(map(max, request.piece.leaps))
     width = request.board.size // request.board.shape[axis]
     if width * reach > 2 * SLOTS:
         raise LimitError(_TOO_WIDE)
-    plan = _repeating_plan(with_length(request, axis, 4 * reach + 3 + 2 * SLOTS // width), axis, clock)
-    arcs, turns = _explore(plan, width, reach, clock)
+    plan = _repeating_plan(with_length(request, axis, 4 * reach + 3 + 2 * SLOTS // width), axis, clock, room)
+    arcs, turns = _explore(plan, width, reach, clock, room)
     return _arranged(arcs, turns, width)
 
 
-def _repeating_plan(request: Request, axis: int, clock: Clock) -> SweepPlan:
+def _require_room(states: float, limit: int, room: int) -> None:
+    if states > limit:
+        raise LimitError(_TOO_WIDE)
+    if (needed := _STATE_BYTES * states) > room:
+        raise LimitError(f"its states need {format_bytes(needed - room)} more memory than the cap allows")
+
+
+def _repeating_plan(request: Request, axis: int, clock: Clock, room: int) -> SweepPlan:
     """A plan for every length of this board, which takes each line in the same order."""
     loops, size = loops_of_any_length(request, clock), request.board.size
     length = request.board.shape[axis]
@@ -93,12 +102,11 @@ def _repeating_plan(request: Request, axis: int, clock: Clock) -> SweepPlan:
     width = size // length
     prefixes = range(width, size + 1, width)
     plan = make_plan(loops, order, clock, prefixes, find_mirror(loops, order, prefixes))
-    if width * expected_layers(loops, plan, clock).states.max() > 3 * MAX_STRIP_STATES:
-        raise LimitError(_TOO_WIDE)
+    _require_room(width * expected_layers(loops, plan, clock).states.max(), 3 * MAX_STRIP_STATES, room)
     return plan
 
 
-def _explore(plan: SweepPlan, width: int, last_line: int, clock: Clock) -> tuple[Ints, Ints]:
+def _explore(plan: SweepPlan, width: int, last_line: int, clock: Clock, room: int) -> tuple[Ints, Ints]:
     """All arcs, as rows (node, node), and each node's turn. The `last_line` is the one that repeats.
 
     A line has a turn for each of its steps, and then one for crossing into the next line.
@@ -111,8 +119,7 @@ def _explore(plan: SweepPlan, width: int, last_line: int, clock: Clock) -> tuple
         known = len(numbers)
         keys = np.column_stack([states, np.full(len(states), turn)]).view("V24").ravel().tolist()
         nodes = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)
-        if len(numbers) > MAX_STRIP_STATES:
-            raise LimitError(_TOO_WIDE)
+        _require_room(len(numbers), MAX_STRIP_STATES, room)
         new = np.empty((len(numbers) - known, 2), np.int64)
         new[nodes[nodes >= known] - known] = states[nodes >= known]
         turns.append(np.full(len(new), turn))

@@ -23,7 +23,7 @@ def memory_rooms() -> Iterator[int]:
             with suppress(OSError, ValueError, KeyError):  # The other version, or no limit.
                 limit = int((group / limit_file).read_text())
                 usage = dict(line.split() for line in _lines(group / "memory.stat"))
-                yield limit - int(usage[own]) - int(usage.get("total_shmem") or usage.get("shmem", 0))
+                yield limit - int(usage[own]) - int(usage.get("total_shmem") or usage.get("shmem") or 0)
 
 
 def cpu_quotas() -> Iterator[float]:

@@ -194,7 +194,7 @@ class Checkpoint:
                 path.unlink()
 
 
-def _locked(folder: Path) -> filelock.AcquireReturnProxy:
+def _locked(folder: Path) -> contextlib.AbstractContextManager[object]:
     try:
         return filelock.FileLock(folder / "knightstour.lock", fallback_to_soft=False).acquire(timeout=0)
     except filelock.Timeout:

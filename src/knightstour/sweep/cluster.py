@@ -23,7 +23,7 @@ from knightstour.sweep import tuning
 from knightstour.sweep.pages import Buckets, append_words, checksum, spill_folder, spill_room
 from knightstour.sweep.records import Block, Sorting
 from knightstour.sweep.schedule import Demand, Machine, budget
-from knightstour.sweep.shares import Piece, on_share, open_share
+from knightstour.sweep.shares import Holding, on_share, open_share
 from knightstour.sweep.stores import Findings, StageTask, Store, Tick, default_memory
 from knightstour.sweep.workers import Call, WorkerLost, Workers
 
@@ -122,10 +122,10 @@ class ClusterStore(Store[SpreadLayer]):
     def _carry(
         self, task: StageTask, source: SpreadLayer, buckets: list[int], goal: SpreadLayer, tick: Tick
     ) -> Findings:
-        def pieces(bucket: int) -> list[Piece]:
+        def holdings(bucket: int) -> list[Holding]:
             holders = ((address, held[bucket]) for address, held in source.held.items() if held[bucket])
             return [
-                Piece(address, self._shares[address][0], source.number, bucket, n) for address, n in holders
+                Holding(address, self._shares[address][0], source.number, bucket, n) for address, n in holders
             ]
 
         # Each bucket, from the largest down, joins the lightest job. The heaviest jobs go out first.
@@ -136,13 +136,13 @@ class ClusterStore(Store[SpreadLayer]):
             lightest = loads.index(min(loads))
             jobs[lightest].append(bucket)
             loads[lightest] += source.lengths[bucket]
-        calls = (self._call("carry", task, list(map(pieces, job)), goal.number) for job in jobs)
+        calls = (self._call("carry", task, list(map(holdings, job)), goal.number) for job in jobs)
         slots = [
             address
             for address, machine in self._machines.items()
             for _ in range(budget([machine], self._demand).threads)
         ]
-        findings, answers = Findings(), []
+        findings, answers = Findings(), list[str]()
         for address, (found, lengths) in self._workers.each(calls, slots, lambda: tick(len(answers) / count)):
             findings.add(found)
             goal.note(address, lengths)

@@ -114,6 +114,7 @@ class Engine:
 
     def __init__(self, resources: Resources, clock: Clock, problem: str = "", identity: str = "") -> None:
         self.resources, self.clock, self._held = resources, clock, program_bytes()
+        self.room = resources.memory - self._held  # Bytes, for all that the count holds in this process.
         self.peak = 0  # The states of the widest layer so far.
         # The squares that the latest run got through, and its totals then, even if it was cut short.
         self.settled: tuple[int, Counter[int]] = 0, Counter()

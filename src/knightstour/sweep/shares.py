@@ -26,7 +26,7 @@ Layers = dict[int, tuple[Sorting, int]]  # Those in use, by number: the sorting 
 _SHARES: dict[str, "Share"] = {}
 
 
-class Piece(NamedTuple):
+class Holding(NamedTuple):
     """The part of a bucket that one share holds."""
 
     address: str
@@ -90,27 +90,29 @@ class Share:
             for number, (_, spare_words) in layers.items():
                 self.layers[number].spare_words = spare_words
 
-    def carry(self, task: StageTask, buckets: list[list[Piece]], goal: int) -> tuple[Findings, Counter[int]]:
+    def carry(
+        self, task: StageTask, buckets: list[list[Holding]], goal: int
+    ) -> tuple[Findings, Counter[int]]:
         findings, layer = Findings(), self.layers[goal]
-        for pieces in buckets:
-            words = sum(piece.words for piece in pieces)
-            findings.add(self._store.carry_bucket(task, words, partial(self._gather, pieces), layer))
+        for holdings in buckets:
+            words = sum(holding.words for holding in holdings)
+            findings.add(self._store.carry_bucket(task, words, partial(self._gather, holdings), layer))
         return findings, self._lengths(goal)
 
-    def _gather(self, pieces: list[Piece], words: Ints) -> None:
-        for piece in pieces:
-            for first in range(0, piece.words, tuning.READ_WORDS):
+    def _gather(self, holdings: list[Holding], words: Ints) -> None:
+        for holding in holdings:
+            for first in range(0, holding.words, tuning.READ_WORDS):
                 self._clock.check()
-                part = words[first : min(piece.words, first + tuning.READ_WORDS)]
-                if piece.address == self._worker.address:
-                    self.layers[piece.layer].take(piece.bucket, part)
+                part = words[first : min(holding.words, first + tuning.READ_WORDS)]
+                if holding.address == self._worker.address:
+                    self.layers[holding.layer].take(holding.bucket, part)
                 else:
-                    part[:] = self._fetch(piece._replace(words=len(part)))
-            words = words[piece.words :]
+                    part[:] = self._fetch(holding._replace(words=len(part)))
+            words = words[holding.words :]
 
-    def _fetch(self, piece: Piece) -> Any:
+    def _fetch(self, holding: Holding) -> Any:
         async def ask() -> Any:
-            request = piece._asdict()
+            request = holding._asdict()
             return await self._worker.rpc(request.pop("address")).knightstour_take(**request)
 
         answer = asyncio.run_coroutine_threadsafe(ask(), self._worker.loop.asyncio_loop)
