@@ -168,15 +168,31 @@ class Reader:
         self.place(int(step), square)
         return follows
 
-    def last_number(self, step, square, others):
-        missing = {*self.steps} - self.placed.keys() - numbers(step or "")
-        follows = (is_cut_short(others) or numbers(others) == missing) and self.holds(square) <= numbers(
-            step or ""
+    def not_by_moves(self, step, squares, where):
+        sides = list(self.origins(int(step), where))
+        self.places[int(step)] -= self.about
+        return names(squares) <= self.about and not any(
+            all(side & self.left[square] for side in sides) for square in self.about
         )
+
+    def last_number(self, step, square, left, held, excepted):
+        left = self.evidence if is_cut_short(left) else names(left)
+        known = {number for other in left for number in self.holds(other)}
+        held = known if is_cut_short(held) else numbers(held)
+        possible = {one for one in self.steps if one not in self.placed and self.beside(one) <= held}
+        possible -= ({*self.steps} if is_cut_short(excepted or "") else numbers(excepted or "")) - self.holds(
+            square
+        )
+        follows = self.left[square] <= left and known <= held and possible <= numbers(step or "")
         if step:
             self.place(int(step), square)
         self.is_contradicted |= not step
         return follows
+
+    def not_along_join(self, square, steps, other, lacking):
+        follows = other in self.joined[square] and self.beside(*numbers(steps)) <= numbers(lacking)
+        self.keep(square, {*self.steps} - numbers(steps))
+        return follows and not numbers(lacking) & self.holds(other)
 
     def along_join(self, square, other, holding, steps):
         held = numbers(holding) if holding and not is_cut_short(holding) else self.holds(other)
@@ -256,10 +272,12 @@ SENTENCES = {
         r"(\d+) goes on (\w+): it is joined to ([^,]*)(?:, and ([\d or]+) (is already"
         r" placed|has been ruled out there))?"
     ),
+    Reader.not_by_moves: r"(\d+) cannot be on (.*): the moves left from there do not reach (.*)",
     Reader.last_number: (
-        r"(?:(\d+) goes on|No number is left for) (\w+): the (?:other )?missing numbers are"
-        r" (.*), and the findings .*"
+        r"(?:(\d+) goes on|No number is left for) (\w+): it can move only to (.*), which can hold only (.*)"
+        r"\. No (?:other )?missing number has its neighbours among those(?:, apart from (.*), ruled out .*)?"
     ),
+    Reader.not_along_join: r"(\w+) cannot be (.*): it is joined to (\w+), which cannot be (.*)",
     Reader.along_join: r"(\w+) is joined to (\w+)(?:, which can only be (.*))?, so it can only be (.*)",
     Reader.few_moves: r"(\w+) can move (only to .*?|nowhere)(?:, as it cannot be joined to (.*))?\. (.*)",
     Reader.many_joins: (

@@ -71,7 +71,7 @@ def test_the_plain_rules_reach_the_same_grid_as_the_kernels():
         request = make_request(board.replace(clues=clues, required=required), piece=piece, closed=closed)
         graph = request.graph()
         clues, squares = Task.of(request, graph).clues, list(range(len(graph)))
-        judges = [levels.Judge(graph, closed, Clock(), work) for work in (0, 1000)]
+        judges = [levels.Judge(graph, closed, Clock(), work) for work in (0, 10**6)]
         is_possible = judges[1].settled(clues) is not None
         assert (judges[0].settled(clues) is not None) == is_possible
         for level in levels.LEVELS.values() if is_possible else ():

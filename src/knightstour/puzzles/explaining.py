@@ -12,19 +12,20 @@ from knightstour.model.graph import MoveGraph
 from knightstour.puzzles.inferences import Inference, Level, apply, contradictions, findings, placings
 from knightstour.puzzles.levels import LEVELS, Clues, Judge
 from knightstour.puzzles.pad import Pad, members
-from knightstour.puzzles.values import RULE_GRADES, Deduction, Finding
+from knightstour.puzzles.values import DIFFICULTIES, RULE_GRADES, Deduction, Finding
 from knightstour.puzzles.wording import Narrator
 from knightstour.runtime.clock import Clock, report
 from knightstour.solving.deduction import rules
 
 *_LOWER, _HARD = LEVELS.values()
 _STAGES = [*_LOWER, Level(_LOWER[-1].rules | rules.SHORT_LOOP, _HARD.horizon), _HARD]
-_RIVALS = 6  # Arguments that are compared, to tell the shortest.
+_RIVALS, _ROOMY = 6, 150  # So many arguments are compared, to tell the shortest, up to so many squares.
 
 
 class Explainer:
     def __init__(self, board: Board, graph: MoveGraph, closed: bool, clues: Clues, clock: Clock) -> None:
         self._pad, self._clock, self._last_step = Pad(graph, closed, clues), clock, 0
+        self._rivals = _RIVALS if len(graph) <= _ROOMY else 1
         self._narrator = Narrator(board, graph, self._pad)
 
     def deductions(self, judge: Judge | None) -> Iterator[Deduction]:
@@ -32,6 +33,10 @@ class Explainer:
         while self._pad.missing and (deduction := self.next() or (judge and self._after_trial(judge))):
             report("explaining", 1 - self._pad.missing.bit_count() / self._pad.size)
             yield deduction
+
+    @property
+    def is_contradicted(self) -> bool:
+        return any(contradictions(self._pad))
 
     def next(self, told: tuple[Finding, ...] = ()) -> Deduction | None:
         if not (argument := self._simplest_argument()):
@@ -48,11 +53,11 @@ class Explainer:
         for stage in _STAGES:
             for ready in self._offers(self._pad, stage):
                 return [ready]
-            is_news = True
+            is_news = stage != _STAGES[0]  # A beginner makes no findings.
             while is_news:
                 is_news = self._extend(found, scratch, findings(scratch, stage))
-                if arguments := self._arguments(self._pad, found, self._offers(scratch, stage)):
-                    return None if any(contradictions(self._pad)) else min(arguments, key=len)
+                if goals := list(islice(self._offers(scratch, stage), self._rivals)):
+                    return self._shortest(self._pad, found, goals)
         return None
 
     def _offers(self, pad: Pad, stage: Level) -> Iterator[Inference]:
@@ -65,10 +70,8 @@ class Explainer:
         found += new
         return bool(new)
 
-    def _arguments(
-        self, pad: Pad, found: list[Inference], goals: Iterator[Inference]
-    ) -> list[list[Inference]]:
-        return [self._needed(pad, found, [goal]) for goal in islice(goals, _RIVALS)]
+    def _shortest(self, pad: Pad, found: list[Inference], goals: list[Inference]) -> list[Inference]:
+        return min((self._needed(pad, found, [goal]) for goal in goals), key=len)
 
     def _needed(self, pad: Pad, found: list[Inference], rest: list[Inference]) -> list[Inference]:
         """`rest`, after those of `found` that its last inference needs (Junker's QuickXplain)."""
@@ -82,12 +85,12 @@ class Explainer:
         return self._needed(pad, early, self._needed(_after(pad, early), late, rest))
 
     def _after_trial(self, judge: Judge) -> Deduction | None:
-        """Refute one of two options, if possible the one that breaks the puzzle open, and carry on."""
+        """Refute one of two options, in the choice that leaves the easiest puzzle, and carry on."""
         pad = self._pad
         placed = {step: next(members(pad.places[step])) for step in range(pad.size) if pad.is_placed(step)}
-        trials = dict(judge.trials(placed))
-        best = [wrong for wrong, finishes in trials.items() if finishes] or list(trials)
-        refutations = {wrong: self._refutation(*wrong) for wrong in best[:_RIVALS]}
+        rests = {wrong: DIFFICULTIES.index(judge.difficulty(known)) for wrong, known in judge.trials(placed)}
+        best = [wrong for wrong, rest in rests.items() if rest == min(rests.values())]
+        refutations = {wrong: self._refutation(*wrong) for wrong in best[: self._rivals]}
         if not refutations:
             return None
         step, square = min(refutations, key=lambda wrong: len(refutations[wrong]))
@@ -97,11 +100,11 @@ class Explainer:
         supposed = self._pad.copy()
         supposed.place(step, 1 << square)
         scratch, found = supposed.copy(), list[Inference]()
-        while not (arguments := self._arguments(supposed, found, contradictions(scratch))):
+        while not (goals := list(islice(contradictions(scratch), self._rivals))):
             rounds = (kind(scratch, stage) for stage in _STAGES for kind in (placings, findings))
             if not any(self._extend(found, scratch, inferences) for inferences in rounds):
                 raise AssertionError("the judge found a contradiction that the inferences miss")
-        return min(arguments, key=len)
+        return self._shortest(supposed, found, goals)
 
 
 def _after(pad: Pad, inferences: list[Inference]) -> Pad:

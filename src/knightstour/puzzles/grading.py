@@ -1,5 +1,7 @@
 """How many tours fit a puzzle's clues, how hard it is, and why."""
 
+from itertools import islice, takewhile
+
 import numpy as np
 
 from knightstour.check.tours import checked_tour
@@ -20,16 +22,20 @@ from knightstour.solving.general import solve_on_graph
 
 def grade(request: Request, clock: Clock, explained: bool = True) -> Grade:
     graph, clues, judge = _prepared(request, clock)
-    reason, orders = None, []
-    if (grid := judge.settled(clues)) is not None and grid.is_full:
-        steps = grid.step_sets(list(range(len(graph))))
-        orders = [np.array(sorted(steps, key=steps.__getitem__))]
-    elif not (reason := _plain_obstacle(request, graph, clock)) and grid is not None:
+    reason, orders, filled = None, [], judge.filled(clues)
+    if filled is not None and len(filled) == len(graph):
+        orders = [np.array([filled[step] for step in range(len(graph))])]
+    elif not (reason := _plain_obstacle(request, graph, clock)) and filled is not None:
         orders = some_tours(Worksheet(graph, request.closed, clues), 2, clock, np.random.default_rng(0))
     chain: tuple[Deduction, ...] = ()
     if explained:
         explainer = Explainer(request.board, graph, request.closed, clues, clock)
-        chain = tuple(explainer.deductions(judge if len(orders) == 1 else None))
+        if filled is None:
+            chain = tuple(takewhile(lambda _: not explainer.is_contradicted, explainer.deductions(None)))
+        elif len(orders) == 1:
+            chain = tuple(explainer.deductions(judge))
+        else:  # To find that no rule applies takes the explainer far longer than the judge.
+            chain = tuple(islice(explainer.deductions(None), len(filled) - len(clues)))
     if not orders:
         return Grade(request.board, "none", None, chain, (), reason or _no_tour(request))
     tours = tuple(checked_tour(request, graph.squares(order), "search") for order in orders)
@@ -41,9 +47,9 @@ def grade(request: Request, clock: Clock, explained: bool = True) -> Grade:
 def next_deduction(request: Request, clock: Clock) -> Deduction | None:
     """The simplest deduction, or None if no rule applies. Raises NoTour if the rules show a contradiction."""
     graph, clues, judge = _prepared(request, clock)
-    if judge.settled(clues) is None:
+    if (filled := judge.filled(clues)) is None:
         raise NoTour(_plain_obstacle(request, graph, clock) or _no_tour(request), request)
-    return Explainer(request.board, graph, request.closed, clues, clock).next()
+    return None if filled == clues else Explainer(request.board, graph, request.closed, clues, clock).next()
 
 
 def _prepared(request: Request, clock: Clock) -> tuple[MoveGraph, dict[int, int], Judge]:

@@ -47,7 +47,8 @@ def placings(pad: Pad, level: Level, near: int = 0) -> Iterator[Inference]:
     """The level's inferences that may place a step. People carry on from `near`, where they left off."""
     for step in sorted(members(pad.missing), key=lambda step: abs(step - near)):
         yield only_place, step, level.horizon
-    yield from ((only_step, square) for square in members(pad.empty if level.rules & rules.ONLY_STEP else 0))
+    for square in members(pad.empty if level.rules & rules.ONLY_STEP else 0):
+        yield from ((joined_step, square), (only_step, square, level.horizon))
 
 
 def contradictions(pad: Pad) -> Iterator[Inference]:
@@ -65,20 +66,11 @@ def settle(pad: Pad, level: Level) -> bool:
     return not any(contradictions(pad))
 
 
-def distance(pad: Pad, step: int, way: int, most: int) -> int:
-    """How many moves away the next placed step is in that direction. More than `most` if none is so near."""
-    for moves in range(1, most + 1):
-        near = step + way * moves
-        if (pad.closed or 0 <= near < pad.size) and pad.is_placed(near % pad.size):
-            return moves
-    return most + 1
-
-
 def reaches(pad: Pad, step: int, horizon: int) -> dict[tuple[int, int], int]:
     """For each step beside this one, the squares a move from its places, if a placed step is in sight."""
     reached = {}
     for near, way in pad.beside(step):
-        if horizon == rules.ANY_DISTANCE or distance(pad, step, way, horizon) <= horizon:
+        if has(pad.in_sight(-way, horizon), step):
             leaps, squares = pad.back if way > 0 else pad.onward, 0
             for origin in members(pad.places[near]):
                 squares |= leaps[origin] & pad.moves[origin]
@@ -95,9 +87,8 @@ def places_left(pad: Pad, step: int, horizon: int) -> int:
 
 def route(pad: Pad, step: int, horizon: int) -> Mark | None:
     squares = places_left(pad, step, horizon)
-    return (
-        (Pad.keep_places, step, squares) if squares != pad.places[step] and not pad.is_placed(step) else None
-    )
+    is_news = squares != pad.places[step] and not pad.is_placed(step)
+    return (Pad.keep_places, step, squares) if is_news else None
 
 
 def only_place(pad: Pad, step: int, horizon: int) -> Mark | None:
@@ -107,10 +98,7 @@ def only_place(pad: Pad, step: int, horizon: int) -> Mark | None:
 
 def steps_across(pad: Pad, square: int, other: int) -> int:
     """The steps that the square could hold if it were joined to the other."""
-    steps, last = pad.steps[other], pad.size - 1
-    after, before = (steps << 1) & ~(2 << last), steps >> 1
-    if pad.closed:
-        after, before = after | steps >> last, before | (steps & 1) << last
+    after, before = pad.shifted(pad.steps[other], 1), pad.shifted(pad.steps[other], -1)
     return (after if has(pad.onward[other], square) else 0) | (before if has(pad.back[other], square) else 0)
 
 
@@ -120,12 +108,28 @@ def along_join(pad: Pad, square: int, other: int) -> Mark | None:
     return (Pad.keep_steps, square, steps) if is_news else None
 
 
-def only_step(pad: Pad, square: int) -> Mark | None:
+def steps_left(pad: Pad, square: int, horizon: int) -> int:
+    """The square's steps whose neighbours in the tour can be a move away, or are out of sight."""
     steps = pad.steps[square]
-    for other in members(pad.joined[square] & ~pad.empty):
-        steps &= steps_across(pad, square, other)
+    for way, leaps in ((1, pad.back), (-1, pad.onward)):
+        steps &= pad.shifted(pad.steps_of(pad.moves[square] & leaps[square]), way) | ~pad.in_sight(
+            way, horizon
+        )
+    return steps
+
+
+def _filling(pad: Pad, square: int, steps: int) -> Mark | None:
     is_news = steps.bit_count() == 1 and has(pad.empty, square)
     return (Pad.place, steps.bit_length() - 1, 1 << square) if is_news else None
+
+
+def only_step(pad: Pad, square: int, horizon: int) -> Mark | None:
+    return _filling(pad, square, steps_left(pad, square, horizon))
+
+
+def joined_step(pad: Pad, square: int) -> Mark | None:
+    other = (pad.joined[square] & ~pad.empty).bit_length() - 1
+    return _filling(pad, square, pad.steps[square] & steps_across(pad, square, other)) if other >= 0 else None
 
 
 def fewest_moves(pad: Pad, square: int) -> int:
@@ -201,12 +205,12 @@ def in_and_out(pad: Pad, square: int, step: int) -> Mark | None:
     return Pad.keep_steps, square, ~(1 << step)
 
 
-def no_place(pad: Pad, step: int, horizon: int = rules.ANY_DISTANCE) -> bool:
-    return not places_left(pad, step, horizon) and not pad.is_placed(step)
+def no_place(pad: Pad, step: int) -> bool:
+    return not places_left(pad, step, rules.ANY_DISTANCE) and not pad.is_placed(step)
 
 
 def no_step(pad: Pad, square: int) -> bool:
-    return not pad.steps[square]
+    return has(pad.empty, square) and not steps_left(pad, square, rules.ANY_DISTANCE)
 
 
 def stranded(pad: Pad, square: int) -> bool:

@@ -20,7 +20,7 @@ LEVELS = {
     "medium": Level(_EASY_RULES | rules.FULL_SQUARE | rules.UNUSED_MOVE, 3),
     "hard": Level(rules.STRONGEST, rules.ANY_DISTANCE),
 }
-_PLAIN_WORK = 150  # Squares times puzzles. Up to here, plain Python is done about when Numba has loaded.
+_PLAIN_WORK = 10_000  # Puzzles times squares squared. Up to here, plain Python is done before Numba loads.
 
 Clues = Mapping[int, int]
 
@@ -30,7 +30,7 @@ class Judge:
 
     def __init__(self, graph: Graph, closed: bool, clock: Clock, work: float) -> None:
         self._graph, self._closed, self._clock = graph, closed, clock
-        is_plain = len(graph) * work <= _PLAIN_WORK or find_spec("numba") is None
+        is_plain = work * len(graph) ** 2 <= _PLAIN_WORK or find_spec("numba") is None
         self._sheet = None if is_plain else Worksheet(graph, closed)
 
     def settled(self, clues: Clues, level: Level = LEVELS["hard"]) -> Pad | Worksheet | None:
@@ -42,6 +42,13 @@ class Judge:
         sheet.fill(clues)
         return sheet if sheet.settle(rules.reasoning(sheet.grid, *level)) else None
 
+    def filled(self, clues: Clues) -> dict[int, int] | None:
+        """The clues, with all that the rules add to them. None for a contradiction."""
+        if (grid := self.settled(clues)) is None:
+            return None
+        sets = grid.step_sets(list(range(len(self._graph))))
+        return {steps.bit_length() - 1: square for square, steps in sets.items() if steps.bit_count() == 1}
+
     def solves(self, clues: Clues, level: Level = LEVELS["hard"]) -> bool:
         """Whether the level's rules fill the grid. If they do, no other tour fits the clues."""
         grid = self.settled(clues, level)
@@ -51,8 +58,8 @@ class Judge:
         """For clues that are known to fit exactly one tour."""
         return next((name for name, level in LEVELS.items() if self.solves(clues, level)), "fiendish")
 
-    def trials(self, clues: Clues) -> Iterator[tuple[tuple[int, int], bool]]:
-        """For choices between two: the step and square that fails, and whether the other solves it all."""
+    def trials(self, clues: Clues) -> Iterator[tuple[tuple[int, int], Clues]]:
+        """For choices between two: the step and square that fails, and the clues with the other added."""
         if (grid := self.settled(clues)) is None:
             return
         options = defaultdict(list)
@@ -63,8 +70,8 @@ class Judge:
         for pair in (pair for pair in options.values() if len(pair) == 2):
             for wrong, right in (pair, pair[::-1]):
                 if self.settled({**clues, wrong[0]: wrong[1]}) is None:
-                    yield wrong, self.solves({**clues, right[0]: right[1]})
+                    yield wrong, {**clues, right[0]: right[1]}
                     break
 
     def needs_one_trial_at_most(self, clues: Clues) -> bool:
-        return self.solves(clues) or any(finishes for _, finishes in self.trials(clues))
+        return self.solves(clues) or any(self.solves(known) for _, known in self.trials(clues))

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from typing import Self
 
 from knightstour.model.graph import Graph
+from knightstour.solving.deduction.rules import ANY_DISTANCE
 
 
 def has(bits: int, member: int) -> bool:
@@ -56,6 +57,12 @@ class Pad:
     def step_sets(self, squares: list[int]) -> dict[int, int]:
         return {square: self.steps[square] for square in squares}
 
+    def steps_of(self, squares: int) -> int:
+        steps = 0
+        for square in members(squares):
+            steps |= self.steps[square]
+        return steps
+
     def is_placed(self, step: int) -> bool:
         return not has(self.missing, step)
 
@@ -63,6 +70,23 @@ class Pad:
         """The steps before and after this one, each with its direction from it."""
         around = ((step - 1, -1), (step + 1, 1))
         return [(near % self.size, way) for near, way in around if self.closed or 0 <= near < self.size]
+
+    def shifted(self, steps: int, way: int) -> int:
+        """The steps just after these, or if `way` is -1, just before them."""
+        last = self.size - 1
+        if way > 0:
+            return (steps << 1) & ~(2 << last) | (steps >> last if self.closed else 0)
+        return steps >> 1 | ((steps & 1) << last if self.closed else 0)
+
+    def in_sight(self, way: int, horizon: int) -> int:
+        """The steps that are at most so many moves on from a placed one. With no limit, any step will do."""
+        everything = (1 << self.size) - 1
+        if horizon == ANY_DISTANCE:
+            return self.shifted(everything, way)
+        steps = 0
+        for _ in range(horizon):
+            steps = self.shifted(steps | everything - self.missing, way)
+        return steps
 
     def keep_places(self, step: int, squares: int) -> None:
         for square in members(self.places[step] & ~squares):

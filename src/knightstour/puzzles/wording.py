@@ -16,7 +16,7 @@ from knightstour.puzzles.pad import Pad, has, members
 from knightstour.puzzles.values import Finding
 from knightstour.solving.deduction.rules import ANY_DISTANCE
 
-_SHORT = LEVELS["medium"].horizon
+_ROUTES = {LEVELS["medium"].horizon: "short-route", ANY_DISTANCE: "long-route"}  # By how far they look.
 _MOST_WORDS = 70
 _LIST_LENGTHS = (40, 24, 16, 8, 3)  # Lists are cut ever shorter, until the sentence fits.
 _MOST_RECALLED = 8  # The places of a step, when an earlier sentence has listed them.
@@ -39,8 +39,6 @@ class Narrator:
             said: Said = getattr(self, f"_{kind.__name__}")(*about)
             if len(said[1].split()) <= _MOST_WORDS:
                 break
-        if kind is inferences.route and said[2].bit_count() > 1:
-            self._listed[about[0]] = said[2]
         if kind(self._pad, *about) is not True:
             inferences.apply(self._pad, inference)
         return self._finding(*said)
@@ -69,15 +67,23 @@ class Narrator:
             others = self._listed[step] & ~kept
             why = f"each of its other places ({self._names(others)}) has been filled or ruled out"
             return "only-step", f"{claim}: {why}.", kept, others
-        rivals, struck, origins, moves = pad.empty & ~kept, pad.places[step] & ~kept, 0, 0
+        rivals, struck, origins = pad.empty & ~kept, pad.places[step] & ~kept, 0
         for near, way in sides:
             leaps = pad.onward if way > 0 else pad.back
-            rivals &= sum(1 << one for one in members(rivals) if leaps[one] & pad.places[near])
+            rivals = sum(1 << one for one in members(rivals) if leaps[one] & pad.places[near])
             origins |= pad.places[near]
-            moves = max(moves, inferences.distance(pad, step, way, _SHORT))
-        rule = "next-step" if moves == 1 else "short-route" if moves <= _SHORT else "long-route"
+        rule = next(
+            name
+            for far, name in ({1: "next-step"} | _ROUTES).items()
+            if all(has(pad.in_sight(-way, far), step) for _, way in sides)
+        )
         where = "both " * (len(sides) - 1) + " and ".join(self._step_and_places(near) for near, _ in sides)
-        if 0 < struck.bit_count() < rivals.bit_count():
+        if kept.bit_count() > 1 and 2 * struck.bit_count() < (kept | rivals).bit_count():
+            why = f"the moves left from there do not reach {where}"
+            return rule, f"{step + 1} cannot be on {self._names(struck, 'or')}: {why}.", struck, origins
+        if kept.bit_count() > 1:
+            self._listed[step] = kept
+        elif 0 < struck.bit_count() < rivals.bit_count():
             why = f"from its other places ({self._names(struck)}) the moves left do not reach {where}"
             return rule, f"{claim}: {why}.", kept, origins | struck
         why = f"no {'other ' * bool(kept)}empty square is a move from {where}"
@@ -101,32 +107,42 @@ class Narrator:
             return f"{step + 1} (on any of its {places.bit_count()} places)"
         return f"{step + 1} (on {self._names(places, 'or', numbered=False)})"
 
-    def _only_step(self, square: int) -> Said:
-        pad, name, partners = self._pad, self._name(square), self._pad.joined[square] & ~self._pad.empty
-        mark = inferences.only_step(pad, square)
-        step = 1 << mark[1] if mark else 0
-        claim = f"{self._numbers(step)} goes on {name}" if step else f"No number is left for {name}"
-        if step and partners:
-            others = -1
-            for partner in members(partners):
-                others &= inferences.steps_across(pad, square, partner) & ~step
-            fate = "has been ruled out there" if others & pad.missing else "is already placed"
-            why = f"it is joined to {self._names(partners)}"
-            why += f", and {self._numbers(others)} {fate}" if others else ""
-            return "only-step", f"{claim}: {why}.", 1 << square, partners
-        others = pad.missing & ~step
-        bounds = {near for one in members(others) for near, _ in pad.beside(one) if pad.is_placed(near)}
-        why = f"the {'other ' * bool(step)}missing numbers are {self._numbers(others, 'and')}"
-        text = f"{claim}: {why}, and the findings above have ruled out each of them there."
-        return "only-step", text, 1 << square, sum(pad.places[near] for near in bounds) or pad.moves[square]
+    def _joined_step(self, square: int) -> Said:
+        partner = (self._pad.joined[square] & ~self._pad.empty).bit_length() - 1
+        beside = inferences.steps_across(self._pad, square, partner)
+        step, other = beside & self._pad.steps[square], beside & ~self._pad.steps[square]
+        fate = "has been ruled out there" if other & self._pad.missing else "is already placed"
+        text = f"{self._numbers(step)} goes on {self._name(square)}: it is joined to {self._name(partner)}"
+        text += f", and {self._numbers(other)} {fate}." if other else "."
+        return "only-step", text, 1 << square, 1 << partner
+
+    def _only_step(self, square: int, horizon: int = ANY_DISTANCE) -> Said:
+        pad, name, left = self._pad, self._name(square), self._pad.moves[square]
+        step, held = inferences.steps_left(pad, square, horizon), pad.steps_of(left)
+        rivals = sum(
+            1 << one
+            for one in members(pad.missing & ~step)
+            if all(has(held, near) for near, _ in pad.beside(one))
+        )
+        text = f"{self._numbers(step)} goes on {name}" if step else f"No number is left for {name}"
+        text += f": it can move only to {self._names(left)}, which can hold only {self._numbers(held)}."
+        text += f" No {'other ' * bool(step)}missing number has its neighbours among those"
+        text += f", apart from {self._numbers(rivals, 'and')}, ruled out there above." if rivals else "."
+        names = ({1: "only-step"} | _ROUTES).items()
+        rule = next(name for far, name in names if inferences.steps_left(pad, square, far) == step)
+        return rule, text, 1 << square, left
 
     _no_step = _only_step
 
     def _along_join(self, square: int, other: int) -> Said:
-        steps, is_empty = inferences.steps_across(self._pad, square, other), has(self._pad.empty, other)
-        text = f"{self._name(square)} is joined to {self._name(other)}"
-        text += f", which can only be {self._numbers(self._pad.steps[other])}" if is_empty else ""
-        text += f", so it can only be {self._numbers(steps)}."
+        pad, name, other_name = self._pad, self._name(square), self._name(other)
+        steps, is_empty = inferences.steps_across(pad, square, other), has(pad.empty, other)
+        holding = f", which can only be {self._numbers(pad.steps[other])}" if is_empty else ""
+        text = f"{name} is joined to {other_name}{holding}, so it can only be {self._numbers(steps)}."
+        if is_empty and (struck := pad.steps[square] & ~steps).bit_count() < steps.bit_count():
+            lacking = self._numbers(pad.shifted(struck, 1) | pad.shifted(struck, -1))
+            why = f"it is joined to {other_name}, which cannot be {lacking}"
+            text = f"{name} cannot be {self._numbers(struck)}: {why}."
         return "in-and-out" if is_empty else "only-step", text, 1 << square, 1 << other
 
     def _moves_left(self, square: int, consequence: str) -> Said:
@@ -171,7 +187,7 @@ class Narrator:
         pad = self._pad
         square, other = sorted(pair, key=lambda one: (pad.steps[one].bit_count(), has(pad.empty, one)))
         name, other_name, both = self._name(square), self._name(other), 1 << square | 1 << other
-        holding = f"{name} can only be {self._numbers(pad.steps[square])}, and " * (has(pad.empty, square))
+        holding = f"{name} can only be {self._numbers(pad.steps[square])}, and " * has(pad.empty, square)
         why = f"{holding}{other_name} cannot be {self._numbers(inferences.steps_across(pad, other, square))}"
         return "unused-move", f"{name} is not joined to {other_name}: {why}.", both, both
 
@@ -188,12 +204,15 @@ class Narrator:
     def _in_and_out(self, square: int, step: int) -> Said:
         ways, joined = inferences.ways_through(self._pad, square, step), self._pad.joined[square]
         options = [
-            f"only {self._names(squares, 'or')} can be {near + 1}" if squares else f"none can be {near + 1}"
+            f"{'only ' if squares else ''}{self._names(squares, 'or', numbered=False)} can be {near + 1}"
             for near, squares in ways.items()
         ]
         why = f"of the squares that it can move to, {', and '.join(options)}"
         if all(ways.values()):
-            why += f". But it is joined to {self._names(joined)}" if joined else ". One square cannot be both"
+            is_shared = len(ways) == 2 and len(set(ways.values())) == max(ways.values()).bit_count() == 1
+            why += (
+                ". One square cannot be both" if is_shared else f". But it is joined to {self._names(joined)}"
+            )
         text = f"{self._name(square)} cannot be {step + 1}: {why}."
         return "in-and-out", text, 1 << square, self._pad.moves[square]
 
