@@ -111,7 +111,7 @@ class Reader:
 
     def read(self, text, about, evidence):
         for square, step in re.findall(r"\b([a-z]\d+) \((\d+)\)", text):
-            assert self.placed[int(step)] == square, text
+            assert self.placed.get(int(step)) == square, text
         self.about, self.evidence = about, evidence
         bare = re.sub(r"(?<=\d) \(\d+\)", "", text)
         for verify, pattern in SENTENCES.items():

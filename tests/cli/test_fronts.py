@@ -30,7 +30,7 @@ ENGINES = (
 # Beside the public functions, a front may use the API to read its input, check it early and word a result.
 SUPPORT = {
     *("make_request", "pose", "board_readings", "read_drawable", "gallery_tour", "whole_number"),
-    *("check_destination", "check_pictures", "check_together", "checked_count"),
+    *("check_destination", "check_pictures", "check_together", "checked_count", "checked_seed"),
     *(
         "failure",
         "terminal_text",

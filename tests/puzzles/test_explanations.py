@@ -32,7 +32,7 @@ def test_each_step_is_short_and_follows_from_its_evidence(difficulty):
 
 
 def test_the_check_misses_no_finding_that_is_left_out_and_no_wrong_square():
-    [puzzle] = kt.make_puzzles(5, 1, "hard", seed=2)
+    [puzzle] = kt.make_puzzles(5, 1, "fiendish", ends=False, seed=1)
     deductions = kt.grade_puzzle(puzzle).as_json()["deductions"]
     places = [(at, index) for at, one in enumerate(deductions) for index in range(len(one["findings"]))]
     assert len(places) > 10

@@ -33,7 +33,9 @@ class Pad:
         for square, other in zip(graph.sources.tolist(), graph.targets.tolist(), strict=True):
             self.onward[square] |= 1 << other
             self.back[other] |= 1 << square
-        self.moves = list(map(operator.or_, self.onward, self.back))  # Those that are not ruled out.
+        self.moves: list[int] = list(
+            map(operator.or_, self.onward, self.back)
+        )  # Those that are not ruled out.
         self.empty: int = (1 << size) - 1 - sum(1 << square for square in clues.values())
         self.missing: int = (1 << size) - 1 - sum(1 << step for step in clues)
         self.places, self.steps = [self.empty] * size, [self.missing] * size  # Of each step, and each square.
