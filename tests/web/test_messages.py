@@ -60,6 +60,8 @@ def test_only_moves_that_were_judged_are_drawn(visit):
     lines = "".join(page.locator(".move").evaluate_all("moves => moves.map(move => move.getAttribute('d'))"))
     moves = [list(map(float, move)) for move in re.findall(r"M(.+?),(.+?)L(.+?),([\d.]+)", lines)]
     assert [sorted([abs(x - x2), abs(y - y2)]) for x, y, x2, y2 in moves] == [[1, 2]] * 20
+    line = re.findall(r'<path [^>]* d="([^"]*)"', kt.draw(kt.verify(text)))[-1]  # So too in a saved picture.
+    assert len(re.findall(r"[\d.]+", re.sub("M.*?l", " ", line))) == 2 * 20
 
 
 def test_a_full_board_that_does_not_close_says_so(visit):

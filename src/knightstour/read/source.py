@@ -44,6 +44,7 @@ _ENCODINGS = [
     *(f"cp{page}" for page in (437, 866, 874, 932, 949, *range(1250, 1258))),
     *("koi8-r", "gb18030", "big5", "euc-jp"),
 ]
+_HEBREW_SQUARE = re.compile(rb"(?<![\x80-\xffA-Za-z])[\xe0-\xfa][0-9]")
 _MAX_NAME_LENGTH = 1024
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
@@ -181,6 +182,8 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
         if b"\0" not in data:
             with suppress(UnicodeDecodeError):
                 return data.decode("utf-8"), ()  # Nearly every file, and the detector takes 0.2 s to load.
+            if len(_HEBREW_SQUARE.findall(data[:400])) >= 3:  # Lone letters tell the detector nothing.
+                return _decode(data, "cp1255")
         import chardet
 
         encoding = chardet.detect(data.rstrip(b"\x1a"), max_bytes=len(data), include_encodings=_ENCODINGS)[

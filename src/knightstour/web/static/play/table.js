@@ -110,7 +110,7 @@ export class Table {
 
   #choose(text) {
     const { game } = this;
-    const step = wholeNumber(text, 0);
+    const step = text ? wholeNumber(text, 0) : game.next;
     if (game.isOpen(step)) {
       game.choose(step);
       return this.#moved("amend");

@@ -4,8 +4,6 @@ import { html, setChildren } from "./dom.js";
 import { icon } from "./icons.js";
 import { sentence } from "./words.js";
 
-const TABS_PIXELS = 60; // On a phone they cover the foot of the screen.
-
 /** A title, a sentence and some buttons. */
 class Report {
   text = html("p");
@@ -45,8 +43,7 @@ export class Status extends Report {
   /** Bring the board and this card on the screen, for what was asked for further down the page. */
   reveal() {
     const main = this.element.closest("main");
-    const overhang = this.element.getBoundingClientRect().bottom + TABS_PIXELS - innerHeight;
-    if (scrollY > main.offsetTop || overhang > 0) main.scrollIntoView();
+    if (scrollY > main.offsetTop) main.scrollIntoView();
   }
 }
 

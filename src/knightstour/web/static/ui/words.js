@@ -11,7 +11,10 @@ export const counted = (number, noun) => `${grouped(number)} ${noun}${String(num
 /** A square's name, such as a1, keeps its small letter. */
 export const capital = (text) => text.replace(/^[a-z](?![a-z]?\d)/, (letter) => letter.toUpperCase());
 
-export const sentence = (text) => capital(text.trim()).replace(/[^.?!]$/, "$&.");
+/** The library sets symbols off with backticks, as suits a terminal. */
+const requoted = (text) => text.replace(/`([^`]+)`/g, "“$1”");
+
+export const sentence = (text) => capital(requoted(text.trim())).replace(/[^.?!]$/, "$&.");
 
 /** "a1, b2 and c3". A long list ends in how many more there are. */
 export function listed(names, most = 8) {
