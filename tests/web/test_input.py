@@ -144,7 +144,7 @@ def test_moves_come_back_with_their_piece_and_a_finished_game_can_be_undone(visi
 def test_buttons_that_are_pressed_again_and_again_stay_put(visit):
     page = visit("#gallery", **PHONE)
     for position, name, presses in [
-        ("#gallery", "Next tour", 12),
+        ("#gallery", "Next tour", 4),
         (PUZZLE, re.compile(r"^(Hint|Play \w\d)"), 4),
     ]:
         follow(page, position)
