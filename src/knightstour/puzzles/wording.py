@@ -127,7 +127,8 @@ class Narrator:
         text = f"{self._numbers(step)} goes on {name}" if step else f"No number is left for {name}"
         text += f": it can move only to {self._names(left)}, which can hold only {self._numbers(held)}."
         text += f" No {'other ' * bool(step)}missing number has its neighbours among those"
-        text += f", apart from {self._numbers(rivals, 'and')}, ruled out there above." if rivals else "."
+        cause = "above" if pad.onward[square] == pad.back[square] else "above or by its one-way moves"
+        text += f", apart from {self._numbers(rivals, 'and')}, ruled out there {cause}." if rivals else "."
         names = ({1: "only-step"} | _ROUTES).items()
         rule = next(name for far, name in names if inferences.steps_left(pad, square, far) == step)
         return rule, text, 1 << square, left
