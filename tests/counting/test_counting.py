@@ -218,8 +218,24 @@ def test_command(cli, tmp_path):
 def test_counts_of_more_digits_than_str_allows():
     result = kt.count("3x8800", closed=True)
     assert int(result.as_json()["directed"][-9:]) == result.directed % 10**9
+    assert kt.count("3x8800", closed=True, mod=10**9).directed == result.directed % 10**9
     # Elkies and Knuth: the count grows by 3.11949 a column.
     assert np.isclose(math.log(result.directed) / 8800, math.log(3.11949), rtol=2e-3)
+
+
+@pytest.mark.parametrize(("board", "piece", "closed"), [("2x250", "king", False), ("3x1500", "knight", True)])
+def test_a_long_strip_by_its_recurrence_equals_its_sweep(board, piece, closed, tmp_path):
+    swept = kt.series(board, piece=piece, closed=closed, checkpoint=tmp_path)
+    assert kt.series(board, piece=piece, closed=closed) == swept
+    assert kt.count(board, piece=piece, closed=closed) == swept[-1]
+
+
+def test_a_series_gives_each_term_while_the_sweep_is_under_way():
+    events = []
+    with kt.progress(lambda text, _: text.startswith("square") and events.append(None)):
+        counts = kt.series("4x20", each=events.append)
+    assert [event for event in events if event] == counts
+    assert None in events[events.index(counts[10]) :]
 
 
 def test_late_starts_give_the_same_counts(monkeypatch):

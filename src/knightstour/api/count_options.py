@@ -22,13 +22,13 @@ _MACHINES = {*_ONE_MACHINE, "checkpoint", "scheduler"}
 _TAKES = {
     "series": {"up_to_symmetry", *_MACHINES},
     "estimate": {"by", "threads", "seed"},
-    "plan": {*_ONE_MACHINE, "scheduler", "workers"},
+    "plan": {*_ONE_MACHINE, "scheduler", "workers", "check"},
     "bounds": set(),
     "recurrence": {"mod", *_ONE_MACHINE},
     "mod": _ONE_MACHINE,
     "by_move": {"up_to_symmetry", *_ONE_MACHINE},
     "by": {"up_to_symmetry", *_ONE_MACHINE},
-    "by_start": {"up_to_symmetry", *_MACHINES},
+    "by_start": {"up_to_symmetry", "check", *_MACHINES},
 }
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any, Unpack
@@ -48,6 +48,7 @@ def count(
     by: MeasureName | None = None,
     recurrence: bool = False,
     mod: int | None = None,
+    check: bool = False,
     threads: int | None = None,
     memory: int | str | None = None,
     checkpoint: File | None = None,
@@ -59,6 +60,7 @@ def count(
 
     `by_start`, `by_move` and `by` (a measure, such as "turns") each split the count. `recurrence` finds the
     rule for every length of the longest side, and `mod` gives residues, which reach to any length.
+    `check` counts again by another route, and raises AssertionError if the two disagree.
     A hopeless count raises LimitError at once. `scheduler` is a Dask address or a `distributed.Client`.
 
     >>> count("6x6", closed=True).undirected
@@ -67,9 +69,8 @@ def count(
     request = make_request(board, **rules)
     resources = make_resources(threads, memory, checkpoint, scheduler)
     splits = {"up_to_symmetry": up_to_symmetry, "by_start": by_start, "by_move": by_move, "by": by}
-    check_together(
-        splits | {"recurrence": recurrence, "mod": mod, "checkpoint": checkpoint, "scheduler": scheduler}, str
-    )
+    jobs = splits | {"recurrence": recurrence, "mod": mod, "check": check}
+    check_together(jobs | {"checkpoint": checkpoint, "scheduler": scheduler}, str)
     if up_to_symmetry:
         check_classes_wanted(request)
     if by_start and request.halves:
@@ -78,8 +79,9 @@ def count(
     with closing(engine_for(request, resources, clock)) as engine:
 
         def counted(directed: int | None = None) -> Count:
-            directed = count_directed(request, engine) if directed is None else directed
-            return _counted(request, directed, engine, "all", up_to_symmetry)
+            directed = _directed(request, engine) if directed is None else directed
+            result = _counted(request, directed, engine, "all", up_to_symmetry)
+            return replace(result, by_start=count_by_start(request, directed, engine)) if by_start else result
 
         if recurrence or mod is not None:
             return _count_strip(request, engine, mod, recurrence, counted)
@@ -89,10 +91,30 @@ def count(
         if by is not None:
             distribution = count_by_score(request, by, engine)
             return replace(counted(sum(distribution.values())), measure=by, distribution=distribution)
-        result = counted()
-        if by_start:
-            return replace(result, by_start=count_by_start(request, result.directed, engine))
-        return result
+        return _checked(counted, engine) if check else counted()
+
+
+def _checked(counted: Callable[[], Count], engine: Engine) -> Count:
+    first, first_route = counted(), engine.used
+    engine.used, engine.is_checking = set(), True
+    if (second := counted()) != first:
+        raise AssertionError(f"the count is {first.as_json()}, but its check gives {second.as_json()}")
+    if engine.used <= first_route:
+        raise InputError(f"there is only one route to this count: {', '.join(sorted(first_route))}")
+    shared = ("the moves and rules as a problem on a graph", *sorted(first_route & engine.used))
+    return replace(first, second_route=tuple(sorted(engine.used)), shared=shared)
+
+
+def _is_long(request: Request) -> bool:
+    return max(request.board.shape) > _SHORT_STRIP and request.board.size <= MAX_COUNT_SQUARES
+
+
+def _directed(request: Request, engine: Engine) -> int:
+    if not _is_long(request) or engine.is_checking:
+        return count_directed(request, engine)
+    from knightstour.counting.recurrences import long_count
+
+    return long_count(request, engine)
 
 
 def _counted(request: Request, directed: int, engine: Engine, name: str, up_to_symmetry: bool) -> Count:
@@ -107,6 +129,7 @@ def series(
     *,
     symmetry: SymmetryName | None = None,
     up_to_symmetry: bool = False,
+    each: Callable[[Count], object] | None = None,
     threads: int | None = None,
     memory: int | str | None = None,
     checkpoint: File | None = None,
@@ -116,7 +139,8 @@ def series(
 ) -> list[Count]:
     """The counts for every length of the board's longest side (the last, if equal), from 1 up.
 
-    If time runs out, the Undecided that is raised holds the counts so far in `finished`.
+    `each` is called with each count as soon as it is known. If time runs out, the Undecided that is raised
+    holds the counts so far in `finished`.
 
     >>> [result.directed for result in series("3x8")]
     [0, 0, 0, 16, 0, 0, 104, 792]
@@ -127,11 +151,19 @@ def series(
     if up_to_symmetry:
         check_classes_wanted(request)
     with closing(engine_for(request, resources, clock, "series")) as engine:
-        terms = series_terms(request, engine)
-        counts = (
-            _counted(part, directed, engine, sweep_name(part), up_to_symmetry) for part, directed in terms
-        )
-        return gathered(counts, list)
+        terms = series_terms(request, engine, streams=not (up_to_symmetry or request.has_one_way_moves))
+        if _is_long(request):
+            from knightstour.counting.recurrences import long_series
+
+            terms = long_series(request, engine, terms)
+
+        def counts() -> Iterator[Count]:
+            for part, directed in terms:
+                yield (result := _counted(part, directed, engine, sweep_name(part), up_to_symmetry))
+                if each:
+                    each(result)
+
+        return gathered(counts(), list)
 
 
 @takes(RuleKeywords)
@@ -142,6 +174,7 @@ def forecast(
     memory: int | str | None = None,
     scheduler: Any = None,
     workers: int | None = None,
+    check: bool = False,
     time_limit: float | None = None,
     **rules: Unpack[RuleKeywords],
 ) -> Forecast:
@@ -149,11 +182,11 @@ def forecast(
 
     Where it would search instead of sweeping, there are no states, and the forecast has the search's `nodes`.
     For the cluster of a `scheduler`, or for that many `workers` with these `threads` and `memory` each, it
-    also has `workers`, `traffic` and `tasks`.
+    also has `workers`, `traffic` and `tasks`. With `check` it is for both computations.
     """
     request = make_request(board, **rules)
     resources = make_resources(threads, memory, scheduler=scheduler, workers=workers)
-    return forecast_request(request, resources, Clock(time_limit))
+    return forecast_request(request, resources, Clock(time_limit), check)
 
 
 @takes(RuleKeywords)

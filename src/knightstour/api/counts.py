@@ -39,7 +39,8 @@ class Count:
     (a grid of Python integers) are None unless asked for. `by_symmetry` splits the classes of undirected
     tours on a board with two sides. `by_move` maps each move, a pair of squares, to the directed tours that
     use it, and `distribution` does the same for each score of the `measure`. With a `modulus`, the counts
-    are residues. Two counts are equal if they give the same figures for the same request.
+    are residues. A count that is `checked` has the `second_route` that agreed, and what the two routes
+    `shared`. Two counts are equal if they give the same figures for the same request.
     """
 
     directed: int
@@ -53,6 +54,12 @@ class Count:
     distribution: dict[int, int] | None = field(default=None, kw_only=True)
     recurrence: Recurrence | None = field(default=None, kw_only=True)
     modulus: int | None = field(default=None, kw_only=True)
+    second_route: tuple[str, ...] = field(default=(), kw_only=True)
+    shared: tuple[str, ...] = field(default=(), kw_only=True)
+
+    @property
+    def checked(self) -> bool:
+        return bool(self.second_route)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -67,6 +74,10 @@ class Count:
         return np.where(self._request.board.mask(), shares, np.nan)
 
     def as_json(self) -> dict[str, Any]:
+        check = {"checked": True, "second_route": list(self.second_route), "shared": list(self.shared)}
+        return self._figures() | (check if self.checked else {})
+
+    def _figures(self) -> dict[str, Any]:
         board = self._request.board
         fields: dict[str, Any] = {"shape": list(self.shape), "closed": self._request.closed}
         fields |= {name: digits(value) for name, value in totals(self).items()}
@@ -115,7 +126,7 @@ class Count:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Count):
             return NotImplemented
-        return self._request == other._request and self.as_json() == other.as_json()
+        return self._request == other._request and self._figures() == other._figures()
 
     def __hash__(self) -> int:
         return hash((self._request, self.directed))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from decimal import Decimal
 from typing import Any
@@ -13,6 +14,7 @@ from knightstour.api.counts import CONVENTIONS, digits, heading, totals
 from knightstour.api.outcomes import Ending
 from knightstour.api.results import aligned, printable
 from knightstour.cli.answers import Answer, grid
+from knightstour.cli.streams import say
 from knightstour.model.request import Request
 from knightstour.model.squares import shape_name
 from knightstour.runtime.machine import format_bytes
@@ -51,6 +53,9 @@ def count_lines(request: Request, result: kt.Count, in_full: bool) -> Iterator[s
         yield from aligned([[str(result.measure), "directed"], *rows])
     if result.recurrence is not None:
         yield from _recurrence_lines(result.recurrence)
+    if result.checked:
+        yield f"Checked: a second computation agrees. It used {'; '.join(result.second_route)}."
+        yield f"The two shared {'; '.join(result.shared)}."
 
 
 def _recurrence_lines(found: kt.Recurrence) -> Iterator[str]:
@@ -66,29 +71,35 @@ def _recurrence_lines(found: kt.Recurrence) -> Iterator[str]:
     yield f"G.f.: {found.generating_function}"
 
 
-def of_series(request: Request, counts: list[kt.Count], stop: Ending | None, b_file: str | None) -> Answer:
-    """However the series ended, the terms that were finished are given."""
+def print_term(request: Request, b_file: str | None, lengths: Iterator[int], count: kt.Count) -> None:
+    """One line of a series, at once. So the table cannot know how wide its last figures will be."""
+    length = next(lengths)
+    if length == 1 and b_file:
+        kind = "closed tours" if request.closed else "tours, open or closed"
+        kind += f" with {request.symmetry} symmetry" if request.symmetry else ""
+        convention = f"{b_file}: {CONVENTIONS[b_file]}"
+        say(_comment(f"{request.piece.name}: {kind}, by length up to the {request.board}; {convention}"))
+    elif length == 1:
+        say(_row("board", totals(count)))
+    if b_file:
+        say(f"{length} {digits(getattr(count, b_file))}")
+    else:
+        say(_row(shape_name(count.shape), (digits(total, grouped=True) for total in totals(count).values())))
+    sys.stdout.flush()
 
-    def text() -> Iterator[str]:
-        if b_file:
-            kind = "closed tours" if request.closed else "tours, open or closed"
-            kind += f" with {request.symmetry} symmetry" if request.symmetry else ""
-            convention = f"{b_file}: {CONVENTIONS[b_file]}"
-            yield _comment(f"{request.piece.name}: {kind}, by length up to the {request.board}; {convention}")
-            yield from (f"{length} {digits(getattr(one, b_file))}" for length, one in enumerate(counts, 1))
-        elif counts:
-            yield from aligned([["board", *totals(counts[0])], *map(_row, counts)])
-        if stop:
-            yield _comment(str(stop)) if b_file else str(stop)
+
+def _row(board: str, figures: Iterable[str]) -> str:
+    return f"{board:>8}" + "".join(f"  {figure:>22}" for figure in figures)
+
+
+def of_series(counts: list[kt.Count], stop: Ending | None, b_file: str | None) -> Answer:
+    """However the series ended, the terms that were finished are given. As text, they are printed already."""
 
     def fields() -> dict[str, Any]:
         return {"series": [count.as_json() for count in counts]} | (stop.as_json() if stop else {})
 
-    return Answer(counts, text(), stop.exit_code if stop else 0, fields)
-
-
-def _row(count: kt.Count) -> list[str]:
-    return [shape_name(count.shape), *(digits(total, grouped=True) for total in totals(count).values())]
+    text = [_comment(str(stop)) if b_file else str(stop)] if stop else []
+    return Answer(counts, text, stop.exit_code if stop else 0, fields)
 
 
 def _comment(text: str) -> str:

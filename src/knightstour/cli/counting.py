@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import asdict
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,7 @@ from knightstour.runtime.clock import Clock
     by=Flag(str, "MEASURE", f"Also count by {MEASURES}."),
     recurrence=switch("Find the recurrence for every length of the longest side."),
     mod=Flag(int, "P", "Count modulo P. With a prime, a strip may have any length."),
+    check=switch("Count again by another route, and compare."),
     series=switch("Count every length of the longest side."),
     b_file=Flag(str, "CONVENTION", "Print a series as an OEIS b-file: directed, undirected or classes."),
     estimate=switch("Estimate, with a 95% interval."),
@@ -77,8 +79,9 @@ def count_command(
         "and saves the grid of --by-start as .txt or .csv",
     )
     if options.pop("series", False):
-        counts, stop = until_stopped(lambda: kt.series(request, **options), even_if_empty=True)
-        return count_text.of_series(request, counts, stop, b_file)
+        each = None if as_json else partial(count_text.print_term, request, b_file, itertools.count(1))
+        counts, stop = until_stopped(lambda: kt.series(request, each=each, **options), even_if_empty=True)
+        return count_text.of_series(counts, stop, b_file)
     if options.pop("estimate", False):
         return count_text.of_estimate(request, kt.estimate(request, **options))
     if options.pop("plan", False):

@@ -1,19 +1,20 @@
 """How a question about tours will be answered, settled before any of the work.
 
 `posed` says whether a request comes down to loops. For loops, `choose` picks the sweep or the search that
-branches on moves. Totals, splits, samples and forecasts all ask these two.
+branches on moves. Totals, splits, samples and forecasts all ask these two. A check asks `choose_second`.
 """
 
 import math
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from contextlib import closing, contextmanager, suppress
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
+from knightstour.check.problem import Refuted
 from knightstour.counting.estimates import MAX_ESTIMATE_SQUARES
 from knightstour.counting.forms import LoopForm, loop_form, search_graph, with_late_starts
 from knightstour.model.graph import MoveGraph
@@ -36,6 +37,13 @@ MAX_COUNT_SQUARES = 100_000
 MOST_NODES = 1e11  # Some hours of searching.
 TOO_MANY = "there are too many tours to go through one by one"
 _TRIAL_NODES = 100_000
+_ADDED_UP = (
+    "all_states",
+    "seconds",
+    "nodes",
+    "traffic",
+    "tasks",
+)  # The other fields of a forecast are peaks.
 
 
 class OutOfReach(LimitError):
@@ -84,12 +92,18 @@ def plainly_impossible(request: Request, clock: Clock) -> bool:
     return False
 
 
-def posed(request: Request, clock: Clock) -> LoopForm | Task | None:
-    """The loops that stand for the tours, or the task if none do. None if there is plainly no tour."""
-    if plainly_impossible(request, clock):
+def posed(request: Request, clock: Clock, is_checking: bool = False) -> LoopForm | Task | None:
+    """The loops that stand for the tours, or the task if none do. None if there is plainly no tour.
+
+    A check does not take the solver's word for that.
+    """
+    if not is_checking and plainly_impossible(request, clock):
         return None
     task = Task.of(request, counted_graph(request, clock))
-    return task if request.symmetry or request.halves else loop_form(task) or task
+    try:
+        return task if request.symmetry or request.halves else loop_form(task) or task
+    except Refuted:  # The clues are no path.
+        return task
 
 
 @dataclass(frozen=True)
@@ -106,9 +120,11 @@ class BySweep:
 
     def count(self, engine: Engine) -> int:
         sweep, resources = self.sweep, engine.resources
-        BySweep.states_so_far += sweep.expected.states.sum()
+        engine.used |= {"late starts"} if ", late " in sweep.name else set()
+        BySweep.states_so_far += sweep.expected.states.sum() * (2 if sweep.plan.mirror else 1)  # Unfolded.
         is_small = BySweep.states_so_far < tuning.SMALL_STATES and sweep.loops.size <= MOST_VERTICES
-        if is_small and resources.folder is None and resources.scheduler is None:
+        if is_small and not (resources.folder or resources.scheduler or engine.is_checking):
+            engine.used.add("the sweep in NumPy")
             return self.weight * count_small(sweep.loops, sweep.plan.order, engine.clock)
         return self.weight * engine.run(sweep)[WHOLE]
 
@@ -139,6 +155,7 @@ class BySearch:
         if census is None:
             assert self._rival is not None
             return self._rival.count(engine)
+        engine.used.add("the search that branches on moves")
         return self.weight * int(census.by_score[self.loops.parity :: 2].sum())
 
 
@@ -167,9 +184,43 @@ def _search_instead(form: LoopForm | Loops, engine: Engine, obstacle: LimitError
     raise OutOfReach(f"{obstacle.text}, and {TOO_MANY}") from None
 
 
+def choose_second(form: LoopForm | Loops, engine: Engine, name: str = "all") -> BySweep | BySearch:
+    """Another way than `choose` takes, with as few of its shortcuts as the machine can afford."""
+    first, search = choose(form, engine, name), BySearch(form, engine)
+    loops, weight, name = search.loops, search.weight, f"{name}, check"
+    if isinstance(first, BySweep) and search.nodes <= tuning.CHECK_NODES:
+        return search
+    engine.used.add("another order of the squares")
+    turned = replace(loops, places=loops.places.max(axis=(0, 1)) - loops.places)
+    with suppress(LimitError):  # The frontier may be too wide for any sweep.
+        plain = BySweep(engine.prepare(turned, f"{name}, unfolded", folds=False), weight)
+        folded = BySweep(engine.prepare(turned, name), weight)
+        full = _by_sweep(turned if isinstance(form, Loops) else replace(form, loops=turned), engine, name)
+        for method in (plain, folded, full):
+            if engine.saved_order(method.sweep.name) or engine.saved_totals(method.sweep.name) is not None:
+                return method
+        for method in (plain, folded):
+            if isinstance(first, BySweep) or method.rival_nodes <= tuning.CHECK_EFFORT * first.nodes:
+                with suppress(LimitError):
+                    engine.require_room(method.sweep, correction=1)
+                    return method
+        if isinstance(first, BySweep):
+            return full
+    search = _search_instead(_shuffled(loops), engine, LimitError("no second sweep is in reach"))
+    search.weight = weight
+    return search
+
+
+def _shuffled(loops: Loops) -> Loops:
+    """For the search, which breaks ties by the vertices' numbers and never looks at their places."""
+    number = np.random.default_rng(0).permutation(loops.size)
+    edges = np.column_stack([number[loops.edges[:, :2]], loops.edges[:, 2]])
+    return replace(loops, edges=edges, tied=loops.tied and (number[loops.tied[0]], number[loops.tied[1]]))
+
+
 def count_all(form: LoopForm | Loops, engine: Engine, name: str) -> int:
     """The form's directed tours, or the number of bare loops."""
-    method = choose(form, engine, name)
+    method = (choose_second if engine.is_checking else choose)(form, engine, name)
     try:
         return method.count(engine)
     except LimitError as limit:  # Too many loose ends shows only on the way.
@@ -183,16 +234,26 @@ class SearchForecast(Forecast):
     nodes: int
 
 
-def forecast_request(request: Request, resources: Resources, clock: Clock) -> Forecast:
-    """What counting would need. A sweep that is too large for this machine is forecast all the same."""
+def forecast_request(request: Request, resources: Resources, clock: Clock, check: bool = False) -> Forecast:
+    """What counting would need, or with `check` counting twice."""
     request.refuse("a forecast, which is made for one sweep or search,", "symmetry", "halves")
-    if request.piece.forward_only or (form := posed(request, clock)) is None:
+    first = _forecast(request, resources, clock, is_checking=False)
+    if not check:
+        return first
+    both = asdict(first), asdict(second := _forecast(request, resources, clock, is_checking=True))
+    joined = {name: sum if name in _ADDED_UP else max for name in both[0].keys() & both[1].keys()}
+    return replace(second, **{name: join([one[name] for one in both]) for name, join in joined.items()})
+
+
+def _forecast(request: Request, resources: Resources, clock: Clock, is_checking: bool) -> Forecast:
+    """A sweep that is too large for this machine is forecast all the same."""
+    if request.piece.forward_only or (form := posed(request, clock, is_checking)) is None:
         return Forecast(0, 0, 0, 0, 0.0)
     if isinstance(form, Task):
         raise InputError(f"a {request} is counted by a search whose time cannot be forecast")
     with closing(Engine(resources, clock)) as engine:
         try:
-            method = choose(form, engine)
+            method = (choose_second if is_checking else choose)(form, engine)
         except OutOfReach:
             try:
                 method = _by_sweep(form, engine, "all")

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from knightstour.check.problem import Refuted
 from knightstour.counting.choice import MAX_COUNT_SQUARES, TOO_MANY, OutOfReach
 from knightstour.model.request import Request
 from knightstour.outcome.errors import LimitError
@@ -16,6 +17,7 @@ from knightstour.solving.auto import find_tour
 from knightstour.solving.deduction.orders import can_deduce, count_orders, order_batches
 from knightstour.solving.depth_first.search import DepthFirst
 from knightstour.solving.starts import last_viable_step
+from knightstour.sweep.engine import Engine
 
 MAX_LOG_SEARCH = 30  # A search is tried only where the board has fewer than about e^30 covers by loops.
 _SLICE = 1_000_000
@@ -40,7 +42,7 @@ def tour_batches(request: Request, clock: Clock) -> Iterator[Ints]:
     """Each directed tour as squares, so as many as `count` says, a stack of them at a time."""
     graph = request.graph(clock)
     task, conditions = Task.of(request, graph), conditions_of(request, clock)
-    if _suits_deduction(task, conditions):
+    if _can_deduce(task, conditions) and _has_loose_clues(task):
         yield from map(graph.squares, order_batches(graph, task.closed, task.clues, clock))
         return
     search = ordered_search(task, conditions)
@@ -56,12 +58,14 @@ def tour_batches(request: Request, clock: Clock) -> Iterator[Ints]:
 
 def _has_loose_clues(task: Task) -> bool:
     """Whether there are clues beyond the runs that are played from the ends."""
-    return len(task.clues) > remainder(task).clues_used
+    try:
+        return len(task.clues) > remainder(task).clues_used
+    except Refuted:  # The runs are no paths.
+        return True
 
 
-def _suits_deduction(task: Task, conditions: Conditions) -> bool:
-    no_conditions = conditions.half is None and conditions.symmetries is None
-    return no_conditions and _has_loose_clues(task) and can_deduce(task.graph)
+def _can_deduce(task: Task, conditions: Conditions) -> bool:
+    return conditions.half is None and conditions.symmetries is None and can_deduce(task.graph)
 
 
 def log_tours(task: Task, conditions: Conditions = NO_CONDITIONS) -> float:
@@ -85,13 +89,18 @@ def require_searchable(task: Task, conditions: Conditions = NO_CONDITIONS) -> No
         raise OutOfReach(f"these rules call for a search, and {TOO_MANY}")
 
 
-def count_by_search(task: Task, clock: Clock, conditions: Conditions = NO_CONDITIONS) -> int:
+def count_by_search(task: Task, engine: Engine, conditions: Conditions = NO_CONDITIONS) -> int:
+    """By deduction or depth first. Where both can count, a check takes the other."""
     require_searchable(task, conditions)
-    if _suits_deduction(task, conditions):
-        return count_orders(task.graph, task.closed, task.clues, clock)
+    if _can_deduce(task, conditions) and _has_loose_clues(task) != engine.is_checking:
+        engine.used.add("the search by deduction")
+        return count_orders(
+            task.graph, task.closed, {0: 0} if task.closed and not task.clues else task.clues, engine.clock
+        )
+    engine.used.add("the depth-first search")
     search, tours, nodes = ordered_search(task, conditions), 0, 0
     while not search.finished:
-        clock.check()
+        engine.clock.check()
         report(f"searching: {tours:,} tours in {nodes:,} moves")
         tours += search.count(_SLICE)
         nodes += _SLICE

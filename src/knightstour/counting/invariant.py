@@ -37,7 +37,7 @@ def count_symmetric(request: Request, task: Task, conditions: Conditions, engine
     played = task.played_moves()
     runs = len(task.clues) - len(played)
     if task.graph.one_way or request.halves or runs > 1:
-        return count_by_search(task, engine.clock, conditions)
+        return count_by_search(task, engine, conditions)
     # One run of clues only requires its moves, and says which way round a loop goes.
     counter = InvariantCounter(request, task.with_played_moves(), engine, name)
     asked = counter.group.numbers(conditions.symmetries or ())
@@ -54,8 +54,8 @@ def _count_with_one_cut(
     ends = [task.clues[place] for place in (0, len(task.graph) - 1) if place in task.clues]
     if len(task.graph.required) and np.isin(ends, task.graph.required).all():
         # The closing move might be a required one, which only a closed tour makes.
-        return count_by_search(task, engine.clock, conditions)
-    paths = count_by_search(task, engine.clock, replace(conditions, loops=False))
+        return count_by_search(task, engine, conditions)
+    paths = count_by_search(task, engine, replace(conditions, loops=False))
     closed = replace(request, closed=True), replace(task, closed=True)
     return paths + count_symmetric(*closed, conditions, engine, f"{name}, loops")
 
@@ -66,6 +66,7 @@ class InvariantCounter:
     def __init__(self, request: Request, graph: MoveGraph, engine: Engine, name: str) -> None:
         self.request, self.closed = request, request.closed
         self.graph, self.engine, self.name = graph, engine, name
+        engine.used.add("the handling of symmetric tours")
         bare = bare_graph(request, engine.clock)
         # Checkpoints know the bare board's own symmetries by their numbers, so those come first.
         self.group = Group(sorted(motions(bare), key=lambda motion: not keeps_moves(bare, motion)))

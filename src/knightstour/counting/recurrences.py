@@ -8,15 +8,18 @@ factors of x.
 """
 
 import itertools
+import sys
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from flint import fmpz, fmpz_mod_poly_ctx, fmpz_poly
 
-from knightstour.counting.choice import MAX_COUNT_SQUARES
+from knightstour.counting.choice import MAX_COUNT_SQUARES, plainly_impossible
 from knightstour.counting.series import grows_at_its_end, long_axis, series_terms, with_length
-from knightstour.counting.strips import MAX_MODULUS, Strip, strip_of
+from knightstour.counting.strips import MAX_MODULUS, STATE_BYTES, Strip, strip_of
+from knightstour.counting.totals import count_directed
 from knightstour.model.request import Request
 from knightstour.outcome.advice import Advice
 from knightstour.outcome.errors import InputError, LimitError
@@ -28,6 +31,7 @@ MAX_STRIP_WORK = 10**12  # Arcs times terms: about an hour.
 MAX_STEPPED_LENGTH = 10**7  # With a modulus that is not prime, each length is worked out from the one before.
 _PROOF_WORK = 10**11  # Arcs times the square of the exact terms, whose digits grow with their number.
 _SPARE_TERMS = 40
+_FIRST_TERMS = 30
 
 
 @dataclass(frozen=True)
@@ -100,13 +104,14 @@ def _sum_text(terms: Iterable[tuple[int, str]]) -> str:
 class StripCounter:
     """The undirected tours of a request's board, at every length of its longest side."""
 
-    def __init__(self, request: Request, engine: Engine) -> None:
+    def __init__(self, request: Request, engine: Engine, most_states: int = sys.maxsize) -> None:
         if obstacle := strip_obstacle(request):
             raise InputError(f"a recurrence, or a count of so long a board, cannot take {obstacle}")
         self._request, self._axis, self._clock = request, long_axis(request), engine.clock
         self._length = request.board.shape[self._axis]
+        room = min(engine.room, STATE_BYTES * most_states)
         try:
-            self._strip: Strip = strip_of(request, self._axis, engine.clock, engine.room)
+            self._strip: Strip = strip_of(request, self._axis, engine.clock, room)
         except LimitError as limit:
             raise LimitError(f"the {request.board} is too wide a strip: {limit.text}") from None
         self._modular: dict[int, Recurrence] = {}
@@ -207,6 +212,54 @@ class StripCounter:
                 f"the {self._request.board} needs about {work:.0e} additions, and the limit is "
                 f"{MAX_STRIP_WORK:.0e}"
             )
+
+
+def _is_free_strip(request: Request, engine: Engine) -> bool:
+    """A checkpoint or a cluster asks for the one whole sweep."""
+    return not (engine.resources.folder or engine.resources.scheduler or strip_obstacle(request))
+
+
+def _quick_terms(request: Request, engine: Engine) -> Iterator[int] | None:
+    """The undirected tours at lengths 0, 1, 2... if a recurrence is sooner proved than the board is swept."""
+    try:
+        found = StripCounter(request, engine, most_states=request.board.size).exact_recurrence(engine)
+    except LimitError:
+        return None
+    engine.used.add("a proved recurrence")
+    return _continued(found) if found.proved else None
+
+
+def _continued(found: Recurrence) -> Iterator[int]:
+    yield from found.initial
+    latest = deque(reversed(found.initial), maxlen=found.valid_from)
+    while True:
+        pairs = zip(found.coefficients, latest, strict=False)
+        latest.appendleft(term := sum(factor * earlier for factor, earlier in pairs if factor))
+        yield term
+
+
+def long_count(request: Request, engine: Engine) -> int:
+    """The directed tours of a long board."""
+    is_worth_trying = _is_free_strip(request, engine) and not plainly_impossible(request, engine.clock)
+    if is_worth_trying and (terms := _quick_terms(request, engine)):
+        return 2 * next(itertools.islice(terms, max(request.board.shape), None))
+    return count_directed(request, engine)
+
+
+def long_series(
+    request: Request, engine: Engine, swept: Iterator[tuple[Request, int]]
+) -> Iterator[tuple[Request, int]]:
+    """The same as `swept`, but the first terms do not wait for a long plan, and the rest may need none."""
+    axis, sides, given = long_axis(request), sorted([1, *request.board.shape]), 0
+    early = min(_FIRST_TERMS, sides[-1] // 16)
+    if _is_free_strip(request, engine) and early > sides[-2]:
+        yield from series_terms(with_length(request, axis, given := early), engine)
+    if given and (terms := _quick_terms(request, engine)):
+        for length, tours in itertools.islice(enumerate(terms), given + 1, sides[-1] + 1):
+            engine.clock.check()
+            yield with_length(request, axis, length), 2 * tours
+    else:
+        yield from itertools.islice(swept, given, None)
 
 
 def strip_obstacle(request: Request) -> str:

@@ -1,5 +1,6 @@
 """Counts for every length of a board's longest side."""
 
+from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -52,18 +53,21 @@ def sweep_name(part: Request) -> str:
     return f"{part.board.size} squares"
 
 
-def series_terms(request: Request, engine: Engine) -> Iterator[tuple[Request, int]]:
-    """Each board from length 1 up, and its directed tours, as they become known."""
+def series_terms(request: Request, engine: Engine, streams: bool = False) -> Iterator[tuple[Request, int]]:
+    """Each board from length 1 up, and its directed tours.
+
+    If it `streams`, terms come while the sweep is under way, so the engine can do nothing else between them.
+    """
     axis, board = long_axis(request), request.board
     require_countable(request)
-    parts = [with_length(request, axis, length) for length in range(1, board.shape[axis] + 1)]
+    parts = (with_length(request, axis, length) for length in range(1, board.shape[axis] + 1))
     if not grows_at_its_end(request, axis):
         if isinstance(longest := posed(request, engine.clock), LoopForm):
             with refusing(request):  # Now, and not after all the shorter boards.
                 choose(longest, engine, sweep_name(request))
         yield from ((part, count_directed(part, engine, sweep_name(part))) for part in parts)
     else:
-        yield from zip(parts, _count_prefixes(request, axis, engine), strict=True)
+        yield from zip(parts, _count_prefixes(request, axis, engine, streams), strict=True)
 
 
 def _series_loops(request: Request, axis: int, engine: Engine) -> tuple[str, Loops]:
@@ -79,23 +83,28 @@ def _series_loops(request: Request, axis: int, engine: Engine) -> tuple[str, Loo
     return "series, by colour", path_loops(loops.places, graph.edges(), starts, stops)
 
 
-def _count_prefixes(request: Request, axis: int, engine: Engine) -> Iterator[int]:
+def _count_prefixes(request: Request, axis: int, engine: Engine, streams: bool) -> Iterator[int]:
     """All the lengths in one sweep. If it is cut short, those that it got through still come."""
     board = request.board
     line = board.size // board.shape[axis]
     name, loops = _series_loops(request, axis, engine)
     sizes = range(line, board.size + 1, line)
-    stop: BaseException | None = None
+    waiting, engine.settled = deque(sizes), (0, Counter())
+
+    def settled() -> Iterator[int]:
+        squares, totals = engine.settled
+        while waiting and waiting[0] <= squares:
+            size = waiting.popleft()
+            yield int(not request.closed) if size == 1 else 2 * totals[size]
+
     try:
         sweep = engine.prepare(loops, name, best_order(loops, engine.clock, axis), sizes)
         engine.require_room(sweep)
-        totals = engine.run(sweep)
+        for _ in engine.running(sweep):
+            yield from settled() if streams else ()
     except LimitError as limit:
         raise hopeless(request, limit.text) from None
-    except (Undecided, KeyboardInterrupt) as caught:
-        stop = caught
-        squares, totals = engine.settled
-        sizes = range(line, squares + 1, line)
-    yield from (int(not request.closed) if size == 1 else 2 * totals[size] for size in sizes)
-    if stop:
-        raise stop
+    except (Undecided, KeyboardInterrupt):
+        yield from settled()
+        raise
+    yield from settled()

@@ -36,6 +36,7 @@ def count_by_start(request: Request, directed: int, engine: Engine) -> Ints:
         grid[board.mask()] = directed  # Every loop passes through every square.
     elif directed:
         graph = counted_graph(request, engine.clock)
+        engine.used.add("one start for all its images")
         leader = np.min([symmetry.image for symmetry in request_symmetries(request, graph)], axis=0)
         for vertex in np.unique(leader).tolist():
             square = tuple(graph.squares([vertex])[0].tolist())

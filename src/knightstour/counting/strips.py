@@ -28,7 +28,7 @@ from knightstour.sweep.single_states import reseated, successors
 MAX_STRIP_STATES = 4_000_000  # In all the steps of one line.
 MAX_MODULUS = 4 * 10**18  # Twice a residue stays inside 64 bits.
 _TOO_WIDE = f"one line of the strip has more than the limit of {MAX_STRIP_STATES:,} states"
-_STATE_BYTES = 240  # While the graph is being worked out.
+STATE_BYTES = 240  # While the graph is being worked out.
 _ENDINGS = SLOTS + 2  # Node j, of the first so many, says "the loop is closed, and j lines hold it".
 _SLICE_ARCS = 20_000_000
 
@@ -88,7 +88,7 @@ def strip_of(request: Request, axis: int, clock: Clock, room: int) -> Strip:
 def _require_room(states: float, limit: int, room: int) -> None:
     if states > limit:
         raise LimitError(_TOO_WIDE)
-    if (needed := _STATE_BYTES * states) > room:
+    if (needed := STATE_BYTES * states) > room:
         raise LimitError(f"its states need {format_bytes(needed - room)} more memory than the cap allows")
 
 

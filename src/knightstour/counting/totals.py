@@ -48,12 +48,12 @@ def _identity(request: Request, variant: str) -> str:
 
 def count_directed(request: Request, engine: Engine, name: str = "all") -> int:
     """Numberings that obey the rules. A loop with no clue counts once in each direction."""
-    if request.piece.forward_only and request.rules <= {"clues"}:
+    if request.piece.forward_only and request.rules <= {"clues"} and not engine.is_checking:
         try:
             return pawn_tours(request)[1]
         except NoTour:
             return 0
-    if (form := posed(request, engine.clock)) is None:
+    if (form := posed(request, engine.clock, engine.is_checking)) is None:
         return 0
     with refusing(request):
         if isinstance(form, LoopForm):
@@ -95,8 +95,11 @@ def count_if_few(request: Request, task: Task, engine: Engine, job: str) -> int:
 
 
 def _count_task(task: Task, engine: Engine, name: str) -> int:
-    form = loop_form(task)
-    return count_by_search(task, engine.clock) if form is None else count_all(form, engine, name)
+    try:
+        form = loop_form(task)
+    except Refuted:  # The clues are no path. Only a check gets this far with them.
+        form = None
+    return count_by_search(task, engine) if form is None else count_all(form, engine, name)
 
 
 def _count_if_any(task: Task, engine: Engine, name: str) -> int:
@@ -112,6 +115,7 @@ def _count_if_any(task: Task, engine: Engine, name: str) -> int:
 def _count_halves(task: Task, half: Mask, engine: Engine) -> int:
     """For each way to join the halves, the paths through the first times those through the second."""
     counts: dict[str, int] = {}
+    engine.used.add("the split into halves")
 
     @cache
     def paths(second: bool, ends: HalfEnds) -> int:

@@ -116,6 +116,8 @@ class Engine:
         self.resources, self.clock, self._held = resources, clock, program_bytes()
         self.room = resources.memory - self._held  # Bytes, for all that the count holds in this process.
         self.peak = 0  # The states of the widest layer so far.
+        self.used: set[str] = set()  # The methods and shortcuts so far, in words.
+        self.is_checking = False  # Whether the count is being made again, by other methods.
         # The squares that the latest run got through, and its totals then, even if it was cut short.
         self.settled: tuple[int, Counter[int]] = 0, Counter()
         self._share_done = 0.0
@@ -152,7 +154,12 @@ class Engine:
         return self._checkpoint.finished(name) if self._checkpoint else None
 
     def prepare(
-        self, loops: Loops, name: str, order: list[int] | None = None, prefixes: Sequence[int] = ()
+        self,
+        loops: Loops,
+        name: str,
+        order: list[int] | None = None,
+        prefixes: Sequence[int] = (),
+        folds: bool = True,
     ) -> Sweep:
         """Raises LimitError if the frontier is too wide. For `prefixes`, see `make_plan`."""
         least = self._held + tuning.SQUARE_BYTES * loops.size + tuning.THREAD_BYTES
@@ -162,15 +169,16 @@ class Engine:
             plan = make_plan(loops, saved["order"], self.clock, prefixes, saved.get("mirror"))
         else:
             order = order or best_order(loops, self.clock)
-            plan = make_plan(loops, order, self.clock, prefixes, find_mirror(loops, order, prefixes))
+            mirror = find_mirror(loops, order, prefixes) if folds else None
+            plan = make_plan(loops, order, self.clock, prefixes, mirror)
         return Sweep(name, loops, plan, expected_layers(loops, plan, self.clock))
 
-    def require_room(self, sweep: Sweep) -> None:
-        """Raise LimitError if the sweep will not fit in memory and on disk."""
+    def require_room(self, sweep: Sweep, correction: float = 1 / tuning.BENEFIT_OF_DOUBT) -> None:
+        """Raise LimitError if layers of that many times the size expected will not fit memory and disk."""
         if self.saved_totals(sweep.name) is not None:
             return
         free, is_local = sum(machine.disk for machine in self.machines), self.resources.scheduler is None
-        if self._spill(sweep, 1 / tuning.BENEFIT_OF_DOUBT) > free:
+        if self._spill(sweep, correction) > free:
             raise LimitError(
                 f"the sweep would hold about {sweep.expected.states.max():.0e} states and need "
                 f"{format_bytes(self._spill(sweep))} of disk, but there is {format_bytes(free)} free "
@@ -188,15 +196,24 @@ class Engine:
         return max(0.0, stored - shares.layer_room)
 
     def run(self, sweep: Sweep) -> Counter[int]:
-        """Loops by label. It goes on from the checkpoint, as it does again whenever a worker is lost."""
+        """Loops by label."""
+        for _ in self.running(sweep):
+            pass
+        return self.settled[1]
+
+    def running(self, sweep: Sweep) -> Iterator[None]:
+        """Pauses when more is `settled`. It goes on from the checkpoint, and again if a worker is lost."""
+        self.used |= {"the compiled sweep", *["folding by a mirror"] * bool(sweep.plan.mirror)}
         if (totals := self.saved_totals(sweep.name)) is not None:
-            return totals
+            self.settled = len(sweep.plan.steps), totals
+            return
         self.settled, self._share_done = (0, Counter()), 0.0
         furthest = losses = 0
         try:
             while losses < _MOST_LOSSES:
                 try:
-                    return self._run_once(sweep)
+                    yield from self._run_once(sweep)
+                    return
                 except WorkerLost:
                     losses = 1 if self.settled[0] > furthest else losses + 1
                     furthest = max(furthest, self.settled[0])
@@ -209,21 +226,22 @@ class Engine:
             )
             raise Undecided(text, stop.reason.kind) from None
 
-    def _run_once(self, sweep: Sweep) -> Counter[int]:
+    def _run_once(self, sweep: Sweep) -> Iterator[None]:
         checkpoint, squares, store = self._checkpoint, len(sweep.plan.steps), self.store
         spill = self._spill(sweep, tuning.SPILL_MARGIN) if checkpoint else 0
         start = (checkpoint.resume(sweep.name, store.checksum) if checkpoint else None) or sweep.first_layer()
         findings = Findings(start.totals.copy())
         self.settled = start.step, start.totals
         for relay in self.drive(sweep, start, findings, [squares], tuning.FOLDED_STATES):
-            self.settled = relay.end, findings.totals.copy()
+            self.settled = relay.end, findings.totals
             if checkpoint and relay.end < squares and checkpoint.is_due() and self._can_save(spill):
                 states = findings.states[relay.end - 1]
                 checkpoint.save(sweep.name, sweep.plan, relay.end, states, findings.totals, store.save)
+            yield
         if checkpoint:
             checkpoint.finish(sweep.name, findings.totals)
         self.peak = max([self.peak, *findings.states.values()])
-        return findings.totals
+        self.settled = squares, findings.totals
 
     def _can_save(self, spill: float) -> bool:
         """Whether a checkpoint would leave the sweep the disk that it needs to spill that many bytes."""

@@ -9,6 +9,7 @@ import heapq
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -182,6 +183,12 @@ class _Frontier:
 
 
 def _table(rows: Sequence[tuple[int, ...]], width: int) -> Ints:
+    return _shared_table(tuple(rows), width)
+
+
+@lru_cache(maxsize=4096)
+def _shared_table(rows: tuple[tuple[int, ...], ...], width: int) -> Ints:
+    """The steps of a strip repeat, and so hold the same arrays."""
     return np.array(rows, np.int64).reshape(-1, width)
 
 

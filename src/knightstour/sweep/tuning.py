@@ -8,6 +8,8 @@ keeps the three thresholds that are compiled in. The fitted constants of forecas
 SMALL_STATES = 2 * 10**6  # NumPy sweeps this many in about a second, which loading the kernels would cost.
 QUICK_STATES = 10**7  # A sweep of fewer states in all is over before a better way could be found.
 STATES_A_NODE = 10  # The sweep passes about this many states while the search passes one node.
+CHECK_NODES = 3 * 10**7  # Some seconds. A search that is no longer checks a sweep.
+CHECK_EFFORT = 100  # A sweep checks a search, unless it would take this many times as long.
 
 # The order of the squares
 LONGEST_SEARCHED_LINE = 12  # All subsets of a line are tried, so a longer line is taken in pieces.
