@@ -68,20 +68,28 @@ def settle(pad: Pad, level: Level) -> bool:
 
 def reaches(pad: Pad, step: int, horizon: int) -> dict[tuple[int, int], int]:
     """For each step beside this one, the squares a move from its places, if a placed step is in sight."""
-    reached = {}
-    for near, way in pad.beside(step):
-        if has(pad.in_sight(-way, horizon), step):
-            leaps, squares = pad.back if way > 0 else pad.onward, 0
-            for origin in members(pad.places[near]):
-                squares |= leaps[origin] & pad.moves[origin]
-            reached[near, way] = squares
-    return reached
+    sides = (side for side in pad.beside(step) if has(pad.in_sight(-side[1], horizon), step))
+    return {side: _reach(pad, *side) for side in sides}
+
+
+def _reach(pad: Pad, near: int, way: int) -> int:
+    leaps, squares = pad.back if way > 0 else pad.onward, 0
+    for origin in members(pad.places[near]):
+        squares |= leaps[origin] & pad.moves[origin]
+    return squares
 
 
 def places_left(pad: Pad, step: int, horizon: int) -> int:
+    """Those in all of `reaches`, found from whichever side has fewer squares to go through."""
     squares = pad.places[step]
-    for reached in reaches(pad, step, horizon).values():
-        squares &= reached
+    for near, way in sorted(pad.beside(step), key=lambda side: pad.places[side[0]].bit_count()):
+        if not has(pad.in_sight(-way, horizon), step):
+            continue
+        if pad.places[near].bit_count() <= squares.bit_count():
+            squares &= _reach(pad, near, way)
+        else:
+            leaps, goals = pad.onward if way > 0 else pad.back, pad.places[near]
+            squares = sum(1 << one for one in members(squares) if leaps[one] & pad.moves[one] & goals)
     return squares
 
 

@@ -8,6 +8,8 @@ import operator
 from collections.abc import Iterator, Mapping
 from typing import Self
 
+import numpy as np
+
 from knightstour.model.graph import Graph
 from knightstour.solving.deduction.rules import ANY_DISTANCE
 
@@ -23,6 +25,12 @@ def members(bits: int) -> Iterator[int]:
         bits ^= lowest
 
 
+def _transposed(rows: list[int]) -> list[int]:
+    packed = np.frombuffer(b"".join(row.to_bytes(len(rows) // 8 + 1, "little") for row in rows), np.uint8)
+    bits = np.unpackbits(packed.reshape(len(rows), -1), axis=1, count=len(rows), bitorder="little")
+    return [int.from_bytes(row.tobytes(), "little") for row in np.packbits(bits.T, axis=1, bitorder="little")]
+
+
 class Pad:
     """It takes any mark, even one that contradicts another. Noticing that is the job of a rule."""
 
@@ -33,14 +41,13 @@ class Pad:
         for square, other in zip(graph.sources.tolist(), graph.targets.tolist(), strict=True):
             self.onward[square] |= 1 << other
             self.back[other] |= 1 << square
-        self.moves: list[int] = list(
-            map(operator.or_, self.onward, self.back)
-        )  # Those that are not ruled out.
+        self.moves: list[int] = list(map(operator.or_, self.onward, self.back))  # Not yet ruled out.
         self.empty: int = (1 << size) - 1 - sum(1 << square for square in clues.values())
         self.missing: int = (1 << size) - 1 - sum(1 << step for step in clues)
-        self.places, self.steps = [self.empty] * size, [self.missing] * size  # Of each step, and each square.
+        self.places, self._steps = [self.empty] * size, [self.missing] * size
+        self._lost: dict[int, int] = {}  # For a step, the places that `_steps` does not know it has lost.
         for step, square in clues.items():
-            self.places[step], self.steps[square] = 1 << square, 1 << step
+            self.places[step], self._steps[square] = 1 << square, 1 << step
         for square, other in graph.required.tolist():
             self.join(square, 1 << other)
         for step, square in clues.items():
@@ -48,9 +55,21 @@ class Pad:
 
     def copy(self) -> Self:
         other = copy.copy(self)
-        other.places, other.steps = self.places.copy(), self.steps.copy()
+        other.places, other._steps, other._lost = self.places.copy(), self._steps.copy(), self._lost.copy()
         other.moves, other.joined = self.moves.copy(), self.joined.copy()
         return other
+
+    @property
+    def steps(self) -> list[int]:
+        """Those of each square. They catch up only when asked for, as a route loses hundreds of places."""
+        if self._lost and sum(map(int.bit_count, self._lost.values())) > 4 * self.size:
+            self._steps, self._lost = _transposed(self.places), {}
+        while self._lost:
+            step, squares = self._lost.popitem()
+            others = ~(1 << step)
+            for square in members(squares):
+                self._steps[square] &= others
+        return self._steps
 
     @property
     def is_full(self) -> bool:
@@ -91,8 +110,7 @@ class Pad:
         return steps
 
     def keep_places(self, step: int, squares: int) -> None:
-        for square in members(self.places[step] & ~squares):
-            self.steps[square] ^= 1 << step
+        self._lost[step] = self._lost.get(step, 0) | self.places[step] & ~squares
         self.places[step] &= squares
 
     def keep_steps(self, square: int, steps: int) -> None:
