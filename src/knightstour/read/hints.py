@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from knightstour.check.faults import Attempt
 from knightstour.model.board import Board
-from knightstour.model.piece import Piece
+from knightstour.model.piece import KNIGHT, Piece
 from knightstour.model.squares import Shape, SquareLike, shape_name
 from knightstour.outcome.advice import Advice
 from knightstour.outcome.errors import InputError, one_of, quoted
@@ -41,6 +41,10 @@ class Hints:
             raise InputError(f"a file counts from 0 or from 1, not from {quoted(self.count_from)}")
         if not isinstance(self.hole, str | None):
             raise InputError(f"the hole symbols are given as text, not as {quoted(self.hole)}")
+
+    @property
+    def mover(self) -> Piece:
+        return self.piece or KNIGHT
 
     def calls_hole(self, mark: str) -> bool:
         """Whether `hole` names this mark. The empty mark is blank space, and `-` also names `--`."""
@@ -76,6 +80,12 @@ class Reading:
     @property
     def fills_board(self) -> bool:
         return len(self.attempt.steps) == self.attempt.board.size
+
+    def as_claimed(self, fields: dict[str, Any]) -> Reading:
+        """JSON that says `"closed": true` of a whole tour claims its closing move."""
+        if fields.get("closed") is True and len(self.attempt.steps) >= max(3, self.attempt.board.size):
+            return replace(self, attempt=replace(self.attempt, returns=True))
+        return self
 
     def noted(self, said: tuple[str, ...]) -> Reading:
         """With more phrases, which hold for its rivals too."""

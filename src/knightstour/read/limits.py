@@ -13,6 +13,7 @@ MAX_LINES = 1_200_000
 MAX_WORDS = 9_000_000  # Two coordinates for each square of the largest board, and some to spare.
 MAX_NESTING = 32
 MAX_CELLS = MAX_GRAPH_SQUARES
+SAMPLE = 20_000  # Characters at the top of a text, which are enough to show how it is written.
 
 
 def require_bytes(size: int) -> None:

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import io
+import math
 import os
 import re
 import sys
 import unicodedata
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+from numpy.lib import format as npy
+
 from knightstour.outcome.advice import Advice
-from knightstour.outcome.errors import InputError, quoted
-from knightstour.read.limits import MAX_FILE_BYTES, require_bytes, require_short_text
+from knightstour.outcome.errors import InputError, LimitError, quoted
+from knightstour.read.limits import MAX_CELLS, MAX_FILE_BYTES, require_bytes, require_short_text
 from knightstour.read.workbooks import is_workbook, read_sheets
 
 FORMATS = (
@@ -87,13 +93,26 @@ class Source:
         """Each sheet that is not empty, as text with tabs. Only a workbook has any."""
         return read_sheets(self.data) if isinstance(self.data, bytes) and is_workbook(self.data) else {}
 
+    @cached_property
+    def array(self) -> np.ndarray[Any, Any] | None:
+        """What a .npy file holds. Its header is checked first, since it can ask for any amount of memory."""
+        if not (isinstance(self.data, bytes) and self.data.startswith(npy.MAGIC_PREFIX)):
+            return None
+        with blamed_on("the .npy file"):
+            is_first_version = npy.read_magic(stream := io.BytesIO(self.data)) == (1, 0)
+            read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
+            shape, _, dtype = read_header(stream)
+            if math.prod(shape) > 3 * MAX_CELLS:
+                raise LimitError(f"the array is past the limit of {MAX_CELLS:,} cells")
+            if dtype.kind not in "biuf":
+                raise InputError("the .npy file holds objects or text, not numbers")
+            return npy.read_array(io.BytesIO(self.data), allow_pickle=False)
+
     def mentions(self, word: str) -> bool:
         """Whether an ASCII word occurs, in any encoding. Unlike `text`, it may be asked of binary data."""
-        return (
-            word in self.data
-            if isinstance(self.data, str)
-            else word.encode() in self.data.replace(b"\0", b"")
-        )
+        if isinstance(self.data, str):
+            return word in self.data
+        return word.encode() in self.data.replace(b"\0", b"")
 
     def one_sheet(self) -> Source:
         """For a reader that takes one table. A sheet of notes has a single column, and is passed over."""
@@ -162,6 +181,17 @@ def read_bytes(file: str | os.PathLike[str]) -> bytes:
     return data
 
 
+@contextmanager
+def blamed_on(file: str) -> Iterator[None]:
+    """Each library has errors of its own for a damaged file, and lets some of Python's through."""
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        raise InputError(f"{file} is damaged: {quoted(str(error))}") from None
+
+
 def simplified(text: str) -> str:
     """Digits of any script, typographic dashes, odd spaces and box-drawing bars, as their ASCII kin."""
     if text.isascii():
@@ -186,10 +216,8 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
                 return _decode(data, "cp1255")
         import chardet
 
-        encoding = chardet.detect(data.rstrip(b"\x1a"), max_bytes=len(data), include_encodings=_ENCODINGS)[
-            "encoding"
-        ]
-        if encoding is None:
+        guess = chardet.detect(data.rstrip(b"\x1a"), max_bytes=len(data), include_encodings=_ENCODINGS)
+        if (encoding := guess["encoding"]) is None:
             raise _unread("binary data")
     try:
         return data.decode(encoding), (f"in the encoding {encoding}",)

@@ -47,6 +47,8 @@ def read_drawing(text: str, stated: Shape | None, hints: Hints) -> tuple[CellTab
         raise InputError("a line of dashes may be a rule or a row of squares: write . for a square")
     for caption in sheet.captions:
         _require_caption(caption, sheet, legend, is_packed)
+        if hints.hole is None:
+            legend.require_agreement(caption.line)
     if is_delimited and "" in legend.squares:
         sheet = sheet.with_blank_rows()
         _require_even_rows([row.cells for row in sheet.rows])
@@ -110,9 +112,20 @@ def _require_caption(caption: Row, sheet: Sheet, legend: Legend, is_packed: bool
     else:  # Only a row with blank holes is short.
         signs = others[caption.cells[0] == "#" :]
         may_be_row = "" in legend.holes and len(words) <= len(signs) and set(signs) <= set(legend.meanings)
-    if may_be_row:
+    if may_be_row or _holds_row(caption, sheet, legend, is_packed):
         shown = quoted(caption.line.strip())
         raise InputError(f"cannot read line {caption.number} as a row, and it may not be a title: {shown}")
+
+
+def _holds_row(caption: Row, sheet: Sheet, legend: Legend, is_packed: bool) -> bool:
+    """Whether a whole row stands in the line, with a remark before or after it."""
+    if is_packed:
+        widths = {len(row.line.strip()) for row in sheet.rows}
+        return any(
+            len(word) in widths and set(word) <= legend.meanings.keys() for word in caption.line.split()
+        )
+    signs = sum(cell in legend.meanings for cell in caption.filled)
+    return signs >= max(2, *(len(row.filled) for row in sheet.rows))
 
 
 def _require_even_rows(rows: Cells) -> None:

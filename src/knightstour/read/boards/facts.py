@@ -11,30 +11,21 @@ import numpy as np
 
 from knightstour.model.board import Board
 from knightstour.outcome.errors import InputError, quoted
-from knightstour.outcome.words import counted
+from knightstour.read.boards.headers import KEYS, BoardHeader
 from knightstour.read.hints import shape_text
 from knightstour.read.limits import require_cells
+from knightstour.read.posed import Posed
 
 _FACT = re.compile(r"([a-z]\w{0,30}) ?\(([\w ,;.]{1,9999})\)\s*\.")
 _CONSTANT = re.compile(r"#const +(\w{1,30}) *= *([0-9]{1,7}) *\.")
 _RANGE = re.compile(r"([0-9]{1,7})(?:\.\.([0-9]{1,7}))?")
-_NAMES = {
-    "size": "size n dim dimension dimensions board boardsize board_size",
-    "rows": "rows row height",
-    "columns": "cols col columns column width",
-    "hole": "hole holes forbidden blocked block obstacle wall removed missing",
-    "cell": "cell square pos position",
-    "start": "start begin first",
-    "end": "end finish last goal",
-    "required": "givenmove required require",
-    "forbidden": "forbid",
-}
-_MEANINGS = {name: meaning for meaning, names in _NAMES.items() for name in names.split()}
+_MEANINGS = KEYS | dict.fromkeys(("cell", "square", "pos", "position"), "cell")
 _ARGUMENTS = {"size": (1, 2), "rows": (1,), "columns": (1,), "required": (4,), "forbidden": (4,)}
+_ARGUMENTS |= dict.fromkeys(("cell", "holes", "start", "end"), (2,))
 
 
-def read_facts(text: str) -> tuple[Board, str] | None:
-    """The board, and how it was read. None if the text is anything but facts."""
+def read_facts(text: str) -> Posed | None:
+    """None if the text is anything but facts."""
     if "(" not in text:
         return None
     text = re.sub(r"(?m)%.*|^#show.*", "", text)
@@ -45,25 +36,17 @@ def read_facts(text: str) -> tuple[Board, str] | None:
     base = int(all(min(fact) > 0 for fact in [*squares, *facts["rows"], *facts["columns"]]))
     shape = _shape(facts, base)
     require_cells(shape)
-    if stray := next((fact for fact in squares if (np.reshape(fact, (-1, 2)) - base >= shape).any()), None):
-        raise InputError(
-            f"the fact about {stray} is off the board of {shape_text(shape)}, counted from {base}"
-        )
-
-    def listed(name: str) -> list[tuple[int, ...]]:
-        return [tuple(index - base for index in fact) for fact in facts[name]]
-
+    for fact in squares:
+        if (np.reshape(fact, (-1, 2)) - base >= shape).any():
+            raise InputError(f"the fact about {fact} is off the board of {shape_text(shape)}, from {base}")
     holes = np.full(shape, bool(facts["cell"]))
-    for name, is_hole in (("cell", False), ("hole", True)):
-        for square in listed(name):
-            holes[square] = is_hole
-    board = Board(shape, holes=holes)
-    if len(facts["start"]) > 1 or len(facts["end"]) > 1:
-        raise InputError("the board has more than one start, or more than one end")
-    clues = {step: square for step, name in ((1, "start"), (board.size, "end")) for square in listed(name)}
-    rules = {name: [(move[:2], move[2:]) for move in listed(name)] for name in ("required", "forbidden")}
-    said = f"facts, {shape_text(shape)}, {counted(int(holes.sum()), 'hole')}, (row, column) from {base}"
-    return board.replace(clues=clues, **rules), said
+    for row, column in facts["cell"]:
+        holes[row - base, column - base] = False
+    header = BoardHeader(base=base)
+    header.values |= {key: facts[key] for key in ("holes", "start", "end")}
+    for key in ("required", "forbidden"):
+        header.values[key] = (np.reshape(facts[key], (-1, 2, 2)) - base).tolist()
+    return header.applied(Posed(Board(shape, holes=holes), f"facts, {shape_text(shape)}"))
 
 
 def _facts(text: str) -> defaultdict[str, list[tuple[int, ...]]]:
@@ -77,10 +60,8 @@ def _facts(text: str) -> defaultdict[str, list[tuple[int, ...]]]:
             parts = [_RANGE.fullmatch(part) for part in group.split(",")]
             meaning = _MEANINGS.get(fact[1].lower())
             meaning = "forbidden" if fact[1] == "forbidden" and len(parts) == 4 else meaning
-            if meaning is None or None in parts or len(parts) not in _ARGUMENTS.get(meaning, (2,)):
-                raise InputError(
-                    f"cannot tell what the fact {quoted(fact[0])} means: use size, hole, cell or start"
-                )
+            if meaning is None or None in parts or len(parts) not in _ARGUMENTS.get(meaning, ()):
+                raise InputError(f"cannot read the fact {quoted(fact[0])}: use size, hole, cell or start")
             ranges = [range(int(part[1]), int(part[2] or part[1]) + 1) for part in parts if part]
             require_cells((total := total + math.prod(map(len, ranges)),))
             facts[meaning] += itertools.product(*ranges)
@@ -92,9 +73,8 @@ def _facts(text: str) -> defaultdict[str, list[tuple[int, ...]]]:
 def _shape(facts: dict[str, list[tuple[int, ...]]], base: int) -> tuple[int, ...]:
     if facts["rows"] and facts["columns"]:
         # `rows(5)` is a count, and `row(0..4)` names each.
-        return tuple(
-            len(set(side)) if len(side) > 1 else side[0][0] for side in (facts["rows"], facts["columns"])
-        )
+        sides = facts["rows"], facts["columns"]
+        return tuple(len(set(side)) if len(side) > 1 else side[0][0] for side in sides)
     if len(set(facts["size"])) == 1:
         return (facts["size"][0] * 2)[:2]
     if facts["cell"] and not facts["size"]:

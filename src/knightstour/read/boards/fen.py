@@ -7,7 +7,7 @@ import numpy as np
 
 from knightstour.model.squares import Square
 from knightstour.outcome.errors import InputError
-from knightstour.read.limits import require_cells
+from knightstour.read.limits import SAMPLE, require_cells
 from knightstour.runtime.arrays import Mask
 
 _RANKS = re.compile(
@@ -24,26 +24,17 @@ class ChessPosition:
     kings: Mask
 
 
-def _has_piece(ranks: str) -> bool:
-    return bool(re.search("[0-9][A-Za-z]|[A-Za-z][0-9]", ranks))
-
-
-def _is_alone(ranks: str, text: str) -> bool:
-    return text.split()[0] == ranks and "\n" not in text.strip()
-
-
 def read_fen(text: str) -> ChessPosition | None:
     """None if the text holds no position."""
-    for found in _RANKS.finditer(text[:20_000]):
-        ranks = [re.findall("[0-9]{1,4}|.", rank) for rank in found[1].split("/")]
-        widths = [sum(int(part) if part.isdigit() else 1 for part in rank) for rank in ranks]
-        if len(ranks) <= 3 and not _has_piece(found[1]) and not _is_alone(found[1], text):
-            continue  # It may be a date, or a page number, in a title.
-        if len(set(widths)) > 1 or not widths[0]:
-            raise InputError(f"the ranks of the FEN differ in length: from {min(widths)} to {max(widths)}")
-        break
-    else:
+    positions = {found for found in _RANKS.findall(text[:SAMPLE]) if _is_position(found, text)}
+    if not positions:
         return None
+    if len(positions) > 1:
+        raise InputError("the input holds several positions in FEN: give one a file")
+    ranks = [re.findall("[0-9]{1,4}|.", rank) for rank in positions.pop().split("/")]
+    widths = [sum(int(part) if part.isdigit() else 1 for part in rank) for rank in ranks]
+    if len(set(widths)) > 1 or not widths[0]:
+        raise InputError(f"the ranks of the FEN differ in length: from {min(widths)} to {max(widths)}")
     require_cells((len(ranks), widths[0]))
     rows = ["".join("." * int(part) if part.isdigit() else part for part in rank) for rank in ranks]
     pieces = np.array([list(row) for row in rows])
@@ -53,3 +44,9 @@ def read_fen(text: str) -> ChessPosition | None:
     if start:
         others[start] = False
     return ChessPosition(start, others, np.isin(pieces, ["k", "K"]))
+
+
+def _is_position(ranks: str, text: str) -> bool:
+    """A few numbers between slashes may be a date, or a page number, in a title."""
+    is_alone = text.split()[0] == ranks and "\n" not in text.strip()
+    return ranks.count("/") > 2 or is_alone or bool(re.search("[0-9][A-Za-z]|[A-Za-z][0-9]", ranks))

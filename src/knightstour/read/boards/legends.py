@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -30,6 +31,9 @@ _RANKS = [
     ["o", "□", "⬜", "1", "true", "t", "y", "yes"],
 ]
 _USUAL_HOLES = {"", "-1", *_RANKS[1], *_RANKS[2], "0", "×", "✕", "✖", "✗", "❌", "h", "hole"}
+_KEY = re.compile(
+    r"(?<![^\s,;(])(\S) ?(?:[=:]|is|means) ?(?:an? )?(?:(hole|wall|block|obstacle)|square|open|free)", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -49,10 +53,15 @@ class Legend:
         said += [f"{mark_text(symbol)} is a hole" for symbol in self.holes]
         said += [f"{mark_text(symbol)} is the {end}" for symbol, end in self.ends.items()]
         if self.clues:
-            said.append(
-                "`1` is the start" if self.clues == [1] else f"{len(self.clues)} step numbers are clues"
-            )
+            clues = "`1` is the start" if self.clues == [1] else f"{len(self.clues)} step numbers are clues"
+            said.append(clues)
         return said
+
+    def require_agreement(self, caption: str) -> None:
+        """A caption may be a key, such as `o = hole`."""
+        for symbol, calls_it_hole in _KEY.findall(caption):
+            if symbol in (self.squares if calls_it_hole else self.holes):
+                raise _doubt(f"a caption gives {mark_text(symbol)} an unusual meaning")
 
 
 def read_legend(cells: list[str], hints: Hints, is_delimited: bool) -> Legend:

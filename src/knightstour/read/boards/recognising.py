@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
 from collections import Counter
@@ -11,37 +12,28 @@ import numpy as np
 
 from knightstour.outcome.advice import Advice
 from knightstour.outcome.errors import InputError, quoted
+from knightstour.read.boards.headers import KEYS
 from knightstour.read.boards.texts import read_board_array, read_board_text
-from knightstour.read.graphs.drafts import Draft
-from knightstour.read.graphs.edges import read_edges, stated_kind
+from knightstour.read.graphs.edges import AS_ARCS, AS_EDGES, EdgeRow, edge_rows, read_edges, stated_kind
 from knightstour.read.graphs.formats import EDGE_SUFFIXES, graph_format, read_graph
 from knightstour.read.graphs.matrices import could_be_adjacency, matrix_draft, read_matrix
 from knightstour.read.hints import Hints
 from knightstour.read.posed import Posed
+from knightstour.read.saved.objects import free_text, json_object, saved_board, saved_piece
 from knightstour.read.saved.parts import read_parts
 from knightstour.read.saved.puzzles import read_puzzles
-from knightstour.read.saved.tours import (
-    NPY_SIGNATURE,
-    body_text,
-    json_object,
-    read_npy,
-    saved_board,
-    saved_piece,
-)
 from knightstour.read.source import Source
 
 _BOARD_SIGNS = re.compile(r"(?i)\W*|_+|0+|-1|[xo]|true|false")
 _THREE_NUMBERS = re.compile(r"(?m)^([ \t,;]*+[0-9]++){3}[ \t,;]*+$")
 _AS_BOARD = Advice("For the board, give {}", "read_as", "board")
 _AS_MATRIX = Advice("For an adjacency matrix, give {}", "read_as", "matrix")
-_AS_EDGES = Advice("For an edge list, give {}", "read_as", "edges")
-_AS_ARCS = Advice("If its edges are one-way, give {}", "read_as", "arcs")
+_SAVED_FIELDS = {"shape", "holes", "dropped", "topology", "clues", "required", "forbidden", "piece", "closed"}
 
 
 def read_boards(source: Source, hole: str | None = None, read_as: str | None = None) -> list[Posed]:
     """The board or the graph. Only a saved file of puzzles holds several."""
-    if isinstance(source.data, bytes) and source.data.startswith(NPY_SIGNATURE):
-        array = read_npy(source.data)
+    if (array := source.array) is not None:
         if not (read_as or hole) and array.dtype != bool and could_be_adjacency(array):
             _ask("an adjacency matrix", _AS_MATRIX)
         return [read_array(array, hole, read_as)]
@@ -77,9 +69,13 @@ def _announced(source: Source) -> list[Posed]:
             raise InputError("this is a tour of a graph, which does not hold the graph's edges")
         case {"nodes": list()} | {"squares": list(), "moves": list()}:
             raise InputError("a graph in JSON is not read: save it as an edge list, GraphML, GML or DOT")
-    if "shape" not in fields:
+    # A field that only a text would have, such as "start" or "blocked", must not be dropped.
+    others = [
+        key for key in fields.keys() - _SAVED_FIELDS if key in KEYS or isinstance(fields[key], list | dict)
+    ]
+    if "shape" not in fields or (others and not fields.keys() & {"path", "status", "format"}):
         return []
-    board = saved_board(fields, None)
+    board = saved_board(fields)
     closed = fields.get("closed") is True and "path" not in fields  # A tour only happens to be closed.
     return [Posed(board, f"the {board}, from JSON", saved_piece(fields), closed)]
 
@@ -88,13 +84,13 @@ def _unannounced(source: Source, hole: str | None, read_as: str | None) -> Posed
     """Free text: a drawn board, an edge list or a matrix."""
     text = source.text
     if (fields := json_object(text)) is not None:
-        text = Source(body_text(fields)).text
+        text = free_text(fields)
     if read_as == "board":
         return read_board_text(text, Hints(hole=hole))
     if read_as == "matrix":
         return matrix_draft(*read_matrix(text)).posed()
     if read_as or stated_kind(text) or os.path.splitext(source.name)[1].lower() in EDGE_SUFFIXES:
-        return read_edges(text, read_as).posed()
+        return read_edges(text, edge_rows(text), read_as).posed()
     if hole is not None:
         return read_board_text(text, Hints(hole=hole))
     if _could_be_matrix(text):
@@ -110,43 +106,31 @@ def _could_be_matrix(text: str) -> bool:
 
 
 def _board_or_edges(text: str) -> Posed:
+    rows = edge_rows(text)
+    shared = _shared_names(rows)
+    if shared <= 2 or _THREE_NUMBERS.search(text):  # Those may be a label and a row of a board.
+        try:
+            board = read_board_text(text, Hints())
+        except InputError as problem:
+            if shared <= 1:  # One slip in a board repeats only one clue.
+                advice = [AS_EDGES] if rows and rows[-1].is_edge else []
+                raise type(problem)(problem.text, *problem.advice, *advice) from None
+        else:
+            return _ask("an edge list", AS_EDGES, AS_ARCS) if shared else board
     try:
-        draft = read_edges(text)
+        return read_edges(text, rows).posed()
     except InputError as problem:
-        if _lists_pairs(text):
-            raise InputError(f"as an edge list, {problem.text}", *problem.advice, _AS_BOARD) from None
-        return read_board_text(text, Hints())
-    shared = _shared_vertices(draft)
-    if shared > 2 and not _THREE_NUMBERS.search(text):  # Those may be a label and a row of a board.
-        return draft.posed()
-    try:
-        board = read_board_text(text, Hints())
-    except InputError as problem:
-        if shared > 1:  # One slip in a board repeats only one clue.
-            return draft.posed()
-        raise type(problem)(problem.text, *problem.advice, _AS_EDGES) from None
-    if shared:
-        _ask("an edge list", _AS_EDGES, _AS_ARCS)
-    return board
+        raise type(problem)(f"as an edge list, {problem.text}", *problem.advice, _AS_BOARD) from None
 
 
-def _shared_vertices(draft: Draft) -> int:
+def _shared_names(rows: list[EdgeRow]) -> int:
     """How many names recur as only a graph's do. A narrow board repeats a few signs, and whole rows."""
-    edges = {(one, other) for one, other, _ in draft.edges if one != other}
-    if 2 * len(edges) <= len(draft.edges) or len(draft.names) < 3:
+    body = list(itertools.dropwhile(lambda row: not row.is_edge, rows))
+    edges = {tuple(row.names) for row in body if row.is_edge and len(set(row.names)) == 2}
+    degrees = Counter(name for edge in edges for name in edge)
+    if 2 * len(edges) <= len(body) or len(degrees) < 3:
         return 0
-    degrees = Counter(vertex for edge in edges for vertex in edge)
-    names = [name for name, vertex in draft.names.items() if degrees[vertex] > 1]
-    return sum(not _BOARD_SIGNS.fullmatch(str(name)) for name in names)
-
-
-def _lists_pairs(text: str) -> bool:
-    """Whether most lines are edges of a graph, though some line is not."""
-    pairs = re.findall(r"(?m)^[ \t]*+(\w++)[ \t,;]++(\w++)(?:[ \t,;]++[0-9.]++)?[ \t]*+$", text[:20_000])
-    draft = Draft("")
-    for one, other in pairs:
-        draft.join(one, other, False)
-    return 2 * len(pairs) > text[:20_000].count("\n") and _shared_vertices(draft) > 1
+    return sum(degree > 1 and not _BOARD_SIGNS.fullmatch(name) for name, degree in degrees.items())
 
 
 def _ask(graph: str, *advice: Advice) -> NoReturn:

@@ -11,6 +11,8 @@ from typing import Any
 from knightstour.outcome.errors import InputError, LimitError, quoted
 from knightstour.outcome.words import counted
 from knightstour.read.graphs.drafts import Draft, positions_of, vertex_name
+from knightstour.read.source import blamed_on
+from knightstour.read.tables.sheets import content_lines
 
 EDGE_SUFFIXES = (".edges", ".edgelist", ".edge", ".el", ".hcp", ".col")
 # The libraries that read these formats are slow, and DOT's doubles its time with each level of braces.
@@ -42,37 +44,23 @@ _SIGNS = {
 
 def graph_format(text: str) -> str | None:
     """The format whose sign comes first. A DOT file may hold `graph [`, and any of them may have comments."""
-    found = {
-        match.start(): format for format, sign in _SIGNS.items() if (match := sign.search(text[:200_000]))
-    }
+    head = text[:200_000]
+    found = {match.start(): format for format, sign in _SIGNS.items() if (match := sign.search(head))}
     return found[min(found)] if found else "graph6" if _is_graph6(text) else None
 
 
 def read_graph(text: str, format: str) -> Draft:
     if len(text) > (most := _LIMITS.get(format, len(text))):
-        raise LimitError(
-            f"the {format} file is past the limit of {most:,} characters: save it as an edge list"
-        )
+        raise LimitError(f"the {format} file is past the limit of {most:,} characters: save an edge list")
     draft = Draft(format)
-    try:
+    with blamed_on(f"the {format} file"):
         _READERS[format](text, draft)
-    except InputError:
-        raise
-    except Exception as error:  # Each library has errors of its own, and lets some of Python's through.
-        raise InputError(f"the {format} file is damaged: {quoted(str(error))}") from None
     return draft
-
-
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    """Numbered, with none that is blank or a comment."""
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-        if line and line[0] not in "#%":
-            yield number, line
 
 
 def _read_dimacs(text: str, draft: Draft) -> None:
     promised = None
-    for number, line in _lines(text):
+    for number, line in content_lines(text):
         match line.split():
             case ["p", *_, vertices, edges] if promised is None and _NUMBER.fullmatch(edges):
                 draft.declare(int(vertices), promised := int(edges))
@@ -90,8 +78,8 @@ def _read_tsplib(text: str, draft: Draft) -> None:
     settings: dict[str, str] = {}
     sections: dict[str, list[tuple[int, str]]] = {}
     words = None  # Of the section in hand.
-    for number, line in _lines(text):
-        if setting := _SETTING.fullmatch(line):
+    for number, line in content_lines(text):
+        if setting := _SETTING.fullmatch(line.strip()):
             key = setting[1].upper().removesuffix("_SECTION")
             settings[key] = setting[2].upper()
             if settings.get("TYPE", "HCP") != "HCP":

@@ -9,15 +9,17 @@ import numpy as np
 
 from knightstour.outcome.errors import InputError
 from knightstour.read.graphs.drafts import Draft
+from knightstour.read.tables.markup import plain, plain_lines
+from knightstour.read.tables.sheets import content_lines, read_sheet
 
-_CELL = re.compile(r"""[^\s,;|&\[\]{}()"']+""")
+_NOT_SQUARE = "an adjacency matrix has as many rows as columns, and a number in each cell"
 _NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]*)?([eE][-+]?[0-9]+)?")
 
 
 def read_matrix(text: str) -> tuple[np.ndarray[Any, Any], list[str] | None]:
     """The numbers, and any labels that the rows and columns share. Titles and the size are left out."""
-    lines = (line for line in text.split("\n") if not line.lstrip().startswith(("#", "%")))
-    rows = [cells for line in lines if (cells := _CELL.findall(line))]
+    content = "\n".join(line for _, line in content_lines(plain(text)))
+    rows = [row.filled for row in read_sheet(*plain_lines(content), is_row=any).rows]
     while rows and not _is_numbers(rows[-1][1:] or rows[-1]):
         rows.pop()
     if rows and len(rows[-1]) == 1:  # Digits with no space between them.
@@ -31,7 +33,7 @@ def read_matrix(text: str) -> tuple[np.ndarray[Any, Any], list[str] | None]:
         labels = above.pop()
     is_square = width > 1 and all(len(row) == len(body) and _is_numbers(row) for row in body)
     if not is_square or any(_is_numbers(row) and row != [str(len(body))] for row in above):
-        raise InputError("an adjacency matrix has as many rows as columns, and a number in each cell")
+        raise InputError(_NOT_SQUARE)
     return np.array(body, float), labels
 
 
@@ -49,7 +51,7 @@ def could_be_adjacency(matrix: np.ndarray[Any, Any]) -> bool:
 
 def matrix_draft(matrix: np.ndarray[Any, Any], labels: list[str] | None = None) -> Draft:
     if matrix.ndim != 2 or len(matrix) != matrix.shape[1] or matrix.dtype.kind not in "biuf":
-        raise InputError("an adjacency matrix has as many rows as columns, and a number in each cell")
+        raise InputError(_NOT_SQUARE)
     if not (np.isfinite(matrix) & (matrix >= 0)).all():
         raise InputError("an adjacency matrix has 0 where there is no edge, and else a positive number")
     joined = matrix != 0

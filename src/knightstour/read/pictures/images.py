@@ -20,6 +20,7 @@ from knightstour.read.limits import require_cells
 from knightstour.read.pictures.silhouettes import HOLES, bounds, find_shape, grown, thickened
 from knightstour.read.pictures.svg import as_png, is_svg
 from knightstour.read.posed import Posed
+from knightstour.read.source import blamed_on
 from knightstour.runtime.arrays import Floats, Mask
 
 if TYPE_CHECKING:
@@ -142,24 +143,19 @@ def _too_large() -> LimitError:
     return LimitError(f"the picture is past the limit of {MAX_IMAGE_PIXELS:,} pixels")
 
 
-def _damaged() -> InputError:
-    return InputError("the picture is damaged, or is in a format that is not read here: save it as a PNG")
-
-
 def _identified(data: bytes) -> Image:
     """The picture with only its header read."""
     from PIL import Image
 
     Image.init()
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return Image.open(
-                io.BytesIO(data), formats=[name for name in Image.ID if name not in _UNREAD_FORMATS]
-            )
-    except Image.DecompressionBombError:
-        raise _too_large() from None
-    except Exception:  # Each of Pillow's decoders has its own ways to fail.
-        raise _damaged() from None
+    formats = [name for name in Image.ID if name not in _UNREAD_FORMATS]
+    with blamed_on("the picture"), warnings.catch_warnings(action="ignore"):
+        try:
+            return Image.open(io.BytesIO(data), formats=formats)
+        except Image.DecompressionBombError:
+            raise _too_large() from None
+        except Image.UnidentifiedImageError:
+            raise InputError("the picture is damaged, or is in no format that Pillow reads") from None
 
 
 def _opened(source: Any, will_scale: bool) -> tuple[Image, tuple[int, int]]:
@@ -176,13 +172,8 @@ def _opened(source: Any, will_scale: bool) -> tuple[Image, tuple[int, int]]:
         raise _too_large()
     if not shorter:
         raise InputError("the picture has no pixels")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            picture = _in_colour(ImageOps.exif_transpose(image), _has_deep_colour(source))
-    except MemoryError:
-        raise
-    except Exception:
-        raise _damaged() from None
+    with blamed_on("the picture"), warnings.catch_warnings(action="ignore"):
+        picture = _in_colour(ImageOps.exif_transpose(image), _has_deep_colour(source))
     return picture, (longer, shorter) if picture.width > picture.height else (shorter, longer)
 
 

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 from knightstour.outcome.advice import Advice
 from knightstour.outcome.errors import InputError, quoted
+from knightstour.read.source import blamed_on
 
 _OPENING = re.compile(rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>[^<]*)*+<(\w+:)?svg[\s>]")
 _COMMENT = re.compile(rb"<!--.*?-->", re.DOTALL)
@@ -21,17 +22,13 @@ def as_png(data: bytes, side: int | None) -> bytes:
     """With that many pixels along the longer side, or else as many as the drawing asks for."""
     import resvg_py
 
-    try:
+    with blamed_on("the SVG drawing"):
         root = ElementTree.fromstring(data)
         _require_self_contained(root)
         side = side or _own_side(root)
         # resvg gets the tree that was checked, and not the file, which it might parse differently.
         text = ElementTree.tostring(root, encoding="unicode")
         return resvg_py.svg_to_bytes(text, width=side, height=side, dpi=96)
-    except InputError:
-        raise
-    except (ElementTree.ParseError, ValueError, LookupError, RecursionError) as error:
-        raise InputError(f"the SVG drawing is damaged: {error}") from None
 
 
 def _require_self_contained(root: ElementTree.Element) -> None:

@@ -1,1 +1,1 @@
-"""The files that this program saves, and other programs' JSON and NumPy arrays."""
+"""The files that this program saves, and other programs' JSON."""

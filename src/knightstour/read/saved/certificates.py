@@ -85,13 +85,10 @@ def _read_request(fields: dict[str, Any]) -> Request:
         board: Board = Network(names, arcs, **rules)
         piece = TRAVELLER
     else:
-        board, piece = (
-            Board(fields["shape"], topology=fields["topology"], **rules),
-            Piece.parse(fields["piece"]),
-        )
-    if fields["symmetry"] not in (None, *SYMMETRIES) or {type(fields["closed"]), type(fields["halves"])} != {
-        bool
-    }:
+        board = Board(fields["shape"], topology=fields["topology"], **rules)
+        piece = Piece.parse(fields["piece"])
+    are_flags = isinstance(fields["closed"], bool) and isinstance(fields["halves"], bool)
+    if fields["symmetry"] not in (None, *SYMMETRIES) or not are_flags:
         raise ValueError("an unknown rule")
     return Request(board, piece, fields["closed"], fields["symmetry"], fields["halves"])
 

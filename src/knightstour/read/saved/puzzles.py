@@ -14,8 +14,15 @@ from knightstour.model.piece import Piece
 from knightstour.model.squares import shape_name
 from knightstour.outcome.errors import InputError, quoted
 from knightstour.read.posed import Posed
-from knightstour.read.saved.tours import json_object, saved_board
-from knightstour.write.saved_puzzles import FORMAT, MOVE_KINDS, ONE_SET, SEVERAL_SETS
+from knightstour.read.saved.objects import (
+    distinct_clues,
+    json_object,
+    require_version,
+    saved_board,
+    saved_clues,
+)
+from knightstour.read.source import blamed_on
+from knightstour.write.saved_puzzles import FORMAT, MOVE_KINDS, SEVERAL_SETS
 
 _HEADING = re.compile(r"^[ \t]*Puzzle\b.*$", re.MULTILINE)
 _SETTINGS = re.compile(rf"^[ \t]*(?={FORMAT}\b)", re.MULTILINE)
@@ -37,19 +44,15 @@ def read_sets(text: str) -> list[list[Posed]]:
         return list(map(_from_text, texts))
     if (fields := json_object(text)) is None or fields.get("format") != FORMAT:
         raise InputError("the file of puzzles is damaged: its settings are not on a line of their own")
-    try:
-        sets = fields["sets"] if _version(fields["version"]) == SEVERAL_SETS else [fields]
-        return _some(list(map(_from_json, sets)))
-    except InputError:
-        raise
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(f"the file of puzzles is damaged: a field is missing or wrong ({error})") from None
+    with blamed_on("the file of puzzles"):
+        require_version(fields["version"], SEVERAL_SETS, "the file of puzzles")
+        return _some(list(map(_from_json, fields["sets"] if fields["version"] == SEVERAL_SETS else [fields])))
 
 
 def _from_json(fields: dict[str, Any]) -> list[Posed]:
-    board = saved_board(fields, None)
-    clues = [[(clue["step"], clue["square"]) for clue in one["clues"]] for one in fields["puzzles"]]
-    return _posed([_with_clues(board, one) for one in clues], fields["piece"], fields["closed"] is True)
+    board = saved_board(fields)
+    boards = [board.replace(clues=saved_clues(puzzle)) for puzzle in fields["puzzles"]]
+    return _posed(boards, fields["piece"], fields["closed"] is True)
 
 
 def _posed(boards: list[Board], piece_name: str, closed: bool) -> list[Posed]:
@@ -64,18 +67,10 @@ def _some(found: list[Any]) -> list[Any]:
     return found
 
 
-def _version(given: object) -> int:
-    if str(given) not in (str(ONE_SET), str(SEVERAL_SETS)):
-        raise InputError(
-            f"the puzzles are in format version {quoted(given)}, and this release reads up to {SEVERAL_SETS}"
-        )
-    return int(str(given))
-
-
 def _from_text(text: str) -> list[Posed]:
     head, *grids = _HEADING.split(text)
     settings = dict(setting.strip().partition(" ")[::2] for setting in head.split(";"))
-    _version(settings.pop(FORMAT, None))
+    require_version(settings.pop(FORMAT, None), SEVERAL_SETS, "the file of puzzles")
     shape, closed = parse_shape(settings.pop("shape", "")), settings.pop("closed", "no")
     if shape is None or closed not in ("yes", "no"):
         raise InputError("the first line needs a shape such as 8x8, and closed must be yes or no")
@@ -91,11 +86,5 @@ def _from_text(text: str) -> list[Posed]:
         table = np.array(cells).reshape(shape)
         board = Board(shape, holes=table == "#", topology=topology, **moves)
         clues = [(int(cell), square) for square, cell in np.ndenumerate(table) if cell.isdigit()]
-        boards.append(_with_clues(board, clues))
+        boards.append(board.replace(clues=distinct_clues(clues)))
     return _posed(boards, piece, closed == "yes")
-
-
-def _with_clues(board: Board, clues: list[tuple[int, Any]]) -> Board:
-    if len(dict(clues)) < len(clues):
-        raise InputError("a puzzle has the same clue more than once")
-    return board.replace(clues=dict(clues))

@@ -1,6 +1,12 @@
 """What the text in one cell of a table says: a number, a mark, or nothing that can be read."""
 
 import re
+from typing import Any
+
+import numpy as np
+
+from knightstour.outcome.errors import InputError
+from knightstour.runtime.arrays import Ints
 
 START_WORDS = {"s", "st", "start", "begin", "first"}
 END_WORDS = {"e", "f", "end", "fin", "finish", "last", "goal", "stop"}
@@ -31,6 +37,12 @@ def cell_value(cell: str) -> int | str | None:
     if cell.strip("*").lower() in KNOWN_WORDS:
         return cell.strip("*")
     return cell if _MARK.fullmatch(cell) else None
+
+
+def whole_numbers(array: np.ndarray[Any, Any]) -> Ints:
+    if not (abs(array.astype(float)) <= 1e15).all() or (array.dtype.kind == "f" and (array % 1).any()):
+        raise InputError("the array must hold whole numbers, of at most 15 digits")
+    return array.astype(np.int64)
 
 
 def mark_text(mark: str) -> str:

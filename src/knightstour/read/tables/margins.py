@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from knightstour.model.squares import HEBREW_FILES, file_index
@@ -19,27 +19,26 @@ _NUMBERED_LABEL = re.compile(r"\**(?:[A-Za-z]{1,6}[ _]?)?([0-9]{1,9})(?:\.0)?[:.
 _LETTER_LABEL = re.compile(rf"\**([A-Za-z]{{1,3}}|[{HEBREW_FILES}])[:.]?\**")
 _FRAMES = ("*", "//", "%", "!")
 _MAX_DEPTH = 5  # Margins at one edge.
-_MAX_SUMMED_CELLS = 40_000
 _MAX_ASIDE_CELLS = 4
-
-Peel = Callable[[Sheet, int], Sheet | None]  # Takes one margin off the first (0) or the last (-1) edge.
 
 
 def trimmings(sheet: Sheet, labels: bool | None) -> Iterator[Sheet]:
     """The sheet with each choice of margins off, the barest first. `labels` decides for numbers in order."""
-    numbered = [] if labels is False else [_row_of_labels]
-    row_peels: list[Peel] = [*numbered, _row_of_totals, _aside]
-    column_peels: list[Peel] = [
-        _frame,
-        _column_of_totals,
-        _column_of_labels if numbered else _lettered_column,
-    ]
+
+    def stages(first: Sheet, peel: Callable[[Sheet, int, bool], Sheet | None], edge: int) -> Iterator[Sheet]:
+        peeled = [first]
+        while len(peeled) <= _MAX_DEPTH and len(peeled[-1].rows) > 1:
+            if not (barer := peel(peeled[-1], edge, labels is not False)):
+                break
+            peeled.append(barer)
+        return reversed(peeled)
+
     every = (
         whole
-        for topless in _peeled(_without_file_letters(sheet), row_peels, 0)
-        for body in _peeled(topless, row_peels, -1)
-        for right in _peeled(body, column_peels, 0)
-        for whole in _peeled(right, column_peels, -1)
+        for topless in stages(_without_file_letters(sheet), _peel_row, 0)
+        for body in stages(topless, _peel_row, -1)
+        for right in stages(body, _peel_column, 0)
+        for whole in stages(right, _peel_column, -1)
     )
     return itertools.islice(every, 1 if labels else None)
 
@@ -48,30 +47,39 @@ def without_labels(sheet: Sheet, numbered: bool) -> Sheet:
     """For a board, which has no moves to go by. If `numbered`, three or more numbers in order are labels."""
     sheet = _without_file_letters(sheet)
     for edge in (0, -1):
-        if numbered and len(sheet.rows[edge].filled) > 2:
-            sheet = _row_of_labels(sheet, edge) or sheet
+        if numbered and len(sheet.rows[edge].filled) > 2 and _are_labels(sheet.rows[edge].filled):
+            sheet = _without_row_of_labels(sheet, edge) or sheet
     for side in (0, -1):
-        peel = _column_of_labels if numbered and len(sheet.rows) > 2 else _lettered_column
-        sheet = peel(sheet, side) or sheet
+        if _name_rows([row.filled[side] for row in sheet.rows], numbered and len(sheet.rows) > 2):
+            sheet = _without_column(sheet, side, "labels") or sheet
     return sheet
 
 
-def _peeled(sheet: Sheet, peels: list[Peel], edge: int) -> Iterator[Sheet]:
-    stages = [sheet]
-    while len(stages) <= _MAX_DEPTH and len(stages[-1].rows) > 1:
-        if not (barer := next(filter(None, (peel(stages[-1], edge) for peel in peels)), None)):
-            break
-        stages.append(barer)
-    return reversed(stages)
+def _peel_row(sheet: Sheet, edge: int, numbered: bool) -> Sheet | None:
+    """Without one margin at the top (0) or the bottom (-1). None if that row is no margin."""
+    row, rest = sheet.rows[edge], sheet.other_rows(edge)
+    if numbered and _are_labels(row.filled):
+        return _without_row_of_labels(sheet, edge)
+    if _are_totals(row.filled, itertools.zip_longest(*(other.cells for other in rest), fillvalue=""), sheet):
+        return _without_rows(sheet, {row.number}, "totals")
+    return sheet.with_caption(edge) if _is_aside(row, rest) else None
+
+
+def _peel_column(sheet: Sheet, side: int, numbered: bool) -> Sheet | None:
+    """Likewise at the left (0) or the right (-1)."""
+    cells = [row.filled[side] for row in sheet.rows]
+    if len(set(cells)) == 1 and cells[0] in _FRAMES:
+        return _without_column(sheet, side, "frame")
+    if _are_totals(cells, (row.filled[1:] if side == 0 else row.filled[:-1] for row in sheet.rows), sheet):
+        return _without_column(sheet, side, "totals")
+    return _without_column(sheet, side, "labels") if _name_rows(cells, numbered) else None
 
 
 def _without_rows(sheet: Sheet, numbers: set[int], margin: str) -> Sheet | None:
     rows = [row for row in sheet.rows if row.number not in numbers]
-    return (
-        replace(sheet, rows=rows, margins=(*sheet.margins, margin))
-        if 0 < len(rows) < len(sheet.rows)
-        else None
-    )
+    if not 0 < len(rows) < len(sheet.rows):
+        return None
+    return replace(sheet, rows=rows, margins=(*sheet.margins, margin))
 
 
 def _without_file_letters(sheet: Sheet) -> Sheet:
@@ -80,66 +88,12 @@ def _without_file_letters(sheet: Sheet) -> Sheet:
     return _without_rows(sheet, lettered, "labels") or sheet
 
 
-def _row_of_labels(sheet: Sheet, edge: int) -> Sheet | None:
-    labels = sheet.rows[edge].filled
-    if not _are_labels(labels):
-        return None
-    gaps = sheet.gaps()
-    opens_a_layer = [1, *gaps[1:]] if edge == 0 else [*gaps[1:], 1]
-    rows = itertools.compress(sheet.rows, opens_a_layer)
+def _without_row_of_labels(sheet: Sheet, edge: int) -> Sheet | None:
+    """Each layer of a box may repeat it."""
+    gaps, labels = sheet.gaps(), sheet.rows[edge].filled
+    at_edge_of_layer = [1, *gaps[1:]] if edge == 0 else [*gaps[1:], 1]
+    rows = itertools.compress(sheet.rows, at_edge_of_layer)
     return _without_rows(sheet, {row.number for row in rows if row.filled == labels}, "labels")
-
-
-def _row_of_totals(sheet: Sheet, edge: int) -> Sheet | None:
-    row, rest = sheet.rows[edge], _other_rows(sheet, edge)
-    columns = itertools.zip_longest(*(other.cells for other in rest), fillvalue="")
-    if _is_small(sheet) and _are_totals(row.filled, list(map(list, columns))):
-        return _without_rows(sheet, {row.number}, "totals")
-    return None
-
-
-def _aside(sheet: Sheet, edge: int) -> Sheet | None:
-    """A size, a start square or a count: out of step with the rows, and with no step that they lack."""
-    row, rest = sheet.rows[edge], _other_rows(sheet, edge)
-    is_short = len(row.filled) <= _MAX_ASIDE_CELLS and any(
-        len(row.filled) < len(other.filled) for other in rest
-    )
-    if not is_short and all(cell_value(cell) is not None for cell in row.filled):
-        return None
-    inside = set(re.findall("[1-9][0-9]*", " ".join(other.line for other in rest)))
-    most = sum(len(other.cells) for other in sheet.rows)
-    numbers = re.findall("(?<![0-9.])0*([1-9][0-9]{0,15})", row.line)
-    if all(number in inside or int(number) > most for number in numbers):
-        return replace(sheet, rows=rest, captions=[*sheet.captions, row])
-    return None
-
-
-def _other_rows(sheet: Sheet, edge: int) -> list[Row]:
-    return sheet.rows[1:] if edge == 0 else sheet.rows[:-1]
-
-
-def _column_of_labels(sheet: Sheet, side: int) -> Sheet | None:
-    labels = [row.filled[side] for row in sheet.rows]
-    period = [*labels, labels[0]].index(labels[0], 1)  # The layers of a box each count their rows afresh.
-    if labels == labels[:period] * (len(labels) // period) and _in_order(labels[:period]):
-        return _without_column(sheet, side, "labels")
-    return None
-
-
-def _lettered_column(sheet: Sheet, side: int) -> Sheet | None:
-    return _column_of_labels(sheet, side) if _is_lettered(sheet.rows[0].filled[side]) else None
-
-
-def _column_of_totals(sheet: Sheet, side: int) -> Sheet | None:
-    others = [row.filled[1:] if side == 0 else row.filled[:-1] for row in sheet.rows]
-    if _is_small(sheet) and _are_totals([row.filled[side] for row in sheet.rows], others):
-        return _without_column(sheet, side, "totals")
-    return None
-
-
-def _frame(sheet: Sheet, side: int) -> Sheet | None:
-    signs = {row.filled[side] for row in sheet.rows}
-    return _without_column(sheet, side, "frame") if len(signs) == 1 and signs.pop() in _FRAMES else None
 
 
 def _without_column(sheet: Sheet, side: int, margin: str) -> Sheet | None:
@@ -160,18 +114,33 @@ def _without_column(sheet: Sheet, side: int, margin: str) -> Sheet | None:
     return replace(sheet, rows=filled, blanks=sheet.blanks + emptied, margins=(*sheet.margins, margin))
 
 
-def _is_small(sheet: Sheet) -> bool:
-    return len(sheet.rows) * len(sheet.rows[0].cells) <= _MAX_SUMMED_CELLS
+def _is_aside(row: Row, rest: list[Row]) -> bool:
+    """A size, a start square or a count: out of step with the rows, and with no step that they lack."""
+    width = len(row.filled)
+    is_short = width <= _MAX_ASIDE_CELLS and any(width < len(other.filled) for other in rest)
+    if not is_short and all(cell_value(cell) is not None for cell in row.filled):
+        return False
+    inside = set(re.findall("[1-9][0-9]*", " ".join(other.line for other in rest)))
+    most = sum(len(other.cells) for other in (row, *rest))
+    numbers = re.findall("(?<![0-9.])0*([1-9][0-9]{0,15})", row.line)
+    return all(number in inside or int(number) > most for number in numbers)
 
 
-def _are_totals(cells: list[str], lines: list[list[str]]) -> bool:
+def _are_totals(cells: list[str], lines: Iterable[Sequence[str]], sheet: Sheet) -> bool:
     """Most must be right, as a mistyped step spoils one. A line may begin with a label."""
-    numbers = [
-        [value for value in map(cell_value, line) if isinstance(value, int)] for line in [cells, *lines]
-    ]
-    sums = {sum(line[first:]) for line in numbers[1:] for first in (0, 1) if len(line) > first + 1}
-    right = sum(claim in sums for claim in numbers[0] if claim)
-    return right > 1 and 2 * right > len(numbers[0])
+    if not sheet.is_small:
+        return False
+    claims, *terms = ([n for n in map(cell_value, line) if isinstance(n, int)] for line in (cells, *lines))
+    sums = {sum(line[first:]) for line in terms for first in (0, 1) if len(line) > first + 1}
+    right = sum(claim in sums for claim in claims if claim)
+    return right > 1 and 2 * right > len(claims)
+
+
+def _name_rows(cells: list[str], numbered: bool) -> bool:
+    """Whether a column is labels. The layers of a box each count their rows afresh."""
+    period = [*cells, cells[0]].index(cells[0], 1)
+    repeats = cells == cells[:period] * (len(cells) // period)
+    return (numbered or _is_lettered(cells[:1])) and repeats and _in_order(cells[:period])
 
 
 def _are_labels(cells: list[str]) -> bool:
@@ -180,7 +149,7 @@ def _are_labels(cells: list[str]) -> bool:
     return _in_order(cells) or (first and _in_order(cells[1:])) or (last and _in_order(cells[:-1]))
 
 
-def _is_lettered(cells: list[str] | str) -> bool:
+def _is_lettered(cells: list[str]) -> bool:
     return any(map(str.isalpha, "".join(cells)[:20]))
 
 

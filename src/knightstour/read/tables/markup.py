@@ -6,6 +6,7 @@ from collections import Counter
 from html.parser import HTMLParser
 
 from knightstour.outcome.errors import InputError
+from knightstour.read.limits import SAMPLE
 from knightstour.read.tables.sheets import WORD, find_delimiter, is_rule
 
 # Markdown asks for a header row, so an empty one may be no part of the table.
@@ -47,7 +48,7 @@ def plain(text: str) -> str:
     text = _Page.shown(text) if "<" in text and _HTML.search(text) else text
     text = _WRAPPED_NUMBER.sub(r"\1", text) if "np." in text or "numpy." in text else text
     text = _ARRAY_OPTION.sub("", text) if "dtype=" in text or "shape=(" in text else text
-    return _EXPONENT.sub(_whole_number, text) if _EXPONENT.search(text[:20_000]) else text
+    return _EXPONENT.sub(_whole_number, text) if _EXPONENT.search(text[:SAMPLE]) else text
 
 
 def _whole_number(match: re.Match[str]) -> str:
@@ -185,7 +186,9 @@ def _from_nested_lists(text: str) -> str | None:
         between = text[before.end() : group.start()]
         depth = sum(map(between.count, "])}")) or len(re.findall(r"\n[ \t]*\n", between))
         lines += [*[""] * depth, group[1].replace("\n", " ")]
-    return "\n".join(lines)
+    above = text[: groups[0].start()].split("\n")[:-1]
+    below = text[groups[-1].end() :].split("\n")[1:]
+    return "\n".join([*above, *lines, *below])
 
 
 def _digits(text: str) -> int:

@@ -1,20 +1,25 @@
-"""Split a text into rows of cells, and set its rules and captions aside: for tours, boards and verse."""
+"""Split a text into rows of cells, and set its rules, comments and captions aside."""
 
 from __future__ import annotations
 
 import csv
 import itertools
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 
+from knightstour.model.squares import Shape
 from knightstour.outcome.errors import InputError
-from knightstour.read.tours.captions import skipped_note
+from knightstour.outcome.words import listed, plural
 
 WORD = re.compile(r"[^\W\d_]{3}")
 LAYER = re.compile(r"(?im)^[^\w\n]{0,20}(layer|level|plane|slice|floor|z)\b")
+SIZE = re.compile(r"(?<![^\W_])([0-9]{1,7})(?:[xX×]| [xX×] | by )([0-9]{1,7})(?![^\W_])")
 
 _SAMPLED_LINES = 200
+_MAX_SMALL_CELLS = 40_000
+_COMMENT = re.compile(r"""^\s*+["']?(#|%|//|```).*|\s#.*""")
+_CONTENT = re.compile(r'[^\s,;|"]')
 _RULE_CHARACTERS = re.compile("[-=+|:_~`\\s\u2500-\u257f]+")
 _RULE_SIGN = re.compile(r"[\u2500-\u2570=`]|~~|\+-|-\+|:-|-:|----|\|-{2,}\||\| ?--- ?\||^\s*---\s*$")
 _TWO_CELLS = re.compile(r"[^\s,] +[^\s,]|\d[,;] ?\d{1,9}[,;]")
@@ -49,9 +54,22 @@ class Sheet:
         return (*(f"{margin} left out" for margin in dict.fromkeys(self.margins)), *skipped_note(numbered))
 
     @property
+    def is_small(self) -> bool:
+        """A larger table is tried in only a few ways."""
+        return sum(len(row.cells) for row in self.rows) <= _MAX_SMALL_CELLS
+
+    @property
     def is_framed(self) -> bool:
         """Whether bars show the table's edges, so that its empty cells were drawn on purpose."""
         return self.delimiter == "|" and all(_is_barred(row.line) for row in self.rows)
+
+    def other_rows(self, edge: int) -> list[Row]:
+        """All but the first (0) or the last (-1)."""
+        return self.rows[1:] if edge == 0 else self.rows[:-1]
+
+    def with_caption(self, edge: int) -> Sheet:
+        """With the first or the last row taken for a caption."""
+        return replace(self, rows=self.other_rows(edge), captions=[*self.captions, self.rows[edge]])
 
     def gaps(self) -> list[int]:
         """How many empty lines come before each row. A caption alone counts as one."""
@@ -65,8 +83,7 @@ class Sheet:
         top = max((number for number in captions if number < self.rows[0].number), default=0)
         bottom = min((number for number in captions if number > self.rows[-1].number), default=float("inf"))
         empty = [row for row in self.blanks if len(row.cells) > 1 and top < row.number < bottom]
-        rows = sorted(self.rows + empty, key=lambda row: row.number)
-        return Sheet(self.delimiter, rows, self.captions, self.blanks, self.margins)
+        return replace(self, rows=sorted(self.rows + empty, key=lambda row: row.number))
 
 
 def read_sheet(lines: list[str], delimiter: str | None, is_row: Callable[[list[str]], bool]) -> Sheet:
@@ -78,6 +95,26 @@ def read_sheet(lines: list[str], delimiter: str | None, is_row: Callable[[list[s
             kind = sheet.blanks if not any(row.cells) else sheet.rows if is_row(row.cells) else sheet.captions
             kind.append(row)
     return sheet
+
+
+def content_lines(text: str) -> list[tuple[int, str]]:
+    """Numbered, and with no comments, rules or empty lines. Not for boards, where `#` is a hole."""
+    lines = enumerate((_COMMENT.sub("", line).strip(" ") for line in text.split("\n")), 1)
+    return [(number, line) for number, line in lines if _CONTENT.search(line) and not is_rule(line)]
+
+
+def skipped_note(lines: Iterable[int]) -> tuple[str, ...]:
+    """Nothing that looks like data is left out in silence."""
+    numbers = [str(line) for line in sorted(set(lines))]
+    if not numbers:
+        return ()
+    return (f"{plural('line', len(numbers))} {listed(numbers[:5], len(numbers))} skipped",)
+
+
+def stated_shape(text: str) -> Shape | None:
+    """A size such as `8x8` in a caption."""
+    size = SIZE.search(text[:1000])
+    return (int(size[1]), int(size[2])) if size else None
 
 
 def is_rule(line: str) -> bool:

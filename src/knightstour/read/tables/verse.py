@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import replace
 
 from knightstour.outcome.errors import InputError, LimitError
 from knightstour.read.tables.markup import without_ranks
@@ -18,16 +17,14 @@ from knightstour.read.tables.rectangles import (
     stackings,
     trimmed,
 )
-from knightstour.read.tables.sheets import Sheet, read_sheet, split_cells
+from knightstour.read.tables.sheets import Sheet, read_sheet, skipped_note, split_cells
 from knightstour.verse.writing import letters
 
 MAX_TEXT_CHARACTERS = 1_000_000
 MAX_TEXT_CELLS = 100_000
 
 _HOLE = re.compile(r"[-#._*·█■]*")
-_FORMULA_GUARD = re.compile(
-    r"^'(?=[-=+@])"
-)  # Keeps a spreadsheet from running a cell. It is no part of the text.
+_FORMULA_GUARD = re.compile(r"^'(?=[-=+@])")  # It only keeps a spreadsheet from running the cell.
 
 
 def read_text_grid(text: str) -> CellTable:
@@ -38,16 +35,14 @@ def read_text_grid(text: str) -> CellTable:
     sheet = read_sheet(lines, _delimiter(lines), lambda cells: not cells[0].startswith("```"))
     if not sheet.rows:
         raise InputError("the input has no rows of text")
-    skipped = []
+    fences = len(sheet.captions)
     for edge in (0, 0, -1):
-        if _is_caption(sheet, edge):
-            skipped.append(f"line {sheet.rows[edge].number} skipped")
-            sheet = replace(sheet, rows=sheet.rows[1:] if edge == 0 else sheet.rows[:-1])
+        sheet = sheet.with_caption(edge) if _is_caption(sheet, edge) else sheet
     table = next(stackings(trimmed(_rectangle(sheet)), sheet, lines_may_be_rows=False))
     if len(table.cells) > MAX_TEXT_CELLS:
         raise LimitError(f"the grid of text is past the limit of {MAX_TEXT_CELLS:,} cells")
     cells = ["" if _HOLE.fullmatch(cell) else _FORMULA_GUARD.sub("", cell) for cell in table.cells]
-    return CellTable(table.shape, cells, tuple(skipped))
+    return CellTable(table.shape, cells, skipped_note(row.number for row in sheet.captions[fences:]))
 
 
 def _delimiter(lines: list[str]) -> str | None:
@@ -66,7 +61,7 @@ def _is_caption(sheet: Sheet, edge: int) -> bool:
     """A line at the top or the bottom is a caption if it is unlike the rows, and stands apart or is wordy."""
     if len(sheet.rows) < 3:
         return False
-    row, rest = sheet.rows[edge], sheet.rows[1:] if edge == 0 else sheet.rows[:-1]
+    row, rest = sheet.rows[edge], sheet.other_rows(edge)
     usual = Counter(len(other.cells) for other in rest).most_common(1)[0][0]
     longest = max(len(cell) for other in rest[1:] for cell in other.cells)
     is_wordy = max(map(len, row.cells)) > longest + 2

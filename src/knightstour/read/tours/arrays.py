@@ -16,22 +16,21 @@ from knightstour.outcome.advice import Advice
 from knightstour.outcome.errors import InputError
 from knightstour.read.hints import Hints, Reading
 from knightstour.read.limits import require_cells
-from knightstour.read.saved.tours import read_npy
+from knightstour.read.tables.cells import whole_numbers
 from knightstour.read.tours.choosing import choose, score
 from knightstour.read.tours.coordinates import coordinate_reading
 from knightstour.read.tours.lists import Numbers, number_readings
 from knightstour.read.tours.numberings import NumberGrid, numberings
 from knightstour.read.tours.orders import Order
 from knightstour.runtime.arrays import Ints
-from knightstour.write.writers import NPY_HOLES_TAG
 
 _MAX_RIVAL_NUMBERS = 50_000
 _MAX_DOUBTFUL_CELLS = 10_000  # Steps, if taken for coordinates, span a vast box.
 
 
-def read_saved_array(data: bytes, hints: Hints) -> Reading:
+def read_saved_array(array: np.ndarray[Any, Any], is_tagged: bool, hints: Hints) -> Reading:
     """Tours are saved with 0 on the holes. Without the tag that says so, a stuck path looks just the same."""
-    reading = read_array(array := read_npy(data), hints)
+    reading = read_array(array, hints)
     holed = next((rival for rival in reading.rivals if rival.option == ("hole", "0")), None)
     if array.dtype != "<i4" or holed is None:
         return reading
@@ -39,7 +38,7 @@ def read_saved_array(data: bytes, hints: Hints) -> Reading:
         Advice("If the zeros are holes, say so with {}", "hole", "0"),
         Advice("If they are squares that were never visited, use {}", "hole", "none"),
     )
-    return replace(holed, option=reading.option, assumed=() if data.endswith(NPY_HOLES_TAG) else advice)
+    return replace(holed, option=reading.option, assumed=() if is_tagged else advice)
 
 
 def read_array(array: np.ndarray[Any, Any], hints: Hints) -> Reading:
@@ -47,10 +46,7 @@ def read_array(array: np.ndarray[Any, Any], hints: Hints) -> Reading:
     if array.dtype.kind not in "iuf" or array.size == 0 or array.ndim == 0:
         raise InputError("a tour is a grid of step numbers or a list of squares, and this array is neither")
     blank = np.isnan(array)
-    numbers = np.where(blank, -1, array) if blank.any() else array
-    if (abs(numbers.astype(float)) > 1e15).any() or (array.dtype.kind == "f" and (numbers % 1 != 0).any()):
-        raise InputError("the array must hold whole numbers, of at most 15 digits")
-    numbers = numbers.astype(np.int64)
+    numbers = whole_numbers(np.where(blank, -1, array) if blank.any() else array)
     as_list = partial(number_readings, Numbers(numbers.ravel()))
     if numbers.ndim == 1 or not hints.allows("grid", "pairs", "xy"):
         return choose([as_list], hints)
@@ -81,9 +77,7 @@ def _as_path(squares: Ints, hints: Hints) -> Iterator[Reading]:
     axes = [len(hints.board.shape)] if hints.board else range(2, MAX_SIDES + 1)
     if squares.ndim != 2 or squares.shape[1] not in axes:
         if hints.layout in ("pairs", "xy"):
-            raise InputError(
-                "a list of squares has one row a square, and one column for each side of the board"
-            )
+            raise InputError("a list of squares has a row for each square, and a column for each side")
         return
     span = math.prod(squares.max(axis=0).tolist())
     is_vast = squares.shape[1] > 2 and span > max(_MAX_DOUBTFUL_CELLS, len(squares))

@@ -8,11 +8,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from knightstour.outcome.errors import InputError, quoted
-from knightstour.outcome.words import listed, plural
 
 _WORD = re.compile(r"[^\W\d_]+")
 _START = re.compile(r"(?i)\b(start|begin|from\b|initial|origin)|^\W*(path|tour|route|moves|solution)\s*[:=]")
@@ -33,14 +31,6 @@ class Listing:
     after: str = ""
     skipped: tuple[int, ...] = ()  # The numbers of the lines whose captions hold digits.
     rare_words: frozenset[str] = frozenset()
-
-
-def skipped_note(lines: Iterable[int]) -> tuple[str, ...]:
-    """Nothing that looks like data is left out in silence."""
-    numbers = [str(line) for line in sorted(set(lines))]
-    if not numbers:
-        return ()
-    return (f"{plural('line', len(numbers))} {listed(numbers[:5], len(numbers))} skipped",)
 
 
 def split_captions(text: str, item: re.Pattern[str], few: int) -> Listing:

@@ -14,11 +14,14 @@ from knightstour.model.squares import HEBREW_FILES, Shape, file_index
 from knightstour.outcome.errors import InputError, quoted
 from knightstour.read.boards.fen import ChessPosition, read_fen
 from knightstour.read.hints import Hints, Reading
-from knightstour.read.tours.captions import skipped_note, split_captions
+from knightstour.read.limits import SAMPLE
+from knightstour.read.tables.sheets import SIZE, skipped_note, stated_shape
+from knightstour.read.tours.captions import split_captions
 from knightstour.read.tours.orders import orders, with_named_ends
-from knightstour.read.tours.paths import SIZE, path_reading, spanned_shape, stated_shape
+from knightstour.read.tours.paths import path_reading, spanned_shape
 from knightstour.runtime.arrays import Ints
 
+_FILE = re.compile(f"[A-Za-z{HEBREW_FILES}]")
 _SQUARE = re.compile(
     rf"(?<![A-Za-z{HEBREW_FILES}])((?!(?i:step|move|tour|case))[A-Za-z]{{1,4}}|[{HEBREW_FILES}])([0-9]{{1,7}})"
 )
@@ -27,7 +30,8 @@ _MIRRORED_HEBREW = re.compile(rf"(?<![0-9{HEBREW_FILES}])([0-9]{{1,7}})([{HEBREW
 _STRAY_FILE = re.compile(r"\b([a-z][0-9]{1,2})[ ,;]{1,3}([a-h])(?=[ ,;]{1,3}[a-z][0-9]{1,2}\b)")
 _MAX_NUMBERS_A_SQUARE = 4  # Its rank, and as many as in "Move 3 of 64 (5 ways on)".
 _TAG = re.compile(r'\[(\w{1,40}) {1,9}"((?:[^"\\\n]|\\.){0,999})"\]')
-_NUMBERED_MOVE = re.compile(r"[0-9]\.+ ?N[a-h1-8]?x?[a-h][1-8]")
+_NUMBERED_MOVE = r"[0-9]\.+ ?N[a-h1-8]?x?[a-h][1-8]"
+_ANNOTATED_MOVE = re.compile(rf"[({{] ?[0-9]*{_NUMBERED_MOVE}|{_NUMBERED_MOVE}\S* [({{]")
 _REMARK = re.compile(r"\{[^{}]*\}|\$[0-9]+|(?<!\S)(?:1/2-1/2|1-0|0-1)(?!\S)")
 _TAGGED_REMARK = re.compile(rf"(?m){_REMARK.pattern}|;.*|^%.*")
 
@@ -41,13 +45,11 @@ class _Game:
 
 def algebraic_readings(text: str, hints: Hints) -> Iterator[Reading]:
     """There are none if the text is not such a list."""
-    if not hints.allows("squares", "moves", "successors") or not re.search(
-        f"[A-Za-z{HEBREW_FILES}]", text[:20_000]
-    ):
+    if not (hints.allows("squares", "moves", "successors") and _FILE.search(text[:SAMPLE])):
         return
     game, stated = _read_game(text), stated_shape(text)
     text = _joined_up(SIZE.sub(" ", game.moves if game else text))
-    squares, numbers = len(_SQUARE.findall(text[:20_000])), len(re.findall("[0-9]+", text[:20_000]))
+    squares, numbers = len(_SQUARE.findall(text[:SAMPLE])), len(re.findall("[0-9]+", text[:SAMPLE]))
     if not squares or (numbers > _MAX_NUMBERS_A_SQUARE * squares and hints.layout != "squares"):
         return
     if hints.board is not None and len(hints.board.shape) != 2:
@@ -94,7 +96,7 @@ def _points(names: list[tuple[str, str]], knights_only: bool = False) -> Ints:
 
 def _joined_up(text: str) -> str:
     """Each square with its file just before its rank."""
-    sample = text[:20_000]
+    sample = text[:SAMPLE]
     if len(_MIRRORED_HEBREW.findall(sample)) > len(_SQUARE.findall(sample)):
         return _MIRRORED_HEBREW.sub(r"\2\1", text)
     return _SPLIT_SQUARE.sub(r"\1", text) if _has_split_squares(sample) else text
@@ -147,10 +149,8 @@ def _columns(names: list[str], knights_only: bool) -> list[int]:
 
 def _read_game(text: str) -> _Game | None:
     """None if the text is not a game. Comments and variations are left out, since nobody played them."""
-    tags = [(name.upper(), value) for name, value in _TAG.findall(text[:20_000])]
-    if not tags and not re.search(
-        rf"[({{] ?[0-9]*{_NUMBERED_MOVE.pattern}|{_NUMBERED_MOVE.pattern}\S* [({{]", text
-    ):
+    tags = [(name.upper(), value) for name, value in _TAG.findall(text[:SAMPLE])]
+    if not (tags or _ANNOTATED_MOVE.search(text)):
         return None
     if sum(name == "EVENT" for name, _ in tags) > 1:
         raise InputError("the input holds several games: give one tour a file")

@@ -12,7 +12,7 @@ import numpy as np
 from knightstour.check.faults import Attempt
 from knightstour.check.legality import legal_moves
 from knightstour.model.board import TOPOLOGIES
-from knightstour.model.piece import KNIGHT, PIECES, Piece
+from knightstour.model.piece import PIECES, Piece
 from knightstour.outcome.advice import Advice
 from knightstour.outcome.errors import InputError, LimitError
 from knightstour.read.hints import Hints, Reading, UnknownLayout
@@ -91,7 +91,7 @@ def _is_plain_to_see(points: Merit, reading: Reading) -> bool:
 
 
 def score(reading: Reading, hints: Hints) -> Merit:
-    moves = count_moves(reading.attempt, hints.piece or KNIGHT)
+    moves = count_moves(reading.attempt, hints.mover)
     steps = reading.attempt.steps
     counts_up = np.array_equal(steps, np.arange(1, len(steps) + 1))
     belief = _belief(reading, moves, hints)
@@ -150,7 +150,7 @@ def other_rules(reading: Reading, hints: Hints) -> Iterator[Reading]:
             yield replace(reading, said=(f"the {piece}'s moves",), option=("piece", piece.name), piece=piece)
     for topology in TOPOLOGIES[1:] if board.topology == "flat" and len(board.shape) == 2 else ():
         wrapped = replace(attempt, board=board.replace(topology=topology))
-        if count_moves(wrapped, hints.piece or KNIGHT).share == 1:
+        if count_moves(wrapped, hints.mover).share == 1:
             yield replace(reading, attempt=wrapped, said=("joined edges",), option=("topology", topology))
 
 
@@ -158,7 +158,7 @@ def _not_understood(readings: list[Reading], hints: Hints) -> UnknownLayout:
     where = f" on the {hints.board}" if hints.board else ""
     if hints.layout:
         return UnknownLayout(f"the layout was not understood: the input does not fit {hints.layout!r}{where}")
-    text = f"no reading makes most steps a {hints.piece or KNIGHT}'s moves{where}"
+    text = f"no reading makes most steps a {hints.mover}'s moves{where}"
     advice = [] if hints.piece else [Advice("For another piece, use {}", "piece")]
     if likeliest := next((reading for reading in readings if reading.evident), None):
         advice.append(Advice(f"To have it judged as {likeliest.said[0]}, use {{}}", *likeliest.option))

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from knightstour.outcome.errors import InputError
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError, LimitError
 from knightstour.read.hints import Hints, Reading
-from knightstour.read.saved.tours import NPY_SIGNATURE, body_text, json_object, saved_reading
+from knightstour.read.limits import SAMPLE
+from knightstour.read.saved.objects import free_text, json_object, saved_board, saved_piece, saved_squares
 from knightstour.read.source import Source, simplified
 from knightstour.read.tables.markup import plain
 from knightstour.read.tours.arrays import read_saved_array
@@ -15,36 +19,59 @@ from knightstour.read.tours.chess import algebraic_readings
 from knightstour.read.tours.choosing import choose, score
 from knightstour.read.tours.grids import grid_readings
 from knightstour.read.tours.lists import list_readings
-from knightstour.read.tours.sections import read_sections, require_few_tours
+from knightstour.read.tours.orders import Order
+from knightstour.read.tours.paths import path_reading
+from knightstour.read.tours.sections import MAX_TOURS, read_sections
+from knightstour.write.writers import NPY_HOLES_TAG
 
 _ROW_AND_COLUMN = re.compile(r"(?i)(?<![a-z0-9])r([0-9]{1,7})c([0-9]{1,7})(?![a-z0-9])")
 
 
 def read_tours(source: Source, hints: Hints) -> list[Reading]:
     """A reading of each tour in the file. Most files hold one."""
-    if isinstance(source.data, bytes) and source.data.startswith(NPY_SIGNATURE):
-        return [read_saved_array(source.data, hints)]
+    if source.array is not None:
+        return [read_saved_array(source.array, source.data[-len(NPY_HOLES_TAG) :] == NPY_HOLES_TAG, hints)]
     text = simplified(source.text)
     lines = text.strip().split("\n") if text.lstrip().startswith('{"') else []
-    if len(lines) > 1 and all(line.startswith('{"') and '"path"' in line for line in lines):
-        require_few_tours(len(lines))
-        readings = [
-            reading for line in lines for reading in _read_text(line, hints)
-        ]  # As `list` prints them.
-    else:
-        readings = _read_text(text, hints)
-    return [reading.noted(source.notes) for reading in readings]
+    is_listed = lines and all(line.startswith('{"') and '"path"' in line for line in lines)  # By `list`.
+    texts = lines if is_listed else [text]
+    if len(texts) > MAX_TOURS:
+        raise LimitError(f"the input is past the limit of {MAX_TOURS:,} tours")
+    return [reading.noted(source.notes) for text in texts for reading in _read_text(text, hints)]
+
+
+def _read_saved(fields: dict[str, Any], hints: Hints) -> Reading:
+    """A saved tour, the output of `solve --json`, or a line of `list`."""
+    match fields:
+        case {"path": [str(), *_]} if fields.keys() & {"status", "format"} and "piece" not in fields:
+            raise InputError("this is a tour of a graph", Advice("Give the graph with {}", "board"))
+    board, given = saved_board(fields, hints.topology), hints.board
+    path = saved_squares(fields, "path", board)
+    if given is not None and given.shape == board.shape:
+        # The given board decides the holes, and the file's own rules still hold.
+        topology = board.topology if given.topology == "flat" else given.topology
+        required, forbidden = given.required + board.required, given.forbidden + board.forbidden
+        board = given.replace(topology=topology, required=required, forbidden=forbidden)
+    open_to_holes = given is None and "holes" not in fields and board == hints.plain_board(board.shape)
+    hints = replace(hints, board=None if open_to_holes else board)
+    reading = path_reading(Order(path), board.shape, "a saved path", "pairs", hints)
+    return replace(reading.as_claimed(fields), piece=saved_piece(fields))
 
 
 def _read_text(text: str, hints: Hints) -> list[Reading]:
-    if (fields := json_object(text)) is not None:
-        if saved := saved_reading(fields, hints):
-            return [saved]
-        text = simplified(Source(body_text(fields)).text)
+    if (fields := json_object(text)) is None:
+        return _read_free_text(text, hints)
+    if {"path", "shape"} <= fields.keys() and not hints.layout and hints.count_from is None:
+        return [_read_saved(fields, hints)]
+    readings = _read_free_text(free_text(fields, only_tours=True), hints)
+    return [reading.as_claimed(fields) for reading in readings]
+
+
+def _read_free_text(text: str, hints: Hints) -> list[Reading]:
     text = plain(text)
-    if _ROW_AND_COLUMN.search(text[:20_000]):
+    if _ROW_AND_COLUMN.search(text[:SAMPLE]):
         text = _ROW_AND_COLUMN.sub(r"(\1,\2)", text)
-    if re.search(r"[0-9][.,]? \.\.\.,? +[0-9]", text[:20_000]) and "[" in text[:200]:
+    if re.search(r"[0-9][.,]? \.\.\.,? +[0-9]", text[:SAMPLE]) and "[" in text[:200]:
         raise InputError("the array was printed with ... in place of some cells: save it whole")
     if not re.search("[0-9]", text):
         raise InputError("the input has no step numbers and no squares, so it is not a tour")

@@ -29,7 +29,6 @@ from knightstour.read.tours.numberings import VARIED, NumberGrid, numberings
 from knightstour.runtime.arrays import Mask
 
 _SAMPLED_NUMBERS = 3_000
-_MAX_SMALL_CELLS = 40_000  # A larger table is tried in only a few ways.
 _MIN_FIGURE_GAPS = 12
 
 
@@ -41,7 +40,7 @@ def grid_readings(text: str, hints: Hints) -> Iterator[Reading]:
         return  # A long list of coordinates is spared the trouble.
     sheet = read_sheet(*plain_lines(EMPTY_HEADER.sub(r"\1\n", text) if "|" in text else text), is_row)
     problem = None
-    for bare in itertools.islice(trimmings(sheet, hints.labels), None if _is_small(sheet) else 4):
+    for bare in itertools.islice(trimmings(sheet, hints.labels), None if sheet.is_small else 4):
         try:
             for grid in _grids(bare, hints):
                 for reading in numberings(grid, hints):
@@ -62,10 +61,6 @@ def is_row(cells: list[str]) -> bool:
     bad = sum(cell_value(cell) is None for cell in filled)
     is_indented = len(cells) > 2 and not any(cells[:2])  # A title would stand further left.
     return 4 * bad <= len(filled) or (bad == 1 and (len(filled) > 2 or is_indented))
-
-
-def _is_small(sheet: Sheet) -> bool:
-    return sum(len(row.cells) for row in sheet.rows) <= _MAX_SMALL_CELLS
 
 
 def _grids(sheet: Sheet, hints: Hints) -> Iterator[NumberGrid]:
@@ -96,7 +91,7 @@ def _rectangles(sheet: Sheet) -> Iterator[Cells]:
     filled = [row.filled for row in sheet.rows]
     if len(set(map(len, filled))) == 1:
         yield padded(filled)
-        if _is_small(sheet):  # Rows of one length may yet have blanks in different places.
+        if sheet.is_small:  # Rows of one length may yet have blanks in different places.
             placed = rectangle(sheet) if sheet.delimiter else aligned(sheet.rows)
             yield from [trimmed(placed)] if placed and trimmed(placed) != filled else []
     elif not sheet.delimiter and (numbered := _without_loose_signs(filled)):

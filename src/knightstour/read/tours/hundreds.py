@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 from knightstour.check.legality import legal_moves
-from knightstour.model.piece import KNIGHT
 from knightstour.outcome.errors import LimitError
 from knightstour.read.hints import Hints
 from knightstour.runtime.arrays import Ints
@@ -23,7 +22,7 @@ def with_hundreds(values: Ints, hints: Hints) -> Ints | None:
     squares = np.argwhere(values >= 0)
     origins, goals = np.nonzero((digits[:, None] + 1) % 100 == digits)
     board = hints.plain_board(values.shape)
-    legal = legal_moves(board, hints.piece or KNIGHT, squares[origins], squares[goals])
+    legal = legal_moves(board, hints.mover, squares[origins], squares[goals])
     onward = [goals[legal & (origins == origin)].tolist() for origin in range(len(cells))]
     path = _longest_path(np.flatnonzero(digits == 1).tolist(), onward)
     while len(path) < len(cells):  # The tour has a mistake. Number the rest, so that it can be shown.

@@ -10,7 +10,6 @@ from functools import partial
 import numpy as np
 
 from knightstour.check.legality import legal_moves
-from knightstour.model.piece import KNIGHT
 from knightstour.model.squares import Shape
 from knightstour.read.hints import Hints, Reading
 from knightstour.read.limits import MAX_CELLS
@@ -94,7 +93,7 @@ def _legal_share(origins: Ints, goals: Ints, shape: Shape, hints: Hints) -> floa
     moves = np.column_stack([origins[:_SAMPLED_MOVES], goals[:_SAMPLED_MOVES]])
     inside = moves[((moves >= 0) & (moves < math.prod(shape))).all(axis=1)]
     ends = (_unravelled(inside[:, end], shape) for end in (0, 1))
-    return int(legal_moves(hints.plain_board(shape), hints.piece or KNIGHT, *ends).sum()) / max(1, len(moves))
+    return int(legal_moves(hints.plain_board(shape), hints.mover, *ends).sum()) / max(1, len(moves))
 
 
 def _best_shape(origins: Ints, goals: Ints, areas: list[int], hints: Hints) -> Shape | None:

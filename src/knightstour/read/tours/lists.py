@@ -14,11 +14,11 @@ from knightstour.model.limits import MAX_SIDES
 from knightstour.model.squares import Shape
 from knightstour.read.hints import Hints, Reading
 from knightstour.read.tables.markup import without_code
-from knightstour.read.tours.captions import skipped_note, split_captions
+from knightstour.read.tables.sheets import SIZE, skipped_note, stated_shape
+from knightstour.read.tours.captions import split_captions
 from knightstour.read.tours.coordinates import coordinate_readings
 from knightstour.read.tours.indices import index_readings
 from knightstour.read.tours.orders import with_named_ends
-from knightstour.read.tours.paths import SIZE, stated_shape
 from knightstour.runtime.arrays import Ints
 
 _INTEGER = re.compile(r"(?<![0-9])((?:(?<![0-9)\]-])-)?[0-9]{1,12})(?:\.0+)?(?![0-9])")
@@ -53,9 +53,8 @@ def list_readings(text: str, hints: Hints) -> Iterator[Reading]:
     """The whole list first, and then the list without a size line, a count or an end mark."""
     listing = split_captions(_DATE.sub(" ", SIZE.sub(" ", without_code(text))), _INTEGER, few=5)
     body = listing.body
-    if _NOT_WHOLE.search(body) or (
-        listing.rare_words and any(word.lower() in listing.rare_words for word in _GLUED_WORD.findall(body))
-    ):
+    glued = map(str.lower, _GLUED_WORD.findall(body)) if listing.rare_words else ()
+    if _NOT_WHOLE.search(body) or not listing.rare_words.isdisjoint(glued):
         return  # Reading round a mistyped number would hide it.
     values = np.array(_integers(body), np.int64)
     column_first, row_first = (pattern.search(text[:1000]) for pattern in (_COLUMN_FIRST, _ROW_FIRST))
@@ -182,11 +181,8 @@ def _numbered_rows(steps: Ints) -> Ints:
 def _with_steps(reading: Reading, steps: Ints | None) -> Reading:
     """Steps that were sorted may repeat or skip, which the order of the squares would not show."""
     attempt = reading.attempt
-    if (
-        steps is None
-        or len(steps) != len(attempt.steps)
-        or reading.option[1] not in ("pairs", "xy", "indices")
-    ):
+    is_in_order = reading.option[1] in ("pairs", "xy", "indices")
+    if steps is None or len(steps) != len(attempt.steps) or not is_in_order:
         return reading
     first = min(1, int(steps[0]))
     return replace(reading, attempt=replace(attempt, steps=steps - first + 1, first=first), rivals=())

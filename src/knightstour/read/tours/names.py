@@ -16,8 +16,8 @@ from knightstour.model.board import Board
 from knightstour.model.squares import parse_moves
 from knightstour.outcome.errors import InputError, quoted
 from knightstour.read.hints import Reading, UnknownLayout
-from knightstour.read.saved.tours import body_text, json_object
-from knightstour.read.tours.captions import skipped_note
+from knightstour.read.saved.objects import free_text, json_object
+from knightstour.read.tables.sheets import skipped_note
 
 _FRAME_WORDS = {"tour_section", "eof", "-1", "tour", "path", "name", "vertex", "node"}
 _ARROWS = {"->", "=>", "-", "--", ">", "→"}
@@ -27,10 +27,12 @@ def read_names(text: str, graph: Board) -> Reading:
     """A JSON list, the JSON of `solve`, or names between spaces, commas, arrows or line ends."""
     if (fields := json_object(text)) is not None:
         if not isinstance(fields.get("path"), list):
-            return read_names(body_text(fields), graph)
-        reading = names_reading(fields["path"], graph.replace(**_rules(fields, graph)))
-        claimed = fields.get("closed") is True and len(fields["path"]) >= max(3, graph.size)
-        return replace(reading, attempt=replace(reading.attempt, returns=True)) if claimed else reading
+            return read_names(free_text(fields, only_tours=True), graph).as_claimed(fields)
+        rules: dict[str, Any] = {
+            name: getattr(graph, name) + parse_moves(fields.get(name) or (), graph.square)
+            for name in ("required", "forbidden")
+        }
+        return names_reading(fields["path"], graph.replace(**rules)).as_claimed(fields)
     with contextlib.suppress(ValueError, RecursionError):
         if isinstance(listed := json.loads(text), list):
             return names_reading(listed, graph)
@@ -55,14 +57,6 @@ def names_reading(names: Sequence[Any], graph: Board) -> Reading:
     path = np.array([square or (1, place) for place, square in enumerate(squares)], np.int64)
     attempt = replace(Attempt.from_path(graph, path), strangers=strangers)
     return Reading(attempt, ("a list of vertices", *(["back to the start"] if attempt.returns else [])))
-
-
-def _rules(fields: dict[str, Any], graph: Board) -> dict[str, Any]:
-    """The graph's required and forbidden moves, with those that the JSON adds."""
-    return {
-        name: getattr(graph, name) + parse_moves(fields.get(name) or (), graph.square)
-        for name in ("required", "forbidden")
-    }
 
 
 def _square(name: Any, graph: Board) -> tuple[int, ...] | None:

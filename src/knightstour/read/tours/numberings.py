@@ -11,7 +11,6 @@ import numpy as np
 
 from knightstour.check.faults import Attempt
 from knightstour.check.legality import is_move
-from knightstour.model.piece import KNIGHT
 from knightstour.model.squares import square_name
 from knightstour.outcome.advice import Advice
 from knightstour.outcome.errors import InputError, quoted
@@ -56,9 +55,8 @@ class NumberGrid:
                 raise InputError(f"cannot read {quoted(cell)}, on {name}, as a step number or a hole")
         numbers = map(int, map(codes.get, table.cells, table.cells) if codes else table.cells)
         values = np.fromiter(numbers, np.int64, len(table.cells)).reshape(table.shape)
-        return NumberGrid(
-            values.clip(min=-1), {mark: values == code for mark, code in marks.items()}, table.notes
-        )
+        masks = {mark: values == code for mark, code in marks.items()}
+        return NumberGrid(values.clip(min=-1), masks, table.notes)
 
     @staticmethod
     def from_array(numbers: Ints, notes: tuple[str, ...] = ()) -> NumberGrid:
@@ -139,7 +137,7 @@ def _with_named_steps(grid: NumberGrid, hints: Hints) -> NumberGrid:
 
 def _joined(one: Mask, other: Mask, hints: Hints) -> bool:
     """Whether a move joins a cell of one mask to one of the other. Each is expected to hold one cell."""
-    board, piece = hints.plain_board(one.shape), hints.piece or KNIGHT
+    board, piece = hints.plain_board(one.shape), hints.mover
     origins, goals = np.argwhere(one)[:2], np.argwhere(other)[:2]
     return any(is_move(board, piece, tuple(origin), tuple(goal)) for origin in origins for goal in goals)
 
@@ -153,9 +151,8 @@ def _first_number(grid: NumberGrid, hints: Hints) -> int:
         return 0
     if not grid.values.max() == numbered - 1 > 1:
         return 1
-    return int(
-        count_moves(_read(grid, replace(hints, hole="none"), 1).attempt, hints.piece or KNIGHT).share == 1
-    )
+    without_zeros = _read(grid, replace(hints, hole="none"), 1).attempt
+    return int(count_moves(without_zeros, hints.mover).share == 1)
 
 
 def _marks(grid: NumberGrid, first: int) -> dict[str, Mask]:

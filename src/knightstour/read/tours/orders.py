@@ -49,12 +49,7 @@ def orders(points: Ints, hints: Hints, rows_go_up: bool = False) -> Iterator[Ord
         # In a list of moves, most squares come twice, or four times if each move is given both ways.
         if hints.layout == "moves" or max(_MIN_SQUARES, len(points) / 5) <= len(squares) <= 0.7 * len(points):
             yield chained(ends.reshape(-1, 2)).moved(lambda path: squares[path[:, 0]])
-    if (
-        points.shape[1] > 1
-        and hints.allows("successors")
-        and _is_full(points)
-        and len(points) >= _MIN_SQUARES
-    ):
+    if points.shape[1] > 1 and hints.allows("successors") and _is_full(points):
         rows = -points[:, 0] if rows_go_up else points[:, 0]
         in_reading_order = np.lexsort([*points.T[:0:-1], rows])
         moves = np.column_stack([np.arange(len(points)), np.argsort(in_reading_order)])
@@ -65,14 +60,14 @@ def _goes_round_twice(points: Ints) -> bool:
     """Whether the list visits all its squares, and then all of them again."""
     if len(points) > _MAX_COMPARED or len(points) < 2 * (size := len(distinct_rows(points)[0])) - 1:
         return False
-    return size > _MIN_SQUARES and all(
-        len(distinct_rows(part)[0]) == size for part in (points[:size], points[-size:])
-    )
+    rounds = (points[:size], points[-size:])
+    return size > _MIN_SQUARES and all(len(distinct_rows(part)[0]) == size for part in rounds)
 
 
 def _is_full(points: Ints) -> bool:
     """Whether each square of the rectangle that they span comes once."""
-    return math.prod((np.ptp(points, axis=0) + 1).tolist()) == len(points) == len(distinct_rows(points)[0])
+    cells = math.prod((np.ptp(points, axis=0) + 1).tolist())
+    return _MIN_SQUARES <= cells == len(points) == len(distinct_rows(points)[0])
 
 
 def distinct_rows(points: Ints) -> tuple[Ints, Ints]:

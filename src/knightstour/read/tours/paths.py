@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import math
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -16,14 +15,6 @@ from knightstour.read.hints import Hints, Reading, shape_text
 from knightstour.read.limits import require_cells
 from knightstour.read.tours.orders import Order
 from knightstour.runtime.arrays import Ints
-
-SIZE = re.compile(r"(?<![^\W_])([0-9]{1,7})(?:[xX×]| [xX×] | by )([0-9]{1,7})(?![^\W_])")
-
-
-def stated_shape(text: str) -> Shape | None:
-    """A size such as `8x8` in a caption."""
-    size = SIZE.search(text[:1000])
-    return (int(size[1]), int(size[2])) if size else None
 
 
 def spanned_shape(points: Ints, stated: Shape | None = None) -> Shape:
@@ -53,9 +44,8 @@ def path_reading(order: Order, shape: Shape, kind: str, layout: str, hints: Hint
         attempt = attempt if order.breaks else _from_start(attempt, hints, may_reverse=not order.one_way)
         attempt = replace(attempt, breaks=order.breaks, returns=attempt.returns and not order.breaks)
         layout = "successors" if order.one_way else "moves"
-        said.insert(
-            1, "as successors (entry k follows square k)" if order.one_way else "as moves in no order"
-        )
+        how = "as successors (entry k follows square k)" if order.one_way else "as moves in no order"
+        said.insert(1, how)
     elif attempt.returns:
         said.append("back to the start")
     reading = Reading(attempt, tuple(said), ("layout", layout))

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from knightstour.outcome.errors import InputError, LimitError
+from knightstour.outcome.errors import InputError
 from knightstour.outcome.words import counted
 from knightstour.read.hints import Reading
 from knightstour.read.tables.sheets import LAYER, is_rule
@@ -33,11 +33,6 @@ def read_sections(text: str, read: Callable[[str], Reading]) -> list[Reading]:
             if 1 < len(tours) <= MAX_TOURS and (readings := _without_stages(tours, read)):
                 return readings
     return []
-
-
-def require_few_tours(tours: int) -> None:
-    if tours > MAX_TOURS:
-        raise LimitError(f"the input is past the limit of {MAX_TOURS:,} tours")
 
 
 def _kind(line: str) -> str:
