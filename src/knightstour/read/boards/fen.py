@@ -1,31 +1,25 @@
 """Forsyth-Edwards Notation, on a board of any size."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 
-from knightstour.model.squares import Square
+from knightstour.model.board import Board
 from knightstour.outcome.errors import InputError
+from knightstour.read.hints import shape_text
 from knightstour.read.limits import SAMPLE, require_cells
-from knightstour.runtime.arrays import Mask
+from knightstour.read.posed import Posed
 
 _RANKS = re.compile(
     r'(?m)(?:^|["\s])((?:[0-9pnbrqkPNBRQKx*]{1,200}+/){1,999}+[0-9pnbrqkPNBRQKx*]{1,200}+)(?=["\s;]|$)'
 )
 
 
-@dataclass(frozen=True, eq=False)
-class ChessPosition:
-    """`start` is the only white knight, or else the only knight. `others` marks every other piece."""
+def read_fen(text: str, ignored: str = "") -> Posed | None:
+    """The only white knight, or else the only knight, is the start. Other pieces are holes, unless `ignored`.
 
-    start: Square | None
-    others: Mask
-    kings: Mask
-
-
-def read_fen(text: str) -> ChessPosition | None:
-    """None if the text holds no position."""
+    None if the text holds no position.
+    """
     positions = {found for found in _RANKS.findall(text[:SAMPLE]) if _is_position(found, text)}
     if not positions:
         return None
@@ -38,12 +32,16 @@ def read_fen(text: str) -> ChessPosition | None:
     require_cells((len(ranks), widths[0]))
     rows = ["".join("." * int(part) if part.isdigit() else part for part in rank) for rank in ranks]
     pieces = np.array([list(row) for row in rows])
-    others = pieces != "."
     knights = np.argwhere(pieces == "N") if (pieces == "N").any() else np.argwhere(pieces == "n")
-    start = tuple(knights[0].tolist()) if len(knights) == 1 else None
-    if start:
-        others[start] = False
-    return ChessPosition(start, others, np.isin(pieces, ["k", "K"]))
+    clues = {1: tuple(knights[0].tolist())} if len(knights) == 1 else {}
+    holes = ~np.isin(pieces, [".", *ignored])
+    if clues:
+        holes[clues[1]] = False
+    board = Board(holes.shape, holes=holes, clues=clues)
+    said = ["FEN", shape_text(board.shape)]
+    said += [f"the knight on {board.name(clues[1])} is the start"] if clues else []
+    said += ["other pieces are holes"] if holes.any() else []
+    return Posed(board, ", ".join(said))
 
 
 def _is_position(ranks: str, text: str) -> bool:

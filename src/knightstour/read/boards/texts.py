@@ -13,7 +13,7 @@ from knightstour.model.squares import Shape, shape_name
 from knightstour.outcome.errors import InputError
 from knightstour.read.boards.drawings import read_drawing
 from knightstour.read.boards.facts import read_facts
-from knightstour.read.boards.fen import ChessPosition, read_fen
+from knightstour.read.boards.fen import read_fen
 from knightstour.read.boards.headers import split_header
 from knightstour.read.boards.legends import NAME_THE_HOLE, Legend, read_legend
 from knightstour.read.hints import Hints, shape_text
@@ -37,7 +37,7 @@ def read_board_text(text: str, hints: Hints) -> Posed:
         text = "\n".join(row[1:-1] for row in re.findall(_QUOTED_ROW, text))
     header, text = split_header(plain(text))
     if position := read_fen(text):
-        return header.applied(_sized(_from_position(position), header.shape))
+        return header.applied(_sized(position, header.shape))
     if text.strip():
         drawn = _from_table(*read_drawing(text, header.shape or stated_shape(text), hints), hints)
     elif header.shape:
@@ -60,15 +60,6 @@ def _require_nothing_unsaid(text: str, board: Board) -> None:
             raise InputError(
                 f"a caption names {name}: write `start: {name}`, `end:` or `holes:`, or delete it"
             )
-
-
-def _from_position(position: ChessPosition) -> Posed:
-    clues = {1: position.start} if position.start else {}
-    board = Board(position.others.shape, holes=position.others, clues=clues)
-    said = ["FEN", shape_text(board.shape)]
-    said += [f"the knight on {board.name(position.start)} is the start"] if position.start else []
-    said += ["other pieces are holes"] if board.holes is not None else []
-    return Posed(board, ", ".join(said))
 
 
 def _from_table(table: CellTable, legend: Legend, hints: Hints) -> Posed:

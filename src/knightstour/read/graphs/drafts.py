@@ -40,9 +40,7 @@ class Draft:
     def numbered(self, word: str, line: int) -> int:
         """A vertex that was declared."""
         if (vertex := self.names.get(word.lstrip("0"))) is None:
-            raise InputError(
-                f"line {line}: {quoted(word)} is not a vertex, as they run from 1 to {len(self.names)}"
-            )
+            raise InputError(f"line {line}: {quoted(word)} is not a vertex from 1 to {len(self.names)}")
         return vertex
 
     def network(self) -> Network:
@@ -87,9 +85,7 @@ def graph_from_neighbours(graph: Any) -> Network:
         try:
             draft.edges += [(draft.names[node], draft.vertex(other), True) for other in others]
         except TypeError:
-            raise InputError(
-                f"a neighbour of {quoted(node)} cannot be a node, as it is not hashable"
-            ) from None
+            raise InputError(f"a neighbour of {quoted(node)} is not hashable, as a node must be") from None
         require_network_size(len(draft.names), len(draft.edges) // 2)
     if neighbours is not graph:
         draft.positions = positions_of(graph.nodes.values())

@@ -21,12 +21,6 @@ MAX_GRAPH6_CHARACTERS = 500_000
 MAX_DOT_CHARACTERS = 200_000
 MAX_DOT_NESTING = 5
 
-_LIMITS = {
-    "GraphML": MAX_MARKUP_CHARACTERS,
-    "GML": MAX_MARKUP_CHARACTERS,
-    "graph6": MAX_GRAPH6_CHARACTERS,
-    "DOT": MAX_DOT_CHARACTERS,
-}
 _NUMBER = re.compile(r"[0-9]{1,18}")
 _SETTING = re.compile(r"([A-Za-z_]+)\s*:?\s*(.*)")
 _TSPLIB_SECTIONS = ("EDGE_DATA", "FIXED_EDGES")
@@ -50,11 +44,12 @@ def graph_format(text: str) -> str | None:
 
 
 def read_graph(text: str, format: str) -> Draft:
-    if len(text) > (most := _LIMITS.get(format, len(text))):
+    read, most = _READERS[format]
+    if len(text) > most:
         raise LimitError(f"the {format} file is past the limit of {most:,} characters: save an edge list")
     draft = Draft(format)
     with blamed_on(f"the {format} file"):
-        _READERS[format](text, draft)
+        read(text, draft)
     return draft
 
 
@@ -214,11 +209,12 @@ def _walk_dot(part: Any, one_way: bool, draft: Draft, attributes: dict[str, Any]
     return list(dict.fromkeys(names))
 
 
-_READERS: dict[str, Callable[[str, Draft], None]] = {
-    "TSPLIB": _read_tsplib,
-    "DIMACS": _read_dimacs,
-    "GraphML": _read_graphml,
-    "GML": _read_gml,
-    "graph6": _read_graph6,
-    "DOT": _read_dot,
+# Each format's reader, and the most characters that it takes.
+_READERS: dict[str, tuple[Callable[[str, Draft], None], float]] = {
+    "TSPLIB": (_read_tsplib, math.inf),
+    "DIMACS": (_read_dimacs, math.inf),
+    "GraphML": (_read_graphml, MAX_MARKUP_CHARACTERS),
+    "GML": (_read_gml, MAX_MARKUP_CHARACTERS),
+    "graph6": (_read_graph6, MAX_GRAPH6_CHARACTERS),
+    "DOT": (_read_dot, MAX_DOT_CHARACTERS),
 }

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from knightstour.model.squares import HEBREW_FILES, Shape, file_index
 from knightstour.outcome.errors import InputError, quoted
-from knightstour.read.boards.fen import ChessPosition, read_fen
+from knightstour.read.boards.fen import read_fen
 from knightstour.read.hints import Hints, Reading
 from knightstour.read.limits import SAMPLE
 from knightstour.read.tables.sheets import SIZE, skipped_note, stated_shape
@@ -36,19 +36,16 @@ _REMARK = re.compile(r"\{[^{}]*\}|\$[0-9]+|(?<!\S)(?:1/2-1/2|1-0|0-1)(?!\S)")
 _TAGGED_REMARK = re.compile(rf"(?m){_REMARK.pattern}|;.*|^%.*")
 
 
-@dataclass(frozen=True)
-class _Game:
-    moves: str
-    tagged: bool
-    position: ChessPosition | None
-
-
 def algebraic_readings(text: str, hints: Hints) -> Iterator[Reading]:
     """There are none if the text is not such a list."""
     if not (hints.allows("squares", "moves", "successors") and _FILE.search(text[:SAMPLE])):
         return
-    game, stated = _read_game(text), stated_shape(text)
-    text = _joined_up(SIZE.sub(" ", game.moves if game else text))
+    tags = [(name.upper(), value) for name, value in _TAG.findall(text[:SAMPLE])]
+    is_game = bool(tags or _ANNOTATED_MOVE.search(text))
+    # Kings that are there only to make the game legal do not take a square from the tour.
+    position = read_fen(dict(tags).get("FEN", ""), ignored="kK")
+    stated = (8, 8) if tags else stated_shape(text)
+    text = _joined_up(SIZE.sub(" ", _main_line(text, tags) if is_game else text))
     squares, numbers = len(_SQUARE.findall(text[:SAMPLE])), len(re.findall("[0-9]+", text[:SAMPLE]))
     if not squares or (numbers > _MAX_NUMBERS_A_SQUARE * squares and hints.layout != "squares"):
         return
@@ -57,22 +54,22 @@ def algebraic_readings(text: str, hints: Hints) -> Iterator[Reading]:
     listing = split_captions(text, _SQUARE, few=2)
     if not (names := _by_move_number(_SQUARE.findall(listing.body), listing.body)):
         return
-    if len(names) == 1 and not (hints.board or game) and len(re.findall(r"[^\W\d]+", text)) > 1:
+    if len(names) == 1 and not (hints.board or is_game) and len(re.findall(r"[^\W\d]+", text)) > 1:
         return  # One square amid words has no move to show that it is a path.
     if 0 < len(strays := _STRAY_FILE.findall(text)) < len(names) // 4:
-        raise InputError(
-            f"cannot read {quoted(strays[0][1])}, after {strays[0][0]}, as a square: it has no rank"
-        )
-    points = _points(names, knights_only=game is not None and game.position is not None)
+        square, file = strays[0]
+        raise InputError(f"cannot read {quoted(file)}, after {square}, as a square: it has no rank")
+    points = _points(names, knights_only=position is not None)
     if not len(points):
         raise InputError("the game has no knight's moves")
     before, after = (_points(_SQUARE.findall(caption)) for caption in (listing.before, listing.after))
     kind, opening = "squares in chess notation", points[:0]
-    if game is not None and game.position is not None:
-        kind = "PGN, from the knight in its FEN tag"
-        opening, hints = _from_position(game.position, hints)
-    elif game is not None and game.tagged:
-        stated = (8, 8)
+    if position is not None:
+        board, kind = position.board, "PGN, from the knight in its FEN tag"
+        if not board.clues:
+            raise InputError("the FEN tag must have one knight, on the first square of the tour")
+        opening = _from_top(np.array([board.clues[1]]), board.shape)
+        hints = replace(hints, board=hints.board or hints.plain_board(board.shape).replace(holes=board.holes))
     for order in orders(with_named_ends(points, before, after), hints, rows_go_up=True):
         if len(opening) and (opening[0] != order.path[0]).any():
             departures = {step + 1: origin for step, origin in order.departures.items()}
@@ -109,16 +106,6 @@ def _has_split_squares(text: str) -> bool:
     return many and 2 * len(files) + 4 >= len(re.findall("[0-9]+", text))
 
 
-def _from_position(position: ChessPosition, hints: Hints) -> tuple[Ints, Hints]:
-    """The rank and file of the knight, and the hints with the position as their board."""
-    if position.start is None:
-        raise InputError("the FEN tag must have one knight, on the first square of the tour")
-    shape = position.others.shape
-    # Kings that are there only to make the game legal do not take a square from the tour.
-    board = hints.plain_board(shape).replace(holes=position.others & ~position.kings)
-    return _from_top(np.array([position.start]), shape), replace(hints, board=hints.board or board)
-
-
 def _by_move_number(names: list[tuple[str, str]], body: str) -> list[tuple[str, str]]:
     """Where each square has a number of its own, that gives the order: the list may be set in columns."""
     numbers = [int(number) for number in re.findall("[0-9]{1,9}", _SQUARE.sub(" ", body))]
@@ -147,11 +134,8 @@ def _columns(names: list[str], knights_only: bool) -> list[int]:
     return [columns[name] for name in names]
 
 
-def _read_game(text: str) -> _Game | None:
-    """None if the text is not a game. Comments and variations are left out, since nobody played them."""
-    tags = [(name.upper(), value) for name, value in _TAG.findall(text[:SAMPLE])]
-    if not (tags or _ANNOTATED_MOVE.search(text)):
-        return None
+def _main_line(text: str, tags: list[tuple[str, str]]) -> str:
+    """The moves of a game. Comments and variations are left out, since nobody played them."""
     if sum(name == "EVENT" for name, _ in tags) > 1:
         raise InputError("the input holds several games: give one tour a file")
     kept, depth = [], 0
@@ -162,4 +146,4 @@ def _read_game(text: str) -> _Game | None:
         kept.append(part if depth == 0 and part != ")" else " ")
     if depth:
         raise InputError("the brackets round the game's variations do not match")
-    return _Game("".join(kept), bool(tags), read_fen(dict(tags).get("FEN", "")))
+    return "".join(kept)
