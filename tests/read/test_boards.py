@@ -1,5 +1,6 @@
 """A board cannot check itself: however it is dressed or damaged, it is read as the clean one or refused."""
 
+import json
 import random
 from pathlib import Path
 
@@ -7,6 +8,8 @@ import numpy as np
 import pytest
 
 import knightstour as kt
+from knightstour.api.inputs import make_request
+from knightstour.model.request import Request
 
 FAILING = Path(__file__).parents[1] / "data" / "failing"
 TITLES = [
@@ -97,3 +100,50 @@ def test_files_that_became_another_board(file):
 def test_a_size_line_settles_the_margins():
     board = kt.read_board("5x5\n" + (FAILING / "csv-title.csv").read_text())
     assert (board.shape, board.clues[12], board.clues[25]) == ((5, 5), (0, 1), (0, 4))
+
+
+ROWS = ["...#", "....", "#...", "...."]
+SPACED = "\n".join(map(" ".join, ROWS))
+HOLED = kt.Board(4, holes=["d4", "a2"])
+STARTED = HOLED.replace(clues={1: "a1"})
+
+
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [
+        (f"Goal: visit every square\nRows: four\nHoles: 2\n{SPACED}", Request(HOLED)),
+        (f"Block A1\n{SPACED}\n# = hole, . = square\nThe holes are d4 and a2", Request(HOLED)),
+        (f"c1 c2 c3 c4\n{SPACED}", Request(HOLED)),
+        ("4x4\nholes: d4 (2,0)", Request(HOLED)),
+        ("4x4\nholes: (1,4) (3,1)\nstart: 4 1", Request(STARTED)),
+        ("3p/4/p3/4\nstart: a1", Request(STARTED)),
+        (f"{SPACED}\npiece: king\nclosed: yes", Request(HOLED, kt.Piece.parse("king"), True)),
+        (f"topology: torus\n{SPACED}", Request(HOLED.replace(topology="torus"))),
+        (json.dumps({"size": 4, "holes": [[0, 3], [2, 0]]}), Request(HOLED)),
+        (json.dumps({"shape": [4, 4], "blocked": [[0, 3], [2, 0]], "start": [3, 0]}), Request(STARTED)),
+        (json.dumps({"shape": [4, 4], "grid": ROWS, "start": "a1", "name": "Sunday"}), Request(STARTED)),
+    ],
+)
+def test_what_stands_beside_a_board_is_obeyed(text, asked):
+    assert make_request(f"{text}\n") == asked
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"{SPACED}\n{line}"
+            for line in ("The knight is on a1", "holes: b1 c", "clues: 5=b1", "# = square")
+        ),
+        *(f"{SPACED}\n{lines}" for lines in ("start: a1\nstart: b1", "4x4\n5x5", "holes: b1-b4")),
+        f"first row: {SPACED}",
+        f"{SPACED}   last row",
+        "\n".join(ROWS) + " last row here",
+        "3p/4/p3/4\n4/4/4/4",
+        json.dumps({"board": ROWS, "lava": [[0, 1], [2, 1]]}),
+        json.dumps(1 - np.eye(4, dtype=int), default=np.ndarray.tolist),
+    ],
+)
+def test_what_cannot_be_obeyed_is_not_dropped(text):
+    with pytest.raises(kt.InputError):
+        kt.read_board(f"{text}\n")

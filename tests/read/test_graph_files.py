@@ -156,3 +156,35 @@ def test_mangled_graph_files_give_only_our_own_errors():
         except kt.InputError:
             refused += 1
     assert 100 < refused < 590
+
+
+FRIENDS = "ann bob\nbob cy\ncy dan\ndan ann\nann cy\n"
+
+
+def test_a_table_of_edges_is_read_by_its_header():
+    rows = [line.split() for line in FRIENDS.splitlines()]
+    markdown = "| to | from |\n|---|---|\n" + "".join(f"| {head} | {tail} |\n" for tail, head in rows)
+    assert arcs(kt.graph(markdown, read_as="arcs")) == set(map(tuple, rows))
+    assert kt.graph("v u\nu w\nw v\n", read_as="arcs")["v"] == ["u"]
+
+
+@pytest.mark.parametrize(
+    ("text", "read_as"),
+    [
+        (f"My friends\n{FRIENDS}", "arcs"),
+        (f"// This graph is directed\n{FRIENDS}", None),
+        (f"from to\n{FRIENDS}from to\n", None),
+        (FRIENDS.replace(" ", ": "), "edges"),
+        ("[1, 2]\n[2, 3]\n[3, 1]\n", "edges"),
+        ("1 2\n2 3\n3 4\n4 1\n0 0\n", None),
+        ("1 2\n2 3\n3 04\n4 1\n1 3\n", None),
+    ],
+)
+def test_lists_that_became_another_graph(text, read_as):
+    with pytest.raises(kt.InputError):
+        kt.graph(text, read_as=read_as)
+
+
+def test_a_tour_of_a_graph_may_give_both_ends_of_each_move():
+    assert kt.verify("ann -> bob\nbob -> cy\ncy -> dan\n", board=FRIENDS).valid
+    assert not kt.verify("ann bob\nbob dan\ndan cy\n", board=FRIENDS).valid

@@ -89,3 +89,15 @@ def test_steps_modulo_100(shape):
         assert verdict.valid, verdict.reading
         assert verdict.closed or (verdict.tour.grid() % 100 == grid % 100).all()
         assert not kt.verify(text.replace("37", "xx").replace("38", "37").replace("xx", "38")).valid
+
+
+def test_every_tour_and_claim_in_another_programs_json_is_judged():
+    right = kt.solve("5x5").path().tolist()
+    wrong = [*right[:9], right[10], right[9], *right[11:]]
+    assert kt.verify({"name": "a1", "path": right, "degrees": [2, 3, 4, 3, 2, 3, 4, 6]}).valid
+    for beside in ({"start": right[0], "size": [5, 5]}, {"grid": kt.verify(right).tour.grid()}):
+        verdict = kt.verify({"steps": right} | beside)
+        assert verdict.valid and not verdict.tours
+    assert not kt.verify({"path": right, "closed": True}).valid
+    for fields in ({"mine": right, "yours": wrong}, {"mine": {"path": right}, "yours": {"path": wrong}}):
+        assert [verdict.valid for verdict in kt.verify(fields).tours] == [True, False]

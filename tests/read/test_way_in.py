@@ -102,6 +102,11 @@ def test_a_verse_in_a_code_page(grid, encoding):
         assert sorted(found.text) == sorted(grid.split()) and "encoding" in found.reading
 
 
+def test_the_labels_round_a_verse_are_no_part_of_it():
+    for text in ("  a b c\n3 o o e\n2 b # n\n1 k t o\n", ",1,2,3\n1,o,o,e\n2,b,#,n\n3,k,t,o\n"):
+        assert kt.read_verse(text, words=["notebook"]).text == "notebook"
+
+
 def test_the_encoding_can_be_named(cli):
     file = FAILING / "verse-1255.txt"
     assert "ש" in cli("verse", "read", file).out

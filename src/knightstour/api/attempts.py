@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -15,7 +14,7 @@ from knightstour.model.tour import Tour
 from knightstour.outcome.errors import InputError, LimitError, quoted
 from knightstour.read.hints import Hints, Reading
 from knightstour.read.limits import MAX_CELLS, require_cells
-from knightstour.read.source import Source, is_loadable, load
+from knightstour.read.source import Source, as_json_source, is_loadable, load
 from knightstour.read.tours.arrays import read_array
 from knightstour.read.tours.files import read_tours
 from knightstour.read.tours.names import names_reading, read_names
@@ -45,7 +44,7 @@ def read_attempts(source: TourLike | Source, hints: Hints) -> list[Reading]:
     if isinstance(given, Tour):
         return [_as_given(given, "a Tour", hints)]
     if isinstance(given, Mapping):
-        given = _as_json(given)
+        given = as_json_source(given)
     if isinstance(given, Source):
         return read_tours(given, hints) if graph is None else [read_names(given.text, graph)]
     if not isinstance(given, Sequence | np.ndarray):
@@ -67,17 +66,6 @@ def read_attempt(source: TourLike | Source, hints: Hints) -> Reading:
 
 def gallery_tour(text: str) -> HistoricTour | None:
     return find_historic(text) if len(text) < _MAX_GALLERY_NAME else None
-
-
-def _as_json(fields: Mapping[Any, Any]) -> Source:
-    try:
-        return Source(json.dumps({str(key): value for key, value in fields.items()}, default=_as_list))
-    except (TypeError, ValueError, RecursionError) as error:
-        raise InputError(f"cannot read the dict as a tour: {error}") from None
-
-
-def _as_list(value: Any) -> Any:
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else list(value)
 
 
 def _read_values(values: Sequence[Any] | np.ndarray[Any, Any], hints: Hints) -> list[Reading]:

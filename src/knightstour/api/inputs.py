@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import os
 import re
 import unicodedata
@@ -26,7 +25,7 @@ from knightstour.model.squares import MoveLike, SquareLike, is_square_name, pars
 from knightstour.outcome.advice import Advice
 from knightstour.outcome.errors import InputError, one_of, quoted
 from knightstour.read.posed import Posed
-from knightstour.read.source import Source, is_loadable, load
+from knightstour.read.source import Source, as_json_source, is_loadable, load
 from knightstour.runtime.arrays import Mask
 
 
@@ -179,11 +178,11 @@ def _read(
         _refuse_unused(f"the {ready.board}", hole=symbols, read_as=read_as, encoding=encoding, **scaling)
         return [ready]
     # The readers load only here, so that a plain size starts fast.
-    from knightstour.read.boards.recognising import read_array, read_boards
+    from knightstour.read.boards.recognising import read_board_or_matrix, read_boards
     from knightstour.read.pictures.images import is_picture, read_image
 
     if isinstance(board, Mapping):
-        board = Source(json.dumps(board, default=lambda value: np.asarray(value).tolist()))
+        board = as_json_source(board)
     elif isinstance(board, list | tuple) and all(isinstance(row, str) for row in board):
         board = Source("\n".join(board))
     source = load(board, encoding) if is_loadable(board) else None
@@ -201,7 +200,7 @@ def _read(
         array = np.asarray(board)
     except ValueError:
         raise InputError("the rows of the board differ in length") from None
-    return [read_array(array, hole, read_as)]
+    return [read_board_or_matrix(array, hole, read_as)]
 
 
 def _refuse_unused(board: str, **options: object) -> None:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import io
+import json
 import math
 import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -149,6 +150,18 @@ def load(thing: Any, encoding: str | None = None) -> Source:
         return Source(thing.read(MAX_FILE_BYTES + 1), str(getattr(thing, "name", "")), encoding)
     except (OSError, UnicodeError, ValueError) as error:
         raise InputError(f"cannot read the open file: {error}") from None
+
+
+def as_json_source(fields: Mapping[Any, Any]) -> Source:
+    """A dict is read as the file that it would be."""
+
+    def as_list(value: Any) -> Any:
+        return value.tolist() if isinstance(value, np.ndarray | np.generic) else list(value)
+
+    try:
+        return Source(json.dumps({str(key): value for key, value in fields.items()}, default=as_list))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"cannot read the dict: {error}") from None
 
 
 def is_loadable(thing: object) -> bool:

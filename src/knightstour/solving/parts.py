@@ -25,7 +25,7 @@ from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock, report
 from knightstour.solving.auto import find_tour
 from knightstour.solving.best.scoring import Goal
-from knightstour.solving.best.search import best_tour, check_request
+from knightstour.solving.best.search import best_tour, check_best_request
 from knightstour.solving.hatching import hatched
 from knightstour.solving.trimming import trimmed_tour
 
@@ -103,7 +103,7 @@ def _squares_by_part(label: Ints) -> dict[int, Ints]:
 def _check(request: Request, goal: Goal | None, prove: bool) -> None:
     request.refuse("a tour of each part", "clues", "halves", "graph")
     if goal is not None:
-        check_request(request, goal, prove)
+        check_best_request(request, goal, prove)
     if request.symmetry not in _TURNS:
         raise InputError(
             f"separate parts can share a half-turn or a quarter-turn, not {request.symmetry} symmetry"

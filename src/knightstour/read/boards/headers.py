@@ -32,6 +32,21 @@ _SYNONYMS = {
     "closed": "closed",
 }
 KEYS = {word: key for key, words in _SYNONYMS.items() for word in words.split()}
+# A title or a row may begin with one of these, so it counts only before a colon, and is never refused.
+_EVERYDAY = {
+    "n",
+    "row",
+    "col",
+    "column",
+    "shape",
+    "block",
+    "wall",
+    "missing",
+    "first",
+    "last",
+    "goal",
+    "piece",
+}
 
 _MAX_HEADER_LINES = 8
 _NAME = rf"[a-zA-Z{HEBREW_FILES}][0-9]{{1,7}}"
@@ -131,12 +146,13 @@ def _setting(line: str) -> tuple[str, list[Any]] | None:
         return None
     value, is_assigned = keyed[3], bool(re.search("[:=]", keyed[2]))
     key = "forbidden" if word == "forbidden" and "-" in value else KEYS[word]
-    if not is_assigned and word in ("n", "row", "col", "column", "piece", "topology"):
-        return None  # A knight's sign, a label or a title.
+    if word in _EVERYDAY and not is_assigned:
+        return None
     if (values := _values(key, value)) is not None:
         return key, values
     is_count_or_symbol = key not in ("start", "end") if value.isdecimal() else len(value) == 1
-    if is_assigned and key != "size" and not is_count_or_symbol:
+    is_demand = is_assigned and word not in _EVERYDAY and key not in ("size", "rows", "columns")
+    if is_demand and not is_count_or_symbol:
         raise InputError(f"cannot read the {key} in the line {quoted(line)}: mend the line, or delete it")
     return None
 

@@ -19,7 +19,7 @@ from knightstour.read.graphs.formats import EDGE_SUFFIXES, graph_format, read_gr
 from knightstour.read.graphs.matrices import could_be_adjacency, matrix_draft, read_matrix
 from knightstour.read.hints import Hints
 from knightstour.read.posed import Posed
-from knightstour.read.saved.objects import free_text, json_object, saved_board, saved_piece
+from knightstour.read.saved.objects import board_text, json_object, saved_board, saved_piece
 from knightstour.read.saved.parts import read_parts
 from knightstour.read.saved.puzzles import read_puzzles
 from knightstour.read.source import Source
@@ -36,7 +36,7 @@ def read_boards(source: Source, hole: str | None = None, read_as: str | None = N
     if (array := source.array) is not None:
         if not (read_as or hole) and array.dtype != bool and could_be_adjacency(array):
             _ask("an adjacency matrix", _AS_MATRIX)
-        return [read_array(array, hole, read_as)]
+        return [read_board_or_matrix(array, hole, read_as)]
     source = source.one_sheet()
     found = _announced(source)
     if found and hole is not None and found[0].board.drawable:
@@ -46,7 +46,7 @@ def read_boards(source: Source, hole: str | None = None, read_as: str | None = N
     return [posed.noted(*source.notes) for posed in found or [_unannounced(source, hole, read_as)]]
 
 
-def read_array(array: np.ndarray[Any, Any], hole: str | None, read_as: str | None) -> Posed:
+def read_board_or_matrix(array: np.ndarray[Any, Any], hole: str | None, read_as: str | None) -> Posed:
     if read_as == "matrix":
         return matrix_draft(array).posed()
     if read_as in ("edges", "arcs"):
@@ -67,7 +67,7 @@ def _announced(source: Source) -> list[Posed]:
     match fields:
         case {"path": [str(), *_], "shape": [1, _]}:
             raise InputError("this is a tour of a graph, which does not hold the graph's edges")
-        case {"nodes": list()} | {"squares": list(), "moves": list()}:
+        case {"nodes": list()} | {"edges": list()} | {"squares": list(), "moves": list()}:
             raise InputError("a graph in JSON is not read: save it as an edge list, GraphML, GML or DOT")
     # A field that only a text would have, such as "start" or "blocked", must not be dropped.
     others = [
@@ -84,7 +84,7 @@ def _unannounced(source: Source, hole: str | None, read_as: str | None) -> Posed
     """Free text: a drawn board, an edge list or a matrix."""
     text = source.text
     if (fields := json_object(text)) is not None:
-        text = free_text(fields)
+        text = board_text(fields)
     if read_as == "board":
         return read_board_text(text, Hints(hole=hole))
     if read_as == "matrix":

@@ -23,7 +23,7 @@ from knightstour.read.source import simplified
 from knightstour.read.tables.cells import whole_numbers
 from knightstour.read.tables.markup import plain
 from knightstour.read.tables.rectangles import CellTable
-from knightstour.read.tables.sheets import stated_shape
+from knightstour.read.tables.sheets import WORD, stated_shape
 
 _QUOTED_ROW = r"""(?:"[^"\n]{2,}+"|'[^'\n]{2,}+')"""
 _QUOTED_ROWS = re.compile(rf"\s*\[\s*{_QUOTED_ROW}(?:\s*,\s*{_QUOTED_ROW})++,?\s*\]\s*")
@@ -51,7 +51,8 @@ def read_board_text(text: str, hints: Hints) -> Posed:
 
 def _require_nothing_unsaid(text: str, board: Board) -> None:
     """A caption that names a plain square, as "The knight is on a1" does, asks for something."""
-    for name in re.findall(r"(?<![\w/])[a-z][0-9]{1,2}\b(?!\.\w)", text):
+    captions = "\n".join(filter(WORD.search, text.split("\n")))
+    for name in re.findall(r"(?<![\w/])[a-z][0-9]{1,2}\b(?!\.\w)", captions):
         try:
             square = board.square(name)
         except InputError:

@@ -145,7 +145,7 @@ def _too_large() -> LimitError:
 
 def _identified(data: bytes) -> Image:
     """The picture with only its header read."""
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
     Image.init()
     formats = [name for name in Image.ID if name not in _UNREAD_FORMATS]
@@ -154,7 +154,7 @@ def _identified(data: bytes) -> Image:
             return Image.open(io.BytesIO(data), formats=formats)
         except Image.DecompressionBombError:
             raise _too_large() from None
-        except Image.UnidentifiedImageError:
+        except UnidentifiedImageError:
             raise InputError("the picture is damaged, or is in no format that Pillow reads") from None
 
 

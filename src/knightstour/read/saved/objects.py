@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from knightstour.model.piece import Piece
 from knightstour.model.squares import is_square_name
 from knightstour.outcome.errors import InputError, quoted
 from knightstour.read.limits import require_cells
-from knightstour.read.source import Source, blamed_on, simplified
+from knightstour.read.source import Source, blamed_on
 from knightstour.runtime.arrays import Ints
 from knightstour.write.saved_parts import FORMAT as PARTS_FORMAT
 from knightstour.write.writers import JSON_VERSION, JSON_VERSION_WITH_RULES
@@ -43,8 +44,48 @@ def json_object(text: str) -> dict[str, Any] | None:
     return {key.lower(): value for key, value in fields.items()}
 
 
-def free_text(fields: dict[str, Any], only_tours: bool = False) -> str:
-    """A paragraph for each field, so that the readers must account for all. `only_tours` keeps the likely."""
+def board_text(fields: dict[str, Any]) -> str:
+    """A line for each field, or for each of its rows, so that the board readers must account for all."""
+    _refuse_answers(fields)
+    lines = []
+    for key, value in fields.items():
+        if isinstance(value, dict) and any(isinstance(inner, list) for inner in value.values()):
+            lines.append(f"{key}:\n{board_text(value)}")
+        elif rows := _rows(value):
+            lines.append(rows)
+        elif value:
+            lines.append(f"{key}: {json.dumps(value, ensure_ascii=False)}")
+    return Source("\n".join(lines)).text
+
+
+def tour_texts(fields: dict[str, Any]) -> Iterator[str]:
+    """Each field that may hold a tour: first those with a likely key, and then the longest."""
+    _refuse_answers(fields)
+    if len(fields) > 3 and all(map(_SQUARE_OR_STEP.fullmatch, fields)):
+        yield "\n".join(f"{key}: {value}" for key, value in fields.items())  # From step to square, or back.
+        return
+    longest_first = sorted(fields, key=lambda key: -len(str(fields[key])))
+    for key in filter(fields.get, dict.fromkeys([*_TOUR_KEYS, *longest_first])):
+        match fields[key]:
+            case dict(inner):
+                yield from tour_texts({name.lower(): value for name, value in inner.items()})
+            case list(items) if key != "shape":
+                yield _rows(items) or json.dumps(items, ensure_ascii=False)
+            case str(text) if key in _TOUR_KEYS:
+                yield text
+
+
+def _rows(value: Any) -> str:
+    """Text of several lines, or a list of such lines. "" for anything else."""
+    match value:
+        case [str(first), *_] if not is_square_name(first):
+            return "\n".join(map(str, value))
+        case str(text) if "\n" in text:
+            return text
+    return ""
+
+
+def _refuse_answers(fields: dict[str, Any]) -> None:
     match fields:
         case {"status": "impossible" | "undecided" | "error", "reason": {"text": answer}}:
             raise InputError(f"the JSON holds no tour, but this answer: {quoted(answer)}")
@@ -52,28 +93,6 @@ def free_text(fields: dict[str, Any], only_tours: bool = False) -> str:
             raise InputError("the JSON holds the tours of a shape's parts: check it as a file of its own")
         case {"tours": [_, _, *_] as tours}:
             raise InputError(f"the JSON holds {len(tours)} tours: give one tour a file")
-    if len(fields) > 3 and all(map(_SQUARE_OR_STEP.fullmatch, fields)):
-        return "\n".join(f"{key}: {value}" for key, value in fields.items())  # From step to square, or back.
-    fields = {key: value for key, value in fields.items() if value}
-    if only_tours:
-        lists = {key: value for key, value in fields.items() if isinstance(value, list | dict)}
-        named = {key: fields[key] for key in _TOUR_KEYS if key in lists or isinstance(fields.get(key), str)}
-        if not (fields := named or lists):
-            raise InputError('the JSON has no "path", and no other list of steps')
-    text = "\n\n".join(_paragraph(key, value, only_tours) for key, value in fields.items())
-    return simplified(Source(text).text)
-
-
-def _paragraph(key: str, value: Any, only_tours: bool) -> str:
-    match value:
-        case dict() if len(value) > 3 or any(isinstance(inner, list | dict) for inner in value.values()):
-            return free_text({name.lower(): inner for name, inner in value.items()}, only_tours)
-        case [str(first), *_] if not is_square_name(first):  # Rows.
-            return "\n".join(map(str, value))
-        case str() if only_tours or "\n" in value:
-            return value
-    written = json.dumps(value, ensure_ascii=False)
-    return written if only_tours else f"{key}: {written}"
 
 
 def require_version(given: object, newest: int, file: str) -> None:

@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 
 from knightstour.outcome.errors import InputError, LimitError
+from knightstour.read.tables.margins import without_labels
 from knightstour.read.tables.markup import without_ranks
 from knightstour.read.tables.rectangles import (
     Cells,
@@ -38,6 +39,8 @@ def read_text_grid(text: str) -> CellTable:
     fences = len(sheet.captions)
     for edge in (0, 0, -1):
         sheet = sheet.with_caption(edge) if _is_caption(sheet, edge) else sheet
+    if all(row.filled[0].isdecimal() for row in sheet.rows[1:-1] or sheet.rows):
+        sheet = without_labels(sheet, numbered=True)
     table = next(stackings(trimmed(_rectangle(sheet)), sheet, lines_may_be_rows=False))
     if len(table.cells) > MAX_TEXT_CELLS:
         raise LimitError(f"the grid of text is past the limit of {MAX_TEXT_CELLS:,} cells")

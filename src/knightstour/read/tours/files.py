@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
+
+import numpy as np
 
 from knightstour.outcome.advice import Advice
 from knightstour.outcome.errors import InputError, LimitError
 from knightstour.read.hints import Hints, Reading
 from knightstour.read.limits import SAMPLE
-from knightstour.read.saved.objects import free_text, json_object, saved_board, saved_piece, saved_squares
+from knightstour.read.saved.objects import json_object, saved_board, saved_piece, saved_squares, tour_texts
 from knightstour.read.source import Source, simplified
 from knightstour.read.tables.markup import plain
 from knightstour.read.tours.arrays import read_saved_array
 from knightstour.read.tours.chess import algebraic_readings
-from knightstour.read.tours.choosing import choose, score
+from knightstour.read.tours.choosing import Belief, choose, score
 from knightstour.read.tours.grids import grid_readings
 from knightstour.read.tours.lists import list_readings
 from knightstour.read.tours.orders import Order
@@ -63,8 +67,22 @@ def _read_text(text: str, hints: Hints) -> list[Reading]:
         return _read_free_text(text, hints)
     if {"path", "shape"} <= fields.keys() and not hints.layout and hints.count_from is None:
         return [_read_saved(fields, hints)]
-    readings = _read_free_text(free_text(fields, only_tours=True), hints)
-    return [reading.as_claimed(fields) for reading in readings]
+    return [reading.as_claimed(fields) for reading in _read_fields(fields, hints)]
+
+
+def _read_fields(fields: dict[str, Any], hints: Hints) -> list[Reading]:
+    """The likeliest field of another program's JSON, and any other that surely holds a whole tour too."""
+    if not (texts := list(map(simplified, islice(tour_texts(fields), MAX_TOURS)))):
+        raise InputError('the JSON has no "path", and no other list of steps')
+    readings = _read_free_text(Source(texts[0]).text, hints)
+    for text in texts[1:]:
+        with suppress(InputError):
+            other = _read_one(Source(text).text, hints)
+            is_as_long = len(other.attempt.steps) >= len(readings[0].attempt.steps)
+            is_new = not any(np.array_equal(other.attempt.squares, one.attempt.squares) for one in readings)
+            if is_as_long and is_new and other.fills_board and score(other, hints).belief == Belief.SURE:
+                readings.append(other)
+    return readings
 
 
 def _read_free_text(text: str, hints: Hints) -> list[Reading]:

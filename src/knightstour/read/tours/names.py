@@ -16,7 +16,7 @@ from knightstour.model.board import Board
 from knightstour.model.squares import parse_moves
 from knightstour.outcome.errors import InputError, quoted
 from knightstour.read.hints import Reading, UnknownLayout
-from knightstour.read.saved.objects import free_text, json_object
+from knightstour.read.saved.objects import json_object, tour_texts
 from knightstour.read.tables.sheets import skipped_note
 
 _FRAME_WORDS = {"tour_section", "eof", "-1", "tour", "path", "name", "vertex", "node"}
@@ -27,7 +27,7 @@ def read_names(text: str, graph: Board) -> Reading:
     """A JSON list, the JSON of `solve`, or names between spaces, commas, arrows or line ends."""
     if (fields := json_object(text)) is not None:
         if not isinstance(fields.get("path"), list):
-            return read_names(free_text(fields, only_tours=True), graph).as_claimed(fields)
+            return read_names(next(tour_texts(fields), ""), graph).as_claimed(fields)
         rules: dict[str, Any] = {
             name: getattr(graph, name) + parse_moves(fields.get(name) or (), graph.square)
             for name in ("required", "forbidden")
@@ -41,6 +41,8 @@ def read_names(text: str, graph: Board) -> Reading:
     if not listing:
         raise UnknownLayout(f"the layout was not understood: no line lists vertices of the {graph}")
     names = [word for number, words in lines.items() if listing[0] <= number <= listing[-1] for word in words]
+    if len(names) > 2 and len(names) % 2 == 0 and names[1:-1:2] == names[2::2]:  # Each move with both ends.
+        names = names[:1] + names[1::2]
     skipped = [number for number in lines if not listing[0] <= number <= listing[-1]]
     return names_reading(names, graph).noted(skipped_note(skipped))
 

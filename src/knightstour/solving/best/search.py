@@ -50,7 +50,7 @@ def improvements(callback: Callable[[Tour], None]) -> Iterator[None]:
         _watcher.reset(token)
 
 
-def check_request(request: Request, goal: Goal, prove: bool = False) -> None:
+def check_best_request(request: Request, goal: Goal, prove: bool = False) -> None:
     """Raise InputError for what the search cannot honour."""
     check_measurable(request.board, goal.measure)
     request.refuse("the search for the best tour", "halves")
@@ -84,7 +84,7 @@ def best_tour(
     It works until the clock runs out, or for a fixed number of steps if that has no limit. Once there is a
     first tour, Ctrl-C too gives the best so far, with `interrupted` in its `work`.
     """
-    check_request(request, goal, prove)
+    check_best_request(request, goal, prove)
     if first is None:
         first = (trimmed_tour if trim else find_tour)(request, clock, seed)
     if len(first) < request.board.size:
