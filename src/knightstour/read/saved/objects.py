@@ -116,13 +116,14 @@ def saved_board(fields: dict[str, Any], topology: str | None = None) -> Board:
         if ((squares < 0) | (squares >= board.shape)).any():
             raise InputError(f"the JSON has a hole that is off the {board}")
         holes[tuple(squares.T)] = True
+    clues = saved_clues(fields.get("clues") or ())
     required, forbidden = (fields.get(key) or () for key in ("required", "forbidden"))
-    return board.replace(holes=holes, clues=saved_clues(fields), required=required, forbidden=forbidden)
+    return board.replace(holes=holes, clues=clues, required=required, forbidden=forbidden)
 
 
-def saved_clues(fields: dict[str, Any]) -> dict[int, Any]:
+def saved_clues(clues: Any) -> dict[int, Any]:
     with blamed_on('the list of "clues", each with a step and a square,'):
-        return distinct_clues([(clue["step"], clue["square"]) for clue in fields.get("clues") or ()])
+        return distinct_clues([(clue["step"], clue["square"]) for clue in clues])
 
 
 def distinct_clues(clues: list[tuple[int, Any]]) -> dict[int, Any]:

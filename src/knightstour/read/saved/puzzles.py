@@ -51,7 +51,7 @@ def read_sets(text: str) -> list[list[Posed]]:
 
 def _from_json(fields: dict[str, Any]) -> list[Posed]:
     board = saved_board(fields)
-    boards = [board.replace(clues=saved_clues(puzzle)) for puzzle in fields["puzzles"]]
+    boards = [board.replace(clues=saved_clues(puzzle["clues"])) for puzzle in fields["puzzles"]]
     return _posed(boards, fields["piece"], fields["closed"] is True)
 
 
