@@ -185,6 +185,12 @@ def test_lists_that_became_another_graph(text, read_as):
         kt.graph(text, read_as=read_as)
 
 
+@pytest.mark.parametrize("text", ["1 2 4\n2 1 3\n3 2 4\n4 3 1\n", "1. 1 2\n2. 2 3\n3. 3 1\n"])
+def test_three_columns_that_are_no_weighted_edges(text):
+    with pytest.raises(kt.InputError):
+        kt.read_board(text, read_as="edges")
+
+
 def test_a_tour_of_a_graph_may_give_both_ends_of_each_move():
     assert kt.verify("ann -> bob\nbob -> cy\ncy -> dan\n", board=FRIENDS).valid
     assert not kt.verify("ann bob\nbob dan\ndan cy\n", board=FRIENDS).valid

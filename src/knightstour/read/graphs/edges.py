@@ -90,6 +90,12 @@ def read_edges(text: str, rows: list[EdgeRow], kind: str | None = None) -> Draft
     is_weighted = len(edges[0].filled) == 3
     if is_weighted and all(row.names[0] == "e" for row in edges):
         raise InputError("a DIMACS graph needs a line 'p edge VERTICES EDGES'")
+    if is_weighted and not is_exact and _lists_neighbours(edges):
+        raise InputError(
+            "each line may be a vertex and its neighbours: write one edge a line, with no weight"
+        )
+    if all(re.fullmatch(r"[0-9]+\.", row.names[0]) for row in edges):
+        raise edges[0].refusal("is numbered, and may be no edge. Write only the two names")
     if not is_exact:
         _refuse_strays(edges, is_vouched=kind is not None)
     if not (kind or stated or any(row.one_way for row in edges)) and _ONE_WAY_WORD.search(text[:SAMPLE]):
@@ -101,6 +107,11 @@ def read_edges(text: str, rows: list[EdgeRow], kind: str | None = None) -> Draft
     draft.notes += skipped_note(row.number for row in rows[: -len(edges)])
     draft.notes += ["weights ignored"] if is_weighted else []
     return draft
+
+
+def _lists_neighbours(rows: list[EdgeRow]) -> bool:
+    pairs = {(row.filled[0], other) for row in rows for other in row.filled[1:]}
+    return pairs == {pair[::-1] for pair in pairs}
 
 
 def _row(number: int, line: str, delimiter: str | None) -> EdgeRow:
