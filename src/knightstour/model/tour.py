@@ -90,9 +90,10 @@ class Tour(Sequence[Square]):
             require_memory(200 * len(places), "that slice of the tour")
             chosen = places.start + places.step * np.arange(len(places))
             return list(self._items(chosen))
-        if not -len(self) <= operator.index(place) < len(self):
-            raise IndexError(f"the tour has {len(self):,} squares, so there is no index {place}")
-        return next(self._items(np.array([place % len(self)])))
+        size = self.board.size  # In a browser, `len` ends at 2^31.
+        if not -size <= operator.index(place) < size:
+            raise IndexError(f"the tour has {size:,} squares, so there is no index {place}")
+        return next(self._items(np.array([place % size], np.int64)))
 
     def _items(self, places: Ints) -> Iterator[Square]:
         return map(self.board.public, self._route.squares_at(places).tolist())
@@ -129,7 +130,7 @@ class Tour(Sequence[Square]):
     def index(self, square: SquareLike, start: int = 0, stop: int | None = None) -> int:
         """The place of a square in the sequence: its step number less 1."""
         place = int(self._route.window([(at, at + 1) for at in self.board.square(square)]).item()) - 1
-        if place not in range(len(self))[start:stop]:
+        if place not in range(self.board.size)[start:stop]:
             raise InputError(f"square {square} is not in that part of the tour")
         return place
 
@@ -154,7 +155,7 @@ class Tour(Sequence[Square]):
             raise InputError("a window is at most one slice an axis, each without a stride")
         parts = [*window, *[slice(None)] * (len(self.shape) - len(window))]
         spans = [range(side)[part] for side, part in zip(self.shape, parts, strict=True)]
-        cell = 4 if len(self) < 2**31 else 8
+        cell = 4 if self.board.size < 2**31 else 8
         require_memory(cell * math.prod(map(len, spans)), f"the grid of the {self.board}")
         return self._route.window([(span.start, span.start + len(span)) for span in spans])
 

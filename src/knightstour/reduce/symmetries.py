@@ -22,7 +22,7 @@ class Symmetry:
 
     def powers(self) -> Ints:
         """The identity, the symmetry, the symmetry twice, and so on, one a row, until they repeat."""
-        rows = [np.arange(len(self.image))]
+        rows = [np.arange(len(self.image), dtype=np.int64)]
         while ((again := self.image[rows[-1]]) != rows[0]).any():
             rows.append(again)
         return np.array(rows)

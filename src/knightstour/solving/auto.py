@@ -23,7 +23,7 @@ def find_tour(request: Request, clock: Clock, seed: int | None = None) -> Tour:
 
         any_tour = partial(find_tour, replace(request, symmetry=None), clock, seed)
         return symmetric_tour(request, any_tour, clock, seed)
-    if not request.halves and (tour := construct(request, seed)):
+    if not request.halves and (tour := construct(request, seed)) is not None:
         return tour
     from knightstour.solving.general import halves_tour, searched_tour
 

@@ -104,7 +104,7 @@ def _take(at: Position, tally: Scorecard, arc: int) -> None:
             _finish(at, vertex)
     if counts["steps"] < len(at.vertices) - 1:
         # No edge may join the ends of the chain. If the chain is new, this removes the edge just taken.
-        for slot in range(at.vertices[one]["end"] - 1, at.vertices[one]["first"] - 1, -1):
+        for slot in range(wide(at.vertices[one]["end"]) - 1, wide(at.vertices[one]["first"]) - 1, -1):
             if at.arcs[at.slots[slot]]["head"] == other:
                 _drop(at, at.slots[slot])
 

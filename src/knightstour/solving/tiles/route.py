@@ -61,7 +61,7 @@ class Joined:
         return squares
 
     def places_of(self, squares: Ints) -> Ints:
-        places = np.full(len(squares), -1)
+        places = np.full(len(squares), -1, np.int64)
         for term, first in zip(self.terms, self._firsts, strict=False):
             found = _places_within(term, squares)
             places[found >= 0] = first + found[found >= 0]
@@ -107,7 +107,7 @@ Term = Cells | Joined | Repeat
 
 
 def _places_within(term: Term, squares: Ints) -> Ints:
-    places = np.full(len(squares), -1)
+    places = np.full(len(squares), -1, np.int64)
     inside = ((squares >= term.low) & (squares < term.high)).all(axis=1)
     if inside.any():
         places[inside] = term.places_of(squares[inside])

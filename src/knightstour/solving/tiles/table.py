@@ -28,7 +28,7 @@ class Table:
 
     def tiles(self, piece: str, kind: str, height: int, width: int) -> list[Tile]:
         return [
-            [np.column_stack(np.divmod(list(bytes.fromhex(path)), width)) for path in paths]
+            [np.column_stack(np.divmod([*bytes.fromhex(path)], np.int64(width))) for path in paths]
             for paths in self.lines.get((piece, kind, height, width), [])
         ]
 

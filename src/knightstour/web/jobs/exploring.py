@@ -73,7 +73,7 @@ def locate_job(fields: Fields) -> Json:
     if "step" in fields:
         digits = re.sub(r"[\s,_]", "", fields.text("step"))
         given = int(digits) if re.fullmatch("[0-9]{1,30}", digits) else fields.text("step")
-        place = whole_number(given, "the step", 1, len(tour)) - 1
+        place = whole_number(given, "the step", 1, tour.board.size) - 1
     else:
         place = tour.index(_typed_square(fields.text("square")))
     return {"status": "found", "step": str(place + 1), "square": tour[place], "closed": tour.closed}
@@ -84,7 +84,7 @@ def window_job(fields: Fields) -> Json:
     top, left, rows, columns = window = _read_window(fields, tour, MAX_WINDOW_SIDE)
     steps = tour.grid(slice(top, top + rows), slice(left, left + columns))
     following = _successors(steps)
-    if tour.closed and steps.min() == 1 and steps.max() == len(tour):
+    if tour.closed and steps.min() == 1 and steps.max() == tour.board.size:
         following[steps.argmax()] = steps.argmin()
     return {
         "status": "found",
