@@ -54,6 +54,25 @@ def test_a_fresh_puzzle_is_solved_by_its_deductions(visit):
     assert tuple(shown_path(page, SHAPE)) == solution
 
 
+def test_the_puzzle_of_the_day_depends_on_the_date_alone(visit):
+    def is_shown(day):
+        expect(page.get_by_role("alert")).to_contain_text(day)
+        says(page, "Where does")
+        shown = {int(match[1]): place for place, match in labels(page, (6, 6), r"must be step (\d+)").items()}
+        return shown == kt.make_puzzles("6x6", 1, "easy", seed=day)[0].clues
+
+    page = visit("#play?day=2027-01-31&board=9x9&piece=king")
+    assert is_shown("2027-01-31")
+    page.evaluate("navigator.clipboard.writeText = async (text) => { window.copied = text }; 0")
+    press(page, "Copy a link to today's puzzle")
+    press(page, "Puzzle of the day")
+    today = page.evaluate("new Date().toLocaleDateString('sv')")
+    assert is_shown(today)
+    assert page.evaluate("copied") == f"{page.url.partition('#')[0]}#play?day={today}"
+    page.evaluate("location.hash = '#play?day=2027-02-30'")
+    expect(page.get_by_role("alert")).to_contain_text("is not a date")
+
+
 def test_steps_can_be_filled_in_any_order(visit):
     steps = [int(step) for step in TOUR_5X5.split()]
     solution = [divmod(steps.index(step), 5) for step in range(1, 26)]

@@ -23,7 +23,7 @@ from knightstour.runtime.clock import Clock, report
 from knightstour.runtime.machine import available_memory, format_bytes
 
 _BATCH = 20_000
-_BYTES_A_CLAUSE = 200
+BYTES_A_CLAUSE = 200
 _SECONDS_TO_END = 5
 _PLAIN_COUNTING = 10  # Up to this many literals, naming every forbidden subset beats a counter.
 
@@ -39,7 +39,7 @@ class Formula:
         self._proof_limit = proof_limit
         self._clock = clock
         self._pending: list[Sequence[int]] = []
-        self._room = available_memory() // _BYTES_A_CLAUSE
+        self._room = available_memory() // BYTES_A_CLAUSE
         self._messenger = ThreadPoolExecutor(1)
         self._complaints = tempfile.TemporaryFile()  # noqa: SIM115
         worker = str(Path(__file__).with_name("worker.py"))

@@ -17,7 +17,7 @@ from knightstour.write.playable import deduction_json
 
 def puzzle_job(fields: Fields) -> Json:
     request = replace(fields.request(), symmetry=None)
-    difficulty, seed = fields.text("difficulty", "medium"), fields.number("seed")
+    difficulty, seed = fields.text("difficulty", "medium"), fields.text("day") or fields.number("seed")
     [puzzle] = kt.make_puzzles(request, 1, difficulty, seed=seed, time_limit=MAX_SEARCH_SECONDS)
     return {"status": "found", "layout": layout(puzzle.board, puzzle.piece)}
 

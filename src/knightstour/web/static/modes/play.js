@@ -3,6 +3,7 @@
 import { oneOf } from "../address.js";
 import { DIFFICULTIES } from "../choices.js";
 import { samePosition } from "../history.js";
+import { DAILY, dailyButtons, readDay } from "../play/daily.js";
 import { Game, readEntries, withoutLastEntry } from "../play/game.js";
 import { Table } from "../play/table.js";
 import { puzzlePart, readPuzzle, sketch, writePuzzle } from "../puzzle.js";
@@ -24,6 +25,7 @@ const UNCLUED = { clues: [], start: null, end: null };
 const LEVELS = Object.fromEntries(DIFFICULTIES.map((name) => [name, capital(name)]));
 
 export function read(params) {
+  if (params.day) return { ...readPuzzle(DAILY), day: readDay(params.day) };
   const puzzle = readPuzzle(params);
   readEntries(params, puzzle.shape);
   return puzzle;
@@ -46,6 +48,7 @@ export function mount({ stage, panel, place, signal }) {
   const table = new Table({ stage, status, adviser, changed, signal });
   const settings = puzzleSettings(change);
   const level = select(LEVELS, (choice) => forGood.set("difficulty", choice));
+  const fresh = button("New puzzle", newPuzzle, { symbol: "puzzle" });
   const unclue = button("Take the clues away", () => place.go(writePuzzle({ ...puzzle, ...UNCLUED })));
   level.value = oneOf(LEVELS, forGood.get("difficulty"));
 
@@ -53,7 +56,7 @@ export function mount({ stage, panel, place, signal }) {
     table.buttons,
     status.element,
     table.element,
-    card("", row(field("Difficulty", level), button("New puzzle", newPuzzle, { symbol: "puzzle" })), unclue),
+    card("", row(field("Difficulty", level), fresh), dailyButtons(place), unclue),
     card("", settings.element, table.options),
     shareBoard(place, table.board, () => (table.game?.free ? "puzzle" : "game")),
   );
@@ -69,6 +72,7 @@ export function mount({ stage, panel, place, signal }) {
     puzzle = read(params);
     settings.show(puzzle);
     unclue.hidden = !puzzle.clues.length;
+    if (puzzle.day) return openDaily();
     let { game } = table;
     if (!game || !samePosition(setUp, puzzlePart(params))) {
       table.show(null);
@@ -85,6 +89,18 @@ export function mount({ stage, panel, place, signal }) {
       toast(`Step ${step} cannot go on ${squareName(cell, puzzle.shape)}, so the game stops before it.`);
     table.show(game);
     changed("amend", writeSteps(rest, puzzle.shape));
+  }
+
+  /** The date gives way to the clues in the address, so a game in progress never depends on the maker. */
+  async function openDaily() {
+    table.show(null);
+    table.board.show(sketch(puzzle));
+    const asking = { title: "Making the puzzle of the day", again: openDaily };
+    const answer = await inquiry.ask("puzzle", { ...puzzle, difficulty: DAILY.difficulty }, asking);
+    if (!answer) return;
+    toast(`This is the puzzle of ${puzzle.day}.`);
+    place.amend(writePuzzle({ ...puzzle, clues: answer.layout.clues }));
+    open(place.position);
   }
 
   async function newPuzzle() {

@@ -2,6 +2,7 @@
 
 import { ask } from "../server.js";
 import { button } from "./controls.js";
+import { html } from "./dom.js";
 
 const QUIET_MS = 400; // Quick work offers no Cancel button.
 const FAILURES = { undecided: "Undecided", error: "That did not work", cancelled: "Cancelled" };
@@ -50,12 +51,10 @@ export class Inquiry {
   }
 
   fail({ status, reason }, again) {
-    this.status.show(
-      "unsure",
-      FAILURES[status],
-      reason.text,
-      button("Try again", again, { symbol: "restart" }),
-    );
+    const remedy = reason.command
+      ? html("code", { class: "command" }, reason.command)
+      : button("Try again", again, { symbol: "restart" });
+    this.status.show("unsure", FAILURES[status], reason.text, remedy);
   }
 
   /** The result of `work`, which the browser does itself. If it throws, that fails like any question. */

@@ -27,7 +27,7 @@ export function fileTitle({ piece, shape, topology }, what) {
     .join("-");
 }
 
-async function copyLink(place) {
+export async function copyLink(place) {
   const whole = !place.position._text && !place.position._file;
   if (!whole) return toast("This tour is too large for a link. Send its file instead.");
   try {
