@@ -14,7 +14,7 @@ import brute
 import pytest
 from browser import missing
 from firefox import find_firefox, firefox
-from pages import TOUR_5X5, drop, follow, labels, press, says, shown_path, square
+from pages import TOUR_5X5, download, drop, follow, labels, press, says, shown_path, square
 from playwright.sync_api import expect
 
 import knightstour as kt
@@ -164,6 +164,14 @@ def test_what_the_browser_cannot_do_is_given_as_a_command_that_does_it(visit, cl
     drop(page, "shape.png", b"\x89PNG\r\n\x1a\n", "image/png")
     says(page, "needs a library")
     expect(page.locator(".status .command")).to_contain_text("knightstour solve FILE")
+
+
+def test_a_long_count_gives_way(visit):
+    page = visit("#design?board=5x6&clues=13:a3")
+    expect(page.get_by_text("More than one solution")).to_be_visible()
+    expect(page.locator(".count h3")).to_have_text("Counting")
+    download(page, "Text")
+    expect(page.locator(".count h3")).to_have_text("Counting")
 
 
 def test_cancel_stops_the_job_and_keeps_python(visit):

@@ -11,6 +11,7 @@ const WARM_UPS = { outlook: { shape: [6, 6], path: [0, 8, 4] }, verify: { text: 
 const bar = html("progress", { "aria-label": "Loading the solver", class: "loading" });
 let worker = null;
 let isLoaded = false;
+let counting = new AbortController();
 let queue = start();
 
 /** As in server.js. */
@@ -20,9 +21,14 @@ export async function ask(job, fields, { signal, onProgress } = {}) {
   if (COMPILED.includes(job)) return withCommand({ status: "undecided", reason: TOO_SLOW }, job, fields);
   const tell = (report) => onProgress && !signal?.aborted && onProgress(report);
   if (!isLoaded) tell({ text: "the solver is loading" });
-  queue = queue.then(() => run(job, fields, signal, tell));
+  // A count may be long and unasked for, so it gives way to any other job, and then begins again.
+  counting.abort();
+  counting = new AbortController();
+  const stop = job === "count" ? AbortSignal.any([signal, counting.signal]) : signal;
+  queue = queue.then(() => run(job, fields, stop, tell));
   const answer = await queue;
-  return signal?.aborted ? null : withCommand(answer, job, fields);
+  if (signal?.aborted) return null;
+  return stop?.aborted ? ask(job, fields, { signal, onProgress }) : withCommand(answer, job, fields);
 }
 
 async function run(job, fields, signal, onProgress) {
