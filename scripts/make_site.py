@@ -69,12 +69,12 @@ def write_runtime(runtime: Path, downloads: Path) -> None:
         subprocess.run(command, cwd=downloads, check=True, stdout=subprocess.DEVNULL)
     runtime.mkdir()
     with tarfile.open(next(downloads.glob("pyodide-*.tgz"))) as archive:
-        archive.extractall(downloads, filter="data")
-    for name, new_name in PYODIDE_FILES.items():
-        shutil.copy(downloads / "package" / name, runtime / new_name)
+        for name, new_name in PYODIDE_FILES.items():
+            (downloads / name).write_bytes(archive.extractfile(f"package/{name}").read())
+            shutil.copy(downloads / name, runtime / new_name)
     write_zip(runtime / "libraries.zip", library_files(downloads))
     write_zip(runtime / "knightstour.zip", own_files())
-    subprocess.run(["node", PRECOMPILE, downloads / "package/pyodide.mjs", runtime], check=True)
+    subprocess.run(["node", PRECOMPILE, downloads / "pyodide.mjs", runtime], check=True)
     fetched = [file for file in sorted(runtime.iterdir()) if file.suffix != ".js"]
     sizes = json.dumps({file.name: file.stat().st_size for file in fetched})
     (runtime / "sizes.js").write_text(f"export const SIZES = {sizes};\n", "utf-8")
