@@ -183,9 +183,15 @@ class LineSums:
     diagonals: tuple[int, ...]
 
     @property
+    def equal(self) -> str:
+        """Which lines have one sum: `both`, `rows`, `columns` or `none`."""
+        rows, columns = len(set(self.rows)) == 1, len(set(self.columns)) == 1
+        return ("both" if columns else "rows") if rows else ("columns" if columns else "none")
+
+    @property
     def magic(self) -> str:
         """`semi` if all rows have one sum and all columns have one, `full` if the diagonals share it too."""
-        if len(set(self.rows)) > 1 or len(set(self.columns)) > 1:
+        if self.equal != "both":
             return "none"
         return "full" if set(self.diagonals) == {self.rows[0]} else "semi"
 

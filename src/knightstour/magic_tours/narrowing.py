@@ -32,7 +32,7 @@ from knightstour.runtime.arrays import Ints
 from knightstour.runtime.kernels import bare_kernel, inner_kernel, lowest_bit
 
 Words = np.ndarray[Any, Any]
-_SLICE = 1 << 20  # Squares narrowed between two looks at the clock.
+_SLICE = 1 << 22  # Moves and squares looked at between two looks at the clock.
 
 
 class Layout(NamedTuple):
@@ -43,6 +43,7 @@ class Layout(NamedTuple):
     groups: tuple[Ints, Ints]  # The squares of each.
     open: tuple[Ints, Ints]  # The last so many of those: the others have their steps from the outset.
     lines: Ints  # For each square, the places in a node of its lines.
+    delays: Ints  # For each square, what is added to its count of steps when one is chosen to guess at.
     partners: Ints  # If not empty: with an end on square a, bit b // 2 of `partners[a]` allows one on b.
 
 
@@ -187,11 +188,11 @@ def _survey(layout: Layout, desk: _Desk) -> tuple[Lanes, Lanes, Lanes]:
 @inner_kernel
 def _smallest(layout: Layout, words: Words, chosen: Lanes, steps: Lanes) -> tuple[Lanes, Lanes]:
     """In the lanes with no steps to guess at yet, choose the undecided square that has the fewest."""
-    fewest = where(steps, 0, 8 * words.itemsize + 1)
+    fewest = where(steps, 0, 2**30)
     for squares in layout.open:
         for square in squares:
             word = load(words, square)
-            count = bit_count(word)
+            count = bit_count(word) + layout.delays[square]
             better = (count < fewest) & (_others(word) != 0)
             fewest = where(better, count, fewest)
             chosen, steps = where(better, square, chosen), where(better, word, steps)
@@ -209,7 +210,7 @@ def _search(layout: Layout, desk: _Desk, stack: Words, height: int) -> tuple[int
     """Work on the stack for a while. Gives its new height, and the lanes that hold a solution."""
     words, lanes = desk.words, desk.words.shape[1]
     busy = solved = 0
-    for turn in range(_SLICE // len(words)):
+    for turn in range(_SLICE // (len(layout.targets) + len(words))):
         idle = ~busy & (1 << lanes) - 1
         while idle and height:
             height -= 1

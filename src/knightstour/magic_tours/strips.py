@@ -40,15 +40,18 @@ _ONWARD = np.array([_BITS[list({c for b in near if b >= 24 for c in _NEAR[b]})].
 
 _SLANT_COUNTS = (range(3, 8), range(2, 3), range(1, 2), range(1))  # The richest in tours for its work first.
 _SHARES = 1024
-STRIP_PIECES = len(_SLANT_COUNTS) * _SHARES
 MAGIC_NEEDS = np.full(16, 124)  # What the y of each row and each column add up to.
 _HASH_BITS = 15
 _BATCH = 4096
 
 
-def strip_paths(piece: int) -> Iterator[Ints | None]:
-    for diagram in diagrams(piece):
-        yield from completions(diagram, MAGIC_NEEDS)
+class ByStrips:
+    def __len__(self) -> int:
+        return len(_SLANT_COUNTS) * _SHARES
+
+    def paths(self, piece: int) -> Iterator[Ints | None]:
+        for diagram in diagrams(piece):
+            yield from completions(diagram, MAGIC_NEEDS)
 
 
 def diagrams(piece: int) -> Iterator[Diagram]:
@@ -91,7 +94,7 @@ def layout() -> Layout:
     even, odd = (np.flatnonzero(colour == _COLOUR).astype(np.uint32) for colour in (0, 1))
     lines = np.column_stack([64 + _ROW, 72 + _COLUMN]).astype(np.uint32)
     graph = _GRAPH.offsets.astype(np.uint32), _GRAPH.targets.astype(np.uint32)
-    return Layout(*graph, (even, odd), (even[12:], odd[12:]), lines, allowed @ (1 << np.arange(64) // 2))
+    return Layout(*graph, (even, odd), (even[12:], odd[12:]), lines, 0 * _ROW, allowed @ (1 << np.arange(64) // 2))
 
 
 class _Runs(NamedTuple):
