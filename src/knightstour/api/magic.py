@@ -4,19 +4,56 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Unpack
+from datetime import timedelta
+from typing import Any, Literal, Unpack
 
 from knightstour.api.inputs import BoardLike, checked_seed, make_request, whole_number
 from knightstour.api.keywords import TourKeywords, takes
-from knightstour.api.results import Drawn
+from knightstour.api.results import Drawn, File
+from knightstour.check.measures import line_sums
 from knightstour.drawing.figure import Figure
 from knightstour.magic_tours.structure import quadrant_structure
 from knightstour.model.tour import Tour
+from knightstour.outcome.advice import Advice
+from knightstour.outcome.errors import InputError, LimitError, NoTour, one_of
 from knightstour.outcome.words import counted
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock
 
 DEFAULT_SECONDS = 60
+_SECONDS = {"": DEFAULT_SECONDS, "plan": 20}  # By job. The others have no time limit unless given one.
+
+
+@dataclass(frozen=True)
+class MagicCount:
+    """What a complete search has found: all that there is if `complete`, and otherwise `note` says why not.
+
+    The search is made of `pieces`. `seconds_left` is a rough forecast, or None if it finished no piece.
+    """
+
+    complete: bool
+    note: str = ""
+    interrupted: bool = False
+    classes: int = 0
+    numberings: int = 0
+    pieces: int = 0
+    pieces_done: int = 0
+    seconds_left: float | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        """The fields that `magic --count --json` prints."""
+        fields = {name: value for name, value in vars(self).items() if name != "interrupted"}
+        counts = {"classes": str(self.classes), "numberings": str(self.numberings)}
+        return {"status": "counted" if self.complete else "undecided"} | fields | counts
+
+    def __str__(self) -> str:
+        classes = counted(self.classes, "class", "classes")
+        found = f"{counted(self.numberings, 'magic numbering')}, in {classes} up to symmetry and reversal"
+        if self.complete:
+            return found
+        left = "unknown" if self.seconds_left is None else f"roughly {timedelta(seconds=round(self.seconds_left))}"
+        done = f"{self.pieces_done:,} of {self.pieces:,} pieces are done"
+        return f"At least {found}: {self.note}. Of the search, {done}, and the time still needed is {left}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,8 +99,10 @@ class MagicTours(Drawn):
         tour = self[index]
         fields = _described(tour)
         structure = quadrant_structure(tour.grid())
-        kind = "Fully magic" if fields["magic"] == "full" else "Semi-magic"
-        caption = f"Rows sum to {fields['row_sum']} and columns to {fields['column_sum']}"
+        kind = {"full": "Fully magic", "semi": "Semi-magic"}.get(fields["magic"], "Half-magic")
+        sums = {"Rows": fields["row_sum"], "Columns": fields["column_sum"]}
+        said = [f"{name} sum to {total}" for name, total in sums.items() if total is not None]
+        caption = " and ".join(said).replace("and Columns sum", "and columns")
         if diagonals := fields["diagonals"]:
             caption += f", the diagonals to {diagonals[0]} and {diagonals[1]}"
         return Figure(
@@ -83,16 +122,14 @@ class MagicTours(Drawn):
 
 
 def _described(tour: Tour) -> dict[str, Any]:
-    grid = tour.grid()
-    row_sum, column_sum = int(grid.sum(axis=1).max()), int(grid.sum(axis=0).max())
-    diagonals = [int(grid.trace()), int(grid[::-1].trace())] if grid.shape[0] == grid.shape[1] else []
+    sums = line_sums(tour.grid())
     return {
         "path": tour.path().tolist(),
         "closed": tour.closed,
-        "magic": "full" if diagonals == [row_sum, column_sum] == [row_sum] * 2 else "semi",
-        "row_sum": row_sum,
-        "column_sum": column_sum,
-        "diagonals": diagonals,
+        "magic": sums.magic,
+        "row_sum": None if sums.equal == "columns" else sums.rows[0],
+        "column_sum": None if sums.equal == "rows" else sums.columns[0],
+        "diagonals": list(sums.diagonals),
     }
 
 
@@ -100,27 +137,58 @@ def _described(tour: Tour) -> dict[str, Any]:
 def magic(
     board: BoardLike,
     *,
+    lines: Literal["rows", "columns", "both"] = "both",
     full: bool = False,
     limit: int | None = None,
-    seed: int | str | None = None,
+    seed: int | None = None,
+    all: bool = False,
+    count: bool = False,
+    plan: bool = False,
+    threads: int | None = None,
+    checkpoint: File | None = None,
+    scheduler: Any = None,
     time_limit: float | None = None,
     **rules: Unpack[TourKeywords],
-) -> MagicTours:
-    """Semi-magic tours, or with `full` those whose diagonals have the same sum too.
+) -> MagicTours | Any:
+    """Tours whose `lines` have one sum, and with `full` whose diagonals have that sum too.
 
     The search goes on until it has `limit` tours, has nothing left to try, or has used `time_limit`, which
     is 60 seconds by default. Ctrl-C gives those so far, marked `interrupted`.
     With no tour to return it raises NoTour or Undecided.
 
+    `all` is the complete search, with no time limit by default. It takes `threads`, a folder for its
+    `checkpoint`, and a Dask `scheduler`. So do two jobs that give a MagicCount in place of tours: `count`,
+    and `plan`, which forecasts the time from a sample of 20 seconds.
+
     >>> magic("8x8", limit=1)[0].grid().sum(axis=0).tolist()
     [260, 260, 260, 260, 260, 260, 260, 260]
     """
-    request = make_request(board, **rules)
-    clock = Clock(DEFAULT_SECONDS if time_limit is None else time_limit)
-    limit = None if limit is None else whole_number(limit, "the limit", 1)
-    seed = checked_seed(seed) or 0
+    from knightstour.magic_tours import problem, search
 
-    from knightstour.magic_tours.search import INTERRUPTED, magic_tours
+    request, which = make_request(board, **rules), one_of(lines, "lines", [*problem.AXES])
+    job = "plan" if plan else "count" if count else "all" if all else ""
+    clock = Clock(_SECONDS.get(job) if time_limit is None else time_limit)
+    machines = {"threads": threads, "checkpoint": checkpoint, "scheduler": scheduler}
+    for name, value in ({"limit": limit, "seed": seed} if job else machines).items():
+        if value is not None and job:
+            raise InputError("the complete search seeks every tour, in one order", Advice("Leave out {}", name))
+        if value is not None:
+            raise InputError(f"only the complete search takes {name}", Advice("Add {}", "all", True))
+    if job:
+        from knightstour.api.count_options import make_resources
 
-    tours, note = magic_tours(request, clock, bool(full), limit, seed)
-    return MagicTours(tuple(tours), not note, note, note == INTERRUPTED)
+        resources = make_resources(threads, None, checkpoint, scheduler)
+        try:
+            found = search.every_tour(search.posed(request, clock, which, bool(full)), clock, resources, job)
+        except NoTour:
+            if job == "all":
+                raise
+            return MagicCount(complete=True)
+    else:
+        most = problem.MAX_MAGIC_TOURS if limit is None else whole_number(limit, "the limit", 1)
+        if most > problem.MAX_MAGIC_TOURS:
+            raise LimitError(f"a search returns at most {problem.MAX_MAGIC_TOURS:,} magic tours, not {most:,}")
+        seed = checked_seed(seed) or 0
+        found = search.first_tours(search.posed(request, clock, which, bool(full)), clock, most, seed)
+    ending = (not found.note, found.note, found.note == search.INTERRUPTED)
+    return MagicTours(tuple(found.tours), *ending) if found.tours else MagicCount(*ending, **found.totals)

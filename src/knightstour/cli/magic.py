@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import knightstour as kt
-from knightstour.api.outcomes import EXIT_INTERRUPTED
+from knightstour.api.outcomes import EXIT_INTERRUPTED, EXIT_UNDECIDED
 from knightstour.cli.answers import Answer, Outputs, grid, no_tour
 from knightstour.cli.commands import command
 from knightstour.cli.flags import NO_CLUES, Flag, output_flags, switch
@@ -19,6 +20,13 @@ from knightstour.outcome.errors import NoTour, Undecided
     clues=NO_CLUES,
     full=switch("Both diagonals must have the same sum too."),
     limit=Flag(int, "N", "Stop at this many tours."),
+    lines=Flag(str, "WHICH", "Which must have one sum: rows, columns or both."),
+    all=switch("Search completely, with no time limit unless given."),
+    count=switch("Search completely, and print only how many there are."),
+    plan=switch("Forecast the time of the complete search."),
+    threads=Flag(int, "N", "For the complete search. By default, one a core."),
+    checkpoint=Flag(Path, "DIR", "Save the complete search there, and resume from there."),
+    scheduler=Flag(str, "ADDRESS", "Run the complete search on this Dask cluster."),
     **output_flags(),
 )
 def magic_command(request: Request, outputs: Outputs, **keywords: Any) -> Answer:
@@ -31,9 +39,15 @@ def magic_command(request: Request, outputs: Outputs, **keywords: Any) -> Answer
     Examples:
       knightstour magic 8x8 --limit 100
       knightstour magic 8x8 --closed --limit 1 -o magic.svg
-      knightstour magic 10x10
-      knightstour magic 8x8 --full
+      knightstour magic 4x18 --all
+      knightstour magic 4x12 --lines columns --count
+      knightstour magic 8x8 --all --checkpoint run8
     """
+    if keywords.keys() & {"count", "plan"}:
+        outputs.allow((), "--count and --plan keep no tour for -o to save")
+        count = kt.magic(request, **keywords)
+        code = 0 if count.complete or "plan" in keywords else EXIT_UNDECIDED
+        return Answer(count, [f"{count}."], EXIT_INTERRUPTED if count.interrupted else code)
     outputs.check(request.board)
     try:
         found = kt.magic(request, **keywords)

@@ -11,7 +11,10 @@ import numpy as np
 from knightstour.magic_tours.lanes import word_type
 from knightstour.magic_tours.narrowing import Layout, solutions
 from knightstour.magic_tours.problem import MagicProblem
+from knightstour.outcome.errors import LimitError
 from knightstour.runtime.arrays import Ints
+
+MAX_NARROWED_SQUARES = 400
 
 
 class ByOpenings:
@@ -19,7 +22,9 @@ class ByOpenings:
 
     def __init__(self, problem: MagicProblem) -> None:
         graph = problem.graph.undirected()
-        size = len(graph)
+        if (size := len(graph)) > MAX_NARROWED_SQUARES:
+            limit = f"the limit for a complete search for magic tours is {MAX_NARROWED_SQUARES}"
+            raise LimitError(f"the {problem.request.board} has {size:,} squares, and {limit}")
         row, column = graph.squares(np.arange(size)).T
         group = (row + column) % 2
         stride = 2 if size > 1 and (group[graph.sources] != group[graph.targets]).all() else 1

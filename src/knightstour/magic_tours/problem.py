@@ -6,10 +6,12 @@ import numpy as np
 
 from knightstour.check.measures import line_sums, step_grid
 from knightstour.model.graph import MoveGraph
+from knightstour.model.piece import KNIGHT
 from knightstour.model.request import Request
 from knightstour.reduce.symmetries import symmetries
 from knightstour.runtime.arrays import Ints
 
+MAX_MAGIC_TOURS = 10_000
 AXES = {"rows": (0,), "columns": (1,), "both": (0, 1)}
 
 
@@ -19,6 +21,8 @@ class MagicProblem:
     def __init__(self, request: Request, graph: MoveGraph, lines: str, full: bool) -> None:
         self.request, self.graph, self.closed = request, graph, request.closed
         self.which, self.full = lines, full
+        is_8x8 = request.board.is_rectangle and request.board.shape == (8, 8)
+        self.is_chessboard = is_8x8 and request.piece == KNIGHT and lines == "both"
         self._squares = graph.squares(np.arange(len(graph)))
         self._moves = np.zeros((len(graph), len(graph)), bool)
         self._moves[graph.sources, graph.targets] = True

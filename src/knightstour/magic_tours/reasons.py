@@ -1,15 +1,22 @@
 """Why a board has no magic tour, without a search. docs/magic.md proves each arithmetic reason."""
 
-from knightstour.model.piece import KNIGHT
+from knightstour.magic_tours.problem import AXES
 from knightstour.model.request import Request
 from knightstour.outcome.reason import Reason
 
+_NAMES = ("rows", "columns")
+NONE_FULLY_MAGIC = Reason(
+    "published",
+    "no knight's tour of the 8x8 board is fully magic. That is the published result of an exhaustive search by "
+    "Mackay, Meyrignac and Stertenbrink (2003), and this run has not proved it",
+)
 
-def reason_against(request: Request, full: bool) -> Reason | None:
+
+def reason_against(request: Request, which: str) -> Reason | None:
     board = request.board
     total = board.size * (board.size + 1) // 2
-    for axis, name in enumerate(["rows", "columns"]):
-        lines = board.shape[axis]
+    for axis in AXES[which]:
+        name, lines = _NAMES[axis], board.shape[axis]
         if board.holes is not None and board.holes.all(axis=1 - axis).any():
             return Reason("magic-sum", f"one of the {name} is all holes, so its sum is 0")
         if total % lines:
@@ -17,26 +24,21 @@ def reason_against(request: Request, full: bool) -> Reason | None:
             return Reason("magic-sum", f"{text} equally")
     if board.holes is None and _alternates_colours(request):
         rows, columns = board.shape
-        if rows % 2 and columns % 2 and board.size > 1:
-            name = "rows" if rows > 1 else "columns"
+        several = [_NAMES[axis] for axis in AXES[which] if board.shape[axis] > 1]
+        if rows % 2 and columns % 2 and several:
+            name = several[0]
             return Reason(
                 "magic-parity",
                 f"the odd steps all lie on one colour, and of two neighbouring {name} one has a square more "
                 "of that colour, so one sum is odd and the other even",
             )
-        if rows % 4 == columns % 4 == 2:
+        if rows % 4 == columns % 4 == 2 and which == "both":
             half = board.size // 2
             return Reason(
                 "magic-parity",
                 "the even steps all lie on one colour, and equal line sums would split them, between "
                 f"its odd and even rows, into two sums of {half * (half + 1) // 2:,}, which is odd",
             )
-    if full and board.is_rectangle and board.shape == (8, 8) and request.piece == KNIGHT:
-        return Reason(
-            "published",
-            "no knight's tour of the 8x8 board is fully magic. That is the published result of an exhaustive "
-            "search by Mackay, Meyrignac and Stertenbrink (2003), and this program has not proved it",
-        )
     return None
 
 

@@ -1,61 +1,42 @@
-"""Which search a board gets, and the sorting of what it finds into classes."""
+"""Which search a board gets, and what its end allows one to say."""
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from knightstour.check.measures import line_sums, step_grid
 from knightstour.check.tours import checked_tour
-from knightstour.magic_tours.reasons import reason_against
-from knightstour.model.graph import MoveGraph
+from knightstour.magic_tours.problem import MAX_MAGIC_TOURS, MagicProblem
+from knightstour.magic_tours.reasons import NONE_FULLY_MAGIC, reason_against
 from knightstour.model.piece import KNIGHT
 from knightstour.model.request import Request
 from knightstour.model.tour import Tour
 from knightstour.outcome.errors import InputError, LimitError, NoTour, Undecided
 from knightstour.outcome.reason import Reason
-from knightstour.reduce.symmetries import symmetries
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock, report
 
+if TYPE_CHECKING:
+    from knightstour.sweep.engine import Resources
+
 MAX_MAGIC_SQUARES = 2_500
-MAX_MAGIC_TOURS = 10_000
 _CHAINS_A_TURN = 32
 INTERRUPTED = "the search was interrupted"
 
 
-def magic_tours(
-    request: Request, clock: Clock, full: bool, limit: int | None, seed: int
-) -> tuple[list[Tour], str]:
-    """One or more checked tours, and why there may be others: the empty string if there are none."""
-    _require_searchable(request, full, limit)
-    limit = limit or MAX_MAGIC_TOURS
-    graph = request.graph(clock)
-    classes = _Classes(request, graph, full)
-    method, paths, note = _choose_search(request, graph, classes.starts(), full, np.random.default_rng(seed))
-    try:
-        for path in paths:
-            if path is not None:
-                classes.add(path, method)
-            if len(classes.tours) >= limit:
-                return classes.tours[:limit], f"the search stopped at the limit of {limit:,}"
-            report(f"{len(classes.tours):,} found by {method}")
-            clock.check()
-    except (Undecided, KeyboardInterrupt) as stop:
-        if not classes.tours:
-            raise
-        return classes.tours, stop.reason.text if isinstance(stop, Undecided) else INTERRUPTED
-    if classes.tours:
-        return classes.tours, note
-    if note:
-        raise Undecided(f"none was found: {note}", "gave-up")
-    kind = "fully magic" if full else "semi-magic"
-    raise NoTour(Reason("exhaustive", f"a complete search found no {kind} {request}"), request)
+@dataclass
+class MagicFindings:
+    tours: list[Tour] = field(default_factory=list)
+    note: str = ""  # Why there may be others.
+    totals: dict[str, Any] = field(default_factory=dict)  # Those of a census.
 
 
-def _require_searchable(request: Request, full: bool, limit: int | None) -> None:
+def posed(request: Request, clock: Clock, lines: str, full: bool) -> MagicProblem:
+    """Raises NoTour if arithmetic rules every tour out."""
     board = request.board
     request.refuse("the search for magic tours", "required", "forbidden", "symmetry", "halves", "graph")
     if len(board.shape) != 2:
@@ -64,32 +45,88 @@ def _require_searchable(request: Request, full: bool, limit: int | None) -> None
         raise InputError("the search for magic tours takes no clues: give a board of squares and holes only")
     if full and board.shape[0] != board.shape[1]:
         raise InputError(f"a fully magic tour needs two diagonals, and the {board} is not square")
-    if limit is not None and limit > MAX_MAGIC_TOURS:
-        raise LimitError(f"a search returns at most {MAX_MAGIC_TOURS:,} magic tours, not {limit:,}")
-    if reason := reason_against(request, full):
+    if full and lines != "both":
+        raise InputError(f"a fully magic tour has one sum on all its lines, not only on its {lines}")
+    if reason := reason_against(request, lines):
         raise NoTour(reason, request)
     if board.size > MAX_MAGIC_SQUARES:
         raise LimitError(
             f"the {board} has {board.size:,} squares, and the limit for a magic tour is {MAX_MAGIC_SQUARES:,}"
         )
+    return MagicProblem(request, request.graph(clock), lines, full)
 
 
-def _choose_search(
-    request: Request, graph: MoveGraph, starts: Ints, full: bool, random: np.random.Generator
-) -> tuple[str, Iterator[Ints | None], str]:
+def first_tours(problem: MagicProblem, clock: Clock, limit: int, seed: int) -> MagicFindings:
+    """One or more tours, by the quickest way to them, in an order that only the seed decides."""
+    if problem.full and problem.is_chessboard:
+        raise NoTour(NONE_FULLY_MAGIC, problem.request)
+    method, paths, note = _choose_search(problem, np.random.default_rng(seed))
+    found, seen = MagicFindings(note=note), set()
+    try:
+        for path in paths:
+            if path is not None and (numberings := problem.numberings(path)) and numberings[0] not in seen:
+                seen.add(numberings[0])
+                shown = path.tolist() if tuple(path) in numberings else list(numberings[0])
+                found.tours.append(checked_tour(problem.request, problem.graph.squares(shown), method))
+            if len(seen) == limit:
+                return MagicFindings(found.tours, f"the search stopped at the limit of {limit:,}")
+            report(f"{len(seen):,} found by {method}")
+            clock.check()
+    except (Undecided, KeyboardInterrupt) as stop:
+        found.note = _note(stop, bool(seen))
+    return _unless_empty(found, problem)
+
+
+def every_tour(problem: MagicProblem, clock: Clock, resources: Resources, job: str) -> MagicFindings:
+    """The complete search. Only the job `all` gives tours, and so only it fails if there are none."""
+    from knightstour.magic_tours.census import Census
+
+    census, found = Census(problem, keep=job == "all"), MagicFindings()
+    try:
+        census.take(resources, clock, as_sample=job == "plan")
+    except (Undecided, KeyboardInterrupt) as stop:
+        found.note = _note(stop, job != "all" or census.totals()[0] > 0)
+    found.totals = dict(zip(("classes", "numberings"), census.totals(), strict=True))
+    found.totals |= {"pieces": census.pieces, "pieces_done": census.done, "seconds_left": census.seconds_left}
+    if job != "all":
+        return found
+    paths = census.paths()
+    if len(paths) > MAX_MAGIC_TOURS:
+        found.note = f"the search stopped at the limit of {MAX_MAGIC_TOURS:,}"
+    for path in paths[:MAX_MAGIC_TOURS]:
+        found.tours.append(checked_tour(problem.request, problem.graph.squares(path), "narrowing"))
+    return _unless_empty(found, problem)
+
+
+def _note(stop: Undecided | KeyboardInterrupt, has_result: bool) -> str:
+    if not has_result:
+        raise stop
+    return stop.reason.text if isinstance(stop, Undecided) else INTERRUPTED
+
+
+def _unless_empty(found: MagicFindings, problem: MagicProblem) -> MagicFindings:
+    if found.tours:
+        return found
+    if found.note:
+        raise Undecided(f"none was found: {found.note}", "gave-up")
+    raise NoTour(Reason("exhaustive", f"a complete search found no {problem}"), problem.request)
+
+
+def _choose_search(problem: MagicProblem, random: np.random.Generator) -> tuple[str, Iterator[Ints | None], str]:
     """The name of a search, its paths, and what it leaves open when it runs to its end."""
-    from knightstour.magic_tours.chains import by_chains
-    from knightstour.magic_tours.quartes import QuarteSearch
-    from knightstour.magic_tours.steps import by_steps
-
-    board = request.board
+    request, graph, board = problem.request, problem.graph, problem.request.board
     in_blocks = board.holes is None and all(side % 4 == 0 and side >= 8 for side in board.shape)
     if request.piece != KNIGHT or not in_blocks:
-        return "backtracking", by_steps(graph, starts, full, random), ""
-    search = QuarteSearch(graph, starts)
-    if board.shape == (8, 8):
-        note = "the search by quartes is finished, and it does not reach every magic tour"
-        return "quartes", search.run(random), note
+        from knightstour.magic_tours.openings import ByOpenings
+
+        pieces = ByOpenings(problem)
+        paths = map(pieces.paths, random.permutation(len(pieces)).tolist())
+        return "narrowing", itertools.chain.from_iterable(paths), ""
+
+    from knightstour.magic_tours.chains import by_chains
+    from knightstour.magic_tours.quartes import QuarteSearch
+
+    search = QuarteSearch(graph, np.unique(problem.symmetries.min(axis=0)))
 
     def by_turns() -> Iterator[Ints | None]:
         chains = by_chains(graph.number, random)
@@ -99,7 +136,9 @@ def _choose_search(
             # On a large board a bad opening is never undone, so this search starts afresh each turn.
             yield from _until_a_pause(search.run(random))
 
-    return "quartes", by_turns(), ""
+    paths = search.run(random) if board.shape == (8, 8) else by_turns()
+    note = "the search by quartes is finished, and it does not reach every magic tour"
+    return "quartes", _with_renumberings(paths, problem), note
 
 
 def _until_a_pause(paths: Iterator[Ints | None]) -> Iterator[Ints | None]:
@@ -107,46 +146,15 @@ def _until_a_pause(paths: Iterator[Ints | None]) -> Iterator[Ints | None]:
     yield None
 
 
-class _Classes:
-    """The tours found, one of each class under reversal and the turns and reflections that suit the board."""
-
-    def __init__(self, request: Request, graph: MoveGraph, full: bool) -> None:
-        self.request = request
-        self.graph = graph
-        self.full = full
-        self.tours: list[Tour] = []
-        self._seen: set[bytes] = set()
-        self._symmetries = np.array([symmetry.image for symmetry in symmetries(graph)], np.int16)
-
-    def starts(self) -> Ints:
-        """One square of each kind."""
-        return np.unique(self._symmetries.min(axis=0))
-
-    def add(self, path: Ints, method: str) -> None:
-        """Take a semi-magic path, and if it is closed, every other magic numbering of the same loop."""
-        closed = len(path) >= 3 and path[0] in self.graph[path[-1]]
-        if self.request.closed and not closed:
-            return
-        for shift in self._semi_magic_shifts(path) if closed else [0]:
-            self._add_numbering(np.roll(path, -shift), method)
-
-    def _semi_magic_shifts(self, path: Ints) -> list[int]:
-        # Moving the start on by one takes 1 from every step, and gives the whole length to the old start.
-        agree = np.ones(len(path), bool)
-        for lines in self.graph.squares(path).T:
-            passed = np.cumsum(lines[:, None] == np.arange(lines.max() + 1), axis=0)
-            changes = len(path) * passed - np.outer(np.arange(1, len(path) + 1), passed[-1])
-            agree &= ~changes.any(axis=1)
-        return sorted(((np.flatnonzero(agree) + 1) % len(path)).tolist())
-
-    def _add_numbering(self, path: Ints, method: str) -> None:
-        squares = self.graph.squares(path)
-        kind = line_sums(step_grid(self.request.board, squares)).magic
-        if kind == "none":
-            raise AssertionError(f"{method} gave a {self.request} that is not magic. Please report this.")
-        if self.full and kind != "full":
-            return
-        name = min(way.tobytes() for image in self._symmetries[:, path] for way in (image, image[::-1]))
-        if name not in self._seen:
-            self._seen.add(name)
-            self.tours.append(checked_tour(self.request, squares, method))
+def _with_renumberings(paths: Iterator[Ints | None], problem: MagicProblem) -> Iterator[Ints | None]:
+    """After each semi-magic loop, every other such numbering of it."""
+    for path in paths:
+        yield path
+        if path is not None and path[0] in problem.graph[path[-1]]:
+            # Moving the start on by one takes 1 from every step, and gives the whole length to the old start.
+            agree = np.ones(len(path), bool)
+            for lines in problem.graph.squares(path).T:
+                passed = np.cumsum(lines[:, None] == np.arange(lines.max() + 1), axis=0)
+                changes = len(path) * passed - np.outer(np.arange(1, len(path) + 1), passed[-1])
+                agree &= ~changes.any(axis=1)
+            yield from (np.roll(path, -1 - last) for last in np.flatnonzero(agree[:-1]))

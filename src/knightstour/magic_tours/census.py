@@ -1,0 +1,132 @@
+"""Every magic tour: the independent pieces of a complete search, run on threads or on a cluster."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import hashlib
+import queue
+import threading
+from collections import Counter
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from knightstour.magic_tours.openings import ByOpenings
+from knightstour.magic_tours.problem import MAX_MAGIC_TOURS, MagicProblem
+from knightstour.magic_tours.strips import ByStrips
+from knightstour.outcome.errors import Undecided
+from knightstour.runtime.clock import Clock, report
+from knightstour.sweep.checkpoint import Checkpoint
+from knightstour.sweep.engine import Resources
+
+# What a piece found, in the form that a checkpoint keeps. A class that is kept has its first path, read as the
+# digits of one number, with how many numberings it has. Those not kept are added up under these two keys.
+Finds = Counter[int]
+_CLASSES, _NUMBERINGS = -1, -2
+_Pieces = Generator[tuple[int, Finds], None, None]
+
+
+class Census:
+    """`keep` is whether the tours are wanted, or only how many. The totals hold however `take` ends."""
+
+    def __init__(self, problem: MagicProblem, keep: bool) -> None:
+        self._problem = problem
+        self._search = ByStrips() if problem.is_chessboard else ByOpenings(problem)
+        self._keep = keep or problem.is_chessboard  # There two pieces may find one class.
+        self._found: Finds = Counter()
+        self.pieces, self.done = len(self._search), 0
+        self.seconds_left: float | None = None
+
+    def totals(self) -> tuple[int, int]:
+        """The classes and the numberings."""
+        found = self._found
+        return (len(found), found.total()) if self._keep else (found[_CLASSES], found[_NUMBERINGS])
+
+    def paths(self) -> list[list[int]]:
+        size = len(self._problem.graph)
+        return [[code // size**at % size for at in range(size)][::-1] for code in sorted(self._found)]
+
+    def take(self, resources: Resources, clock: Clock, as_sample: bool = False) -> None:
+        """Run the pieces that the checkpoint lacks. A random order makes the forecast fair."""
+        richest_first = self._problem.is_chessboard and not as_sample
+        order = range(self.pieces) if richest_first else np.random.default_rng(0).permutation(self.pieces)
+
+        def meanwhile() -> None:
+            report(f"{self.totals()[0]:,} found, in {self.done:,} of {self.pieces:,} pieces", self.done / self.pieces)
+            clock.check()
+            self._require_room(self._found)
+
+        with contextlib.ExitStack() as stack:
+            saved, todo = None, []
+            if resources.folder:
+                saved = Checkpoint(resources.folder, f"every {self._problem}", self._identity(), clock)
+                stack.callback(saved.close)
+            for piece in map(int, order):
+                if saved and (finds := saved.finished(str(piece))) is not None:
+                    self._add(finds)
+                else:
+                    todo.append(piece)
+            self.done = self.pieces - len(todo)
+            if resources.scheduler is None:
+                results = self._on_threads(todo, resources.threads, meanwhile)
+            else:
+                results = self._on_cluster(todo, resources.scheduler, clock, meanwhile)
+            for count, (piece, finds) in enumerate(stack.enter_context(contextlib.closing(results)), 1):
+                if saved:
+                    saved.finish(str(piece), finds)
+                self._add(finds)
+                self.done += 1
+                self.seconds_left = clock.elapsed * (len(todo) - count) / count
+
+    def _identity(self) -> str:
+        """Change the word here if ever the work is shared out differently."""
+        problem, graph = self._problem, self._problem.graph
+        asked = ("pieces", graph.number.tolist(), graph.lists(), problem.which, problem.full, problem.closed)
+        return hashlib.sha256(repr((*asked, self._keep)).encode()).hexdigest()
+
+    def _add(self, finds: Finds) -> None:
+        """A class that is kept counts once, however often it is found."""
+        self._found.update({key: count for key, count in finds.items() if key < 0 or key not in self._found})
+
+    def _require_room(self, finds: Finds) -> None:
+        if len(finds) > MAX_MAGIC_TOURS:
+            raise Undecided(f"the search stopped at the limit of {MAX_MAGIC_TOURS:,}", "gave-up")
+
+    def _run(self, piece: int, finds: Finds, is_stopped: Callable[[], bool]) -> tuple[int, Finds]:
+        problem = self._problem
+        for path in self._search.paths(piece):
+            if path is None:
+                if is_stopped():
+                    raise Undecided("the search was stopped")
+            elif numberings := problem.numberings(path):
+                if self._keep:
+                    code = functools.reduce(lambda code, square: code * len(path) + square, numberings[0])
+                    finds[code] = len(numberings)
+                    self._require_room(finds)
+                elif problem.is_least(path):
+                    finds.update({_CLASSES: 1, _NUMBERINGS: len(numberings)})
+        return piece, finds
+
+    def _on_threads(self, todo: list[int], threads: int, meanwhile: Callable[[], None]) -> _Pieces:
+        stop, pool = threading.Event(), ThreadPoolExecutor(threads)
+        unfinished: dict[int, Finds] = {piece: Counter() for piece in todo}
+        answers: queue.SimpleQueue[Future[tuple[int, Finds]]] = queue.SimpleQueue()
+        try:
+            for piece in todo:
+                pool.submit(self._run, piece, unfinished[piece], stop.is_set).add_done_callback(answers.put)
+            while unfinished:
+                meanwhile()
+                with contextlib.suppress(queue.Empty):
+                    piece, _ = answers.get(timeout=0.2).result()
+                    yield piece, unfinished.pop(piece)
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)
+            for finds in unfinished.values():  # Their tours are as good as any.
+                self._add(finds)
+
+    def _on_cluster(self, todo: list[int], scheduler: Any, clock: Clock, meanwhile: Callable[[], None]) -> _Pieces:
+        raise NotImplementedError
