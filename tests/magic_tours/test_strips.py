@@ -18,10 +18,7 @@ def moves_of(runs):
 
 @pytest.fixture(scope="module")
 def pieces_by_edge():
-    """The pieces with no slant give each share's moves at the edge, which are the same in its other pieces."""
-    count = len(strips.ByStrips())
-    shares = range(count * 3 // 4, count)
-    return {moves_of(runs): range(last % len(shares), count, len(shares)) for last in shares for runs in strips.diagrams(last)}
+    return {moves_of(runs): piece for piece, runs in enumerate(strips._edges())}
 
 
 def is_recovered(grid, pieces_by_edge):
@@ -35,10 +32,10 @@ def is_recovered(grid, pieces_by_edge):
         if depths[0] < max(depths):
             continue
         needs = np.concatenate([(image // 2).sum(axis=1), (image // 2).sum(axis=0)])
-        for piece in pieces_by_edge.get(frozenset(move for move in inside if min(move) < 8), ()):
-            for runs in strips.diagrams(piece):
-                if moves_of(runs) == inside:
-                    return any(np.array_equal(found, path) for found in strips.completions(runs, needs))
+        piece = pieces_by_edge.get(frozenset(move for move in inside if min(move) < 8))
+        if piece is not None:
+            (runs,) = (runs for runs in strips.diagrams(piece) if moves_of(runs) == inside)
+            return any(np.array_equal(found, path) for found in strips.completions(runs, needs))
     return False
 
 

@@ -51,7 +51,11 @@ class MagicCount:
         found = f"{counted(self.numberings, 'magic numbering')}, in {classes} up to symmetry and reversal"
         if self.complete:
             return found
-        left = "unknown" if self.seconds_left is None else f"roughly {timedelta(seconds=round(self.seconds_left))}"
+        left = (
+            "unknown"
+            if self.seconds_left is None
+            else f"roughly {timedelta(seconds=round(self.seconds_left))}"
+        )
         done = f"{self.pieces_done:,} of {self.pieces:,} pieces are done"
         return f"At least {found}: {self.note}. Of the search, {done}, and the time still needed is {left}"
 
@@ -171,7 +175,9 @@ def magic(
     machines = {"threads": threads, "checkpoint": checkpoint, "scheduler": scheduler}
     for name, value in ({"limit": limit, "seed": seed} if job else machines).items():
         if value is not None and job:
-            raise InputError("the complete search seeks every tour, in one order", Advice("Leave out {}", name))
+            raise InputError(
+                "the complete search seeks every tour, in one order", Advice("Leave out {}", name)
+            )
         if value is not None:
             raise InputError(f"only the complete search takes {name}", Advice("Add {}", "all", True))
     if job:
@@ -187,7 +193,9 @@ def magic(
     else:
         most = problem.MAX_MAGIC_TOURS if limit is None else whole_number(limit, "the limit", 1)
         if most > problem.MAX_MAGIC_TOURS:
-            raise LimitError(f"a search returns at most {problem.MAX_MAGIC_TOURS:,} magic tours, not {most:,}")
+            raise LimitError(
+                f"a search returns at most {problem.MAX_MAGIC_TOURS:,} magic tours, not {most:,}"
+            )
         seed = checked_seed(seed) or 0
         found = search.first_tours(search.posed(request, clock, which, bool(full)), clock, most, seed)
     ending = (not found.note, found.note, found.note == search.INTERRUPTED)

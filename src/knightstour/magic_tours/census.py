@@ -55,7 +55,10 @@ class Census:
         order = range(self.pieces) if richest_first else np.random.default_rng(0).permutation(self.pieces)
 
         def meanwhile() -> None:
-            report(f"{self.totals()[0]:,} found, in {self.done:,} of {self.pieces:,} pieces", self.done / self.pieces)
+            report(
+                f"{self.totals()[0]:,} found, in {self.done:,} of {self.pieces:,} pieces",
+                self.done / self.pieces,
+            )
             clock.check()
             self._require_room(self._found)
 
@@ -128,5 +131,7 @@ class Census:
             for finds in unfinished.values():  # Their tours are as good as any.
                 self._add(finds)
 
-    def _on_cluster(self, todo: list[int], scheduler: Any, clock: Clock, meanwhile: Callable[[], None]) -> _Pieces:
+    def _on_cluster(
+        self, todo: list[int], scheduler: Any, clock: Clock, meanwhile: Callable[[], None]
+    ) -> _Pieces:
         raise NotImplementedError

@@ -101,7 +101,9 @@ def _top_bit(builder: Any, words: Any) -> Any:
     if width > 32:
         return builder.sub(_all(words, width - 1), _llvm(builder, "ctlz", words, cgutils.false_bit))
     # AVX2 cannot count zeros, but a float's exponent tells as much. Bit 31 makes the float negative.
-    floats = builder.bitcast(builder.sitofp(words, ir.VectorType(ir.FloatType(), words.type.count)), words.type)
+    floats = builder.bitcast(
+        builder.sitofp(words, ir.VectorType(ir.FloatType(), words.type.count)), words.type
+    )
     exponents = builder.sub(builder.lshr(floats, _all(words, 23)), _all(words, 127))
     return _llvm(builder, "smin", exponents, _all(words, 31))
 
@@ -133,7 +135,7 @@ def least(lanes: Lanes, others: Lanes) -> Lanes:
 
 
 def top_bit(lanes: Lanes) -> Lanes:
-    """The position of the highest set bit in each lane, or less than 0. The bit below it must be clear."""
+    """The position of the highest set bit in each lane, or less than 0. The next bit must be clear."""
 
 
 def bit_count(lanes: Lanes) -> Lanes:

@@ -238,7 +238,7 @@ def _search(layout: Layout, desk: _Desk, stack: Words, height: int) -> tuple[int
             chosen, steps = _smallest(layout, words, chosen, steps)
         step = steps & ~(steps - 1)
         store(desk.guess, 0, step)
-        while stalled:  # The lane goes on with the step on the square, and the stack gets the node without it.
+        while stalled:  # The lane puts the step on the square, and the stack gets the node without it.
             lane, stalled = lowest_bit(stalled), stalled & stalled - 1
             square = item(chosen, lane)
             store(desk.guess, 1, load(words, square) & ~step)

@@ -112,7 +112,9 @@ def _unless_empty(found: MagicFindings, problem: MagicProblem) -> MagicFindings:
     raise NoTour(Reason("exhaustive", f"a complete search found no {problem}"), problem.request)
 
 
-def _choose_search(problem: MagicProblem, random: np.random.Generator) -> tuple[str, Iterator[Ints | None], str]:
+def _choose_search(
+    problem: MagicProblem, random: np.random.Generator
+) -> tuple[str, Iterator[Ints | None], str]:
     """The name of a search, its paths, and what it leaves open when it runs to its end."""
     request, graph, board = problem.request, problem.graph, problem.request.board
     in_blocks = board.holes is None and all(side % 4 == 0 and side >= 8 for side in board.shape)

@@ -1,13 +1,13 @@
 """The knight on 8x8: number the top three rows first, so that three sums bite at once.
 
-Every tour can be turned so that no side is further from its two ends than the top is. The ends have different
-colours, so some side's edge holds neither, and then the top edge holds neither. Reversing the tour puts step 0
-on the colour of square 0, and a mirror image with a reversal changes none of this, which halves the work.
+Every tour can be turned so that no side is further than the top from its two ends, the nearer end first.
+The ends differ in colour, so some edge holds neither, and then the top edge holds neither. Reversal puts
+step 0 on the colour of square 0. A mirror with a reversal changes none of this, which halves the work.
 
-The tour's moves within the *strip* of three rows, two at each square of the edge, are its *diagram*. With e
+The tour's moves within that *strip* of three rows, two at each square of the edge, are its *diagram*. With e
 moves between the second row and the third, that is 8 - e *runs* of consecutive steps. A run's *placing* is a
-number p below 64: it goes backwards if p is odd, and its lowest step is 2 * (p // 2) plus that square's colour.
-The placings that give the three sums are listed here, and narrowing.py finishes each.
+number p below 64. It goes backwards if p is odd, and its lowest step is 2 * (p // 2) plus that square's
+colour. The placings that give the three sums are listed here, and narrowing.py finishes each.
 """
 
 from __future__ import annotations
@@ -27,55 +27,64 @@ from knightstour.runtime.arrays import Ints
 from knightstour.runtime.kernels import bare_kernel, inner_kernel, kernel, lowest_bit, popcount, wide
 
 Diagram = tuple[tuple[int, ...], ...]
+Moves = list[tuple[int, int]]
 
 _GRAPH = move_graph(Board((8, 8)), KNIGHT)
 _NEAR = _GRAPH.lists()
 _ROW, _COLUMN = np.divmod(np.arange(64), 8)
 _COLOUR = (_ROW + _COLUMN) % 2
-_SLANTS = [(a, b) for a in range(8, 16) for b in _NEAR[a] if _ROW[b] == 2]
+_LOWER_MOVES = [(a, b) for a in range(8, 16) for b in _NEAR[a] if _ROW[b] == 2]
 # As sets of squares: where one move out of the strip can go from each square, and where a second can.
 _BITS, _BELOW = 1 << np.arange(64), -1 << 24
 _EXITS = np.array([_BITS[near].sum() & _BELOW for near in _NEAR])
 _ONWARD = np.array([_BITS[list({c for b in near if b >= 24 for c in _NEAR[b]})].sum() for near in _NEAR])
 
-_SLANT_COUNTS = (range(3, 8), range(2, 3), range(1, 2), range(1))  # The richest in tours for its work first.
-_SHARES = 1024
 MAGIC_NEEDS = np.full(16, 124)  # What the y of each row and each column add up to.
 _HASH_BITS = 15
-_BATCH = 4096
+_BATCH = 4096  # Nodes that are written before they are finished.
 
 
 class ByStrips:
+    """The search in pieces: one for each choice of the moves at the edge."""
+
     def __len__(self) -> int:
-        return len(_SLANT_COUNTS) * _SHARES
+        return len(_edges())
 
     def paths(self, piece: int) -> Iterator[Ints | None]:
         for diagram in diagrams(piece):
             yield from completions(diagram, MAGIC_NEEDS)
 
 
-def diagrams(piece: int) -> Iterator[Diagram]:
-    """Those of one piece of the work: for its share of the choices at the edge, some numbers of slants."""
-    counts = _SLANT_COUNTS[piece // _SHARES]
-    for edge in _edge_diagrams()[piece % _SHARES :: _SHARES]:
-        grown = [edge]
-        for slant in _SLANTS:
-            grown += [new for old in grown if 8 - len(old) < counts[-1] and (new := _joined(old, *slant))]
-        yield from (diagram for diagram in grown if 8 - len(diagram) in counts)
+def diagrams(piece: int) -> list[Diagram]:
+    grown = [_edges()[piece]]
+    for move in _LOWER_MOVES:
+        grown += [new for old in grown if (new := _joined(old, *move))]
+    return grown
 
 
 @functools.cache
-def _edge_diagrams() -> list[Diagram]:
-    """The diagrams with no slant, leaving out one of each two mirror images."""
-    grown: list[tuple[list[tuple[int, ...]], Diagram]] = [([], tuple((square,) for square in range(24)))]
+def _edges() -> list[Diagram]:
+    """The diagrams with no moves but those at the edge, one of each two mirror images, the richest first."""
+    grown: list[tuple[Moves, Diagram]] = [([], tuple((square,) for square in range(24)))]
     for square in range(8):
         grown = [
-            ([*moves, (a, b)], new)
+            (sorted([*moves, (square, a), (square, b)]), new)
             for moves, old in grown
-            for a, b in itertools.combinations(sorted(_NEAR[square]), 2)
+            for a, b in itertools.combinations(_NEAR[square], 2)
             if (new := _joined(_joined(old, square, a), square, b))
         ]
-    return [runs for moves, runs in grown if moves <= [tuple(sorted([a ^ 7, b ^ 7])) for a, b in moves[::-1]]]
+    ranked = sorted((_poverty(moves), moves, runs) for moves, runs in grown if moves <= _mirrored(moves))
+    return [runs for _, _, runs in ranked]
+
+
+def _mirrored(moves: Moves) -> Moves:
+    return sorted((a ^ 7, b ^ 7) for a, b in moves)
+
+
+def _poverty(moves: Moves) -> int:
+    """Magic tours tend to have symmetric edges, with few moves that leave Roget's squares and diamonds."""
+    leaving = sum({a % 8, b % 8} in ({1, 2}, {3, 4}, {5, 6}) for a, b in moves)
+    return leaving + len(set(moves) - set(_mirrored(moves)))
 
 
 def _joined(runs: Diagram, a: int, b: int) -> Diagram:
@@ -94,7 +103,9 @@ def layout() -> Layout:
     even, odd = (np.flatnonzero(colour == _COLOUR).astype(np.uint32) for colour in (0, 1))
     lines = np.column_stack([64 + _ROW, 72 + _COLUMN]).astype(np.uint32)
     graph = _GRAPH.offsets.astype(np.uint32), _GRAPH.targets.astype(np.uint32)
-    return Layout(*graph, (even, odd), (even[12:], odd[12:]), lines, 0 * _ROW, allowed @ (1 << np.arange(64) // 2))
+    return Layout(
+        *graph, (even, odd), (even[12:], odd[12:]), lines, 0 * _ROW, allowed @ (1 << np.arange(64) // 2)
+    )
 
 
 class _Runs(NamedTuple):
@@ -104,7 +115,7 @@ class _Runs(NamedTuple):
     lengths: Ints  # and how many.
     possible: Ints  # By run: its placings, as bits.
     lowest: Ints
-    weights: Ints  # What it adds to the three rows' sums, in one number.
+    weights: Ints  # What it adds to the three rows' sums, with ten bits for each.
     steps: Ints  # The steps that it takes, as bits,
     steps_back: Ints  # and the same counted from the tour's other end.
     fits: Ints  # For each later run, the placings that go with this one.
@@ -120,11 +131,13 @@ class _Tails(NamedTuple):
 
 def completions(diagram: Diagram, needs: Ints) -> Iterator[Ints | None]:
     """The tours with this diagram in which the y of the rows and of the columns add up to `needs`."""
-    runs = _Runs(np.zeros((8, 24), int), *np.zeros((2, 8), int), *np.zeros((4, 8, 64), int), np.zeros((8, 64, 8), int))
+    shapes = [(8, 24), 8, 8, (8, 64), (8, 64), (8, 64), (8, 64), (8, 64, 8)]
+    runs = _Runs(*(np.zeros(shape, np.int64) for shape in shapes))
     for at, run in enumerate(sorted(diagram, key=len, reverse=True), 8 - len(diagram)):
         runs.squares[at, : len(run)], runs.lengths[at] = run, len(run)
     _tabulate(runs)
     heads, tails = _placings(runs, 0, 4), _hashed(runs, _placings(runs, 5, 8))
+    # One look-up can go past the batch: two runs of a tail leave the third just its two directions.
     nodes, head = np.empty((_BATCH + 2 * 64**2, 81), np.uint32), 0
     while head < 64 * len(heads):
         head, count = _match(runs, needs, heads, head, tails, nodes)
@@ -156,7 +169,8 @@ def _tabulate(runs: _Runs) -> None:
                 runs.steps[run, placing] = ((1 << length) - 1) << lowest
                 runs.steps_back[run, placing] = ((1 << length) - 1) << (64 - length - lowest)
                 for at in range(length):
-                    runs.weights[run, placing] += (lowest + at) // 2 << 10 * _ROW[_square(runs, run, placing, at)]
+                    row = _ROW[_square(runs, run, placing, at)]
+                    runs.weights[run, placing] += ((lowest + at) // 2) << (10 * row)
     for run in range(8):
         for later in range(run + 1, 8 if runs.lengths[run] else 0):
             for own in range(64):
@@ -216,7 +230,7 @@ def _placings(runs: _Runs, first: int, stop: int) -> Ints:
 
 @inner_kernel
 def _bucket(weight: int) -> int:
-    return weight * 0x1E3779B97F4A7C15 >> 64 - _HASH_BITS & (1 << _HASH_BITS) - 1
+    return ((weight * 0x1E3779B97F4A7C15) >> (64 - _HASH_BITS)) % 2**_HASH_BITS
 
 
 @kernel
@@ -236,9 +250,7 @@ def _hashed(runs: _Runs, placings: Ints) -> _Tails:
 
 
 @bare_kernel
-def _match(
-    runs: _Runs, needs: Ints, heads: Ints, start: int, tails: _Tails, nodes: Words
-) -> tuple[int, int]:
+def _match(runs: _Runs, needs: Ints, heads: Ints, start: int, tails: _Tails, nodes: Words) -> tuple[int, int]:
     """Meet in the middle: place the first five runs, and look up the last three by the weight that is missing.
 
     It goes on from placing `start % 64` of the fifth run after head `start // 64`. Gives the next start, and
@@ -249,14 +261,17 @@ def _match(
         head = heads[at]
         missing = target - _total(runs.weights, head, 0, 4)
         fifths = _fitting(runs, head, 0, 4, 4) & -1 << max(start - 64 * at, 0)
-        sixths, sevenths, eighths = _fitting(runs, head, 0, 4, 5), _fitting(runs, head, 0, 4, 6), _fitting(runs, head, 0, 4, 7)
+        sixths = _fitting(runs, head, 0, 4, 5)
+        sevenths = _fitting(runs, head, 0, 4, 6)
+        eighths = _fitting(runs, head, 0, 4, 7)
         while fifths:
             fifth, fifths = lowest_bit(fifths), fifths & fifths - 1
             if count >= _BATCH:
                 return 64 * at + fifth, count
             weight, fits = missing - runs.weights[4, fifth], runs.fits[4, fifth]
             a, b, c, bucket = sixths & fits[5], sevenths & fits[6], eighths & fits[7], _bucket(weight)
-            if not min(popcount(a & tails.used[bucket, 0]), popcount(b & tails.used[bucket, 1]), popcount(c & tails.used[bucket, 2])):
+            used = tails.used[bucket]
+            if (a & used[0] == 0) | (b & used[1] == 0) | (c & used[2] == 0):
                 continue
             for entry in range(tails.starts[bucket], tails.starts[bucket + 1]):
                 tail = tails.entries[np.uint32(entry)]
