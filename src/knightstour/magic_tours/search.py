@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 MAX_MAGIC_SQUARES = 2_500
 _CHAINS_A_TURN = 32
+_STARTS_A_TURN = 16
+_HALVES_A_START = 500
 INTERRUPTED = "the search was interrupted"
 
 
@@ -126,19 +128,20 @@ def _choose_search(
         return "narrowing", itertools.chain.from_iterable(paths), ""
 
     from knightstour.magic_tours.chains import by_chains
-    from knightstour.magic_tours.quartes import QuarteSearch
-
-    search = QuarteSearch(graph, np.unique(problem.symmetries.min(axis=0)))
+    from knightstour.magic_tours.quartes import QuarteSearch, unfolded
 
     def by_turns() -> Iterator[Ints | None]:
         chains = by_chains(graph.number, random)
         while True:
             for _ in range(0 if request.closed else _CHAINS_A_TURN):  # No chain is known to close.
                 yield from _until_a_pause(chains)
-            # On a large board a bad opening is never undone, so this search starts afresh each turn.
-            yield from _until_a_pause(search.run(random))
+            for start in random.choice(len(graph), (_STARTS_A_TURN, 1)):  # A bad opening is never undone.
+                halves = _until_a_pause(QuarteSearch(graph, start, folded=True).run(random))
+                yield from unfolded(itertools.islice(halves, _HALVES_A_START), graph)
+                yield None
 
-    paths = search.run(random) if board.shape == (8, 8) else by_turns()
+    starts = np.unique(problem.symmetries.min(axis=0))  # One square of each kind.
+    paths = QuarteSearch(graph, starts).run(random) if board.shape == (8, 8) else by_turns()
     note = "the search by quartes is finished, and it does not reach every magic tour"
     return "quartes", _with_renumberings(paths, problem), note
 
