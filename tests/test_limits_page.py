@@ -59,7 +59,7 @@ ROWS = {
     "`compare`": "COMPARED_BOARDS TRIALS",
     "`uncrossed`": "UNCROSSED_SQUARES UNCROSSED_DIRECTIONS",
     "a proof for `uncrossed`": "SQUARES_AHEAD MOVES_AHEAD STATES -",
-    "`magic`": "MAGIC_SQUARES MAGIC_TOURS",
+    "`magic`": "MAGIC_SQUARES NARROWED_SQUARES MAGIC_TOURS",
     "a board that is shown whole": "web.PAGE_CELLS",
     "a window on a huge tour": "web.WINDOW_SIDE",
     "a run in Watch": "web.EVENTS web.EVENT_MOVES",

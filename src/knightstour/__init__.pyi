@@ -15,7 +15,7 @@ from .api.gallery import gallery as gallery
 from .api.graphs import Neighbours as Neighbours, graph as graph
 from .api.inputs import read_board as read_board
 from .api.listing import tours as tours
-from .api.magic import MagicTours as MagicTours, magic as magic
+from .api.magic import MagicCount as MagicCount, MagicTours as MagicTours, magic as magic
 from .api.marking import Mark as Mark, Marks as Marks
 from .api.output import Picture as Picture, save as save
 from .api.puzzles import Puzzles as Puzzles, grade_puzzle as grade_puzzle, make_puzzles as make_puzzles

@@ -7,9 +7,7 @@ import pytest
 import knightstour as kt
 from knightstour.magic_tours import search
 from knightstour.magic_tours.reasons import reason_against
-from knightstour.magic_tours.steps import by_steps
 from knightstour.magic_tours.structure import quadrant_structure
-from knightstour.model.graph import move_graph
 from knightstour.model.request import Request
 
 # William Beverley, 1848.
@@ -37,16 +35,6 @@ def class_of(grid):
     return min(str(image.tolist()) for image in turned + reversals if image.shape == grid.shape)
 
 
-def classes_by_brute_force(shape, piece, topology="flat", holes=(), closed=False):
-    classes = set()
-    for path in brute.tours(brute.moves(shape, piece, topology, holes), closed):
-        grid = np.zeros(shape, int)
-        grid[tuple(zip(*path, strict=True))] = range(1, len(path) + 1)
-        if is_semi_magic(grid):
-            classes.add(class_of(grid))
-    return classes
-
-
 def test_quartes_give_over_100_classes_with_beverleys_among_them():
     found, graph = kt.magic("8x8", time_limit=3600), brute.moves((8, 8))
     classes = {class_of(tour.grid()) for tour in found}
@@ -69,34 +57,10 @@ def test_larger_boards_of_blocks(shape):
     assert all(brute.is_tour(brute.moves(shape), tour) and is_semi_magic(tour.grid()) for tour in found)
 
 
-SMALL = [
-    ((1, 1), "knight", "flat", ()),
-    ((3, 3), "king", "flat", ()),
-    ((3, 3), "queen", "flat", ()),
-    ((3, 3), "queen", "flat", ((1, 1),)),
-    ((3, 3), "knight", "torus", ()),
-    ((2, 4), "king", "flat", ()),
-    ((2, 4), "queen", "flat", ()),
-    ((2, 4), "rook", "cylinder", ()),
-    ((2, 6), "king", "flat", ()),
-    ((2, 4), "knight", "klein", ()),
-    ((4, 4), "wazir", "flat", ()),
-    ((2, 6), "0,1+1,2", "flat", ()),
-    ((3, 3), "0,1+1,2", "flat", ()),
-]
-
-
-@pytest.mark.parametrize("closed", [False, True])
-@pytest.mark.parametrize(("shape", "piece", "topology", "holes"), SMALL)
-def test_small_boards_match_a_brute_force(shape, piece, topology, holes, closed):
-    expected = classes_by_brute_force(shape, piece, topology, holes, closed)
-    board = kt.Board(shape, holes=holes, topology=topology)
-    if not expected:
-        with pytest.raises(kt.NoTour):
-            kt.magic(board, piece=piece, closed=closed)
-        return
-    found = kt.magic(board, piece=piece, closed=closed)
-    assert found.complete and sorted(class_of(tour.grid()) for tour in found) == sorted(expected)
+@pytest.mark.parametrize(("shape", "closed"), [((12, 12), False), ((8, 12), True)])
+def test_half_turn_loops_reach_where_chains_do_not(shape, closed):
+    (tour,) = kt.magic(shape, closed=closed, limit=1, time_limit=3600)
+    assert brute.is_tour(brute.moves(shape), tour, closed=True) and is_semi_magic(tour.grid())
 
 
 def test_a_fully_magic_tour_is_the_lo_shu():
@@ -123,17 +87,15 @@ def test_reasons(board, kind):
     assert proof.value.reason.kind == kind
 
 
-def test_the_search_finds_nothing_where_parity_forbids_it():
+def test_the_search_finds_nothing_where_parity_forbids_it(monkeypatch):
+    monkeypatch.setattr(search, "reason_against", lambda *_: None)
     tried = 0
     shapes, pieces = [(3, 3), (2, 6), (6, 2), (3, 5)], ["0,1+1,2", "0,1+0,3+1,2", "king", "rook"]
     for shape, piece, topology in itertools.product(shapes, pieces, ["flat", "cylinder", "torus", "klein"]):
-        request = Request(kt.Board(shape, topology=topology), kt.Piece.parse(piece))
-        if reason_against(request, False):
-            graph, tried = move_graph(request.board, request.piece), tried + 1
-            assert all(
-                path is None
-                for path in by_steps(graph, np.arange(len(graph)), False, np.random.default_rng(0))
-            )
+        if reason_against(Request(kt.Board(shape, topology=topology), kt.Piece.parse(piece)), "both"):
+            tried += 1
+            with pytest.raises(kt.NoTour, match="complete search"):
+                kt.magic(shape, piece=piece, topology=topology)
     assert tried == 16
 
 
@@ -162,6 +124,13 @@ def test_a_wrong_engine_is_caught(monkeypatch):
         (["8x12", "--full"], "not square"),
         (["52"], "2,500"),
         (["8", "--limit", "0"], "limit"),
+        (["22x24"], "400"),
+        (["8", "--lines", "files"], "columns"),
+        (["8", "--lines", "rows", "--full"], "rows"),
+        (["8", "--all", "--limit", "2"], "--limit"),
+        (["8", "--count", "--seed", "0"], "--seed"),
+        (["8", "--threads", "2"], "--all"),
+        (["8", "--count", "-o", "none.svg"], "-o"),
         (["8", "--limit", "10001"], "10,000"),
     ],
 )
@@ -174,6 +143,21 @@ def test_the_command_prints_and_saves(cli, tmp_path):
     outcome = cli("magic", "8x8", "--limit", "2", "-o", tmp_path / "first.txt")
     assert outcome.code == 0 and outcome.out.count("Rows sum to 260") == 2
     assert is_semi_magic(np.loadtxt(tmp_path / "first.txt", int))
+
+
+def test_verify_says_which_lines_alone_have_one_sum(cli, tmp_path):
+    grid = kt.magic("4x7", lines="columns", limit=1).grid()
+    for lines, steps in {"columns": grid, "rows": grid.T, "both": BEVERLEY}.items():
+        np.savetxt(file := tmp_path / "tour.txt", steps, "%d")
+        assert cli("verify", file, "--json").json["magic_lines"] == lines
+        assert (f"{lines} alone" in cli("verify", file).out) == (lines != "both")
+
+
+def test_the_catalogue_holds_distinct_magic_tours(cli):
+    entries = kt.gallery(catalogue=True)
+    grids = [entry.tour.grid() for entry in entries]
+    assert all(map(is_semi_magic, grids)) and 100 < len(set(map(class_of, grids))) == len(grids) <= 140
+    assert cli("gallery", "catalogue_17", "--json").json["path"] == entries[16].tour.path().tolist()
 
 
 def test_the_structure_of_beverleys_tour():

@@ -1,19 +1,17 @@
 """The pieces of the search on the chessboard leave no tour out."""
 
-import json
-from pathlib import Path
+import itertools
 
+import networkx as nx
 import numpy as np
 import pytest
 
 import knightstour as kt
 from knightstour.magic_tours import strips
 
-CATALOGUE = Path(__file__).parents[2] / "docs/records/magic-8x8.jsonl"
-
 
 def moves_of(runs):
-    return frozenset(frozenset(move) for run in runs for move in zip(run, run[1:], strict=False))
+    return frozenset(frozenset(move) for run in runs for move in itertools.pairwise(run))
 
 
 @pytest.fixture(scope="module")
@@ -21,8 +19,8 @@ def pieces_by_edge():
     return {moves_of(runs): piece for piece, runs in enumerate(strips._edges())}
 
 
-def is_recovered(grid, pieces_by_edge):
-    """Whether some piece has the diagram of an image of the tour, and gives that image back from its sums."""
+def place_in_the_work(grid, pieces_by_edge):
+    """The image of the tour that the search seeks, with steps from 0, and its diagram from its piece."""
     turned = [np.rot90(side, turns) for side in (grid - 1, grid.T - 1) for turns in range(4)]
     for image in (image if image[0, 0] % 2 == 0 else 63 - image for image in turned):
         path = image.ravel().argsort().tolist()
@@ -31,15 +29,49 @@ def is_recovered(grid, pieces_by_edge):
         depths = [sorted(abs(end[axis] - side) for end in ends) for axis in (0, 1) for side in (0, 7)]
         if depths[0] < max(depths):
             continue
-        needs = np.concatenate([(image // 2).sum(axis=1), (image // 2).sum(axis=0)])
         piece = pieces_by_edge.get(frozenset(move for move in inside if min(move) < 8))
         if piece is not None:
             (runs,) = (runs for runs in strips.diagrams(piece) if moves_of(runs) == inside)
-            return any(np.array_equal(found, path) for found in strips.completions(runs, needs))
-    return False
+            return image.ravel(), runs
+    raise AssertionError("no piece holds the tour")
 
 
-@pytest.mark.parametrize("seed", range(12))
+def is_found(steps, runs):
+    """Whether the diagram gives the tour back, when the targets are the tour's own sums."""
+    halves = steps.reshape(8, 8) // 2
+    paths = strips.completions(runs, np.concatenate([halves.sum(axis=1), halves.sum(axis=0)]))
+    return any(np.array_equal(path, steps.argsort()) for path in paths)
+
+
+@pytest.mark.parametrize("seed", range(24))
 def test_a_random_tour_is_found_from_its_own_sums(seed, pieces_by_edge):
-    tour = kt.solve("8x8", seed=seed, closed=seed % 4 == 0)
-    assert is_recovered(tour.grid(), pieces_by_edge)
+    tour = kt.solve("8x8", seed=seed, start=divmod(seed * 11 % 64, 8), closed=seed % 4 == 0)
+    assert is_found(*place_in_the_work(tour.grid(), pieces_by_edge))
+
+
+def test_every_known_class_is_found_in_its_piece(pieces_by_edge, monkeypatch):
+    """Their diagrams are the dearest of all, so the test keeps only the heads that agree with the tour."""
+    all_placings = strips._placings
+
+    def near_the_tour(runs, first, stop):
+        found = all_placings(runs, first, stop)
+        for run in np.flatnonzero(runs.lengths[:4]) if first == 0 else ():
+            lowest = steps[runs.squares[run, : runs.lengths[run]]].min()
+            found = found[runs.lowest[run, found >> 8 * run & 63] == lowest]
+        return found
+
+    monkeypatch.setattr(strips, "_placings", near_the_tour)
+    for entry in [*kt.gallery(catalogue=True), kt.gallery("beverley"), kt.gallery("jaenisch")]:
+        steps, runs = place_in_the_work(entry.tour.grid(), pieces_by_edge)
+        assert is_found(steps, runs), entry.name
+
+
+def test_the_edges_are_all_there_up_to_the_mirror(pieces_by_edge):
+    near = [[b for b in range(24) if abs(b // 8 * (b % 8 - a)) == 2] for a in range(8)]
+    expected = set()
+    for choice in itertools.product(*(itertools.combinations(squares, 2) for squares in near)):
+        graph = nx.Graph((a, b) for a, pair in enumerate(choice) for b in pair)
+        if max(degree for _, degree in graph.degree) == 2 and nx.is_forest(graph):
+            expected.add(moves_of(graph.edges))
+    mirrored = {moves_of((a ^ 7, b ^ 7) for a, b in moves) for moves in pieces_by_edge}
+    assert mirrored | set(pieces_by_edge) == expected

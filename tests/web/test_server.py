@@ -159,7 +159,7 @@ def test_what_is_not_a_request_gets_a_message(client, body):
     assert (found["code"], found["status"]) == (400, "error")
 
 
-@pytest.mark.parametrize("job", sorted((LOOKUPS | SEARCHES).keys() - {"historic"}))
+@pytest.mark.parametrize("job", sorted((LOOKUPS | SEARCHES).keys() - {"historic", "catalogue"}))
 def test_every_job_refuses_fields_of_the_wrong_kind(client, job):
     for wrong in ["a1", -1, [[1], "b"], {"a": 1}, [0, 8], [10**30, 2]]:
         assert client.ask(job, {"shape": wrong, "text": [wrong], "file": [wrong]})["code"] == 400, wrong

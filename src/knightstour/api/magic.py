@@ -51,13 +51,10 @@ class MagicCount:
         found = f"{counted(self.numberings, 'magic numbering')}, in {classes} up to symmetry and reversal"
         if self.complete:
             return found
-        left = (
-            "unknown"
-            if self.seconds_left is None
-            else f"roughly {timedelta(seconds=round(self.seconds_left))}"
-        )
-        done = f"{self.pieces_done:,} of {self.pieces:,} pieces are done"
-        return f"At least {found}: {self.note}. Of the search, {done}, and the time still needed is {left}"
+        if self.seconds_left is None:
+            return f"At least {found}: {self.note}. That is too little for a forecast"
+        left = timedelta(seconds=round(self.seconds_left))
+        return f"At least {found}: {self.note}. At that rate the rest takes roughly {left}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -101,14 +98,14 @@ class MagicTours(Drawn):
     def figure(self, index: int = 0) -> Figure:
         """One of the tours with its line sums, and its quadrants outlined if they have structure."""
         tour = self[index]
-        fields = _described(tour)
-        structure = quadrant_structure(tour.grid())
-        kind = {"full": "Fully magic", "semi": "Semi-magic"}.get(fields["magic"], "Half-magic")
-        sums = {"Rows": fields["row_sum"], "Columns": fields["column_sum"]}
-        said = [f"{name} sum to {total}" for name, total in sums.items() if total is not None]
-        caption = " and ".join(said).replace("and Columns sum", "and columns")
-        if diagonals := fields["diagonals"]:
-            caption += f", the diagonals to {diagonals[0]} and {diagonals[1]}"
+        sums, structure = line_sums(tour.grid()), quadrant_structure(tour.grid())
+        kind, caption = {
+            "rows": ("Row-magic", f"Rows sum to {sums.rows[0]}"),
+            "columns": ("Column-magic", f"Columns sum to {sums.columns[0]}"),
+            "both": ("Semi-magic", f"Rows sum to {sums.rows[0]} and columns to {sums.columns[0]}"),
+        }[sums.equal]
+        if sums.diagonals:
+            caption += f", the diagonals to {sums.diagonals[0]} and {sums.diagonals[1]}"
         return Figure(
             tour.board,
             tour.piece,
@@ -116,7 +113,7 @@ class MagicTours(Drawn):
             tour.closed,
             line_sums=True,
             blocks=structure.blocks if structure else (),
-            title=f"{kind} {tour}",
+            title=f"{'Fully magic' if sums.magic == 'full' else kind} {tour}",
             caption=f"{caption}. {structure or ''}".strip(),
         )
 
@@ -198,5 +195,5 @@ def magic(
             )
         seed = checked_seed(seed) or 0
         found = search.first_tours(search.posed(request, clock, which, bool(full)), clock, most, seed)
-    ending = (not found.note, found.note, found.note == search.INTERRUPTED)
+    ending = (not found.note, found.note, isinstance(found.stop, KeyboardInterrupt))
     return MagicTours(tuple(found.tours), *ending) if found.tours else MagicCount(*ending, **found.totals)

@@ -188,6 +188,11 @@ class Verdict(Drawn):
         """The sums of the `rows`, `columns` and `diagonals`, with steps from 1."""
         return measures.line_sums(self._grid) if self._has_lines and len(self.shape) == 2 else None
 
+    @property
+    def magic_lines(self) -> str:
+        """Which lines of a flat grid have one sum: `both`, `rows`, `columns` or `none`."""
+        return self.sums.equal if self.sums else "none"
+
     @cached_property
     def quadrants(self) -> QuadrantStructure | None:
         return quadrant_structure(self._grid) if self.magic != "none" else None
@@ -236,6 +241,7 @@ class Verdict(Drawn):
             "angles": self.angles,
             "canonical": self.canonical,
             "magic": self.magic,
+            "magic_lines": self.magic_lines,
             "symmetry": self.symmetry,
             "sums": self.sums.as_json() if self.sums else None,
             "quadrants": self.quadrants.as_json() if self.quadrants else None,
@@ -269,7 +275,7 @@ class Verdict(Drawn):
         if self.valid:
             title = f"{'Closed' if self.closed else 'Open'} {self._tour_name}"
             blocks = self.quadrants.blocks if self.quadrants else ()
-            sums = self.magic != "none" and self.sums is not None
+            sums = self.magic_lines != "none" and min(self.shape) > 1
             return replace(figure, title=title, line_sums=sums, blocks=blocks)
         moves = [error for error in self.errors if error.kind in ("illegal-move", "forbidden-move")]
         marked = [error.squares[-1:] if error in moves else error.squares for error in self.errors]

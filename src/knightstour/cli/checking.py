@@ -113,7 +113,8 @@ def description(verdict: kt.Verdict) -> Iterator[str]:
     if not verdict.board.drawable:
         return
     crossings = "" if verdict.crossings is None else f"Crossings: {verdict.crossings:,}. "
-    yield f"{crossings}Symmetry: {', '.join(verdict.symmetry) or 'none'}. Magic: {verdict.magic}."
+    magic = f"{verdict.magic_lines} alone" if verdict.magic_lines in ("rows", "columns") else verdict.magic
+    yield f"{crossings}Symmetry: {', '.join(verdict.symmetry) or 'none'}. Magic: {magic}."
     if verdict.angles is not None:
         angles = ", ".join(f"{count:,} {kind}" for kind, count in verdict.angles.items())
         yield f"Turns: {verdict.turns:,}. Angles: {angles}."

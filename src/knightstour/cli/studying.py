@@ -53,8 +53,13 @@ def compare_command(boards: list[str], outputs: Outputs, **keywords: Any) -> Ans
     return Answer(table, [str(table)], stop.exit_code, lambda: table.as_json() | stop.as_json(), notes=notes)
 
 
-@command("gallery", name=argument("[NAME]", "Without one, all are listed."), **output_flags())
-def gallery_command(outputs: Outputs, name: str | None = None) -> Answer:
+@command(
+    "gallery",
+    name=argument("[NAME]", "Without one, all are listed."),
+    catalogue=switch("List the magic tours of the 8x8 board instead."),
+    **output_flags(),
+)
+def gallery_command(outputs: Outputs, name: str | None = None, **keywords: Any) -> Answer:
     """Tours from history, with author, date and source. A name works wherever a tour file does.
 
     \b
@@ -65,10 +70,10 @@ def gallery_command(outputs: Outputs, name: str | None = None) -> Answer:
     """
     if name is None:
         outputs.allow((), "-o saves one tour: give its name")
-        entries = kt.gallery()
+        entries = kt.gallery(**keywords)
         table = aligned(list(map(_row, entries)), left=5)
         return Answer(entries, table, fields=lambda: {"tours": [entry.as_json() for entry in entries]})
-    entry = kt.gallery(name)
+    entry = kt.gallery(name, **keywords)
     outputs.check()
     verdict = cast("kt.Verdict", kt.verify(entry))
     paragraphs = [f"{entry}: {entry.tour}.", entry.note, *description(verdict), f"Source: {entry.source}."]

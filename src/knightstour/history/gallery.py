@@ -1,6 +1,7 @@
 """Tours from history, with their credits. The data is in gallery.toml."""
 
 import difflib
+import json
 import re
 import tomllib
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from knightstour.model.piece import Piece
 from knightstour.model.request import Request
 from knightstour.model.tour import Tour
 from knightstour.outcome.errors import InputError, quoted
+
+CATALOGUE = "catalogue"
 
 
 @dataclass(frozen=True)
@@ -61,9 +64,25 @@ def historic_tours() -> dict[str, HistoricTour]:
     return {name: HistoricTour(name, **entry) for name, entry in entries.items()}
 
 
+@cache
+def magic_catalogue() -> dict[str, HistoricTour]:
+    """The magic tours of the chessboard that this program has found, one of each class."""
+    entries = {}
+    for number, line in enumerate(files(__package__).joinpath("magic-8x8.jsonl").read_text().splitlines(), 1):
+        steps = (np.array(json.loads(line)) @ [8, 1]).argsort().reshape(8, 8) + 1
+        grid = "\n".join(" ".join(map(str, row)) for row in steps)
+        name, note = f"{CATALOGUE}_{number}", "One of the 140 classes, up to symmetry and reversal."
+        entries[name] = HistoricTour(
+            name, "Magic catalogue", f"no. {number}", "knightstour magic", note, grid
+        )
+    return entries
+
+
 def _matches(name: str) -> list[HistoricTour]:
     """The tour of that name, or else those whose names have these words in them: `beverley`, `Al-Adli`."""
     key, tours = re.sub(r"[-\s]+", "_", name.strip().lower()), historic_tours()
+    if key.startswith(CATALOGUE) and key in magic_catalogue():
+        return [magic_catalogue()[key]]
     return [tours[key]] if key in tours else [tours[known] for known in tours if f"_{key}_" in f"_{known}_"]
 
 

@@ -10,7 +10,6 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any
 
 import numpy as np
 
@@ -21,9 +20,10 @@ from knightstour.outcome.errors import Undecided
 from knightstour.runtime.clock import Clock, report
 from knightstour.sweep.checkpoint import Checkpoint
 from knightstour.sweep.engine import Resources
+from knightstour.sweep.workers import WorkerLost, Workers
 
-# What a piece found, in the form that a checkpoint keeps. A class that is kept has its first path, read as the
-# digits of one number, with how many numberings it has. Those not kept are added up under these two keys.
+# What a piece found, in the form that a checkpoint keeps. A class that is kept has its first path, read as
+# the digits of one number, with how many numberings it has. The others are added up under these two keys.
 Finds = Counter[int]
 _CLASSES, _NUMBERINGS = -1, -2
 _Pieces = Generator[tuple[int, Finds], None, None]
@@ -40,6 +40,10 @@ class Census:
         self.pieces, self.done = len(self._search), 0
         self.seconds_left: float | None = None
 
+    @property
+    def share_done(self) -> str:
+        return f"with {self.done:,} of {self.pieces:,} pieces done"
+
     def totals(self) -> tuple[int, int]:
         """The classes and the numberings."""
         found = self._found
@@ -55,10 +59,7 @@ class Census:
         order = range(self.pieces) if richest_first else np.random.default_rng(0).permutation(self.pieces)
 
         def meanwhile() -> None:
-            report(
-                f"{self.totals()[0]:,} found, in {self.done:,} of {self.pieces:,} pieces",
-                self.done / self.pieces,
-            )
+            report(f"{self.totals()[0]:,} found, {self.share_done}", self.done / self.pieces)
             clock.check()
             self._require_room(self._found)
 
@@ -76,7 +77,10 @@ class Census:
             if resources.scheduler is None:
                 results = self._on_threads(todo, resources.threads, meanwhile)
             else:
-                results = self._on_cluster(todo, resources.scheduler, clock, meanwhile)
+                workers = stack.enter_context(
+                    contextlib.closing(Workers(resources.scheduler, clock, __name__))
+                )
+                results = self._on_cluster(todo, workers, meanwhile)
             for count, (piece, finds) in enumerate(stack.enter_context(contextlib.closing(results)), 1):
                 if saved:
                     saved.finish(str(piece), finds)
@@ -131,7 +135,22 @@ class Census:
             for finds in unfinished.values():  # Their tours are as good as any.
                 self._add(finds)
 
-    def _on_cluster(
-        self, todo: list[int], scheduler: Any, clock: Clock, meanwhile: Callable[[], None]
-    ) -> _Pieces:
-        raise NotImplementedError
+    def _on_cluster(self, todo: list[int], workers: Workers, meanwhile: Callable[[], None]) -> _Pieces:
+        left = dict.fromkeys(todo)
+        while left:
+            with contextlib.suppress(WorkerLost):  # Its piece is sent again, to those that remain.
+                slots = [
+                    address for address, about in workers.enrol().items() for _ in range(about["nthreads"])
+                ]
+                calls = (functools.partial(self._run, piece, Counter(), _is_given_up) for piece in list(left))
+                for _, (piece, finds) in workers.each(calls, slots, meanwhile):
+                    del left[piece]
+                    yield piece, finds
+
+
+def _is_given_up() -> bool:
+    """On a worker: whether nobody waits for this piece any longer. Dask cannot stop a call by itself."""
+    from distributed import get_worker
+
+    worker = get_worker()
+    return bool(worker.state.tasks[worker.get_current_task()].state == "cancelled")

@@ -58,7 +58,7 @@ class _Desk(NamedTuple):
 
 
 def solutions(layout: Layout, stack: Words, height: int) -> Iterator[Ints | None]:
-    """The path of every numbering that a node in `stack[:height]` allows. None comes between slices of work."""
+    """The path of every tour that a node in `stack[:height]` allows. None comes between slices of work."""
     size, lanes = len(layout.lines), lane_count(stack.dtype)
     desk = _Desk(*np.zeros((len(_Desk._fields), stack.shape[1], lanes), stack.dtype))
     while height:

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import functools
 import itertools
-import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -135,7 +134,9 @@ class QuarteSearch:
         graph, count = self._graph, self._count
         owners = np.repeat(np.arange(len(graph) + 1), np.diff(self.first_option))
         options = self.options[np.lexsort([random.random(len(owners)), owners])]
-        tables = _QuarteTables(self.quartes, options, self.first_option, _fillings(), graph.offsets, self._targets)
+        tables = _QuarteTables(
+            self.quartes, options, self.first_option, _fillings(), graph.offsets, self._targets
+        )
         lines, bands = np.bincount(self._lines), np.bincount(self._lines // 4) // 4  # Their lengths.
         tally = _Tally(
             blocks=np.zeros(count, np.int64),

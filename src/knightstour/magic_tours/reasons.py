@@ -7,8 +7,8 @@ from knightstour.outcome.reason import Reason
 _NAMES = ("rows", "columns")
 NONE_FULLY_MAGIC = Reason(
     "published",
-    "no knight's tour of the 8x8 board is fully magic. That is the published result of an exhaustive search by "
-    "Mackay, Meyrignac and Stertenbrink (2003), and this run has not proved it",
+    "no knight's tour of the 8x8 board is fully magic. That is the published result of an exhaustive "
+    "search by Mackay, Meyrignac and Stertenbrink (2003), and this run has not proved it",
 )
 
 

@@ -27,7 +27,6 @@ MAX_MAGIC_SQUARES = 2_500
 _CHAINS_A_TURN = 32
 _STARTS_A_TURN = 16
 _HALVES_A_START = 500
-INTERRUPTED = "the search was interrupted"
 
 
 @dataclass
@@ -35,6 +34,14 @@ class MagicFindings:
     tours: list[Tour] = field(default_factory=list)
     note: str = ""  # Why there may be others.
     totals: dict[str, Any] = field(default_factory=dict)  # Those of a census.
+    stop: Undecided | KeyboardInterrupt | None = None
+
+    def stop_at(self, stop: Undecided | KeyboardInterrupt, how_far: str = "") -> None:
+        if isinstance(stop, Undecided):
+            self.note = stop.reason.text + how_far
+            self.stop = Undecided(self.note, stop.reason.kind)
+        else:
+            self.stop, self.note = stop, f"the search was interrupted{how_far}"
 
 
 def posed(request: Request, clock: Clock, lines: str, full: bool) -> MagicProblem:
@@ -75,7 +82,7 @@ def first_tours(problem: MagicProblem, clock: Clock, limit: int, seed: int) -> M
             report(f"{len(seen):,} found by {method}")
             clock.check()
     except (Undecided, KeyboardInterrupt) as stop:
-        found.note = _note(stop, bool(seen))
+        found.stop_at(stop)
     return _unless_empty(found, problem)
 
 
@@ -87,7 +94,7 @@ def every_tour(problem: MagicProblem, clock: Clock, resources: Resources, job: s
     try:
         census.take(resources, clock, as_sample=job == "plan")
     except (Undecided, KeyboardInterrupt) as stop:
-        found.note = _note(stop, job != "all" or census.totals()[0] > 0)
+        found.stop_at(stop, f", {census.share_done}")
     found.totals = dict(zip(("classes", "numberings"), census.totals(), strict=True))
     found.totals |= {"pieces": census.pieces, "pieces_done": census.done, "seconds_left": census.seconds_left}
     if job != "all":
@@ -100,15 +107,11 @@ def every_tour(problem: MagicProblem, clock: Clock, resources: Resources, job: s
     return _unless_empty(found, problem)
 
 
-def _note(stop: Undecided | KeyboardInterrupt, has_result: bool) -> str:
-    if not has_result:
-        raise stop
-    return stop.reason.text if isinstance(stop, Undecided) else INTERRUPTED
-
-
 def _unless_empty(found: MagicFindings, problem: MagicProblem) -> MagicFindings:
     if found.tours:
         return found
+    if found.stop:
+        raise found.stop
     if found.note:
         raise Undecided(f"none was found: {found.note}", "gave-up")
     raise NoTour(Reason("exhaustive", f"a complete search found no {problem}"), problem.request)

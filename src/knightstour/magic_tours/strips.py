@@ -251,7 +251,7 @@ def _hashed(runs: _Runs, placings: Ints) -> _Tails:
 
 @bare_kernel
 def _match(runs: _Runs, needs: Ints, heads: Ints, start: int, tails: _Tails, nodes: Words) -> tuple[int, int]:
-    """Meet in the middle: place the first five runs, and look up the last three by the weight that is missing.
+    """Meet in the middle: place five runs, and look up the last three by the weight that is missing.
 
     It goes on from placing `start % 64` of the fifth run after head `start // 64`. Gives the next start, and
     how many nodes it wrote.

@@ -17,6 +17,7 @@ LOOKUPS = {
     "window": "exploring",
     "sample": "exploring",
     "historic": "exhibiting",
+    "catalogue": "exhibiting",
 }
 SEARCHES = {
     "outlook": "playing",

@@ -26,6 +26,16 @@ def magic_job(fields: Fields) -> Json:
     tours = kt.magic(
         request.board, closed=request.closed, limit=MAX_MAGIC_TOURS, time_limit=MAX_EXHIBIT_SECONDS
     )
+    return _magic_exhibits(tours)
+
+
+def catalogue_job(_fields: Fields) -> Json:
+    return _magic_exhibits(
+        kt.MagicTours(tuple(entry.tour for entry in kt.gallery(catalogue=True)), False, "")
+    )
+
+
+def _magic_exhibits(tours: kt.MagicTours) -> Json:
     exhibits = []
     for number, figure in enumerate(map(tours.figure, range(len(tours))), 1):
         words = {"name": str(number), "title": f"Magic tour {number}", "text": figure.caption}

@@ -13,9 +13,10 @@ import { Status } from "../ui/status.js";
 
 export const title = "Gallery";
 
-const ROOM_NAMES = { historic: "Historic", magic: "Magic", uncrossed: "Uncrossed" };
+const ROOM_NAMES = { historic: "Historic", catalogue: "Catalogue", magic: "Magic", uncrossed: "Uncrossed" };
 const ROOMS = {
   historic: { board: "8x8", waiting: "Opening the gallery" },
+  catalogue: { board: "8x8", waiting: "Opening the catalogue" },
   magic: {
     board: "8x8",
     waiting: "Searching",
