@@ -12,7 +12,7 @@ from knightstour.api.results import aligned
 from knightstour.cli.answers import Answer, Note, Outputs, drawn_or_stored, grid, until_stopped
 from knightstour.cli.checking import description
 from knightstour.cli.commands import command
-from knightstour.cli.flags import NO_CLUES, SHARED_FLAGS, Flag, argument, output_flags, seconds
+from knightstour.cli.flags import NO_CLUES, SHARED_FLAGS, Flag, argument, output_flags, seconds, switch
 from knightstour.model.request import Request
 from knightstour.model.squares import shape_name
 from knightstour.outcome.words import sentence

@@ -27,7 +27,8 @@ class ByOpenings:
             raise LimitError(f"the {problem.request.board} has {size:,} squares, and {limit}")
         row, column = graph.squares(np.arange(size)).T
         group = (row + column) % 2
-        stride = 2 if size > 1 and (group[graph.sources] != group[graph.targets]).all() else 1
+        alternates = size > 1 and (group[graph.sources] != group[graph.targets]).all()
+        stride = 2 if alternates and problem.reversible else 1  # Only reversal lets us choose the colour.
         group = (group ^ (2 * group.sum() > size)) % stride  # The tour starts on the commoner colour.
         even, odd = (np.flatnonzero(group == number).astype(np.uint32) for number in (0, 1))
 
@@ -45,7 +46,7 @@ class ByOpenings:
         self._layout = Layout(*moves, (even, odd), (even, odd), lines, delays, np.zeros(0, np.int64))
         self._stride, self._steps = stride, [range(first, size, stride) for first in group.tolist()]
         self._second = next((square for square in delays.argsort(kind="stable").tolist() if square), 0)
-        self._like_first = set(problem.symmetries[:, 0].tolist())
+        self._like_first, self._reversible = set(problem.symmetries[:, 0].tolist()), problem.reversible
         self._openings = list(itertools.product(self._steps[0], self._steps[self._second])) * possible
 
     def __len__(self) -> int:
@@ -58,7 +59,8 @@ class ByOpenings:
         words = [2 ** len(steps) - 1 for steps in self._steps]
         for square in self._like_first:
             for y, step in enumerate(self._steps[square]):
-                if any(seen < least and seen in self._steps[0] for seen in (step, size - 1 - step)):
+                in_images = (step, size - 1 - step) if self._reversible else (step,)
+                if any(seen < least and seen in self._steps[0] for seen in in_images):
                     words[square] -= 1 << y
         words[0] &= 1 << least // self._stride
         words[self._second] &= 1 << second // self._stride

@@ -28,6 +28,15 @@ class MagicProblem:
         self._moves[graph.sources, graph.targets] = True
         images = [symmetry.image for symmetry in symmetries(graph)]
         self.symmetries = np.array([image for image in images if lines == "both" or self._keeps_lines(image)])
+        # Holes can leave lines of unequal lengths, and then the reverse of a magic tour is not magic.
+        self.reversible = all(
+            np.array_equal(2 * sums, (len(graph) + 1) * np.bincount(line, minlength=len(sums)))
+            for line, sums in self.lines()
+        )
+
+    def _images(self, path: Ints) -> Ints:
+        ways = [path, path[::-1]] if self.reversible else [path]
+        return np.concatenate([self.symmetries[:, way] for way in ways])
 
     def _keeps_lines(self, image: Ints) -> bool:
         line = self._squares[:, AXES[self.which][0]]
@@ -54,11 +63,11 @@ class MagicProblem:
             raise AssertionError(f"a search gave a {self.request} that is not magic. Please report this.")
         if (self.full and sums.magic != "full") or (self.closed and len(path) < 3):
             return []
-        images = np.concatenate([self.symmetries[:, path], self.symmetries[:, path[::-1]]])
+        images = self._images(path)
         legal = self._moves[images, np.roll(images, -1, axis=1)][:, : None if self.closed else -1]
         return sorted(set(map(tuple, images[legal.all(axis=1)].tolist())))
 
     def is_least(self, path: Ints) -> bool:
         """Whether it comes first of the paths in its class that have the same step on square 0."""
-        images = np.concatenate([self.symmetries[:, path], self.symmetries[:, path[::-1]]])
+        images = self._images(path)
         return bool(path.tolist() == min(images[images[:, path.argmin()] == 0].tolist()))

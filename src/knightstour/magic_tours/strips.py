@@ -40,23 +40,32 @@ _EXITS = np.array([_BITS[near].sum() & _BELOW for near in _NEAR])
 _ONWARD = np.array([_BITS[list({c for b in near if b >= 24 for c in _NEAR[b]})].sum() for near in _NEAR])
 
 MAGIC_NEEDS = np.full(16, 124)  # What the y of each row and each column add up to.
+_DEAR_EDGES = 128
 _HASH_BITS = 15
 _BATCH = 4096  # Nodes that are written before they are finished.
 
 
 class ByStrips:
-    """The search in pieces: one for each choice of the moves at the edge."""
+    """The search in pieces: one for each choice of the moves at the edge.
+
+    The richest edges are by far the dearest, so they are shared out further by the fifth run's placing.
+    """
+
+    def __init__(self) -> None:
+        self.pieces = [(edge, 3 << placing) for placing in range(0, 64, 2) for edge in range(_DEAR_EDGES)]
+        self.pieces += [(edge, -1) for edge in range(_DEAR_EDGES, len(_edges()))]
 
     def __len__(self) -> int:
-        return len(_edges())
+        return len(self.pieces)
 
     def paths(self, piece: int) -> Iterator[Ints | None]:
-        for diagram in diagrams(piece):
-            yield from completions(diagram, MAGIC_NEEDS)
+        edge, fifths = self.pieces[piece]
+        for diagram in diagrams(edge):
+            yield from completions(diagram, MAGIC_NEEDS, fifths)
 
 
-def diagrams(piece: int) -> list[Diagram]:
-    grown = [_edges()[piece]]
+def diagrams(edge: int) -> list[Diagram]:
+    grown = [_edges()[edge]]
     for move in _LOWER_MOVES:
         grown += [new for old in grown if (new := _joined(old, *move))]
     return grown
@@ -129,13 +138,17 @@ class _Tails(NamedTuple):
     used: Ints  # and for each of the runs the placings that occur in it.
 
 
-def completions(diagram: Diagram, needs: Ints) -> Iterator[Ints | None]:
-    """The tours with this diagram in which the y of the rows and of the columns add up to `needs`."""
+def completions(diagram: Diagram, needs: Ints, fifths: int) -> Iterator[Ints | None]:
+    """The tours with this diagram in which the y of the rows and of the columns add up to `needs`.
+
+    `fifths` has a bit for each placing that the fifth run may take.
+    """
     shapes = [(8, 24), 8, 8, (8, 64), (8, 64), (8, 64), (8, 64), (8, 64, 8)]
     runs = _Runs(*(np.zeros(shape, np.int64) for shape in shapes))
     for at, run in enumerate(sorted(diagram, key=len, reverse=True), 8 - len(diagram)):
         runs.squares[at, : len(run)], runs.lengths[at] = run, len(run)
     _tabulate(runs)
+    runs.possible.view(np.uint64)[4] &= np.uint64(fifths % 2**64)
     heads, tails = _placings(runs, 0, 4), _hashed(runs, _placings(runs, 5, 8))
     # One look-up can go past the batch: two runs of a tail leave the third just its two directions.
     nodes, head = np.empty((_BATCH + 2 * 64**2, 81), np.uint32), 0
