@@ -35,7 +35,7 @@ Words = np.ndarray[Any, Any]
 _SLICE = 1 << 22  # Moves and squares looked at between two looks at the clock.
 
 
-class Layout(NamedTuple):
+class Setting(NamedTuple):
     """What the nodes of one search have in common."""
 
     offsets: Ints  # The move graph.
@@ -57,19 +57,19 @@ class _Desk(NamedTuple):
     guess: Words
 
 
-def solutions(layout: Layout, stack: Words, height: int) -> Iterator[Ints | None]:
+def solutions(setting: Setting, stack: Words, height: int) -> Iterator[Ints | None]:
     """The path of every tour that a node in `stack[:height]` allows. None comes between slices of work."""
-    size, lanes = len(layout.lines), lane_count(stack.dtype)
+    size, lanes = len(setting.lines), lane_count(stack.dtype)
     desk = _Desk(*np.zeros((len(_Desk._fields), stack.shape[1], lanes), stack.dtype))
     while height:
         if len(stack) < height + 4 * lanes:
             stack = np.concatenate([stack, np.zeros((size * lanes, stack.shape[1]), stack.dtype)])
-        height, solved = _search(layout, desk, stack, height)
+        height, solved = _search(setting, desk, stack, height)
         for lane in range(solved.bit_length()):
             if solved >> lane & 1:
                 bits = np.unpackbits(desk.words[:size, lane].copy().view(np.uint8), bitorder="little")
                 steps = 2 * bits.reshape(size, -1).argmax(axis=1)
-                steps[layout.groups[1]] += 1
+                steps[setting.groups[1]] += 1
                 yield steps.argsort()
         yield None
 
@@ -81,18 +81,18 @@ def _others(word: Lanes) -> Lanes:
 
 
 @inner_kernel
-def _link(layout: Layout, words: Words, group: int, ahead: int, apart: int) -> None:
+def _link(setting: Setting, words: Words, group: int, ahead: int, apart: int) -> None:
     """Keep a step only if the steps before and after it are possible on two different neighbours.
 
     On a neighbour, the step after bit y is bit y + `ahead`, and the step before it is `apart` bits lower.
     """
     zero = load(words, 0) & 0
-    holds_last = len(layout.groups[1]) in (0, len(layout.groups[0]) - 1 + group)
-    first, last = zero + (1 - group), (zero + int(holds_last)) << (len(layout.groups[group]) - 1)
-    for square in layout.open[group]:
+    holds_last = len(setting.groups[1]) in (0, len(setting.groups[0]) - 1 + group)
+    first, last = zero + (1 - group), (zero + int(holds_last)) << (len(setting.groups[group]) - 1)
+    for square in setting.open[group]:
         afters = befores = both = zero
-        for arc in range(layout.offsets[square], layout.offsets[square + 1]):
-            after = load(words, layout.targets[arc])
+        for arc in range(setting.offsets[square], setting.offsets[square + 1]):
+            after = load(words, setting.targets[arc])
             before = after << apart
             both |= after & befores | before & afters
             afters |= after
@@ -102,23 +102,23 @@ def _link(layout: Layout, words: Words, group: int, ahead: int, apart: int) -> N
 
 
 @inner_kernel
-def _pair_ends(layout: Layout, words: Words, group: int) -> None:
+def _pair_ends(setting: Setting, words: Words, group: int) -> None:
     """Keep the other group's end of the tour only where this group's end can have it as a partner."""
     allowed = zero = load(words, 0) & 0
-    first, last = zero + 1, (zero + 1) << (len(layout.groups[1]) - 1)
+    first, last = zero + 1, (zero + 1) << (len(setting.groups[1]) - 1)
     own, other = (last, first) if group else (first, last)
-    for square in layout.groups[group]:
-        allowed |= where(load(words, square) & own, layout.partners[square], 0)
-    for square in layout.open[1 - group]:
+    for square in setting.groups[group]:
+        allowed |= where(load(words, square) & own, setting.partners[square], 0)
+    for square in setting.open[1 - group]:
         store(words, square, load(words, square) & ~where(allowed & 1 << square // 2, 0, other))
 
 
 @inner_kernel
-def _share_out(layout: Layout, desk: _Desk, group: int) -> Lanes:
+def _share_out(setting: Setting, desk: _Desk, group: int) -> Lanes:
     """Give each step exactly one square. The result is not 0 where that cannot be."""
     words = desk.words
     once = twice = thrice = placed = lost = zero = load(words, 0) & 0
-    for square in layout.open[group]:
+    for square in setting.open[group]:
         word = load(words, square)
         thrice |= twice & word
         twice |= once & word
@@ -126,10 +126,10 @@ def _share_out(layout: Layout, desk: _Desk, group: int) -> Lanes:
         only = where(_others(word), 0, word)
         lost |= placed & only
         placed |= only
-    for square in layout.groups[group][: len(layout.groups[group]) - len(layout.open[group])]:
+    for square in setting.groups[group][: len(setting.groups[group]) - len(setting.open[group])]:
         once |= load(words, square)
-    lost |= ~once & ~(~zero << len(layout.groups[group]))
-    for square in layout.open[group]:
+    lost |= ~once & ~(~zero << len(setting.groups[group]))
+    for square in setting.open[group]:
         word = load(words, square)
         nowhere_else = word & ~twice
         lost |= _others(nowhere_else)
@@ -139,30 +139,30 @@ def _share_out(layout: Layout, desk: _Desk, group: int) -> Lanes:
 
 
 @inner_kernel
-def _balance(layout: Layout, desk: _Desk) -> Lanes:
+def _balance(setting: Setting, desk: _Desk) -> Lanes:
     """Drop the steps that would put a line's sum out of reach. The result is not 0 where one is so."""
     words, lows, highs = desk.words, desk.low, desk.high
     lost = zero = load(words, 0) & 0
-    lines = range(len(layout.lines), len(words) - 1)
+    lines = range(len(setting.lines), len(words) - 1)
     for line in lines:
         store(lows, line, load(words, line))
         store(highs, line, zero - load(words, line))
-    for squares in layout.open:
+    for squares in setting.open:
         for square in squares:
             word = load(words, square)
             low, high = top_bit(word & (zero - word)), top_bit(word & ~(word >> 1))
             lost |= high  # It is negative if the word is empty.
             store(lows, square, low)
             store(highs, square, high)
-            for line in layout.lines[square]:
+            for line in setting.lines[square]:
                 store(lows, line, load(lows, line) - low)
                 store(highs, line, load(highs, line) + high)
     for line in lines:
         lost |= load(lows, line) | load(highs, line)
-    for squares in layout.open:
+    for squares in setting.open:
         for square in squares:
             rise, fall = zero + 8 * words.itemsize, load(highs, square)
-            for line in layout.lines[square]:
+            for line in setting.lines[square]:
                 rise, fall = least(rise, load(lows, line)), least(fall, load(highs, line))
             too_high = (zero - 2) << (load(lows, square) + rise)
             high_enough = ~zero << (load(highs, square) - fall)
@@ -171,12 +171,12 @@ def _balance(layout: Layout, desk: _Desk) -> Lanes:
 
 
 @inner_kernel
-def _survey(layout: Layout, desk: _Desk) -> tuple[Lanes, Lanes, Lanes]:
+def _survey(setting: Setting, desk: _Desk) -> tuple[Lanes, Lanes, Lanes]:
     """How many squares are undecided, and one of them with those of its steps that have two squares left."""
     undecided = chosen = steps = load(desk.words, 0) & 0
     for group in range(2):
         pairs = load(desk.pairs, group)
-        for square in layout.open[group]:
+        for square in setting.open[group]:
             word = load(desk.words, square)
             several = _others(word) != 0
             undecided -= several
@@ -186,13 +186,13 @@ def _survey(layout: Layout, desk: _Desk) -> tuple[Lanes, Lanes, Lanes]:
 
 
 @inner_kernel
-def _smallest(layout: Layout, words: Words, chosen: Lanes, steps: Lanes) -> tuple[Lanes, Lanes]:
+def _smallest(setting: Setting, words: Words, chosen: Lanes, steps: Lanes) -> tuple[Lanes, Lanes]:
     """In the lanes with no steps to guess at yet, choose the undecided square that has the fewest."""
     fewest = where(steps, 0, 2**30)
-    for squares in layout.open:
+    for squares in setting.open:
         for square in squares:
             word = load(words, square)
-            count = bit_count(word) + layout.delays[square]
+            count = bit_count(word) + setting.delays[square]
             better = (count < fewest) & (_others(word) != 0)
             fewest = where(better, count, fewest)
             chosen, steps = where(better, square, chosen), where(better, word, steps)
@@ -206,28 +206,28 @@ def _copy(source: Words, goal: Words) -> None:
 
 
 @bare_kernel
-def _search(layout: Layout, desk: _Desk, stack: Words, height: int) -> tuple[int, int]:
+def _search(setting: Setting, desk: _Desk, stack: Words, height: int) -> tuple[int, int]:
     """Work on the stack for a while. Gives its new height, and the lanes that hold a solution."""
     words, lanes = desk.words, desk.words.shape[1]
     busy = solved = 0
-    for turn in range(_SLICE // (len(layout.targets) + len(words))):
+    for turn in range(_SLICE // (len(setting.targets) + len(words))):
         idle = ~busy & (1 << lanes) - 1
         while idle and height:
             height -= 1
             _copy(stack[height], words[:, lowest_bit(idle)])
             busy, idle = busy | idle & -idle, idle & idle - 1
-        if len(layout.partners):
-            _pair_ends(layout, words, turn % 2)
+        if len(setting.partners):
+            _pair_ends(setting, words, turn % 2)
         lost = load(words, 0) & 0
-        if len(layout.groups[1]):
-            _link(layout, words, 0, 0, 1)
-            _link(layout, words, 1, 1, 1)
+        if len(setting.groups[1]):
+            _link(setting, words, 0, 0, 1)
+            _link(setting, words, 1, 1, 1)
         else:
-            _link(layout, words, 0, 1, 2)
+            _link(setting, words, 0, 1, 2)
         for group in range(2):
-            lost |= _share_out(layout, desk, group)
-        lost |= _balance(layout, desk)
-        undecided, chosen, steps = _survey(layout, desk)
+            lost |= _share_out(setting, desk, group)
+        lost |= _balance(setting, desk)
+        undecided, chosen, steps = _survey(setting, desk)
         before = load(words, len(words) - 1)
         store(words, len(words) - 1, undecided)
         busy &= ~which(lost)
@@ -235,7 +235,7 @@ def _search(layout: Layout, desk: _Desk, stack: Words, height: int) -> tuple[int
         busy &= ~solved
         stalled = busy & which(undecided == before)
         if stalled & which(steps == 0):
-            chosen, steps = _smallest(layout, words, chosen, steps)
+            chosen, steps = _smallest(setting, words, chosen, steps)
         step = steps & ~(steps - 1)
         store(desk.guess, 0, step)
         while stalled:  # The lane puts the step on the square, and the stack gets the node without it.

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from knightstour.magic_tours.lanes import word_type
-from knightstour.magic_tours.narrowing import Layout, solutions
+from knightstour.magic_tours.narrowing import Setting, solutions
 from knightstour.magic_tours.problem import MagicProblem
 from knightstour.outcome.errors import LimitError
 from knightstour.runtime.arrays import Ints
@@ -43,7 +43,7 @@ class ByOpenings:
         moves = graph.offsets.astype(np.uint32), graph.targets.astype(np.uint32)
         lines = np.column_stack(places).astype(np.uint32)
         delays = size * (row if row.max() > column.max() else column)  # Fill the short lines in turn.
-        self._layout = Layout(*moves, (even, odd), (even, odd), lines, delays, np.zeros(0, np.int64))
+        self._setting = Setting(*moves, (even, odd), (even, odd), lines, delays, np.zeros(0, np.int64))
         self._stride, self._steps = stride, [range(first, size, stride) for first in group.tolist()]
         self._second = next((square for square in delays.argsort(kind="stable").tolist() if square), 0)
         self._like_first, self._reversible = set(problem.symmetries[:, 0].tolist()), problem.reversible
@@ -67,4 +67,4 @@ class ByOpenings:
         word = word_type(max(map(len, self._steps)))
         node = [number % 256**word.itemsize for number in (*words, *self._needs, size)]
         data = bytearray().join(number.to_bytes(word.itemsize, "little") for number in node)
-        return solutions(self._layout, np.frombuffer(data, word).reshape(1, -1), 1)
+        return solutions(self._setting, np.frombuffer(data, word).reshape(1, -1), 1)

@@ -127,8 +127,8 @@ def _choose_search(
         from knightstour.magic_tours.openings import ByOpenings
 
         pieces = ByOpenings(problem)
-        paths = map(pieces.paths, random.permutation(len(pieces)).tolist())
-        return "narrowing", itertools.chain.from_iterable(paths), ""
+        by_piece = map(pieces.paths, random.permutation(len(pieces)).tolist())
+        return "narrowing", itertools.chain.from_iterable(by_piece), ""
 
     from knightstour.magic_tours.chains import by_chains
     from knightstour.magic_tours.quartes import QuarteSearch, unfolded

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightstour.magic_tours.narrowing import Layout, Words, solutions
+from knightstour.magic_tours.narrowing import Setting, Words, solutions
 from knightstour.model.board import Board
 from knightstour.model.graph import move_graph
 from knightstour.model.piece import KNIGHT
@@ -105,14 +105,14 @@ def _joined(runs: Diagram, a: int, b: int) -> Diagram:
 
 
 @functools.cache
-def layout() -> Layout:
+def setting() -> Setting:
     sides = [_ROW, 7 - _ROW, _COLUMN, 7 - _COLUMN]
     distances = [8 * np.minimum.outer(side, side) + np.maximum.outer(side, side) for side in sides]
     allowed = (distances[0] == np.max(distances, axis=0)) & (_COLOUR[:, None] != _COLOUR)
     even, odd = (np.flatnonzero(colour == _COLOUR).astype(np.uint32) for colour in (0, 1))
     lines = np.column_stack([64 + _ROW, 72 + _COLUMN]).astype(np.uint32)
     graph = _GRAPH.offsets.astype(np.uint32), _GRAPH.targets.astype(np.uint32)
-    return Layout(
+    return Setting(
         *graph, (even, odd), (even[12:], odd[12:]), lines, 0 * _ROW, allowed @ (1 << np.arange(64) // 2)
     )
 
@@ -155,7 +155,7 @@ def completions(diagram: Diagram, needs: Ints, fifths: int) -> Iterator[Ints | N
     while head < 64 * len(heads):
         head, count = _match(runs, needs, heads, head, tails, nodes)
         yield None
-        yield from solutions(layout(), nodes, count)
+        yield from solutions(setting(), nodes, count)
 
 
 @inner_kernel
@@ -233,7 +233,7 @@ def _placings(runs: _Runs, first: int, stop: int) -> Ints:
     for run in range(first, stop):
         longer, count = np.empty(64 * len(found), np.int64), 0
         for placings in found:
-            fitting = _fitting(runs, placings, first, run, run)
+            fitting = _fitting(runs, wide(placings), first, run, run)
             while fitting:
                 longer[count] = placings | lowest_bit(fitting) << 8 * run
                 fitting, count = fitting & fitting - 1, count + 1
@@ -243,7 +243,7 @@ def _placings(runs: _Runs, first: int, stop: int) -> Ints:
 
 @inner_kernel
 def _bucket(weight: int) -> int:
-    return ((weight * 0x1E3779B97F4A7C15) >> (64 - _HASH_BITS)) % 2**_HASH_BITS
+    return ((weight * 0x1E3779B97F4A7C15) >> (64 - _HASH_BITS)) % (1 << _HASH_BITS)
 
 
 @kernel
