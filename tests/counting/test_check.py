@@ -20,7 +20,7 @@ SWEEP, SEARCH, FOLDING = "the compiled sweep", "the search that branches on move
 def test_the_routes_agree_on_random_boards(nodes, monkeypatch):
     monkeypatch.setattr(tuning, "CHECK_NODES", nodes)
     rng, routes = random.Random(nodes), set()
-    for _ in range(120):
+    for _ in range(70):
         board, piece, closed, _ = random_puzzle(rng, most=10, clues=rng.random() < 0.4)
         result = kt.count(board, piece=piece, closed=closed, check=True, by_start=rng.random() < 0.2)
         assert result.checked

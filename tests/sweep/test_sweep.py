@@ -7,6 +7,7 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -14,13 +15,14 @@ import knightstour as kt
 from knightstour.model.graph import move_graph
 from knightstour.reduce.loops import Loops, closed_loops, path_loops
 from knightstour.runtime.clock import Clock
-from knightstour.sweep import tuning
+from knightstour.sweep import step, tuning
 from knightstour.sweep.engine import Engine, Resources
 from knightstour.sweep.plan import WHOLE
 from knightstour.sweep.ranks import LOOP, TABLES, RankTables, relink_all
-from knightstour.sweep.records import block_of, packed
+from knightstour.sweep.records import SLOTS, block_of, packed
 from knightstour.sweep.reference import count_plainly, plain_layers
 from knightstour.sweep.small import count_small
+from knightstour.sweep.supply import SCRATCH, is_supplied
 
 
 def unpacked(words, rank_bits):
@@ -119,6 +121,9 @@ def random_loops(rng, rows, columns, flawed):
 
 def use_every_shortcut(monkeypatch, threads):
     """Even a small graph then gets folds, buckets, parts and relays, and outgrows its tables."""
+    monkeypatch.setattr(step, "WORTH_A_TEST", 0)
+    monkeypatch.setattr(tuning, "PAIRED_STATES", 0)
+    monkeypatch.setattr(tuning, "PAIRED_COST", threads - 1)
     eager = {"FOLDED_STATES": 0, "TABLES": [(2 * threads, 0, 0)], "SHARED_BYTES": 50, "PART_WORDS": 300}
     for name, value in (eager | {"RELAY_BYTES_A_THREAD": 0, "MOST_GROUP_SHARE": 1}).items():
         monkeypatch.setattr(tuning, name, value)
@@ -142,6 +147,25 @@ def test_folded_sweeps_and_series_equal_brute_force(threads, monkeypatch):
             assert engine.run(engine.prepare(loops, "series", order, sizes)) == Counter(truth)
             folded += not flawed and truth[rows * columns] > 0
     assert folded > 8
+
+
+def test_supply_is_what_a_largest_flow_allows():
+    rng, verdicts = random.Random(1), Counter()
+    for _ in range(200):
+        size = rng.randint(2, 14)
+        graph = nx.gnp_random_graph(size, rng.uniform(0.2, 0.7), rng.randrange(10**6))
+        lacking = [rng.choice([0, 1, 1, 2, 2]) for _ in graph]
+        network = nx.DiGraph()
+        for vertex in graph:
+            network.add_edge("source", vertex, capacity=lacking[vertex])
+            network.add_edges_from(((vertex, ~other) for other in graph[vertex]), capacity=1)
+            network.add_edge(~vertex, "sink", capacity=lacking[vertex])
+        truth = nx.maximum_flow_value(network, "source", "sink") == sum(lacking)
+        ahead = np.array([(1 << vertex, sum(1 << other for other in graph[vertex])) for vertex in graph])
+        pattern = sum([1 << SLOTS, 1, 0][lacking[vertex]] << vertex for vertex in graph)
+        assert is_supplied(ahead, pattern, np.empty(SCRATCH, np.int64)) == truth
+        verdicts[truth] += 1
+    assert min(verdicts[True], verdicts[False]) > 40
 
 
 def moves_on(shape, piece="knight"):

@@ -37,7 +37,7 @@ def prepare_process() -> None:
     sys.unraisablehook = _repeat_a_dropped_stop
     # Hunting for cycles of garbage among the imported modules would take a quarter of a short run.
     atexit.register(gc.freeze)
-    if sys.argv[1:2] == ["solve"]:
+    if sys.argv[1:2] in (["solve"], ["count"]):
         gc.set_threshold(100_000)
 
 

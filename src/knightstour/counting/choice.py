@@ -30,6 +30,7 @@ from knightstour.solving.branching.search import LoopCensus, LoopSearch, count_l
 from knightstour.solving.general import solve_on_graph
 from knightstour.sweep import tuning
 from knightstour.sweep.engine import Engine, Forecast, Resources, Sweep, forecast_sweep
+from knightstour.sweep.order import best_order
 from knightstour.sweep.plan import WHOLE
 from knightstour.sweep.small import MOST_VERTICES, count_small
 
@@ -193,7 +194,9 @@ def choose_second(form: LoopForm | Loops, engine: Engine, name: str = "all") -> 
     engine.used.add("another order of the squares")
     turned = replace(loops, places=loops.places.max(axis=(0, 1)) - loops.places)
     with suppress(LimitError):  # The frontier may be too wide for any sweep.
-        plain = BySweep(engine.prepare(turned, f"{name}, unfolded", folds=False), weight)
+        paired = isinstance(first, BySweep) and first.sweep.plan.order == best_order(loops, engine.clock)
+        order = best_order(turned, engine.clock, paired=paired)
+        plain = BySweep(engine.prepare(turned, f"{name}, unfolded", order, folds=False), weight)
         folded = BySweep(engine.prepare(turned, name), weight)
         full = _by_sweep(turned if isinstance(form, Loops) else replace(form, loops=turned), engine, name)
         for method in (plain, folded, full):

@@ -165,13 +165,21 @@ class Engine:
         least = self._held + tuning.SQUARE_BYTES * loops.size + tuning.THREAD_BYTES
         if least > self.resources.memory and not self.resources.workers:
             raise InputError(_too_little(least, self.resources.memory))
-        if self._checkpoint and (saved := self._checkpoint.under_way(name)):
-            plan = make_plan(loops, saved["order"], self.clock, prefixes, saved.get("mirror"))
-        else:
-            order = order or best_order(loops, self.clock)
-            mirror = find_mirror(loops, order, prefixes) if folds else None
+
+        def planned(order: list[int], mirror: list[int] | None) -> Sweep:
             plan = make_plan(loops, order, self.clock, prefixes, mirror)
-        return Sweep(name, loops, plan, expected_layers(loops, plan, self.clock))
+            return Sweep(name, loops, plan, expected_layers(loops, plan, self.clock))
+
+        if self._checkpoint and (saved := self._checkpoint.under_way(name)):
+            return planned(saved["order"], saved.get("mirror"))
+        first = order or best_order(loops, self.clock)
+        sweep = planned(first, mirror := find_mirror(loops, first, prefixes) if folds else None)
+        if order or not mirror or sweep.expected.states.max() < tuning.PAIRED_STATES:
+            return sweep
+        paired = planned(best_order(loops, self.clock, paired=True), mirror)
+        return (
+            paired if tuning.PAIRED_COST * paired.expected.work.sum() < sweep.expected.work.sum() else sweep
+        )
 
     def require_room(self, sweep: Sweep, correction: float = 1 / tuning.BENEFIT_OF_DOUBT) -> None:
         """Raise LimitError if layers of that many times the size expected will not fit memory and disk."""

@@ -182,8 +182,8 @@ def _pattern_sums(frontier: tuple[_Group, ...], balance: int, planar: bool) -> F
     for number, group in enumerate(frontier):
         vertex, grown = group[0], np.zeros_like(table)
         for moves, weight in enumerate(_weights(group)):
-            shift = vertex.needs - moves == 1, vertex.sign * moves
-            grown += weight[:, None, None] * np.roll(table, shift, (1, 2))
+            shift = (vertex.needs - moves == 1) * table.shape[2] + vertex.sign * moves
+            grown += weight[:, None, None] * np.roll(table, shift)  # Its edges are empty, so nothing wraps.
         table = grown
         if number == 1 and vertex.needs == 1:  # Tied vertices come first. If both are ends, they are a pair.
             table[:, 0] += table[:, 2]

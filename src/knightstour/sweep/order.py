@@ -27,13 +27,16 @@ _SHAPES = 5  # The slowest vibrations of the graph, of which the first is no mot
 _ANGLES = 8
 
 
-def best_order(loops: Loops, clock: Clock, first_axis: int | None = None) -> list[int]:
-    """The squares in sweeping order. With `first_axis`, the sweep advances along that axis."""
+def best_order(loops: Loops, clock: Clock, first_axis: int | None = None, paired: bool = False) -> list[int]:
+    """The squares in sweeping order. With `first_axis`, the sweep advances along that axis.
+
+    If `paired`, a square and its mirror image in the line go together, so that the sweep can fold often.
+    """
     sides, near = loops.places.max(axis=(0, 1)) + 1, loops.neighbours()
     axes = sorted(range(len(sides)), key=lambda axis: (axis != first_axis, -sides[axis]))
     orders = itertools.islice(itertools.permutations(axes), tuning.AXIS_ORDERS)
     candidates = (_lines(loops.places, axes, sides) for axes in orders if first_axis in (None, axes[0]))
-    order = min(_line_by_line(near, lines, clock) for lines in candidates)[1]
+    order = min(_line_by_line(near, lines, paired, clock) for lines in candidates)[1]
     if not order:
         raise LimitError(TOO_WIDE)
     return order
@@ -48,7 +51,9 @@ def _lines(places: Ints, axes: tuple[int, ...], sides: Ints) -> Iterator[list[in
             yield line
 
 
-def _line_by_line(near: list[list[int]], lines: Iterator[list[int]], clock: Clock) -> tuple[float, list[int]]:
+def _line_by_line(
+    near: list[list[int]], lines: Iterator[list[int]], paired: bool, clock: Clock
+) -> tuple[float, list[int]]:
     """The logarithm of the cost, and the order; which is empty if the frontier grows too wide."""
     swept, met = [False] * len(near), [0] * len(near)  # `met` counts a vertex's swept neighbours.
     order: list[int] = []
@@ -66,7 +71,7 @@ def _line_by_line(near: list[list[int]], lines: Iterator[list[int]], clock: Cloc
             (own.get(u, 0), by, min(met[u], 2), min(len(near[u]) - met[u], 2 + len(line)))
             for u, by in reached.items()
         ]
-        places, line_cost, growth = _cheapest_path(len(line), tuple(sorted(affected)))
+        places, line_cost, growth = _cheapest_path(len(line), tuple(sorted(affected)), paired)
         order += [line[place] for place in places]
         cost, width = np.logaddexp(cost, width + line_cost), width + growth
         frontier = (frontier | reached.keys()) - own.keys()
@@ -81,7 +86,7 @@ def _line_by_line(near: list[list[int]], lines: Iterator[list[int]], clock: Cloc
 
 @lru_cache(maxsize=256)
 def _cheapest_path(
-    length: int, affected: tuple[tuple[int, int, int, int], ...]
+    length: int, affected: tuple[tuple[int, int, int, int], ...], paired: bool
 ) -> tuple[list[int], float, float]:
     """Each affected vertex is (its own bit, its neighbours' bits, neighbours swept, neighbours left)."""
     subsets = np.arange(1 << length)
@@ -93,6 +98,9 @@ def _cheapest_path(
         widths += np.where(subsets & own, 0, np.log(np.maximum(degrees, 1)))
     widths -= widths[0]
     bits = 1 << np.arange(length)
+    if paired:
+        images = (subsets[:, None] & bits != 0) @ bits[::-1]
+        widths[np.bitwise_count(subsets & ~images) > 1] = np.inf
     cost, last = np.full(len(subsets), -np.inf), np.zeros(len(subsets), int)
     for size in range(1, length + 1):
         layer = subsets[np.bitwise_count(subsets) == size]

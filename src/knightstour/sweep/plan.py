@@ -20,6 +20,7 @@ from knightstour.runtime.clock import Clock
 from knightstour.sweep import tuning
 from knightstour.sweep.records import PARITY, SLOTS
 from knightstour.sweep.step import SlotMirror, Step
+from knightstour.sweep.supply import MOST_AHEAD
 
 WHOLE = 0  # The label of loops through every vertex.
 TOO_WIDE = f"the sweep's frontier is wider than its limit of {SLOTS} squares"
@@ -90,7 +91,11 @@ def make_plan(
             for size, rest in rests.items()
             if frontier.seated.issuperset(rest)
         ]
-        tables = *frontier.watch(sizes, done), _table(closings, 2)
+        tables = (
+            *frontier.watch(sizes, done),
+            _table(closings, 2),
+            _table([] if prefixes else frontier.ahead(order, done), 2),
+        )
         steps.append(Step(1 << own, _table(choices, 4), 1 + len(moves), *tables, touched, before))
     symmetric = _symmetric_steps(mirror, order) if mirror else set()
     return SweepPlan(list(order), first_pattern, steps, onward, mirror, slot_images, symmetric)
@@ -173,6 +178,15 @@ class _Frontier:
             watched += self._short_of_choices(left).values()
             boards.append((self.mask(u for u in self.seated if self._joins[u] > size), len(watched)))
         return _table(watched, 3), _table(boards, 2)
+
+    def ahead(self, order: Sequence[int], done: int) -> list[tuple[int, int]]:
+        """A step's `ahead`. Far from the end of the board, there are moves enough for nearly any pattern."""
+        if len(order) - done + len(self.hubs) > min(MOST_AHEAD, tuning.NEAR_THE_END * len(self.seated)):
+            return []
+        # Vertices with few neighbours claim first, so that fewer claims have to be taken back.
+        rest = sorted([*order[done:], *self.hubs], key=lambda vertex: len(self._left[vertex]))
+        bits = {vertex: 1 << place for place, vertex in enumerate(rest)}
+        return [(self.mask([vertex]), sum(bits[other] for other in self._left[vertex])) for vertex in rest]
 
     def _short_of_choices(self, left: dict[int, set[int]]) -> dict[int, tuple[int, int, int]]:
         return {

@@ -16,14 +16,19 @@ import numpy as np
 
 from knightstour.outcome.errors import LimitError
 from knightstour.runtime.arrays import Ints
-from knightstour.runtime.kernels import bare_kernel, inner_kernel, popcount, wide
+from knightstour.runtime.kernels import bare_kernel, inner_kernel, popcount, prefetch, wide
 from knightstour.sweep.ranks import MAX_ENDS, RankTables
 from knightstour.sweep.records import SLOT_MASK, SLOTS, Block, Workspace, header, only_count, scrambled
 from knightstour.sweep.sums import ARC, GOAL, add_up
+from knightstour.sweep.supply import SCRATCH, is_supplied
 
 TOO_MANY_ENDS = f"the sweep meets more than {MAX_ENDS} loose ends at once, which is its limit"
 _NO_ROOM, _PAST_THE_LIMIT = -1, -2
 _EMPTY = -1
+_READ_AHEAD = 6  # Records.
+WORTH_A_TEST = (
+    400  # States that flow into a pattern. With fewer, the test of supply costs more than it saves.
+)
 _BOTH_DEGREES = 1 | 1 << SLOTS  # The two bits of slot 0 in a pattern.
 
 
@@ -36,6 +41,7 @@ class Step(NamedTuple):
     watched: Ints  # Vertices short of choices: rows (own slot, neighbours' slots, neighbours with no slot).
     boards: Ints  # Each board of a series has its own: rows (slots beyond it, where its watched rows end).
     closings: Ints  # Rows (pattern, label): joining the last two ends into this pattern finishes a loop.
+    ahead: Ints  # Near the end, all the vertices still to come, as supply.py wants them. Else empty.
     touched: int  # The slots that the step may change,
     frontier: int  # and those in use before it.
 
@@ -76,6 +82,8 @@ def take_step(
         goals = _list_arcs(block, step, found, space.array("index", room, np.int32))
     if goals == _PAST_THE_LIMIT:
         raise LimitError(TOO_MANY_ENDS)
+    if len(step.ahead):
+        goals = _keep_supplied(found.goals[:goals], step.ahead, WORTH_A_TEST, np.empty(SCRATCH, np.int64))
     for start, closing in itertools.takewhile(lambda row: row[0] >= 0, finished):
         totals[int(step.closings[closing, 1])] += only_count(block.words, start)
     return add_up(block.words, found.goals[:goals], found.arcs, tables, space, name, tight)
@@ -156,7 +164,8 @@ def _list_arcs(block: Block, step: Step, found: _Arcs, index: Ints) -> int:
     """Fill `found`, and return the number of new patterns. `index` is a hash table of them."""
     index[:] = _EMPTY
     goals, arcs, finished = 0, wide(0), 0
-    for start in block.starts:
+    for record, start in enumerate(block.starts):
+        prefetch(block.words, block.starts[min(record + _READ_AHEAD, len(block.starts) - 1)])
         old = block.words[start]
         low, high = choice_range(step, old)
         for choice in range(low, high):
@@ -188,6 +197,17 @@ def _list_arcs(block: Block, step: Step, found: _Arcs, index: Ints) -> int:
     return goals
 
 
+@bare_kernel
+def _keep_supplied(goals: Ints, ahead: Ints, lightest: int, scratch: Ints) -> int:
+    """Move the goals that pass the test, or are too light for it, to the front. Returns their number."""
+    kept = 0
+    for goal in goals:
+        if goal["inflow"] < lightest or is_supplied(ahead, goal["pattern"], scratch):
+            goals[kept] = goal
+            kept += 1
+    return kept
+
+
 def folded(block: Block, fold: SlotMirror, tables: RankTables, space: Workspace) -> tuple[Block, Block]:
     """The records that face the fold's way already, and the mirror images of the others."""
     records = len(block.starts)
@@ -202,6 +222,7 @@ def folded(block: Block, fold: SlotMirror, tables: RankTables, space: Workspace)
 def _list_images(block: Block, fold: SlotMirror, goals: Ints, arcs: Ints, kept: Ints) -> int:
     turned = wide(0)
     for record, start in enumerate(block.starts):
+        prefetch(block.words, block.starts[min(record + _READ_AHEAD, len(block.starts) - 1)])
         pattern = image = block.words[start]
         leaning = 0  # The first pair of slots with unequal degrees decides.
         for pair in range(len(fold.pairs)):

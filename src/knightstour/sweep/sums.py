@@ -10,7 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from knightstour.runtime.arrays import Ints, Mask
-from knightstour.runtime.kernels import bare_kernel, inner_kernel, lowest_bit, popcount, wide, word_at_byte
+from knightstour.runtime.kernels import (
+    bare_kernel,
+    inner_kernel,
+    lowest_bit,
+    popcount,
+    prefetch,
+    wide,
+    word_at_byte,
+)
 from knightstour.sweep.ranks import (
     LOOP,
     NO_TABLE,
@@ -46,6 +54,7 @@ ARC = np.dtype([("start", np.int64), ("slots", np.int32), ("moves", np.int32), (
 
 _SPARSEST = 32  # With more possible ranks than this for each state that flows in, hashing is quicker.
 _MOST_CHEAP_ENDS = 18  # Beyond this, as with long counts, an empty place costs more.
+_CACHED_PLACES = 1000  # So few stay in the nearest cache.
 _NEARLY_ALL = 0.7  # A record with this share of the possible ranks holds them all.
 
 
@@ -120,44 +129,49 @@ def _room_needed(goals: Ints) -> tuple[int, int, int, int]:
 
 
 @inner_kernel
-def _add_bytes(old: Ints, head: Header, table: Ints, sums: Ints) -> None:
-    """For states that take whole bytes, and need one table."""
+def _add_short(old: Ints, head: Header, first: Ints | None, second: Ints, sums: Ints, in_bytes: bool) -> None:
+    """For states of up to SHORT_BITS. Each case that a caller spells out is compiled to a leaner loop."""
     size, gap_bits, count_bits, rank_mask, bit = head
-    gap_mask, count_mask, stride = (1 << gap_bits) - 1, (1 << count_bits) - 1, gap_bits + count_bits >> 3
-    rank = -1
-    for state in range(size):
-        both = word_at_byte(old, (bit >> 3) + state * stride)
-        rank += 1 + (both & gap_mask)
-        sums[unsigned(table[unsigned(rank & rank_mask)] + 1)] += both >> gap_bits & count_mask
+    gap_mask, count_mask, rank = (1 << gap_bits) - 1, (1 << count_bits) - 1, -1
+    place, stride = (bit >> 3, gap_bits + count_bits >> 3) if in_bytes else (bit, gap_bits + count_bits)
+    for _ in range(size):
+        both = word_at_byte(old, place) if in_bytes else short_bits_from(old, place)
+        rank = rank + 1 + (both & gap_mask) & rank_mask
+        moved = rank if first is None else wide(first[unsigned(rank)])
+        sums[unsigned(second[unsigned(moved)] + 1)] += both >> gap_bits & count_mask
+        place += stride
 
 
 @inner_kernel
-def _add_bits(old: Ints, head: Header, table: Ints, sums: Ints) -> None:
-    """For states of up to SHORT_BITS that need one table."""
-    size, gap_bits, count_bits, rank_mask, bit = head
-    gap_mask, count_mask, rank = (1 << gap_bits) - 1, (1 << count_bits) - 1, -1
-    for _ in range(size):
-        both = short_bits_from(old, bit)
-        rank += 1 + (both & gap_mask)
-        sums[unsigned(table[unsigned(rank & rank_mask)] + 1)] += both >> gap_bits & count_mask
-        bit += gap_bits + count_bits
+def _fetch_all(old: Ints, head: Header, ranks: Ints, back: tuple[int, int], sums: Ints) -> None:
+    """For a record with every rank, which an arc only shuffles. `back` has the tables that undo the shuffle.
+
+    Reading here and there costs the cache far less than adding here and there.
+    """
+    first, second, mask = ranks[max(0, back[0]) :], ranks[back[1] :], (1 << head.count_bits) - 1
+    for rank in range(head.size):
+        origin = second[unsigned(rank if back[0] == NO_TABLE else wide(first[unsigned(rank)]))]
+        sums[unsigned(rank + 1)] += short_bits_from(old, head.first_bit + origin * head.count_bits) & mask
 
 
 @bare_kernel
 def _add_plainly(old: Ints, head: Header, ranks: Ints, pair: tuple[int, int], moves: int, sums: Ints) -> None:
     """The common case: ranks from tables, no hashing, and counts of up to SHORT_BITS."""
     first, second, state_bits = ranks[max(0, pair[0]) :], ranks[pair[1] :], head.gap_bits + head.count_bits
-    if pair[0] == NO_TABLE and moves == 1 and state_bits <= SHORT_BITS:
-        # The compiler makes a leaner loop for each case that is spelt out.
+    if moves == 1 and state_bits <= SHORT_BITS:
         gapless = Header(head.size, wide(0), head.count_bits, wide(-1), head.first_bit)
-        if state_bits % 8 == 0 and head.gap_bits == 0:
-            _add_bytes(old, gapless, second, sums)
+        if state_bits % 8 == 0 and pair[0] != NO_TABLE:
+            _add_short(old, head, first, second, sums, True)
+        elif pair[0] != NO_TABLE:
+            _add_short(old, head, first, second, sums, False)
+        elif state_bits % 8 == 0 and head.gap_bits == 0:
+            _add_short(old, gapless, None, second, sums, True)
         elif state_bits % 8 == 0:
-            _add_bytes(old, head, second, sums)
+            _add_short(old, head, None, second, sums, True)
         elif head.gap_bits == 0:
-            _add_bits(old, gapless, second, sums)
+            _add_short(old, gapless, None, second, sums, False)
         else:
-            _add_bits(old, head, second, sums)
+            _add_short(old, head, None, second, sums, False)
         return
     rank, bit = -1, head.first_bit
     for _ in range(head.size):
@@ -229,7 +243,7 @@ def _has_nearly_all(sums: Ints) -> bool:
     return in_use >= _NEARLY_ALL * len(sums)
 
 
-@bare_kernel
+@inner_kernel
 def _write_sums(goal: Ints, layout: _Places, scratch: _Scratch, words: Ints, start: int, tight: bool) -> int:
     """Write the goal's record, if it has any state, and clear the sums. Returns where the record ends."""
     pattern = wide(goal["pattern"])
@@ -247,29 +261,50 @@ def _write_sums(goal: Ints, layout: _Places, scratch: _Scratch, words: Ints, sta
     return write_record(words, start, pattern, states, tight) if size else start
 
 
+@inner_kernel
+def _add_arc(
+    old: Ints, arc: Ints, goal: Ints, layout: _Places, tables: RankTables, scratch: _Scratch
+) -> None:
+    head, slots, moves = header(old, arc["start"]), wide(arc["slots"]), wide(arc["moves"])
+    ends, new_ends = old[arc["start"]] & SLOT_MASK, goal["pattern"] & SLOT_MASK
+    is_plain = layout.width == 1 and not layout.hashed and head.count_bits <= SHORT_BITS
+    is_whole = head.size == layout.places - 1 > _CACHED_PLACES and head.gap_bits == 0
+    if not is_plain or ends_needed(ends, slots) > tables.ends:
+        ranks = scratch.ranks[: head.size]
+        read_ranks(old, head, ranks)
+        relink_all(ranks, ends, slots, tables, scratch.partner)
+        _add_any(old, head, moves, layout, scratch)
+    elif is_whole and moves == 1 and popcount(ends) == popcount(new_ends):
+        _fetch_all(old, head, tables.ranks, table_pair(new_ends, slots, tables.ends), scratch.sums)
+    else:
+        _add_plainly(old, head, tables.ranks, table_pair(ends, slots, tables.ends), moves, scratch.sums)
+
+
+@inner_kernel
+def _prefetch_for(goals: Ints, number: int, arcs: Ints, old: Ints) -> None:
+    """Send for the records that the next goal will read, and for the first arc of the one after."""
+    prefetch(arcs, wide(goals[min(number + 2, len(goals) - 1)]["arc"]))
+    link = goals[min(number + 1, len(goals) - 1)]["arc"]
+    while link >= 0:
+        prefetch(old, arcs[link]["start"])
+        prefetch(old, arcs[link]["start"] + 8)
+        link = arcs[link]["next"]
+
+
 @bare_kernel
 def _add_up(
     old: Ints, goals: Ints, arcs: Ints, tables: RankTables, scratch: _Scratch, new: Block, tight: bool
 ) -> tuple[int, int]:
     """Fill the new block, and return its numbers of records and words."""
     records, used = 0, wide(0)
-    for goal in goals:
+    for number, goal in enumerate(goals):
         if scratch.stop[0]:
             break
+        _prefetch_for(goals, number, arcs, old)
         layout, link = _layout(goal), goal["arc"]
         while link >= 0:
-            arc = arcs[link]
-            link, slots, moves = arc["next"], wide(arc["slots"]), wide(arc["moves"])
-            head, ends = header(old, arc["start"]), old[arc["start"]] & SLOT_MASK
-            is_plain = layout.width == 1 and not layout.hashed and head.count_bits <= SHORT_BITS
-            if is_plain and ends_needed(ends, slots) <= tables.ends:
-                pair = table_pair(ends, slots, tables.ends)
-                _add_plainly(old, head, tables.ranks, pair, moves, scratch.sums)
-                continue
-            ranks = scratch.ranks[: head.size]
-            read_ranks(old, head, ranks)
-            relink_all(ranks, ends, slots, tables, scratch.partner)
-            _add_any(old, head, moves, layout, scratch)
+            _add_arc(old, arcs[link], goal, layout, tables, scratch)
+            link = arcs[link]["next"]
         new.starts[records], used = used, _write_sums(goal, layout, scratch, new.words, used, tight)
         records += used > new.starts[records]
     return records, used

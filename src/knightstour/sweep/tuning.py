@@ -13,11 +13,14 @@ CHECK_EFFORT = 100  # A sweep checks a search, unless it would take this many ti
 
 # The order of the squares
 LONGEST_SEARCHED_LINE = 12  # All subsets of a line are tried, so a longer line is taken in pieces.
+PAIRED_STATES = 10**7  # A sweep with a wider layer is also planned in an order that folds more often,
+PAIRED_COST = 1.08  # and those folds add this much to its work.
 AXIS_ORDERS = 6  # All those of three axes. With more axes there are too many to try.
 
 # Steps
 # Tables for that many ends repay their making once a layer has that many states, and need that much room.
 TABLES = [(16, 400_000_000, 3 * 10**9), (14, 1_500_000, 10**8), (12, 20_000, 0), (8, 0, 0)]
+NEAR_THE_END = 2.1  # With fewer frontiers' worth of squares left, many patterns fail the test of supply.
 FOLDED_STATES = 2000  # A smaller layer is not worth folding.
 FOLD_LOOKAHEAD = 32  # Steps: far enough to see which slots stay untouched the longest.
 PART_WORDS = 250_000  # A block beyond this goes through its next step in parts, which fit the cache.
