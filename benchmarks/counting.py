@@ -5,17 +5,21 @@ from benchmarks.harness import Bench, ours, python, ratio, run_once
 CLOSED_7X8, CLOSED_8X8, ALL_7X7 = 34524432316, 13267364410532, 82787609160
 
 _CLUSTER = """
-import distributed, resource, time, knightstour as kt
-options = dict(n_workers={workers}, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
-peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
-with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
-    kt.count("6x10", closed=True, scheduler=client)
-    idle, times = max(client.run(peak).values()), []
-    for _ in range({repeats}):
-        started = time.perf_counter()
-        assert kt.count({board!r}, closed=True, scheduler=client).undirected == {count}
-        times.append(time.perf_counter() - started)
-    print("\\n", sorted(times)[len(times) // 2], idle, max(client.run(peak).values()), flush=True)
+import distributed, time, knightstour as kt
+options = dict(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+with distributed.LocalCluster(memory_limit="10GB", **options) as local, distributed.Client(local) as client:
+    kt.count("7x8", closed=True, scheduler=client)
+    started = time.perf_counter()
+    count = kt.count({board!r}, closed=True, scheduler=client).undirected
+    seconds = time.perf_counter() - started
+print(f"\\n[{{count}}, {{seconds}}]")
+"""
+_THREADS = """
+import time, knightstour as kt
+kt.count("7x8", closed=True)
+started = time.perf_counter()
+count = kt.count({board!r}, closed=True, threads=2, memory="17GB").undirected
+print(f"[{{count}}, {{time.perf_counter() - started}}]")
 """
 
 
@@ -39,7 +43,10 @@ def counts(bench: Bench) -> None:
 
 def memory(bench: Bench) -> None:
     """Capped against uncapped."""
-    for line, count, caps in (("count 7x7", ALL_7X7, [350]), ("count 8x8 --closed", CLOSED_8X8, [850])):
+    for line, count, caps in (
+        ("count 7x7", ALL_7X7, [230, 350]),
+        ("count 8x8 --closed", CLOSED_8X8, [290, 500]),
+    ):
         free = bench.measure(line, ours(line), 1, count)
         for cap in caps:
             capped = bench.measure(f"  --memory {cap}MB", ours(f"{line} --memory {cap}MB"), 1, count)
@@ -48,23 +55,14 @@ def memory(bench: Bench) -> None:
 
 
 def cluster(bench: Bench) -> None:
-    """One Dask worker against two, each with one thread."""
-    for board, count, repeats in (("7x8", CLOSED_7X8, 15), ("8x8", CLOSED_8X8, 1)):
-        times = []
-        for workers in (1, 2):
-            code = _CLUSTER.format(workers=workers, board=board, count=count, repeats=repeats)
-            line = next(
-                line
-                for line in run_once(python(code)).output.splitlines()
-                if line.startswith(" ") and line[1].isdigit()
-            )
-            seconds, idle, peak = map(float, line.split())
-            print(
-                f"  closed {board}, {workers} worker(s): {seconds:.2f} s; a worker grows from "
-                f"{idle:.0f} to {peak:.0f} MB"
-            )
-            times.append(seconds)
-        ratio("one / two", *times)
+    """Two Dask workers of one thread each, against two threads. It takes 20 GB, and minutes."""
+    for board in ("8x8", "9x10"):
+        (count, spread), (same, local) = (
+            run_once(python(code.format(board=board))).json() for code in (_CLUSTER, _THREADS)
+        )
+        assert count == same
+        print(f"  closed {board}: {count}, in {spread:.1f} s on workers and {local:.1f} s on threads")
+        ratio("workers / threads", spread, local)
 
 
 def estimates(bench: Bench) -> None:

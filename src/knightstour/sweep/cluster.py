@@ -79,9 +79,13 @@ class ClusterStore(Store[SpreadLayer]):
         if self._shares.keys() - present.keys():
             raise WorkerLost
         hosts = Counter(worker["host"] for worker in present.values())
-        for address in present.keys() - self._machines.keys():
+        asked = {
+            address: self._workers.submit(address, partial(_free_room, present[address]["local_directory"]))
+            for address in present.keys() - self._machines.keys()
+        }
+        for address, future in asked.items():
             worker, neighbours = present[address], hosts[present[address]["host"]]
-            memory, disk = self._workers.ask(address, partial(_free_room, worker["local_directory"]))
+            memory, disk = self._workers.result(address, future)
             limit = worker["memory_limit"] or memory // neighbours
             self._machines[address] = worker_machine(
                 worker["nthreads"], min(limit, memory), disk / neighbours

@@ -86,9 +86,8 @@ class Workers:
             with contextlib.suppress(WorkerLost):
                 if present := self._census():
                     self.checked, self._has_begun = self.checked & present.keys(), True
-                    for address in present.keys() - self.checked:
-                        self._check_version(address)
-                        self.checked.add(address)
+                    self._check_versions(present.keys() - self.checked)
+                    self.checked = set(present)
                     return present
             report(f"the cluster has no worker: waiting up to {patience} s for one")
             self._clock.check()
@@ -103,16 +102,20 @@ class Workers:
             raise Undecided("the Dask scheduler no longer answers", "cluster")
         return dict(answer.result()["workers"])
 
-    def _check_version(self, address: str) -> None:
-        python, fault = self.ask(address, get_python_version), "has another version of knightstour, or none"
-        if python != get_python_version():
-            fault = f"runs Python {python}, and this is Python {get_python_version()}"
-        else:
+    def _check_versions(self, addresses: set[str]) -> None:
+        def refusal(fault: str) -> InputError:
+            advice = "Install the same version on every machine, and restart the workers"
+            return InputError(f"the Dask worker at {address} {fault}. {advice}")
+
+        for address in addresses:
+            if (python := self.ask(address, get_python_version)) != get_python_version():
+                raise refusal(f"runs Python {python}, and this is Python {get_python_version()}")
+        asked = {address: self.submit(address, partial(fingerprint, self._module)) for address in addresses}
+        for address, future in asked.items():
             with contextlib.suppress(ImportError, AttributeError):
-                if self.ask(address, partial(fingerprint, self._module)) == fingerprint(self._module):
-                    return
-        advice = "Install the same version on every machine, and restart the workers"
-        raise InputError(f"the Dask worker at {address} {fault}. {advice}")
+                if self.result(address, future) == fingerprint(self._module):
+                    continue
+            raise refusal("has another version of knightstour, or none")
 
     def submit(self, address: str, call: Call) -> Any:
         """Dask's future. The worker keeps the result for as long as that, and this process, last."""
