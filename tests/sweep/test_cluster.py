@@ -102,6 +102,13 @@ def test_a_worker_of_another_version_is_refused_whenever_it_joins(dask, tmp_path
     assert refused.code == 2 and "another version of knightstour" in refused.err
 
 
+def test_workers_may_have_several_threads_and_share_a_process(monkeypatch):
+    monkeypatch.setattr(tuning, "SHARED_BYTES", 10_000)
+    options = {"n_workers": 2, "threads_per_worker": 2, "processes": False, "dashboard_address": None}
+    with distributed.Client(memory_limit=0, **options) as client:
+        assert kt.count("5x20", closed=True, scheduler=client).undirected == CLOSED_5X20
+
+
 @pytest.fixture(scope="module")
 def client():
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}

@@ -71,7 +71,7 @@ def _named(name: str) -> "Share":
 def _serve(share: str, layer: int, bucket: int, words: int) -> Any:
     from distributed.protocol import to_serialize
 
-    return to_serialize(_named(share).layers[layer].take(bucket, np.empty(words, np.int64)))
+    return {"words": to_serialize(_named(share).layers[layer].take(bucket, np.empty(words, np.int64)))}
 
 
 class Share:
@@ -119,7 +119,7 @@ class Share:
         while not wait([answer], timeout=0.2).done:
             self._clock.check()
         try:
-            return answer.result()
+            return answer.result()["words"]
         except OSError:
             raise WorkerLost from None
 

@@ -176,7 +176,10 @@ class LocalStore(Store[Layer]):
 
     def begin(self, demand: Demand) -> None:
         self.clear()
-        self.budget = budget(self.machines, demand)
+        self.budget, cap = budget(self.machines, demand), self.machines[0].memory
+        self._high_water = min(
+            tuning.HIGH_WATER * cap, cap - demand.reserved
+        )  # The next bucket may be heavy.
         # Each bucket of two layers has a page open, and those together may take an eighth of the room.
         wanted = min(self.budget.room // (16 * tuning.MOST_BUCKETS), tuning.LARGEST_PAGE)
         page_bytes = 1 << max(wanted, _SMALLEST_PAGE).bit_length() - 1
@@ -261,7 +264,7 @@ class LocalStore(Store[Layer]):
         used, cap = memory_in_use(), self.machines[0].memory
         if used > 1.5 * cap:
             raise Undecided(f"one bucket of states outgrew the memory cap of {format_bytes(cap)}", "memory")
-        return used > tuning.HIGH_WATER * cap
+        return used > self._high_water
 
     def clear(self) -> None:
         """Give back the memory and the disk, until the next sweep begins."""

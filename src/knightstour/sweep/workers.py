@@ -66,7 +66,7 @@ class Workers:
         if not (isinstance(address, str) and address.strip()):
             raise InputError(f"a scheduler is an address or a distributed.Client, not {quoted(address)}")
         # Dask logs each lost connection with a traceback. What matters of that reaches the user as an error.
-        for name in ("distributed", "tornado.application"):
+        for name in ("distributed", "distributed.client", "tornado.application"):
             log = logging.getLogger(name)
             stack.callback(log.setLevel, log.level)
             log.setLevel(logging.CRITICAL)
