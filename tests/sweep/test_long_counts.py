@@ -278,20 +278,23 @@ def test_states_never_spill_to_a_folder_in_memory(tmp_path, monkeypatch):
         kt.count("9x9", memory="4GB")
 
 
-def test_buckets_that_are_cut_for_want_of_room_give_the_same_count(monkeypatch):
-    cuts, parts = [], stores._parts
-    monkeypatch.setattr(tuning, "PART_WORDS", 3000)
-    monkeypatch.setattr(tuning, "PART_COPIES", 10**9)
-    monkeypatch.setattr(
-        stores, "_parts", lambda *args: cuts.append(args[1] < len(args[0].words)) or parts(*args)
-    )
+def test_heavy_buckets_give_the_same_count_in_single_steps(monkeypatch):
+    rng = random.Random(4)
+    for name, value in {
+        "PART_WORDS": 3000,
+        "LARGEST_PAGE": 8192,
+        "READ_WORDS": 1024,
+        "SMALL_STATES": 0,
+    }.items():
+        monkeypatch.setattr(tuning, name, value)
+    monkeypatch.setattr(stores.LocalStore, "_is_heavy", lambda *_: True)
+    monkeypatch.setattr(stores.LocalStore, "_is_full", lambda _: rng.random() < 0.5)
     assert kt.count("5x20", closed=True).undirected == CLOSED_5X20
-    assert any(cuts)
 
 
 @pytest.mark.parametrize(
     ("arguments", "megabytes", "code"),
-    [("7x8 --closed", 230, 0), ("8x8 --closed", 230, 2), ("3x33000 --closed", 230, 2)],
+    [("7x8 --closed", 230, 0), ("8x8 --closed", 230, 2), ("3x33000 --start a1", 230, 2)],
 )
 def test_a_count_keeps_to_its_cap_or_is_refused(arguments, megabytes, code):
     kt.count("6x12", closed=True)  # Compiling is outside the cap.

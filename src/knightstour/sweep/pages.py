@@ -12,7 +12,9 @@ import tempfile
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import psutil
@@ -24,6 +26,22 @@ from knightstour.sweep import tuning
 from knightstour.sweep.records import Block, Sorting, block_of
 
 Page = Ints | int  # The words themselves, or their place in the spill file.
+
+
+class Source(NamedTuple):
+    """Whole records, which can be read once. `take` fills an array with the next of their words."""
+
+    words: int
+    take: Callable[[Ints], Ints]
+
+    def blocks(self) -> Iterator[Block]:
+        """A few at a time."""
+        left, rest = self.words, np.empty(0, np.int64)
+        while left:
+            more = min(left, tuning.READ_WORDS * (1 + len(rest) // tuning.READ_WORDS))
+            words = np.concatenate([rest, self.take(np.empty(more, np.int64))])
+            yield (block := block_of(words))
+            left, rest = left - more, words[len(block.words) :]
 
 
 def spill_folder(wanted: Path | None) -> Path:
@@ -148,6 +166,7 @@ class Pages:
         self._ask_if_full, self._was_full = is_full, False
         self._words_since_asking = tuning.WORDS_BETWEEN_ASKING
         self._free: list[Ints] = []
+        self.lock = threading.Lock()  # For adding to any layer.
 
     def _is_full(self) -> bool:
         self._words_since_asking += self.words
@@ -201,7 +220,6 @@ class Layer(Buckets):
         super().__init__(sorting)
         self._buckets: list[list[Page]] = [[] for _ in self.lengths]
         self._pages = pages
-        self._lock = threading.Lock()
 
     def extend(self, parts: Iterable[tuple[int, Ints]]) -> None:
         for bucket, words in parts:
@@ -209,7 +227,7 @@ class Layer(Buckets):
 
     def _add(self, bucket: int, words: Ints) -> None:
         pages, size = self._buckets[bucket], self._pages.words
-        with self._lock:
+        with self._pages.lock:
             while len(words):
                 used = self.lengths[bucket] % size
                 if used == 0:
@@ -221,6 +239,9 @@ class Layer(Buckets):
                 words = words[len(part) :]
                 if used + len(part) == size:  # The next layer will open about as many pages as this one.
                     pages[-1] = self._pages.put_away(last, self.spare_words + size * len(self.lengths))
+
+    def source(self, bucket: int) -> Source:
+        return Source(self.lengths[bucket], partial(self.take, bucket))
 
     def take(self, bucket: int, words: Ints) -> Ints:
         """Fill the array from the bucket, which frees those pages. It must end where a page does."""

@@ -16,7 +16,7 @@ import numpy as np
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock
 from knightstour.sweep import tuning
-from knightstour.sweep.pages import Layer, append_words, read_blocks, spill_folder
+from knightstour.sweep.pages import Layer, Source, append_words, read_blocks, spill_folder
 from knightstour.sweep.records import Block, Sorting
 from knightstour.sweep.schedule import Demand, Machine
 from knightstour.sweep.stores import Findings, LocalStore, StageTask, fill
@@ -95,20 +95,18 @@ class Share:
     ) -> tuple[Findings, Counter[int]]:
         findings, layer = Findings(), self.layers[goal]
         for holdings in buckets:
-            words = sum(holding.words for holding in holdings)
-            findings.add(self._store.carry_bucket(task, words, partial(self._gather, holdings), layer))
+            self._clock.check()
+            sources = [Source(holding.words, partial(self._take, holding)) for holding in holdings]
+            findings.add(self._store.carry_bucket(task, sources, layer))
         return findings, self._lengths(goal)
 
-    def _gather(self, holdings: list[Holding], words: Ints) -> None:
-        for holding in holdings:
-            for first in range(0, holding.words, tuning.READ_WORDS):
-                self._clock.check()
-                part = words[first : min(holding.words, first + tuning.READ_WORDS)]
-                if holding.address == self._worker.address:
-                    self.layers[holding.layer].take(holding.bucket, part)
-                else:
-                    part[:] = self._fetch(holding._replace(words=len(part)))
-            words = words[holding.words :]
+    def _take(self, holding: Holding, words: Ints) -> Ints:
+        if holding.address == self._worker.address:
+            return self.layers[holding.layer].take(holding.bucket, words)
+        for first in range(0, len(words), tuning.READ_WORDS):
+            part = words[first : first + tuning.READ_WORDS]
+            part[:] = self._fetch(holding._replace(words=len(part)))
+        return words
 
     def _fetch(self, holding: Holding) -> Any:
         async def ask() -> Any:

@@ -10,9 +10,9 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
-from functools import cache, partial
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -24,7 +24,7 @@ from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock
 from knightstour.runtime.machine import available_memory, format_bytes
 from knightstour.sweep import tuning
-from knightstour.sweep.pages import Buckets, Layer, Pages, append_words, checksum
+from knightstour.sweep.pages import Buckets, Layer, Pages, Source, append_words, checksum
 from knightstour.sweep.ranks import TABLES
 from knightstour.sweep.records import Block, Sorting, Workspace, block_of, sorted_by_bucket, split
 from knightstour.sweep.schedule import Budget, Demand, Machine, Stage, budget, untouched_by
@@ -60,9 +60,7 @@ class StageTask:
     tabled_ends: int
     fold: SlotMirror | None = None
 
-    def run(
-        self, words: Ints, space: Workspace, findings: Findings, most_words: int
-    ) -> Iterator[tuple[int, Ints]]:
+    def run(self, words: Ints, space: Workspace, findings: Findings) -> Iterator[tuple[int, Ints]]:
         """Pairs (next bucket, records for it). Copy each before asking for the next."""
         tables, steps = TABLES.covering(self.tabled_ends), self.stage.steps
 
@@ -70,7 +68,7 @@ class StageTask:
             if done == len(steps):
                 yield from folded(block, self.fold, tables, space) if self.fold else [block]
                 return
-            for part in _parts(block, len(block.words), steps[done:], most_words):
+            for part in _parts(block, steps[done:]):
                 if space.stop[0]:
                     return
                 tight = done + 1 == len(steps)
@@ -82,23 +80,17 @@ class StageTask:
             yield from split(block, self.next_sorting, space)
 
 
-def _parts(block: Block, words: int, steps: Sequence[Step], most_words: int) -> Iterator[Block]:
-    """The records, of that many words, in sets that never meet in these steps. Nothing is copied.
-
-    A set of more than `most_words` is cut again, for fewer steps. Some work is then done twice, in less room.
-    """
-    weight = words + tuning.WORDS_A_PATTERN * len(block.starts)
-    if weight <= tuning.PART_WORDS:
-        yield from [block] if len(block.starts) else []
-        return
-    sorting = Sorting(untouched_by(steps), 1 + 2 * weight // tuning.PART_WORDS)
-    ordered = sorted_by_bucket(block, sorting, salt=len(steps))
-    for (low, high), size in zip(pairwise(ordered.records.tolist()), np.diff(ordered.words), strict=True):
-        part = Block(block.words, ordered.block.starts[low:high])
-        if size > most_words and len(steps) > 1:
-            yield from _parts(part, int(size), steps[:-1], most_words)
-        elif size:
-            yield part
+def _parts(block: Block, steps: Sequence[Step]) -> Iterator[Block]:
+    """The records in sets that never meet in these steps. None is empty, and nothing is copied."""
+    weight = len(block.words) + tuning.WORDS_A_PATTERN * len(block.starts)
+    if weight > tuning.PART_WORDS:
+        sorting = Sorting(untouched_by(steps), 1 + 2 * weight // tuning.PART_WORDS)
+        ordered = sorted_by_bucket(block, sorting, salt=len(steps))
+        for low, high in pairwise(ordered.records.tolist()):
+            if low < high:
+                yield Block(block.words, ordered.block.starts[low:high])
+    elif len(block.starts):
+        yield block
 
 
 def memory_in_use() -> int:
@@ -110,8 +102,10 @@ def program_bytes() -> int:
     return max(tuning.BASE_BYTES, memory_in_use() + tuning.NUMBA_BYTES * ("numba" not in sys.modules))
 
 
-def _return_freed_memory() -> None:
+def _give_back(space: Workspace | None = None) -> None:
     """glibc keeps freed blocks for reuse, where they count against the cap but serve no large array."""
+    if space:
+        space.clear()
     with contextlib.suppress(AttributeError, OSError, TypeError):  # Another C library.
         ctypes.CDLL(None).malloc_trim(0)
 
@@ -204,23 +198,46 @@ class LocalStore(Store[Layer]):
     def checksum(self, path: Path) -> int:
         return checksum(path, self._clock)
 
-    def carry_bucket(
-        self, task: StageTask, words: int, take: Callable[[Ints], object], goal: Layer
-    ) -> Findings:
-        """On any thread. `take` moves the bucket's words to an array. Heavy buckets take turns."""
+    def carry_bucket(self, task: StageTask, sources: Sequence[Source], goal: Layer) -> Findings:
+        """On any thread. Memory has room for only one heavy bucket at a time."""
         found, space = Findings(), self._idle_spaces.get()
-        is_heavy = self._is_heavy(words)
-        most_words = max(self.budget.working, tuning.THREAD_BYTES) // (8 * tuning.PART_COPIES)
         try:
-            with self._heavy_bucket if is_heavy else contextlib.nullcontext():
-                take(space.array("bucket", words))
-                goal.extend(task.run(space.array("bucket", words), space, found, most_words))
-                if is_heavy or (8 * words > tuning.THREADED_BYTES and self._is_full()):
-                    space.clear()
-                    _return_freed_memory()
+            if self._is_heavy(sum(source.words for source in sources)):
+                with self._heavy_bucket:
+                    self._carry_in_single_steps(task, sources, goal, space, found)
+                    _give_back(space)
+            else:
+                self._carry_whole(task, sources, goal, space, found)
         finally:
             self._idle_spaces.put(space)
         return found
+
+    def _carry_whole(
+        self, task: StageTask, sources: Sequence[Source], goal: Layer, space: Workspace, found: Findings
+    ) -> None:
+        ends = [0, *accumulate(source.words for source in sources)]
+        words = space.array("bucket", ends[-1])
+        for source, (low, high) in zip(sources, pairwise(ends), strict=True):
+            source.take(words[low:high])
+        goal.extend(task.run(words, space, found))
+        if words.nbytes > tuning.THREADED_BYTES and self._is_full():
+            _give_back(space)
+
+    def _carry_in_single_steps(
+        self, task: StageTask, sources: Sequence[Source], goal: Layer, space: Workspace, found: Findings
+    ) -> None:
+        """One step leaves more slots alone than a stage does. So it has smaller buckets, which can spill."""
+        count = min(tuning.STEP_BUCKETS, 1 + 4 * sum(one.words for one in sources) // tuning.PART_WORDS)
+        stages = [Stage(done, [step], count) for done, step in enumerate(task.stage.steps, task.stage.first)]
+        layers = [*(self.new_layer(stage.sorting) for stage in stages), goal]
+        fill(layers[0], (block for source in sources for block in source.blocks()))
+        for stage, (before, after) in zip(stages, pairwise(layers), strict=True):
+            one = replace(
+                task, stage=stage, next_sorting=after.sorting, fold=task.fold if after is goal else None
+            )
+            for bucket in np.flatnonzero(before.lengths).tolist():
+                if not self._stop[0]:
+                    self._carry_whole(one, [before.source(bucket)], after, space, found)
 
     def _carry(self, task: StageTask, source: Layer, buckets: list[int], goal: Layer, tick: Tick) -> Findings:
         carried: list[int] = []
@@ -230,7 +247,7 @@ class LocalStore(Store[Layer]):
             for bucket in job:
                 if self._stop[0]:
                     break
-                found.add(self.carry_bucket(task, source.lengths[bucket], partial(source.take, bucket), goal))
+                found.add(self.carry_bucket(task, [source.source(bucket)], goal))
                 carried.append(bucket)
             return found
 
@@ -254,11 +271,11 @@ class LocalStore(Store[Layer]):
             pool.shutdown(cancel_futures=True)
             self._stop[0] = False
         if 8 * total > tuning.THREAD_BYTES:
-            _return_freed_memory()
+            _give_back()
         return findings
 
     def _is_heavy(self, words: int) -> bool:
-        return tuning.WORKING_COPIES * 8 * words > max(self.budget.working, tuning.THREAD_BYTES)
+        return tuning.STAGE_COPIES * 8 * words > self.budget.working + tuning.THREAD_BYTES
 
     def _is_full(self) -> bool:
         used, cap = memory_in_use(), self.machines[0].memory
