@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import knightstour as kt
-from knightstour.sweep import cluster, shares, tuning, workers
+from knightstour.sweep import cluster, shares, stores, tuning, workers
 from knightstour.sweep.checkpoint import Checkpoint
 
 distributed = pytest.importorskip("distributed")
@@ -104,6 +104,7 @@ def test_a_worker_of_another_version_is_refused_whenever_it_joins(dask, tmp_path
 
 def test_workers_may_have_several_threads_and_share_a_process(monkeypatch):
     monkeypatch.setattr(tuning, "SHARED_BYTES", 10_000)
+    monkeypatch.setattr(stores.LocalStore, "_is_heavy", lambda _, words: words % 4 == 0)
     options = {"n_workers": 2, "threads_per_worker": 2, "processes": False, "dashboard_address": None}
     with distributed.Client(memory_limit=0, **options) as client:
         assert kt.count("5x20", closed=True, scheduler=client).undirected == CLOSED_5X20
