@@ -264,6 +264,9 @@ def test_browsing_the_gallery(visit):
     assert page.get_by_role("list", name="Tours").get_by_role("button").count() <= MAX_MAGIC_TOURS
     path = shown_path(page, (8, 8))
     assert {sum(step for step, at in enumerate(path, 1) if at[0] == row) for row in range(8)} == {260}
+    page.get_by_role("radio", name="Catalogue").check()
+    page.get_by_role("list", name="Tours").get_by_role("button", name="Magic tour 105").click()
+    assert brute.is_tour(brute.moves((8, 8)), shown_path(page, (8, 8)))
     page.get_by_role("radio", name="Uncrossed").check()
     says(page, "17 moves, proved")
 

@@ -54,7 +54,8 @@ class MagicCount:
         if self.seconds_left is None:
             return f"At least {found}: {self.note}. That is too little for a forecast"
         left = timedelta(seconds=round(self.seconds_left))
-        return f"At least {found}: {self.note}. At that rate the rest takes roughly {left}"
+        forecast = f"At that rate the rest takes {left}, but a few long pieces can multiply that"
+        return f"At least {found}: {self.note}. {forecast}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

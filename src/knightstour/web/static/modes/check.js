@@ -28,6 +28,8 @@ import { shareBoard } from "../ui/share.js";
 import { Status } from "../ui/status.js";
 import { capital, grouped, sentence } from "../ui/words.js";
 
+const MAGIC = { semi: "Semi-magic", full: "Fully magic", rows: "Rows alone", columns: "Columns alone" };
+
 export const title = "Check";
 
 const PAUSE_MS = 300;
@@ -233,7 +235,7 @@ export function mount({ stage, panel, place, signal }) {
       Turns: verdict.turns != null && grouped(verdict.turns),
       Crossings: verdict.crossings != null && grouped(verdict.crossings),
       Symmetry: verdict.valid && capital(verdict.symmetry.join(", ") || "none"),
-      Magic: verdict.valid && { none: "No", semi: "Semi-magic", full: "Fully magic" }[verdict.magic],
+      Magic: verdict.valid && (MAGIC[verdict.magic] ?? MAGIC[verdict.magic_lines] ?? "No"),
     });
     details.hidden = !measures.element.children.length;
   }
