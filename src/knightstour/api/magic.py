@@ -54,7 +54,9 @@ class MagicCount:
         if self.seconds_left is None:
             return f"At least {found}: {self.note}. That is too little for a forecast"
         left = timedelta(seconds=round(self.seconds_left))
-        forecast = f"At that rate the rest takes {left}, but a few long pieces can multiply that"
+        forecast = (
+            f"At that rate the rest takes {left}, and often far longer: a few pieces hold most of the work"
+        )
         return f"At least {found}: {self.note}. {forecast}"
 
 

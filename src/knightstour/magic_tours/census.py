@@ -60,6 +60,8 @@ class Census:
 
         def meanwhile() -> None:
             report(f"{self.totals()[0]:,} found, {self.share_done}", self.done / self.pieces)
+            if self.done > resumed:
+                self.seconds_left = clock.elapsed * (self.pieces - self.done) / (self.done - resumed)
             clock.check()
             self._require_room(self._found)
 
@@ -73,23 +75,22 @@ class Census:
                     self._add(finds)
                 else:
                     todo.append(piece)
-            self.done = self.pieces - len(todo)
+            self.done = resumed = self.pieces - len(todo)
             if resources.scheduler is None:
                 results = self._on_threads(todo, resources.threads, meanwhile)
             else:
-                workers = stack.enter_context(
-                    contextlib.closing(Workers(resources.scheduler, clock, __name__))
-                )
+                workers = Workers(resources.scheduler, clock, __name__)
+                stack.callback(workers.close)
                 results = self._on_cluster(todo, workers, meanwhile)
-            for count, (piece, finds) in enumerate(stack.enter_context(contextlib.closing(results)), 1):
+            for piece, finds in stack.enter_context(contextlib.closing(results)):
                 if saved:
                     saved.finish(str(piece), finds)
                 self._add(finds)
                 self.done += 1
-                self.seconds_left = clock.elapsed * (len(todo) - count) / count
+        self.seconds_left = 0.0
 
     def _identity(self) -> str:
-        """Change the word here if ever the work is shared out differently."""
+        """A checkpoint names pieces by number: change the word "pieces" if they are ever cut differently."""
         problem, graph = self._problem, self._problem.graph
         asked = ("pieces", graph.number.tolist(), graph.lists(), problem.which, problem.full, problem.closed)
         return hashlib.sha256(repr((*asked, self._keep)).encode()).hexdigest()

@@ -26,7 +26,7 @@ class MagicProblem:
         self._squares = graph.squares(np.arange(len(graph)))
         self._moves = np.zeros((len(graph), len(graph)), bool)
         self._moves[graph.sources, graph.targets] = True
-        images = [symmetry.image for symmetry in symmetries(graph)]
+        images = [symmetry.image for symmetry in symmetries(graph.undirected())]
         self.symmetries = np.array([image for image in images if lines == "both" or self._keeps_lines(image)])
         # Holes can leave lines of unequal lengths, and then the reverse of a magic tour is not magic.
         self.reversible = all(
