@@ -48,12 +48,12 @@ _BATCH = 4096  # Nodes that are written before they are finished.
 class ByStrips:
     """The search in pieces: one for each choice of the moves at the edge.
 
-    The richest edges are by far the dearest, so they are shared out further by the fifth run's placing.
+    The richest edges are dear even for what they hold. They go last, shared out by the fifth run's placing.
     """
 
     def __init__(self) -> None:
-        self.pieces = [(edge, 3 << placing) for placing in range(0, 64, 2) for edge in range(_DEAR_EDGES)]
-        self.pieces += [(edge, -1) for edge in range(_DEAR_EDGES, len(_edges()))]
+        self.pieces = [(edge, -1) for edge in range(_DEAR_EDGES, len(_edges()))]
+        self.pieces += [(edge, 3 << placing) for placing in range(0, 64, 2) for edge in range(_DEAR_EDGES)]
 
     def __len__(self) -> int:
         return len(self.pieces)
