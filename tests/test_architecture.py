@@ -53,7 +53,11 @@ def found():
 def test_nothing_that_was_promised_is_gone(found):
     """Taking anything out of the pinned file would break users' programs."""
     pinned = json.loads(surface.PINNED.read_text("utf-8"))
-    assert {name: gone for name, facts in pinned.items() if (gone := set(facts) - found[name])} == {}
+    # An argument that was required may gain a default.
+    kept = {
+        name: found[name] | {fact.partition("=")[0] for fact in found[name] if ":" in fact} for name in pinned
+    }
+    assert {name: gone for name, facts in pinned.items() if (gone := set(facts) - kept[name])} == {}
 
 
 def test_all_that_the_manual_promises_is_pinned(found):
