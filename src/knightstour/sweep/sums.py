@@ -265,8 +265,8 @@ def _write_sums(goal: Ints, layout: _Places, scratch: _Scratch, words: Ints, sta
 def _add_arc(
     old: Ints, arc: Ints, goal: Ints, layout: _Places, tables: RankTables, scratch: _Scratch
 ) -> None:
-    head, slots, moves = header(old, arc["start"]), wide(arc["slots"]), wide(arc["moves"])
-    ends, new_ends = old[arc["start"]] & SLOT_MASK, goal["pattern"] & SLOT_MASK
+    start, slots, moves = wide(arc["start"]), wide(arc["slots"]), wide(arc["moves"])
+    head, ends, new_ends = header(old, start), old[start] & SLOT_MASK, goal["pattern"] & SLOT_MASK
     is_plain = layout.width == 1 and not layout.hashed and head.count_bits <= SHORT_BITS
     is_whole = head.size == layout.places - 1 > _CACHED_PLACES and head.gap_bits == 0
     if not is_plain or ends_needed(ends, slots) > tables.ends:
