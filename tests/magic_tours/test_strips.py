@@ -71,6 +71,19 @@ def test_every_known_class_is_found_in_its_piece(edges, monkeypatch):
         assert is_found(steps, edge, runs), entry.name
 
 
+def test_a_class_that_two_pieces_find_counts_once(edges, monkeypatch, tmp_path):
+    places = (place_in_the_work(entry.tour.grid(), edges) for entry in kt.gallery(catalogue=True))
+    steps, edge, runs = next(place for place in places if len(place[2]) == 4)
+    piece = edge, 3 << int(steps[list(max(runs, key=len))].min()) // 2 * 2
+    monkeypatch.setattr(strips, "diagrams", lambda _: [runs])
+    monkeypatch.setattr(strips.ByStrips, "__init__", lambda self: setattr(self, "pieces", [piece] * 2))
+    found = kt.magic("8x8", all=True, checkpoint=tmp_path)
+    count = kt.magic("8x8", count=True, checkpoint=tmp_path)
+    assert (count.classes, count.numberings) == (len(found), 16 * len(found))
+    known = [entry.tour.path().tolist() for entry in kt.gallery(catalogue=True)]
+    assert all(tour.path().tolist() in known for tour in found)
+
+
 def test_the_edges_are_all_there_up_to_the_mirror(edges):
     near = [[b for b in range(24) if abs(b // 8 * (b % 8 - a)) == 2] for a in range(8)]
     expected = set()
