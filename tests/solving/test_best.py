@@ -234,7 +234,7 @@ def test_the_command_gives_the_score(cli):
 def test_the_records_in_the_manual_are_what_their_files_hold():
     docs = Path(__file__).parents[2] / "docs"
     rows = re.findall(r"\((records/\S+)\) \| (\w+) \| (\d+) ", (docs / "best-tours.md").read_text("utf-8"))
-    assert len(rows) == len(list((docs / "records").iterdir())) > 0
+    assert len(rows) == len(list((docs / "records").glob("*.txt"))) > 0
     for file, measure, found in rows:
         verdict = kt.verify(docs / file)
         assert (verdict.valid, verdict.closed, getattr(verdict, measure)) == (True, True, int(found))

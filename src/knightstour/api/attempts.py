@@ -15,7 +15,6 @@ from knightstour.outcome.errors import InputError, LimitError, quoted
 from knightstour.read.hints import Hints, Reading
 from knightstour.read.limits import MAX_CELLS, require_cells
 from knightstour.read.source import Source, as_json_source, is_loadable, load
-from knightstour.read.tours.arrays import read_array
 from knightstour.read.tours.files import read_tours
 from knightstour.read.tours.names import names_reading, read_names
 from knightstour.read.tours.orders import Order
@@ -74,6 +73,8 @@ def _read_values(values: Sequence[Any] | np.ndarray[Any, Any], hints: Hints) -> 
     except ValueError:
         raise InputError("the rows of the list differ in length, or it is nested too deeply") from None
     if array.dtype.kind in "iuf":
+        from knightstour.read.tours.arrays import read_array
+
         return [read_array(array, hints)]
     return read_tours(Source("\n".join(map(str, values)) if array.ndim == 1 else str(array.tolist())), hints)
 

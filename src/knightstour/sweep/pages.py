@@ -28,7 +28,7 @@ from knightstour.sweep.records import Block, Sorting, block_of
 Page = Ints | int  # The words themselves, or their place in the spill file.
 
 
-class Source(NamedTuple):
+class BucketSource(NamedTuple):
     """Whole records, which can be read once. `take` fills an array with the next of their words."""
 
     words: int
@@ -240,8 +240,8 @@ class Layer(Buckets):
                 if used + len(part) == size:  # The next layer will open about as many pages as this one.
                     pages[-1] = self._pages.put_away(last, self.spare_words + size * len(self.lengths))
 
-    def source(self, bucket: int) -> Source:
-        return Source(self.lengths[bucket], partial(self.take, bucket))
+    def source(self, bucket: int) -> BucketSource:
+        return BucketSource(self.lengths[bucket], partial(self.take, bucket))
 
     def take(self, bucket: int, words: Ints) -> Ints:
         """Fill the array from the bucket, which frees those pages. It must end where a page does."""

@@ -16,7 +16,7 @@ import numpy as np
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock
 from knightstour.sweep import tuning
-from knightstour.sweep.pages import Layer, Source, append_words, read_blocks, spill_folder
+from knightstour.sweep.pages import BucketSource, Layer, append_words, read_blocks, spill_folder
 from knightstour.sweep.records import Block, Sorting
 from knightstour.sweep.schedule import Demand, Machine
 from knightstour.sweep.stores import Findings, LocalStore, StageTask, fill
@@ -96,7 +96,7 @@ class Share:
         findings, layer = Findings(), self.layers[goal]
         for holdings in buckets:
             self._clock.check()
-            sources = [Source(holding.words, partial(self._take, holding)) for holding in holdings]
+            sources = [BucketSource(holding.words, partial(self._take, holding)) for holding in holdings]
             findings.add(self._store.carry_bucket(task, sources, layer))
         return findings, self._lengths(goal)
 

@@ -24,7 +24,7 @@ from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock
 from knightstour.runtime.machine import available_memory, format_bytes
 from knightstour.sweep import tuning
-from knightstour.sweep.pages import Buckets, Layer, Pages, Source, append_words, checksum
+from knightstour.sweep.pages import Buckets, BucketSource, Layer, Pages, append_words, checksum
 from knightstour.sweep.ranks import TABLES
 from knightstour.sweep.records import Block, Sorting, Workspace, block_of, sorted_by_bucket, split
 from knightstour.sweep.schedule import Budget, Demand, Machine, Stage, budget, untouched_by
@@ -198,7 +198,7 @@ class LocalStore(Store[Layer]):
     def checksum(self, path: Path) -> int:
         return checksum(path, self._clock)
 
-    def carry_bucket(self, task: StageTask, sources: Sequence[Source], goal: Layer) -> Findings:
+    def carry_bucket(self, task: StageTask, sources: Sequence[BucketSource], goal: Layer) -> Findings:
         """On any thread. Memory has room for only one heavy bucket at a time."""
         found, space = Findings(), self._idle_spaces.get()
         try:
@@ -213,7 +213,7 @@ class LocalStore(Store[Layer]):
         return found
 
     def _carry_whole(
-        self, task: StageTask, sources: Sequence[Source], goal: Layer, space: Workspace, found: Findings
+        self, task: StageTask, sources: Sequence[BucketSource], goal: Layer, space: Workspace, found: Findings
     ) -> None:
         ends = [0, *accumulate(source.words for source in sources)]
         words = space.array("bucket", ends[-1])
@@ -224,7 +224,7 @@ class LocalStore(Store[Layer]):
             _give_back(space)
 
     def _carry_in_single_steps(
-        self, task: StageTask, sources: Sequence[Source], goal: Layer, space: Workspace, found: Findings
+        self, task: StageTask, sources: Sequence[BucketSource], goal: Layer, space: Workspace, found: Findings
     ) -> None:
         """One step leaves more slots alone than a stage does. So it has smaller buckets, which can spill."""
         count = min(tuning.STEP_BUCKETS, 1 + 4 * sum(one.words for one in sources) // tuning.PART_WORDS)

@@ -155,7 +155,7 @@ def _identified(data: bytes) -> Image:
         except Image.DecompressionBombError:
             raise _too_large() from None
         except UnidentifiedImageError:
-            raise InputError("the picture is damaged, or is in no format that Pillow reads") from None
+            raise InputError("the picture is damaged, or is in no format that can be read") from None
 
 
 def _opened(source: Any, will_scale: bool) -> tuple[Image, tuple[int, int]]:

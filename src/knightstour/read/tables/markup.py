@@ -3,16 +3,13 @@
 import itertools
 import re
 from collections import Counter
-from html.parser import HTMLParser
 
-from knightstour.outcome.errors import InputError
 from knightstour.read.limits import SAMPLE
 from knightstour.read.tables.sheets import WORD, find_delimiter, is_rule
 
 # Markdown asks for a header row, so an empty one may be no part of the table.
 EMPTY_HEADER = re.compile(r"(?m)(\A|^[^|+\n]*\n)\|[| ]++\n[| :]*+-[-| :]*+$")
 
-_TABLE_END = "\0"  # Keeps two tables apart while the empty lines between rows are closed up.
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 _WRAPPED_NUMBER = re.compile(r"\b(?:np|numpy)\.\w{1,12}\(([^()]{1,40})\)")
 _ARRAY_OPTION = re.compile(r"\b(?:dtype=[\w.'<>]{1,20}|shape=\([\d, ]{1,80}\))")
@@ -45,7 +42,10 @@ _LATEX_SETUP = re.compile(
 def plain(text: str) -> str:
     """Without HTML, and without NumPy's type names and exponents: `np.int64(3)`, `dtype=int32`, `1.2e+01`."""
     text = re.sub(r"\Asep=.$", "", text, count=1, flags=re.MULTILINE)  # Excel's name for the delimiter.
-    text = _Page.shown(text) if "<" in text and _HTML.search(text) else text
+    if "<" in text and _HTML.search(text):
+        from knightstour.read.tables.web_pages import WebPage
+
+        text = WebPage.shown(text)
     text = _WRAPPED_NUMBER.sub(r"\1", text) if "np." in text or "numpy." in text else text
     text = _ARRAY_OPTION.sub("", text) if "dtype=" in text or "shape=(" in text else text
     return _EXPONENT.sub(_whole_number, text) if _EXPONENT.search(text[:SAMPLE]) else text
@@ -106,46 +106,6 @@ def without_code(text: str) -> str:
 
 def _blanked(match: re.Match[str]) -> str:
     return " " * len(match[0])
-
-
-class _Page(HTMLParser):
-    """What a browser would show, with a line for each row of a table and bars between its cells."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.parts: list[str] = []
-        self.hidden = self.in_row = False
-
-    @classmethod
-    def shown(cls, html: str) -> str:
-        page = cls()
-        try:
-            page.feed(f"{html}</table>")
-        except (AssertionError, ValueError):  # So the parser reports a bad declaration, or a huge `&#...;`.
-            raise InputError("the HTML is damaged") from None
-        return re.sub(r"\|\n\s*\|", "|\n|", "".join(page.parts)).replace(_TABLE_END, "\n")
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self.hidden = tag in ("style", "script", "title")
-        if tag in ("td", "th"):
-            self.parts.append("|")
-            self.in_row = True
-        elif tag == "tr" or (tag in ("br", "li", "table") and not self.in_row):
-            self._end_line()
-
-    def handle_endtag(self, tag: str) -> None:
-        self.hidden = False
-        if tag in ("tr", "table", "caption", "h1", "h2", "h3"):
-            self._end_line()
-        self.parts.append({"span": " ", "div": " ", "p": " ", "table": _TABLE_END}.get(tag, ""))
-
-    def handle_data(self, data: str) -> None:
-        if not self.hidden:
-            self.parts.append(re.sub(r"\s", " ", data) if self.in_row else data.replace("\xa0", " "))
-
-    def _end_line(self) -> None:
-        self.parts.append("|\n" if self.in_row else "\n")
-        self.in_row = False
 
 
 def _from_latex(text: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -18,11 +19,8 @@ from knightstour.read.limits import SAMPLE
 from knightstour.read.saved.objects import json_object, saved_board, saved_piece, saved_squares, tour_texts
 from knightstour.read.source import Source, simplified
 from knightstour.read.tables.markup import plain
-from knightstour.read.tours.arrays import read_saved_array
-from knightstour.read.tours.chess import algebraic_readings
 from knightstour.read.tours.choosing import Belief, choose, score
 from knightstour.read.tours.grids import grid_readings
-from knightstour.read.tours.lists import list_readings
 from knightstour.read.tours.orders import Order
 from knightstour.read.tours.paths import path_reading
 from knightstour.read.tours.sections import MAX_TOURS, read_sections
@@ -34,6 +32,8 @@ _ROW_AND_COLUMN = re.compile(r"(?i)(?<![a-z0-9])r([0-9]{1,7})c([0-9]{1,7})(?![a-
 def read_tours(source: Source, hints: Hints) -> list[Reading]:
     """A reading of each tour in the file. Most files hold one."""
     if source.array is not None:
+        from knightstour.read.tours.arrays import read_saved_array
+
         return [read_saved_array(source.array, source.data[-len(NPY_HOLES_TAG) :] == NPY_HOLES_TAG, hints)]
     text = simplified(source.text)
     lines = text.strip().split("\n") if text.lstrip().startswith('{"') else []
@@ -106,4 +106,15 @@ def _read_free_text(text: str, hints: Hints) -> list[Reading]:
 
 
 def _read_one(text: str, hints: Hints) -> Reading:
-    return choose([partial(read, text) for read in (grid_readings, algebraic_readings, list_readings)], hints)
+    # Each reader loads only if it is asked, so that checking a plain grid starts fast.
+    def in_chess_notation(hints: Hints) -> Iterator[Reading]:
+        from knightstour.read.tours.chess import algebraic_readings
+
+        return algebraic_readings(text, hints)
+
+    def in_numbers(hints: Hints) -> Iterator[Reading]:
+        from knightstour.read.tours.lists import list_readings
+
+        return list_readings(text, hints)
+
+    return choose([partial(grid_readings, text), in_chess_notation, in_numbers], hints)
