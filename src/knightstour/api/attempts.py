@@ -99,6 +99,6 @@ def load_source(source: Any, encoding: str | None = None) -> Any:
     Returns a Source, the HistoricTour, or the thing itself if it is neither a file nor text.
     """
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
-    if 0 < len(name) < _MAX_GALLERY_NAME and not os.path.isfile(name) and (entry := find_historic(name)):
+    if name and (entry := gallery_tour(name)) and not os.path.isfile(name):
         return entry
     return load(source, encoding) if is_loadable(source) else source
