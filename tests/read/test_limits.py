@@ -162,4 +162,4 @@ def fuzz(seed):
 
 
 def test_mangled_files_raise_only_our_own_error():
-    assert sum(map(fuzz, range(400))) > 160  # Enough get through to reach the later stages.
+    assert sum(map(fuzz, range(700))) > 300  # Enough get through to reach the later stages.
