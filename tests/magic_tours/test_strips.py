@@ -8,10 +8,15 @@ import pytest
 
 import knightstour as kt
 from knightstour.magic_tours import strips
+from knightstour.magic_tours.bottom_row import bottom_row, can_follow
 
 
 def moves_of(runs):
     return frozenset(frozenset(move) for run in runs for move in itertools.pairwise(run))
+
+
+def mirrored(runs):
+    return moves_of([square ^ 7 for square in run] for run in runs)
 
 
 @pytest.fixture(scope="module")
@@ -30,45 +35,57 @@ def place_in_the_work(grid, edges):
         if depths[0] < max(depths):
             continue
         edge = edges.get(frozenset(move for move in inside if min(move) < 8))
-        if edge is not None:
+        is_own_mirror = edge is not None and moves_of(strips._edges()[edge]) == mirrored(
+            strips._edges()[edge]
+        )
+        if edge is not None and not (is_own_mirror and image[0, 0] + image[0, 7] > 63):
             (runs,) = (runs for runs in strips.diagrams(edge) if moves_of(runs) == inside)
             return image.ravel(), edge, runs
     raise AssertionError("no piece holds the tour")
 
 
-def is_found(steps, edge, runs):
-    """Whether the piece that should hold the tour gives it back, when the targets are the tour's own sums."""
-    placing = 0
-    if len(runs) >= 4:
-        fifth = steps[list(sorted(runs, key=len, reverse=True)[-4])]
-        placing = int(fifth.min() // 2 * 2 + (fifth[0] > fifth[-1]))
-    (fifths,) = (fifths for own, fifths in strips.ByStrips().pieces if own == edge and fifths >> placing & 1)
+def is_found(steps, edge, runs, pinned):
+    """Whether the piece that should hold the tour gives it back, when the targets are the tour's own sums.
+
+    To save time, the `pinned` longest runs are placed only as the tour has them.
+    """
+    numbered = (steps[list(run)] for run in sorted(runs, key=len, reverse=True))
+    own = [1 << int(run.min() // 2 * 2 + (run[0] > run[-1])) for run in numbered]
+    (first,) = (
+        placings for its_edge, placings in strips.ByStrips().pieces if its_edge == edge and placings & own[0]
+    )
     halves = steps.reshape(8, 8) // 2
-    paths = strips.completions(runs, np.concatenate([halves.sum(axis=1), halves.sum(axis=0)]), fifths)
+    needs = np.concatenate([halves.sum(axis=1), halves.sum(axis=0)])
+    paths = strips.completions(runs, needs, [first & own[0], *own[1:pinned]] if pinned else [first])
     return any(np.array_equal(path, steps.argsort()) for path in paths)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(40))
 def test_a_random_tour_is_found_from_its_own_sums(seed, edges):
     tour = kt.solve("8x8", seed=seed, start=divmod(seed * 11 % 64, 8), closed=seed % 4 == 0)
-    assert is_found(*place_in_the_work(tour.grid(), edges))
+    assert is_found(*place_in_the_work(tour.grid(), edges), pinned=0 if seed < 8 else 2)
 
 
-def test_every_known_class_is_found_in_its_piece(edges, monkeypatch):
-    """Their diagrams are the dearest of all, so the test keeps only the heads that agree with the tour."""
-    all_placings = strips._placings
-
-    def near_the_tour(runs, first, stop):
-        found = all_placings(runs, first, stop)
-        for run in np.flatnonzero(runs.lengths[:4]) if first == 0 else ():
-            lowest = steps[runs.squares[run, : runs.lengths[run]]].min()
-            found = found[runs.lowest[run, found >> 8 * run & 63] == lowest]
-        return found
-
-    monkeypatch.setattr(strips, "_placings", near_the_tour)
+def test_every_known_class_is_found_in_its_piece(edges):
     for entry in [*kt.gallery(catalogue=True), kt.gallery("beverley"), kt.gallery("jaenisch")]:
-        steps, edge, runs = place_in_the_work(entry.tour.grid(), edges)
-        assert is_found(steps, edge, runs), entry.name
+        assert is_found(*place_in_the_work(entry.tour.grid(), edges), pinned=3), entry.name
+
+
+def test_the_bottom_row_is_judged_as_by_listing_every_sum():
+    random, verdicts = np.random.default_rng(0), []
+    for _ in range(60):
+        taken = {int(first) + at for first in random.choice(range(0, 61, 4), 7, False) for at in range(3)}
+        choices = {(0, 0, 0, -2)}  # How many even steps and odd ones, their sum, and the last.
+        for step in (step for step in range(64) if taken.isdisjoint(range(step - 2, step + 3))):
+            longer = [
+                (a + 1 - step % 2, b + step % 2, c + step, step) for a, b, c, d in choices if d < step - 1
+            ]
+            choices |= {choice for choice in longer if max(choice[:2]) <= 4}
+        verdicts.append(any(choice[:3] == (4, 4, 252) for choice in choices))
+        bits = np.uint64(sum(1 << step for step in taken)).astype(np.int64)
+        # The second answer comes from the table of known ones.
+        assert [can_follow(bottom_row(252), bits) for _ in range(2)] == [verdicts[-1]] * 2
+    assert 5 < sum(verdicts) < 55
 
 
 def test_a_class_that_two_pieces_find_counts_once(edges, monkeypatch, tmp_path):
@@ -91,5 +108,4 @@ def test_the_edges_are_all_there_up_to_the_mirror(edges):
         graph = nx.Graph((a, b) for a, pair in enumerate(choice) for b in pair)
         if max(degree for _, degree in graph.degree) == 2 and nx.is_forest(graph):
             expected.add(moves_of(graph.edges))
-    mirrored = {moves_of((a ^ 7, b ^ 7) for a, b in moves) for moves in edges}
-    assert mirrored | set(edges) == expected
+    assert set(map(mirrored, edges)) | set(edges) == expected

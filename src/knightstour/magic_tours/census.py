@@ -90,10 +90,10 @@ class Census:
         self.seconds_left = 0.0
 
     def _identity(self) -> str:
-        """A checkpoint names pieces by number: change the word "pieces" if they are ever cut differently."""
+        """A checkpoint names pieces by number: if they are cut differently but are as many, change a word."""
         problem, graph = self._problem, self._problem.graph
         asked = ("pieces", graph.number.tolist(), graph.lists(), problem.which, problem.full, problem.closed)
-        return hashlib.sha256(repr((*asked, self._keep)).encode()).hexdigest()
+        return hashlib.sha256(repr((*asked, self._keep, self.pieces)).encode()).hexdigest()
 
     def _add(self, finds: Finds) -> None:
         """A class that is kept counts once, however often it is found."""

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from knightstour.magic_tours.lanes import word_type
-from knightstour.magic_tours.narrowing import Setting, solutions
+from knightstour.magic_tours.narrowing import solutions
 from knightstour.magic_tours.problem import MagicProblem
+from knightstour.magic_tours.rules import Setting
 from knightstour.outcome.errors import LimitError
 from knightstour.runtime.arrays import Ints
 
