@@ -4,6 +4,21 @@ from benchmarks.harness import Bench, ours, python, ratio, run_once
 
 CLOSED_7X8, CLOSED_8X8, ALL_7X7 = 34524432316, 13267364410532, 82787609160
 
+_CAPPED = (
+    "7x7",
+    "8x8 --closed",
+    "9x10 --closed",
+    "3x33000 --closed",
+    "6x300 --closed --mod 1000000007",
+    "6x30 --closed --series",
+    "7x8 --closed --check",
+    "7x8 --closed --by-move",
+    "6x7 --closed --by turns",
+    "6x7 --by-start",
+    "8x8 --piece king",
+    "10x10 --closed --piece zebra",
+)
+
 _CLUSTER = """
 import distributed, time, knightstour as kt
 options = dict(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
@@ -52,6 +67,17 @@ def memory(bench: Bench) -> None:
             capped = bench.measure(f"  --memory {cap}MB", ours(f"{line} --memory {cap}MB"), 1, count)
             ratio("capped / uncapped time", capped.seconds, free.seconds)
             ratio("peak / cap", capped.megabytes, cap)
+
+
+def caps(bench: Bench) -> None:
+    """A dozen kinds of count under low caps: the peak in the first half minute, or the wait for a refusal."""
+    for arguments in _CAPPED:
+        for cap in (230, 300):
+            run = run_once(ours(f"count {arguments} --memory {cap}MB"), 30, may_refuse=True)
+            end = "answered" if run.finished else "refused" if "error" in run.output else "stopped"
+            print(
+                f"  {arguments:<40} {cap} MB: {end} after {run.seconds:4.1f} s, at {run.megabytes / cap:.2f}"
+            )
 
 
 def cluster(bench: Bench) -> None:

@@ -34,7 +34,7 @@ def python(code: str) -> list[str]:
     return [sys.executable, "-c", code]
 
 
-def run_once(command: list[str], limit: float = 36000) -> Run:
+def run_once(command: list[str], limit: float = 36000, may_refuse: bool = False) -> Run:
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
         child = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT)
@@ -47,7 +47,8 @@ def run_once(command: list[str], limit: float = 36000) -> Run:
         seconds, child.returncode = time.perf_counter() - started, status
         output.seek(max(0, output.seek(0, os.SEEK_END) - 100_000))
         text = output.read().decode(errors="replace")
-    if status and seconds < limit:
+    is_refused = may_refuse and os.waitstatus_to_exitcode(status) == 2
+    if status and seconds < limit and not is_refused:
         raise SystemExit(f"{shlex.join(command)} failed:\n{text[-2000:]}")
     return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6, text, status == 0)
 

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import io
+import os
 import pickle
 import sys
 from pathlib import Path
@@ -147,3 +148,14 @@ def test_the_bar_is_wiped_before_anything_is_printed(monkeypatch):
         streams.note("a note")
     *_, bar, wipe, note = terminal.getvalue().split("\r")
     assert "50%" in bar and wipe == " " * len(bar) and note == "a note\n"
+
+
+def test_a_terminal_of_no_size_gets_the_log(monkeypatch):
+    screen, terminal = os.openpty()
+    monkeypatch.setattr(streams, "_FIRST_LOG_SECONDS", 0)
+    with open(screen, "rb", buffering=0) as shown, open(terminal, "w") as stderr:
+        monkeypatch.setattr(sys, "stderr", stderr)
+        with streams.progress_bar():
+            report("at work", 0.5)
+        print("done", file=stderr, flush=True)
+        assert b"at work (50% done)" in shown.readline()

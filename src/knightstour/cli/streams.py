@@ -149,12 +149,19 @@ def _duration(seconds: float) -> str:
     return f"{math.ceil(seconds)} s"
 
 
+def _has_room_for_a_bar() -> bool:
+    """A container's terminal may say that it has no lines, and tqdm then draws nothing."""
+    with suppress(OSError):
+        return os.get_terminal_size(sys.stderr.fileno()).lines > 0
+    return sys.stderr.isatty()
+
+
 @contextmanager
 def progress_bar() -> Iterator[None]:
     """Show the engines' progress while the block runs: as a bar if stderr is a terminal, else as a log."""
     _bar.next_time = time.monotonic() + _QUIET_SECONDS
     try:
-        with progress(_bar.show if sys.stderr.isatty() else _Log(Clock()).show):
+        with progress(_bar.show if _has_room_for_a_bar() else _Log(Clock()).show):
             yield
     finally:
         _bar.wipe()

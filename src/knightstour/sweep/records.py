@@ -21,7 +21,7 @@ So any order is allowed, but rising ranks have small gaps. A record that would h
 holds them all, some with a count of zero, and then has no gaps. Two records with one pattern add up.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -324,6 +324,20 @@ def _sort(block: Block, sorting: Sorting, salt: int, bucket_of: Ints, result: So
         result.block.starts[result.records[bucket_of[record]]] = block.starts[record]
 
 
+def joined(blocks: Iterable[Block], room: int, space: Workspace) -> Iterator[Block]:
+    """The same records in fewer blocks: small ones are put side by side, in up to so many words."""
+    words, used = space.array("joined", room), 0
+    for block in blocks:
+        if 2 * len(block.words) > room:
+            yield block
+            continue
+        if used + len(block.words) > room:
+            yield block_of(words[:used])
+            used = 0
+        used += _copy_records(block, words[used:])
+    yield block_of(words[:used])
+
+
 def split(block: Block, sorting: Sorting, space: Workspace) -> Iterator[tuple[int, Ints]]:
     """The words of each bucket that has some. They last until the workspace is used for this again."""
     ordered = sorted_by_bucket(block, sorting)
@@ -335,7 +349,7 @@ def split(block: Block, sorting: Sorting, space: Workspace) -> Iterator[tuple[in
 
 
 @bare_kernel
-def _copy_records(block: Block, words: Ints) -> None:
+def _copy_records(block: Block, words: Ints) -> int:
     used = 0
     for start in block.starts:
         record = block.words[start : start + record_length(block.words, start)]
@@ -343,3 +357,4 @@ def _copy_records(block: Block, words: Ints) -> None:
         for word in range(len(record)):
             copy[word] = record[word]
         used += len(record)
+    return used

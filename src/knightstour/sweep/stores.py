@@ -26,7 +26,7 @@ from knightstour.runtime.machine import available_memory, format_bytes
 from knightstour.sweep import tuning
 from knightstour.sweep.pages import Buckets, BucketSource, Layer, Pages, append_words, checksum
 from knightstour.sweep.ranks import TABLES
-from knightstour.sweep.records import Block, Sorting, Workspace, block_of, sorted_by_bucket, split
+from knightstour.sweep.records import Block, Sorting, Workspace, block_of, joined, sorted_by_bucket, split
 from knightstour.sweep.schedule import Budget, Demand, Machine, Stage, budget, untouched_by
 from knightstour.sweep.step import SlotMirror, Step, folded, take_step
 
@@ -76,7 +76,7 @@ class StageTask:
                 findings.states[self.stage.first + done] += int(after.sizes.sum())
                 yield from carried(after, done + 1)
 
-        for block in carried(block_of(words), 0):
+        for block in joined(carried(block_of(words), 0), min(len(words), tuning.JOINED_WORDS), space):
             yield from split(block, self.next_sorting, space)
 
 

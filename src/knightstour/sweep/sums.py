@@ -55,6 +55,7 @@ ARC = np.dtype([("start", np.int64), ("slots", np.int32), ("moves", np.int32), (
 _SPARSEST = 32  # With more possible ranks than this for each state that flows in, hashing is quicker.
 _MOST_CHEAP_ENDS = 18  # Beyond this, as with long counts, an empty place costs more.
 _CACHED_PLACES = 1000  # So few stay in the nearest cache.
+_RUN = 2048  # States whose new ranks stay in the nearest cache.
 _NEARLY_ALL = 0.7  # A record with this share of the possible ranks holds them all.
 
 
@@ -129,17 +130,38 @@ def _room_needed(goals: Ints) -> tuple[int, int, int, int]:
 
 
 @inner_kernel
-def _add_short(old: Ints, head: Header, first: Ints | None, second: Ints, sums: Ints, in_bytes: bool) -> None:
-    """For states of up to SHORT_BITS. Each case that a caller spells out is compiled to a leaner loop."""
-    size, gap_bits, count_bits, rank_mask, bit = head
-    gap_mask, count_mask, rank = (1 << gap_bits) - 1, (1 << count_bits) - 1, -1
-    place, stride = (bit >> 3, gap_bits + count_bits >> 3) if in_bytes else (bit, gap_bits + count_bits)
-    for _ in range(size):
-        both = word_at_byte(old, place) if in_bytes else short_bits_from(old, place)
-        rank = rank + 1 + (both & gap_mask) & rank_mask
-        moved = rank if first is None else wide(first[unsigned(rank)])
-        sums[unsigned(second[unsigned(moved)] + 1)] += both >> gap_bits & count_mask
+def _add_gapless(old: Ints, head: Header, table: Ints, sums: Ints, in_bytes: bool) -> None:
+    """For ranks 0, 1, 2... Each case that a caller spells out is compiled to a leaner loop."""
+    count_mask = (1 << head.count_bits) - 1
+    place, stride = (
+        (head.first_bit >> 3, head.count_bits >> 3) if in_bytes else (head.first_bit, head.count_bits)
+    )
+    for rank in range(head.size):
+        count = word_at_byte(old, place) if in_bytes else short_bits_from(old, place)
+        sums[unsigned(table[unsigned(rank)] + 1)] += count & count_mask
         place += stride
+
+
+@bare_kernel
+def _add_in_runs(
+    old: Ints, head: Header, first: Ints | None, second: Ints, moves: int, scratch: _Scratch
+) -> None:
+    """Look up a run of ranks, and then add their counts.
+
+    A processor may hold back each read until it knows where earlier writes go. In one loop the look-ups would
+    then wait for memory one by one.
+    """
+    size, gap_bits, count_bits, rank_mask, first_bit = head
+    gap_mask, count_mask, stride, rank = (1 << gap_bits) - 1, (1 << count_bits) - 1, gap_bits + count_bits, -1
+    moved, sums = scratch.ranks, scratch.sums
+    for done in range(0, size, _RUN):
+        bit, length = first_bit + done * stride, min(_RUN, size - done)
+        for state in range(length):
+            rank = rank + 1 + (short_bits_from(old, bit + state * stride) & gap_mask) & rank_mask
+            moved[unsigned(state)] = second[unsigned(rank if first is None else wide(first[unsigned(rank)]))]
+        for state in range(length):
+            count = short_bits_from(old, bit + gap_bits + state * stride) & count_mask
+            sums[unsigned(moved[unsigned(state)] + 1)] += moves * count
 
 
 @inner_kernel
@@ -155,31 +177,19 @@ def _fetch_all(old: Ints, head: Header, ranks: Ints, back: tuple[int, int], sums
 
 
 @bare_kernel
-def _add_plainly(old: Ints, head: Header, ranks: Ints, pair: tuple[int, int], moves: int, sums: Ints) -> None:
+def _add_plainly(
+    old: Ints, head: Header, ranks: Ints, pair: tuple[int, int], moves: int, scratch: _Scratch
+) -> None:
     """The common case: ranks from tables, no hashing, and counts of up to SHORT_BITS."""
-    first, second, state_bits = ranks[max(0, pair[0]) :], ranks[pair[1] :], head.gap_bits + head.count_bits
-    if moves == 1 and state_bits <= SHORT_BITS:
-        gapless = Header(head.size, wide(0), head.count_bits, wide(-1), head.first_bit)
-        if state_bits % 8 == 0 and pair[0] != NO_TABLE:
-            _add_short(old, head, first, second, sums, True)
-        elif pair[0] != NO_TABLE:
-            _add_short(old, head, first, second, sums, False)
-        elif state_bits % 8 == 0 and head.gap_bits == 0:
-            _add_short(old, gapless, None, second, sums, True)
-        elif state_bits % 8 == 0:
-            _add_short(old, head, None, second, sums, True)
-        elif head.gap_bits == 0:
-            _add_short(old, gapless, None, second, sums, False)
-        else:
-            _add_short(old, head, None, second, sums, False)
-        return
-    rank, bit = -1, head.first_bit
-    for _ in range(head.size):
-        rank = rank + 1 + (short_bits_from(old, bit) & (1 << head.gap_bits) - 1) & head.rank_mask
-        moved = rank if pair[0] == NO_TABLE else wide(first[unsigned(rank)])
-        count = short_bits_from(old, bit + head.gap_bits) & (1 << head.count_bits) - 1
-        sums[unsigned(second[unsigned(moved)] + 1)] += moves * count
-        bit += state_bits
+    first, second = ranks[max(0, pair[0]) :], ranks[pair[1] :]
+    if pair[0] != NO_TABLE:
+        _add_in_runs(old, head, first, second, moves, scratch)
+    elif head.gap_bits or moves > 1:
+        _add_in_runs(old, head, None, second, moves, scratch)
+    elif head.count_bits % 8 == 0:
+        _add_gapless(old, head, second, scratch.sums, True)
+    else:
+        _add_gapless(old, head, second, scratch.sums, False)
 
 
 @bare_kernel
@@ -277,7 +287,7 @@ def _add_arc(
     elif is_whole and moves == 1 and popcount(ends) == popcount(new_ends):
         _fetch_all(old, head, tables.ranks, table_pair(new_ends, slots, tables.ends), scratch.sums)
     else:
-        _add_plainly(old, head, tables.ranks, table_pair(ends, slots, tables.ends), moves, scratch.sums)
+        _add_plainly(old, head, tables.ranks, table_pair(ends, slots, tables.ends), moves, scratch)
 
 
 @inner_kernel

@@ -1,7 +1,7 @@
 """The numbers that trade time against memory. None of them changes a count.
 
 The sweep's kernels do not import this module, so a change here leaves them compiled. That is why sums.py
-keeps the three thresholds that are compiled in. The fitted constants of forecast.py stay with their model.
+keeps the thresholds that are compiled in. The fitted constants of forecast.py stay with their model.
 """
 
 # The choice of engine
@@ -24,6 +24,7 @@ NEAR_THE_END = 2.1  # With fewer frontiers' worth of squares left, many patterns
 FOLDED_STATES = 2000  # A smaller layer is not worth folding.
 FOLD_LOOKAHEAD = 32  # Steps: far enough to see which slots stay untouched the longest.
 PART_WORDS = 250_000  # A block beyond this goes through its next step in parts, which fit the cache.
+JOINED_WORDS = 600_000  # Parts are joined up again, as handing a few words to each bucket is slow.
 WORDS_A_PATTERN = 16  # What its arcs add to a block's weight.
 
 # Stages and buckets
