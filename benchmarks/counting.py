@@ -60,7 +60,7 @@ def memory(bench: Bench) -> None:
     """Capped against uncapped."""
     for line, count, caps in (
         ("count 7x7", ALL_7X7, [230, 350]),
-        ("count 8x8 --closed", CLOSED_8X8, [250, 500]),
+        ("count 8x8 --closed", CLOSED_8X8, [300, 500]),
     ):
         free = bench.measure(line, ours(line), 1, count)
         for cap in caps:

@@ -26,6 +26,8 @@ import psutil
 import pytest
 
 import knightstour as kt
+from knightstour.api.inputs import make_request
+from knightstour.counting.choice import posed
 from knightstour.runtime.clock import Clock
 from knightstour.sweep import checkpoint, engine, schedule, stores, tuning
 from knightstour.sweep.checkpoint import Checkpoint
@@ -302,3 +304,13 @@ def test_a_count_keeps_to_its_cap_or_is_refused(arguments, megabytes, code):
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == code and ("of memory" in done.stderr) == bool(code)
     assert 1024 * int(done.stdout.split()[-1]) < 1.1e6 * megabytes
+
+
+def test_a_stage_has_buckets_enough_for_the_layer_that_it_swells_to():
+    request, clock = make_request("8x8", closed=True), Clock()
+    with closing(engine.Engine(engine.Resources(1, 10**10), clock)) as sweeper:
+        sweep = sweeper.prepare(posed(request, clock).loops, "all")
+    shares, nbytes = schedule.Budget(1, 10**8, 17 * 10**6), sweep.expected.nbytes
+    for relay in schedule.Schedule(sweep.plan, nbytes, shares).relays():
+        (stage,) = relay.stages
+        assert nbytes[stage.first : stage.end].max() / stage.buckets <= shares.bucket_bytes

@@ -194,18 +194,24 @@ class Schedule:
 
     def _stage_from(self, first: int, last: int) -> Stage:
         """The longest stage between those steps that has enough buckets, ending at a fold if possible."""
-        before = max(0, first - 1)
-        buckets = self._buckets(self.nbytes[before : first + tuning.SIZING_LOOKAHEAD].max(initial=1.0))
-        roomy_share = self.budget.working / tuning.ROOM_A_BUCKET / max(1.0, self.nbytes[before])
-        largest_share = max(2 / buckets, min(2 / tuning.FAIR_BUCKETS, roomy_share))
         run = self.plan.steps[first : min(first + tuning.LONGEST_STAGE, last)]
-        while len(run) > 1 and tuning.END_SHARE ** untouched_by(run).bit_count() > largest_share:
+        while len(run) > 1 and tuning.END_SHARE ** untouched_by(run).bit_count() > self._most_share(
+            first, run
+        ):
             run.pop()
         folds = (length for length in range(1, len(run) + 1) if first + length in self.plan.symmetric)
         run = run[: max(folds, default=len(run))]
-        return Stage(first, run, min(buckets, 3 ** untouched_by(run).bit_count()))
+        return Stage(first, run, min(self._buckets(first, run), 3 ** untouched_by(run).bit_count()))
 
-    def _buckets(self, layer_bytes: float) -> int:
+    def _most_share(self, first: int, run: Sequence[Step]) -> float:
+        """Of a layer, for the heaviest bucket of that stage."""
+        roomy_share = self.budget.working / tuning.ROOM_A_BUCKET / max(1.0, self.nbytes[max(0, first - 1)])
+        return max(2 / self._buckets(first, run), min(2 / tuning.FAIR_BUCKETS, float(roomy_share)))
+
+    def _buckets(self, first: int, run: Sequence[Step]) -> int:
+        """A bucket swells with the layer, so the largest on its way decides."""
+        ahead = max(len(run), tuning.SIZING_LOOKAHEAD)
+        layer_bytes = self.nbytes[max(0, first - 1) : first + ahead].max(initial=1.0)
         fair = min(tuning.FAIR_BUCKETS, layer_bytes / tuning.SMALL_BUCKET_BYTES)
         wanted = max(layer_bytes / self.budget.bucket_bytes, fair)
         if layer_bytes > tuning.SHARED_BYTES and self.budget.threads > 1:
