@@ -130,6 +130,8 @@ def test_tsplib_with_lists_of_neighbours_and_fixed_edges(tmp_path):
     ("name", "text", "words"),
     [
         ("a.edges", "a b\nc\n", "line 2 is not two names"),
+        ("a.edges", "d\na b\nb c\nc a\n", "line 1 is not two names"),
+        ("a.edges", "w10\nv1 v2\nv2 v3\nv3 v1\n", "line 1 is not two names"),
         ("a.edges", "a b c\n", "line 1 is not two names"),
         ("a.edges", "a > b > c\n", "line 1 is not two names"),
         ("a.edges", "# nothing\n", "no vertices"),

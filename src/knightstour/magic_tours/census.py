@@ -53,10 +53,9 @@ class Census:
         size = len(self._problem.graph)
         return [[code // size**at % size for at in range(size)][::-1] for code in sorted(self._found)]
 
-    def take(self, resources: Resources, clock: Clock, as_sample: bool = False) -> None:
+    def take(self, resources: Resources, clock: Clock) -> None:
         """Run the pieces that the checkpoint lacks. A random order makes the forecast fair."""
-        richest_first = self._problem.is_chessboard and not as_sample
-        order = range(self.pieces) if richest_first else np.random.default_rng(0).permutation(self.pieces)
+        order = np.random.default_rng(0).permutation(self.pieces)
 
         def meanwhile() -> None:
             report(f"{self.totals()[0]:,} found, {self.share_done}", self.done / self.pieces)

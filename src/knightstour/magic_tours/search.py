@@ -92,7 +92,7 @@ def every_tour(problem: MagicProblem, clock: Clock, resources: Resources, job: s
 
     census, found = Census(problem, keep=job == "all"), MagicFindings()
     try:
-        census.take(resources, clock, as_sample=job == "plan")
+        census.take(resources, clock)
     except (Undecided, KeyboardInterrupt) as stop:
         found.stop_at(stop, f", {census.share_done}")
     found.totals = dict(zip(("classes", "numberings"), census.totals(), strict=True))

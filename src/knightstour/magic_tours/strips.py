@@ -42,7 +42,7 @@ _DEAR_EDGES = 16
 class ByStrips:
     """The search in pieces: one for each choice of the moves at the edge.
 
-    The richest edges are dear even for what they hold. They go last, shared out by the longest run's placing.
+    The richest edges take the longest by far, so they are shared out by the longest run's placing.
     """
 
     def __init__(self) -> None:

@@ -183,8 +183,14 @@ def _is_title(row: EdgeRow, uses: Counter[str], numbered: bool) -> bool:
     if not words[0][0].isalpha() or words[0] in uses:
         return False
     if len(words) == 1:
+        if _shape(words[0]) in map(_shape, uses):  # It may be a vertex with no edge.
+            return False
         return not any(words[0][:cut] in uses for cut in range(1, min(len(words[0]), 100)))
     return not any(word in uses for word in words if not word.isdecimal())
+
+
+def _shape(name: str) -> str:
+    return re.sub("[0-9]+", "9", re.sub(r"[^\W\d]", "a", name))
 
 
 def _is_counts(first: EdgeRow, rest: list[EdgeRow]) -> bool:
