@@ -76,7 +76,7 @@ _TRY = np.dtype([("start", np.uint32), ("placing", np.uint32), ("onward", np.int
 
 
 class _Waiting(NamedTuple):
-    """A stack of starts for each number of runs placed. Taking many in turn spares the processor guessing."""
+    """A stack of starts for each number of runs placed. Taking many at a time saves mispredicted branches."""
 
     heights: Ints
     starts: Ints
@@ -90,6 +90,7 @@ def numberings(
     """Batches of nodes, each with its count, in which the y of the rows and columns must add up to `needs`.
 
     `allowed` has a bit for each placing that the longest run may take, and so on for any of the next.
+    The steps on the two top corners add up to `most_in_corners` at most. A batch lasts until the next.
     """
     count = len(diagram)
     shapes = [(count, 24), count, 8, *[(count, 64)] * 4, (count, 64, 8)]
@@ -128,6 +129,7 @@ def _square(runs: _Runs, run: int, placing: int, at: int) -> int:
 
 @inner_kernel
 def _describe(runs: _Runs, run: int, placing: int) -> None:
+    """Its part of a node takes its steps away from the lower squares, and their y from the columns' needs."""
     part = runs.parts[run, placing]
     for at in range(runs.lengths[run]):
         square, step = _square(runs, run, placing, at), runs.lowest[run, placing] + at
@@ -228,16 +230,14 @@ def _extend(runs: _Runs, waiting: _Waiting, run: int, count: int) -> None:
     starts, fitting = waiting.starts[run], waiting.fitting[run]
     next_starts, next_fitting = waiting.starts[run + 1], waiting.fitting[run + 1]
     tries, kept, height = waiting.tries, unsigned(0), waiting.heights[run + 1]
-    for attempt in tries[:count]:
+    for attempt in tries[:count]:  # Move them to the front, with no branch.
         is_kept = attempt["onward"] != 0
         tries[kept] = attempt
         kept += unsigned(is_kept)
     for attempt in tries[:kept]:
         start, placing, longer = starts[attempt["start"]], attempt["placing"], next_starts[unsigned(height)]
-        longer["placings"], longer["taken"] = (
-            start["placings"] << 8 | placing,
-            start["taken"] | steps[placing],
-        )
+        longer["placings"] = start["placings"] << 8 | placing
+        longer["taken"] = start["taken"] | steps[placing]
         longer["missing"], longer["untried"] = start["missing"] - weights[placing], attempt["onward"]
         store(next_fitting, height, load(fitting, wide(attempt["start"])) & load(fits, wide(placing)))
         height += 1
