@@ -39,8 +39,8 @@ _BITS, _BELOW = 1 << np.arange(64), -1 << 24
 _EXITS = np.array([_BITS[near].sum() & _BELOW for near in NEAR])
 _ONWARD = np.array([_BITS[list({c for b in near if b >= 24 for c in NEAR[b]})].sum() for near in NEAR])
 
-_MOST_HINTS = 300_000  # Pairs of a placing and a weight in one table. More would not stay in the cache.
-_HINT_BITS = 16
+_MOST_LEADS = 300_000  # Pairs of a placing and a weight in one table. More would not stay in the cache.
+_LEAD_BITS = 16
 _STACK = 128
 _BATCH = 2048  # Nodes that are written before they are finished.
 _SLICE = 1 << 13  # Stacks worked through between two looks at the clock.
@@ -60,7 +60,7 @@ class _Runs(NamedTuple):
     parts: Words  # What it adds to a node.
 
 
-class _Hints(NamedTuple):
+class _Leads(NamedTuple):
     """For each run a hash table: the placings after which the later runs may make up a missing weight."""
 
     placings: Ints
@@ -107,10 +107,10 @@ def numberings(
     waiting = _Waiting(np.zeros(9, np.int64), starts, fitting, np.empty(_STACK, _TRY))
     waiting.heights[0], fitting[0, 0] = runs.possible[0] != 0, runs.possible
     starts[0, 0] = 0, needs[0] + (needs[1] << 10) + (needs[2] << 20), 0, runs.possible[0]
-    hints, bottom = _hints(runs), bottom_row(2 * int(needs[7]) + 4)
+    leads, bottom = _leads(runs), bottom_row(2 * int(needs[7]) + 4)
     nodes = np.empty((2 * _BATCH, parts.shape[2]), np.uint32)
     while waiting.heights.any():
-        yield nodes, _list(runs, hints, waiting, bottom, nodes)
+        yield nodes, _list(runs, leads, waiting, bottom, nodes)
 
 
 def _empty_node(needs: Ints) -> Words:
@@ -176,22 +176,22 @@ def _tabulate(runs: _Runs, most_in_corners: int) -> None:
                 runs.fits[run, own, later] = fits
 
 
-def _hints(runs: _Runs) -> _Hints:
+def _leads(runs: _Runs) -> _Leads:
     """Made from the last run back, for as long as a table costs less than the tries that it saves."""
     choices = [popcount(possible) for possible in runs.possible[: len(runs.lengths)]]
     tables, weights = [np.full(1, -1)] * (len(choices) + 1), np.zeros(1, np.int64)
     for run in reversed(range(1, len(choices))):
         pairs = choices[run] * len(weights)
-        if pairs > min(_MOST_HINTS, np.prod(choices[: run + 1], dtype=float)):
+        if pairs > min(_MOST_LEADS, np.prod(choices[: run + 1], dtype=float)):
             break
-        tables[run] = np.zeros(2 ** min(_HINT_BITS, (2 * pairs).bit_length()), np.int64)
-        weights = _fill_hints(runs, run, weights, tables[run])
+        tables[run] = np.zeros(2 ** min(_LEAD_BITS, (2 * pairs).bit_length()), np.int64)
+        weights = _fill_leads(runs, run, weights, tables[run])
     sizes = np.array([len(table) for table in tables])
-    return _Hints(np.concatenate(tables), sizes.cumsum() - sizes, sizes - 1)
+    return _Leads(np.concatenate(tables), sizes.cumsum() - sizes, sizes - 1)
 
 
 @kernel
-def _fill_hints(runs: _Runs, run: int, later_weights: Ints, table: Ints) -> Ints:
+def _fill_leads(runs: _Runs, run: int, later_weights: Ints, table: Ints) -> Ints:
     """Gives the weights that this run and the later ones can make up. A few may come twice."""
     weights, count, latest = np.empty(64 * len(later_weights), np.int64), 0, np.full(len(table), -1)
     for placing in range(64):
@@ -205,18 +205,18 @@ def _fill_hints(runs: _Runs, run: int, later_weights: Ints, table: Ints) -> Ints
 
 
 @bare_kernel
-def _try(runs: _Runs, hints: _Hints, waiting: _Waiting, run: int) -> int:
+def _try(runs: _Runs, leads: _Leads, waiting: _Waiting, run: int) -> int:
     """Try that run's placings after the starts that wait for it. Gives the number of tries."""
     after, top = unsigned(min(run + 1, 7)), waiting.heights[run] - 1
-    table, mask = hints.placings[hints.starts[run + 1] :], hints.masks[run + 1]
+    table, mask = leads.placings[leads.starts[run + 1] :], leads.masks[run + 1]
     weights, fits = runs.weights[run], runs.fits[run]
     starts, fitting = waiting.starts[run], waiting.fitting[run]
     count, room = 0, _STACK - waiting.heights[run + 1]
     while top >= 0 and count < room:
         start, attempt = starts[unsigned(top)], waiting.tries[unsigned(count)]
         placing, untried = unsigned(lowest_bit(start["untried"])), start["untried"] & start["untried"] - 1
-        hint = table[unsigned(scrambled(start["missing"] - weights[placing]) & mask)]
-        attempt["onward"] = hint & fitting[unsigned(top), after] & fits[placing, after]
+        lead = table[unsigned(scrambled(start["missing"] - weights[placing]) & mask)]
+        attempt["onward"] = lead & fitting[unsigned(top), after] & fits[placing, after]
         attempt["start"], attempt["placing"], start["untried"] = top, placing, untried
         count, top = count + 1, top - (untried == 0)
     waiting.heights[run] = top + 1
@@ -245,7 +245,7 @@ def _extend(runs: _Runs, waiting: _Waiting, run: int, count: int) -> None:
 
 
 @bare_kernel
-def _list(runs: _Runs, hints: _Hints, waiting: _Waiting, bottom: BottomRow, nodes: Words) -> int:
+def _list(runs: _Runs, leads: _Leads, waiting: _Waiting, bottom: BottomRow, nodes: Words) -> int:
     """Go on for a while. Gives the number of nodes written."""
     heights, count, written = waiting.heights, len(runs.lengths), 0
     for _ in range(_SLICE):
@@ -256,7 +256,7 @@ def _list(runs: _Runs, hints: _Hints, waiting: _Waiting, bottom: BottomRow, node
         if placed < 0 or written >= _BATCH:
             break
         if placed < count:
-            _extend(runs, waiting, placed, _try(runs, hints, waiting, placed))
+            _extend(runs, waiting, placed, _try(runs, leads, waiting, placed))
             continue
         for start in waiting.starts[count, : heights[count]]:
             if start["missing"] == 0 and can_follow(bottom, start["taken"]):
