@@ -189,8 +189,14 @@ def _is_title(row: EdgeRow, uses: Counter[str], numbered: bool) -> bool:
     return not any(word in uses for word in words if not word.isdecimal())
 
 
+def _form(name: str) -> str:
+    """What v1 and v20 have in common."""
+    return re.sub("[0-9]+", "9", name)
+
+
 def _shape(name: str) -> str:
-    return re.sub("[0-9]+", "9", re.sub(r"[^\W\d]", "a", name))
+    """What v1 and w20 have in common."""
+    return re.sub(r"[^\W\d]", "a", _form(name))
 
 
 def _is_counts(first: EdgeRow, rest: list[EdgeRow]) -> bool:
@@ -223,7 +229,7 @@ def _refuse_strays(edges: list[EdgeRow], is_vouched: bool) -> None:
     for row in (edges[0], edges[-1]):
         if row in lonely:
             raise row.refusal("may be a title (then put # before it) or an edge (then move it inwards)")
-    forms = {name: re.sub("[0-9]+", "9", name) for name in uses}
+    forms = {name: _form(name) for name in uses}
     usual = Counter(forms.values()).most_common(1)[0][0]
     odd = [row for row in edges if any(forms[name] != usual for name in row.names)]
     spellings = Counter(map(_loosely, uses))
