@@ -1,6 +1,7 @@
 """Right tours that programs and books write in their own ways: several in a file, or modulo 100."""
 
 import random
+from contextlib import suppress
 from pathlib import Path
 
 import layouts
@@ -66,6 +67,23 @@ def test_each_of_several_tours_is_judged():
         text = "".join(f"Method {name}\n{text}\n\n" for name, text in zip("ABC", texts, strict=True))
         assert paths_in(text) == paths, text
         assert kt.verify(text).valid != is_wrong
+
+
+@pytest.mark.parametrize("item", ["{name}", "({row},{column})", "{index}"])
+@pytest.mark.parametrize("form", ["{grid}\n\nPath: {list}", "Path: {list}\n\n{grid}"])
+def test_a_garbled_tour_beside_a_right_one_is_not_a_caption(item, form):
+    tour = kt.solve("5x5", seed=3)
+    items = [
+        item.format(name=f"{'abcde'[column]}{5 - row}", row=row, column=column, index=5 * row + column)
+        for row, column in tour
+    ]
+    grid, garbled_grid = printed(tour.grid()), printed(np.sort(tour.grid(), axis=1))
+    assert kt.verify(form.format(grid=grid, list=" ".join(items))).valid
+    with pytest.raises(kt.InputError, match="not understood"):
+        kt.verify(form.format(grid=grid, list=" ".join(sorted(items))))
+    with suppress(kt.InputError):
+        assert not kt.verify(form.format(grid=garbled_grid, list=" ".join(items))).valid
+    assert kt.verify(f"{grid}\n\nChoices: {' '.join('2343432343234342343234321')}").valid
 
 
 def test_what_list_prints_is_checked_line_by_line(cli):

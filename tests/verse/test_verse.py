@@ -38,6 +38,22 @@ def test_the_letter_puzzle(cli, tmp_path):
     assert cli("verse", "read", puzzle, "--phrase", "token").code == 1
 
 
+@pytest.mark.parametrize(
+    ("grid", "title"),
+    [
+        ("an ei gräbt hin\nfällt dern Gru selbst\nWer ein ne be\n", "My own new verse\n\n"),
+        ("note\nbook\nsxyz\n", "Quiz\n\n"),
+        ("note\nbook\nsxyz\n", "Rösselsprung\n"),
+    ],
+)
+def test_a_title_that_may_be_a_row_is_refused(grid, title):
+    assert len(kt.read_verse(grid).readings) == len(kt.read_verse(grid.replace("\n", "\n\n")).readings) == 16
+    with pytest.raises(kt.InputError, match=r"line 1 .* if it is a title"):
+        kt.read_verse(title + grid)
+    with pytest.raises(kt.InputError, match=r"line [45] .* if it is a title"):
+        kt.read_verse(grid + "".join(reversed(title.splitlines(keepends=True))))
+
+
 def test_the_syllable_puzzle():
     puzzle, proverb = SAMPLES / "board_syllables.txt", "WERanderneineGrubegräbtfälltselbsthinein"
     assert proverb in [verse.text for verse in kt.read_verse(puzzle).readings]

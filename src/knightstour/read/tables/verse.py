@@ -18,7 +18,7 @@ from knightstour.read.tables.rectangles import (
     stackings,
     trimmed,
 )
-from knightstour.read.tables.sheets import Sheet, read_sheet, skipped_note, split_cells
+from knightstour.read.tables.sheets import Row, Sheet, read_sheet, skipped_note, split_cells
 from knightstour.verse.writing import letters
 
 MAX_TEXT_CHARACTERS = 1_000_000
@@ -39,6 +39,8 @@ def read_text_grid(text: str) -> CellTable:
     fences = len(sheet.captions)
     for edge in (0, 0, -1):
         sheet = sheet.with_caption(edge) if _is_caption(sheet, edge) else sheet
+    for edge in (0, -1):
+        _refuse_possible_title(sheet, edge)
     if all(row.filled[0].isdecimal() for row in sheet.rows[1:-1] or sheet.rows):
         sheet = without_labels(sheet, numbered=True)
     table = next(stackings(trimmed(_rectangle(sheet)), sheet, lines_may_be_rows=False))
@@ -74,9 +76,34 @@ def _is_caption(sheet: Sheet, edge: int) -> bool:
     return (is_unlike and (is_apart or is_wordy or heads_full_rows)) or (is_wordy and longest == 1)
 
 
+def _refuse_possible_title(sheet: Sheet, edge: int) -> None:
+    """A title that is taken for a row would change the board, and so the answer."""
+    if len(sheet.rows) < 3:
+        return
+    row, gaps = sheet.rows[edge], sheet.gaps()[1:]
+    if gaps.pop(edge) > max(gaps):
+        doubt = "stands apart from the rows. Delete it if it is a title, or else the empty line beside it"
+    elif _is_unspaced(sheet) and _juts_out(row, sheet.other_rows(edge)):
+        doubt = "is longer than the rows. Delete it if it is a title, or else write # on the holes"
+    else:
+        return
+    raise InputError(f"line {row.number} {doubt}")
+
+
+def _is_unspaced(sheet: Sheet) -> bool:
+    return sheet.delimiter is None and all(len(row.cells) == 1 for row in sheet.rows)
+
+
+def _juts_out(row: Row, others: list[Row]) -> bool:
+    """Whether the others make a rectangle of letters, and this row is wider."""
+    widths = {len(letters(other.line.rstrip())) for other in others}
+    is_flush = not any(other.line.startswith(" ") for other in others)
+    return is_flush and len(widths) == 1 and len(letters(row.line.rstrip())) > max(widths)
+
+
 def _rectangle(sheet: Sheet) -> Cells:
     widths = {len(row.cells) for row in sheet.rows}
-    if sheet.delimiter is None and widths == {1}:
+    if _is_unspaced(sheet):
         return padded([[letter.strip() for letter in letters(row.line.rstrip())] for row in sheet.rows])
     if sheet.delimiter is None and len(widths) > 1 and not aligned(sheet.rows):
         return aligned(sheet.rows, _screen_width) or rectangle(sheet)

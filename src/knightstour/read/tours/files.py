@@ -23,7 +23,7 @@ from knightstour.read.tours.choosing import Belief, choose, score
 from knightstour.read.tours.grids import grid_readings
 from knightstour.read.tours.orders import Order
 from knightstour.read.tours.paths import path_reading
-from knightstour.read.tours.sections import MAX_TOURS, read_sections
+from knightstour.read.tours.sections import MAX_TOURS, Sections
 from knightstour.write.writers import NPY_HOLES_TAG
 
 _ROW_AND_COLUMN = re.compile(r"(?i)(?<![a-z0-9])r([0-9]{1,7})c([0-9]{1,7})(?![a-z0-9])")
@@ -93,7 +93,8 @@ def _read_free_text(text: str, hints: Hints) -> list[Reading]:
         raise InputError("the array was printed with ... in place of some cells: save it whole")
     if not re.search("[0-9]", text):
         raise InputError("the input has no step numbers and no squares, so it is not a tour")
-    several = read_sections(text, partial(_read_one, hints=hints))
+    sections = Sections(text)
+    several = sections.readings(partial(_read_one, hints=hints))
     try:
         whole = _read_one(text, hints)
     except InputError:
@@ -102,6 +103,8 @@ def _read_free_text(text: str, hints: Hints) -> list[Reading]:
         raise
     if any(score(one, hints)[:2] >= score(whole, hints)[:2] for one in several):
         return several
+    if whole.fills_board and not several:
+        sections.refuse_second_tour(len(whole.attempt.steps))
     return [whole]
 
 

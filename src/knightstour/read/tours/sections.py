@@ -6,6 +6,7 @@ import itertools
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 from knightstour.outcome.errors import InputError
 from knightstour.outcome.words import counted
@@ -16,23 +17,55 @@ from knightstour.read.tours.grids import is_row
 MAX_TOURS = 5_000
 _MAX_CHARACTERS = 4_000_000  # A longer text is one tour.
 _CAPTION_NUMBERS = 6  # A line with more is a list.
+_TOUR_LIKE = 0.75  # Of the steps. A table of degrees has far fewer different entries.
 _NUMBER = re.compile("[0-9]+")
 _STEP = re.compile(r"(?<![-0-9.])0*[1-9]")
-_SQUARE = re.compile(r"[^\W\d][0-9]|[(\[][0-9]{1,3}, ?[0-9]{1,3}[)\]]")
+_SQUARE = re.compile(r"[^\W\d][0-9]+|[(\[][0-9]{1,3}, ?[0-9]{1,3}[)\]]")
 
 
-def read_sections(text: str, read: Callable[[str], Reading]) -> list[Reading]:
-    """A reading of each paragraph, or else of each line. There are none if the text cannot be taken so."""
-    if len(text) > _MAX_CHARACTERS or LAYER.search(text):
+class Section(NamedTuple):
+    """A paragraph or a line."""
+
+    line: int
+    kind: str
+    text: str
+
+    @property
+    def may_be_tour(self) -> bool:
+        is_board = self.kind == "row" and sum(not is_rule(line) for line in self.text.split("\n")) > 2
+        return is_board or len(_NUMBER.findall(self.text)) > _CAPTION_NUMBERS
+
+
+class Sections:
+    """The paragraphs of a text, and its lines, that have numbers enough for a tour."""
+
+    def __init__(self, text: str) -> None:
+        is_one_tour = len(text) > _MAX_CHARACTERS or LAYER.search(text)
+        numbered = [] if is_one_tour else enumerate(text.split("\n"), 1)
+        lines = [Section(number, _kind(line), line) for number, line in numbered]
+        runs = (list(run) for _, run in itertools.groupby(lines, lambda line: line.kind))
+        paragraphs = (run[0]._replace(text="\n".join(line.text for line in run)) for run in runs)
+        self.paragraphs = [paragraph for paragraph in paragraphs if paragraph.may_be_tour]
+        self.lines = [line for line in lines if line.may_be_tour]
+
+    def readings(self, read: Callable[[str], Reading]) -> list[Reading]:
+        """A reading of each paragraph, or else of each line. None if the text cannot be taken so."""
+        for sections in (self.paragraphs, self.lines):
+            tours = [section.text for section in sections]
+            with suppress(InputError):
+                if 1 < len(tours) <= MAX_TOURS and (readings := _without_stages(tours, read)):
+                    return readings
         return []
-    lines = text.split("\n")
-    paragraphs = [(kind, "\n".join(group)) for kind, group in itertools.groupby(lines, _kind)]
-    for sections in (paragraphs, [(_kind(line), line) for line in lines]):
-        tours = [section for kind, section in sections if _may_be_tour(kind, section)]
-        with suppress(InputError):
-            if 1 < len(tours) <= MAX_TOURS and (readings := _without_stages(tours, read)):
-                return readings
-    return []
+
+    def refuse_second_tour(self, steps: int) -> None:
+        """Beside a whole tour of so many steps, a garbled one must not pass for a caption."""
+        rivals = self.paragraphs if len(self.paragraphs) > 1 else []
+        lines = [rival.line for rival in rivals if _different_items(rival.text) >= _TOUR_LIKE * steps]
+        if len(lines) > 1:
+            raise InputError(
+                f"lines {lines[0]} and {lines[1]} each seem to begin a tour, but one of them was not "
+                "understood. Give each in a file of its own"
+            )
 
 
 def _kind(line: str) -> str:
@@ -44,9 +77,8 @@ def _kind(line: str) -> str:
     return "row" if is_rule(line) or is_row(re.sub(r"[][(){},;|&]", " ", line).split()) else "caption"
 
 
-def _may_be_tour(kind: str, section: str) -> bool:
-    is_board = kind == "row" and sum(not is_rule(line) for line in section.split("\n")) > 2
-    return is_board or len(_NUMBER.findall(section)) > _CAPTION_NUMBERS
+def _different_items(text: str) -> int:
+    return max(len(set(pattern.findall(text))) for pattern in (_SQUARE, _NUMBER))
 
 
 def _without_stages(sections: list[str], read: Callable[[str], Reading]) -> list[Reading]:
