@@ -1,7 +1,6 @@
 """Right tours that programs and books write in their own ways: several in a file, or modulo 100."""
 
 import random
-from contextlib import suppress
 from pathlib import Path
 
 import layouts
@@ -71,18 +70,18 @@ def test_each_of_several_tours_is_judged():
 
 @pytest.mark.parametrize("item", ["{name}", "({row},{column})", "{index}"])
 @pytest.mark.parametrize("form", ["{grid}\n\nPath: {list}", "Path: {list}\n\n{grid}"])
-def test_a_garbled_tour_beside_a_right_one_is_not_a_caption(item, form):
-    tour = kt.solve("5x5", seed=3)
+@pytest.mark.parametrize("side", [5, 6, 8])
+def test_a_garbled_tour_beside_a_right_one_is_not_a_caption(item, form, side):
+    tour = kt.solve((side, side), seed=3)
     items = [
-        item.format(name=f"{'abcde'[column]}{5 - row}", row=row, column=column, index=5 * row + column)
+        item.format(name=tour.board.name((row, column)), row=row, column=column, index=side * row + column)
         for row, column in tour
     ]
     grid, garbled_grid = printed(tour.grid()), printed(np.sort(tour.grid(), axis=1))
     assert kt.verify(form.format(grid=grid, list=" ".join(items))).valid
-    with pytest.raises(kt.InputError, match="not understood"):
-        kt.verify(form.format(grid=grid, list=" ".join(sorted(items))))
-    with suppress(kt.InputError):
-        assert not kt.verify(form.format(grid=garbled_grid, list=" ".join(items))).valid
+    for written, listed in [(grid, sorted(items)), (garbled_grid, items)]:
+        with pytest.raises(kt.InputError, match="not understood"):
+            kt.verify(form.format(grid=written, list=" ".join(listed)))
     assert kt.verify(f"{grid}\n\nChoices: {' '.join('2343432343234342343234321')}").valid
 
 

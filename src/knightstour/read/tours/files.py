@@ -103,9 +103,21 @@ def _read_free_text(text: str, hints: Hints) -> list[Reading]:
         raise
     if any(score(one, hints)[:2] >= score(whole, hints)[:2] for one in several):
         return several
-    if whole.fills_board and not several:
-        sections.refuse_second_tour(len(whole.attempt.steps))
+    if not several and (tour := _tour_within(whole, sections, hints)):
+        sections.refuse_second_tour(len(tour.attempt.steps))
     return [whole]
+
+
+def _tour_within(whole: Reading, sections: Sections, hints: Hints) -> Reading | None:
+    """A full tour in the text. If the whole has faults, one paragraph may be a right tour by itself."""
+    is_flat = len(whole.attempt.board.shape) == 2  # The paragraphs of a box are its layers.
+    if is_flat and 1 < len(sections.paragraphs) <= MAX_TOURS and score(whole, hints).share < 1:
+        for paragraph in sections.paragraphs:
+            with suppress(InputError):
+                alone = _read_one(paragraph.text, hints)
+                if alone.fills_board and score(alone, hints).share == 1:
+                    return alone
+    return whole if whole.fills_board else None
 
 
 def _read_one(text: str, hints: Hints) -> Reading:

@@ -58,7 +58,7 @@ class Sections:
         return []
 
     def refuse_second_tour(self, steps: int) -> None:
-        """Beside a whole tour of so many steps, a garbled one must not pass for a caption."""
+        """Beside a whole tour of so many steps, a garbled one must not pass for a caption or more steps."""
         rivals = self.paragraphs if len(self.paragraphs) > 1 else []
         lines = [rival.line for rival in rivals if _different_items(rival.text) >= _TOUR_LIKE * steps]
         if len(lines) > 1:
