@@ -7,7 +7,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import replace
 from numbers import Integral
@@ -27,6 +27,7 @@ from knightstour.outcome.errors import InputError, one_of, quoted
 from knightstour.read.posed import Posed
 from knightstour.read.source import Source, as_json_source, is_loadable, load
 from knightstour.runtime.arrays import Mask
+from knightstour.runtime.context import holding
 
 
 class _NetworkXGraph(Protocol):
@@ -87,14 +88,9 @@ def read_board(board: BoardLike, **on_board: Unpack[BoardKeywords]) -> Board:
     return pose(board, **on_board).board
 
 
-@contextmanager
-def board_readings(listener: Callable[[Posed], None]) -> Iterator[None]:
+def board_readings(listener: Callable[[Posed], None]) -> AbstractContextManager[None]:
     """Within the block, the listener is told how each board was read, if there was anything to interpret."""
-    token = _reading_listener.set(listener)
-    try:
-        yield
-    finally:
-        _reading_listener.reset(token)
+    return holding(_reading_listener, listener)
 
 
 def pose(

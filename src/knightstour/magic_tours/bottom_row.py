@@ -10,9 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knightstour.runtime.arrays import Ints
-from knightstour.runtime.kernels import bare_kernel, inner_kernel, lowest_bit, wide
-from knightstour.sweep.ranks import unsigned
-from knightstour.sweep.records import scrambled
+from knightstour.runtime.kernels import bare_kernel, inner_kernel, lowest_bit, scrambled, unsigned, wide
 
 _KNOWN_BITS = 18
 

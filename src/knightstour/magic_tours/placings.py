@@ -20,9 +20,16 @@ from knightstour.model.board import Board
 from knightstour.model.graph import move_graph
 from knightstour.model.piece import KNIGHT
 from knightstour.runtime.arrays import Ints
-from knightstour.runtime.kernels import bare_kernel, inner_kernel, kernel, lowest_bit, popcount, wide
-from knightstour.sweep.ranks import unsigned
-from knightstour.sweep.records import scrambled
+from knightstour.runtime.kernels import (
+    bare_kernel,
+    inner_kernel,
+    kernel,
+    lowest_bit,
+    popcount,
+    scrambled,
+    unsigned,
+    wide,
+)
 
 Diagram = tuple[tuple[int, ...], ...]
 

@@ -2,26 +2,22 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from numbers import Real
 
 from knightstour.outcome.errors import InputError, Undecided, quoted
+from knightstour.runtime.context import holding
 
 COMPILING = "compiling (only on first use)"
 Listener = Callable[[str, float | None], None]
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
-@contextmanager
-def progress(listener: Listener) -> Iterator[None]:
+def progress(listener: Listener) -> AbstractContextManager[None]:
     """Within the block, long work calls `listener(text, fraction)`; the fraction is None if unknown."""
-    token = _listener.set(listener)
-    try:
-        yield
-    finally:
-        _listener.reset(token)
+    return holding(_listener, listener)
 
 
 def report(text: str, fraction: float | None = None) -> None:

@@ -123,5 +123,13 @@ def prefetch(array: "np.ndarray[Any, Any]", row: int) -> None:
     """In a compiled kernel, begin to bring that row of the array into the processor's cache."""
 
 
+@inner_kernel
+def scrambled(bits: int) -> int:
+    """31 well-mixed bits."""
+    bits *= 0x2545F4914F6CDD1D
+    return ((bits ^ bits >> 32) * 0x5851F42D4C957F2D >> 32) & 0x7FFFFFFF
+
+
 # Numba compiles a helper once for each width of its arguments, so kernels widen what they read from arrays.
 wide = cast(Callable[[Any], int], np.int64)
+unsigned = np.uint64  # As an index, it spares Numba the test for a negative one.

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knightstour.runtime.arrays import Ints
-from knightstour.runtime.kernels import bare_kernel, inner_kernel, lowest_bit, popcount, wide
+from knightstour.runtime.kernels import bare_kernel, inner_kernel, lowest_bit, popcount, unsigned, wide
 
 MAX_ENDS = 20  # Ranks stay inside 31 bits.
 LOOP = -1
@@ -38,8 +38,6 @@ _SINGLE_SIZES = (3 * _ENDS + MOST_UNREVERSED + 1) * PAIRINGS[:-1]
 _PRODUCT_SIZES = np.array([0, *(2 * _ENDS**2 * PAIRINGS[:-1])[:-1]])
 _STARTS = np.cumsum([0, *(_SINGLE_SIZES + _PRODUCT_SIZES)])
 _PRODUCT_STARTS = (_STARTS[:-1] + _SINGLE_SIZES)[1:]
-
-unsigned = np.uint64  # As an index, it spares Numba the test for a negative one.
 
 
 class RankTables(NamedTuple):

@@ -33,10 +33,12 @@ from knightstour.runtime.kernels import (
     inner_kernel,
     popcount,
     put_word_at_byte,
+    scrambled,
+    unsigned,
     wide,
     word_at_byte,
 )
-from knightstour.sweep.ranks import RANK_MASKS, bit_length, unsigned
+from knightstour.sweep.ranks import RANK_MASKS, bit_length
 
 SLOTS = 31
 SLOT_MASK = (1 << SLOTS) - 1
@@ -100,13 +102,6 @@ class Workspace:
         if name not in self._arrays or len(self._arrays[name]) < size:
             self._arrays[name] = np.zeros(size + size // 4, dtype)
         return self._arrays[name][:size]
-
-
-@inner_kernel
-def scrambled(bits: int) -> int:
-    """31 well-mixed bits."""
-    bits *= 0x2545F4914F6CDD1D
-    return ((bits ^ bits >> 32) * 0x5851F42D4C957F2D >> 32) & 0x7FFFFFFF
 
 
 @inner_kernel

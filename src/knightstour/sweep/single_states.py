@@ -11,7 +11,7 @@ import numpy as np
 
 from knightstour.outcome.errors import LimitError
 from knightstour.runtime.arrays import Floats, Ints
-from knightstour.runtime.kernels import bare_kernel, inner_kernel, lowest_bit, popcount
+from knightstour.runtime.kernels import bare_kernel, inner_kernel, lowest_bit, popcount, scrambled
 from knightstour.sweep.ranks import LOOP, MAX_ENDS, find_partners, rank_of, relinked
 from knightstour.sweep.records import (
     PARITY,
@@ -22,7 +22,6 @@ from knightstour.sweep.records import (
     header,
     limb_from,
     read_ranks,
-    scrambled,
 )
 from knightstour.sweep.step import TOO_MANY_ENDS, Step, choice_range, is_hopeless, next_pattern
 

@@ -16,9 +16,9 @@ import numpy as np
 
 from knightstour.outcome.errors import LimitError
 from knightstour.runtime.arrays import Ints
-from knightstour.runtime.kernels import bare_kernel, inner_kernel, popcount, prefetch, wide
+from knightstour.runtime.kernels import bare_kernel, inner_kernel, popcount, prefetch, scrambled, wide
 from knightstour.sweep.ranks import MAX_ENDS, RankTables
-from knightstour.sweep.records import SLOT_MASK, SLOTS, Block, Workspace, header, only_count, scrambled
+from knightstour.sweep.records import SLOT_MASK, SLOTS, Block, Workspace, header, only_count
 from knightstour.sweep.sums import ARC, GOAL, add_up
 from knightstour.sweep.supply import SCRATCH, is_supplied
 

@@ -16,6 +16,8 @@ from knightstour.runtime.kernels import (
     lowest_bit,
     popcount,
     prefetch,
+    scrambled,
+    unsigned,
     wide,
     word_at_byte,
 )
@@ -28,7 +30,6 @@ from knightstour.sweep.ranks import (
     ends_needed,
     relink_all,
     table_pair,
-    unsigned,
 )
 from knightstour.sweep.records import (
     LIMB_BITS,
@@ -42,7 +43,6 @@ from knightstour.sweep.records import (
     limb_from,
     read_ranks,
     record_words,
-    scrambled,
     short_bits_from,
     write_record,
 )

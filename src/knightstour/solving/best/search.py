@@ -2,8 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing
 from contextvars import ContextVar
 from dataclasses import replace
 from importlib.util import find_spec
@@ -21,6 +21,7 @@ from knightstour.reduce.symmetries import keeps_moves, named_motions
 from knightstour.reduce.task import Task, conditions_of, loose_clues
 from knightstour.runtime.arrays import Ints
 from knightstour.runtime.clock import Clock, report
+from knightstour.runtime.context import holding
 from knightstour.runtime.machine import require_memory
 from knightstour.solving.auto import find_tour
 from knightstour.solving.best.annealing import Annealer, Entry
@@ -40,14 +41,9 @@ _SECONDS_A_SQUARE_BEFORE_PROOF = 0.02
 _watcher: ContextVar[Callable[[Tour], None] | None] = ContextVar("_watcher", default=None)
 
 
-@contextmanager
-def improvements(callback: Callable[[Tour], None]) -> Iterator[None]:
+def improvements(callback: Callable[[Tour], None]) -> AbstractContextManager[None]:
     """Within the block, a search calls `callback(tour)` with its best so far, up to four times a second."""
-    token = _watcher.set(callback)
-    try:
-        yield
-    finally:
-        _watcher.reset(token)
+    return holding(_watcher, callback)
 
 
 def check_best_request(request: Request, goal: Goal, prove: bool = False) -> None:
