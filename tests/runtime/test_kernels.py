@@ -41,6 +41,14 @@ def tours(last, visited):
     return total
 """,
 }
+RAMP = """
+import numpy as np
+from knightstour.runtime.kernels import kernel
+
+@kernel
+def ramp(length):
+    return np.arange(length)
+"""
 KNIGHT_TOURS, WAZIR_TOURS = 16, 124  # Directed, on 3x4: OEIS A118067, and twice A003685.
 
 
@@ -97,6 +105,12 @@ def test_a_process_that_is_upgraded_while_it_runs_leaves_no_old_code_under_the_n
     )
     assert install.count(upgrade) == (KNIGHT_TOURS, False)
     assert install.count() == (WAZIR_TOURS, False)
+
+
+def test_a_stored_kernel_allocates_without_loading_the_compiler(install):
+    (install.package / "ramp.py").write_text(RAMP)
+    code = "import sys; from knightstour.ramp import ramp; print(*ramp(3), 'numba.np.linalg' in sys.modules)"
+    assert [install.run(code) for _ in range(2)] == [["0", "1", "2", "True"], ["0", "1", "2", "False"]]
 
 
 def test_damaged_files_are_compiled_again(install):

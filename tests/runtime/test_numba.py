@@ -29,6 +29,7 @@ def test_a_dispatcher_asks_its_cache_and_the_cache_asks_its_files():
     compiled, cache = numba.njit(double), caching.FunctionCache(double)
     assert hasattr(compiled, "_cache") and hasattr(cache, "_cache_file") and cache.cache_path, MOVED
     assert len(inspect.signature(cache.save_overload).parameters) == 2, MOVED
+    assert len(inspect.signature(cache._load_overload).parameters) == 2, MOVED
     compiled._cache, cache._cache_file = cache, Files()
     assert compiled(21) == 42
     assert calls == ["load", "save"], MOVED

@@ -13,6 +13,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import caching, cgutils, event, serialize
+from numba.core.runtime import rtsys
 from numba.extending import lower_builtin, type_callable
 
 from knightstour.runtime.clock import COMPILING, Clock, report
@@ -35,6 +36,11 @@ class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any], options: dict[str, bool]) -> None:
         super().__init__(function)
         self._cache_file = _KernelFiles(Path(self.cache_path), function, options)
+
+    def load_overload(self, signature: object, context: object) -> Any:
+        """Numba's own first imports its whole compiler, though stored code needs only the allocator."""
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
 
     def save_overload(self, signature: object, code: object) -> None:
         with suppress(OSError):  # The disk is full, say. The kernel runs all the same.
