@@ -153,10 +153,11 @@ def test_verify_says_which_lines_alone_have_one_sum(cli, tmp_path):
         assert (f"{lines} alone" in cli("verify", file).out) == (lines != "both")
 
 
-def test_the_catalogue_holds_distinct_magic_tours(cli):
+def test_the_catalogue_holds_every_class_of_the_chessboard(cli):
     entries = kt.gallery(catalogue=True)
     grids = [entry.tour.grid() for entry in entries]
-    assert all(map(is_semi_magic, grids)) and 100 < len(set(map(class_of, grids))) == len(grids) <= 140
+    assert all(map(is_semi_magic, grids)) and len(set(map(class_of, grids))) == len(grids) == 140
+    assert not any(grid.trace() == grid[::-1].trace() == 260 for grid in grids)
     assert cli("gallery", "catalogue_17", "--json").json["path"] == entries[16].tour.path().tolist()
 
 

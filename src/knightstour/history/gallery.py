@@ -66,7 +66,7 @@ def historic_tours() -> dict[str, HistoricTour]:
 
 @cache
 def magic_catalogue() -> dict[str, HistoricTour]:
-    """The magic tours of the chessboard that this program has found, one of each class."""
+    """The magic tours of the chessboard, one of each class, as `magic 8x8 --all` finds them."""
     entries = {}
     for number, line in enumerate(files(__package__).joinpath("magic-8x8.jsonl").read_text().splitlines(), 1):
         steps = (np.array(json.loads(line)) @ [8, 1]).argsort().reshape(8, 8) + 1

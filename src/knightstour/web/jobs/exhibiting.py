@@ -30,9 +30,7 @@ def magic_job(fields: Fields) -> Json:
 
 
 def catalogue_job(_fields: Fields) -> Json:
-    return _magic_exhibits(
-        kt.MagicTours(tuple(entry.tour for entry in kt.gallery(catalogue=True)), False, "")
-    )
+    return _magic_exhibits(kt.MagicTours(tuple(entry.tour for entry in kt.gallery(catalogue=True)), True, ""))
 
 
 def _magic_exhibits(tours: kt.MagicTours) -> Json:
