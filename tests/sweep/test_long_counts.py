@@ -2,6 +2,7 @@
 
 import errno
 import fcntl
+import gc
 import json
 import math
 import os
@@ -292,6 +293,18 @@ def test_heavy_buckets_give_the_same_count_in_single_steps(monkeypatch):
     monkeypatch.setattr(stores.LocalStore, "_is_heavy", lambda *_: True)
     monkeypatch.setattr(stores.LocalStore, "_is_full", lambda _: rng.random() < 0.5)
     assert kt.count("5x20", closed=True).undirected == CLOSED_5X20
+
+
+def test_a_finished_sweep_leaves_no_working_arrays_to_the_garbage_collector(monkeypatch):
+    monkeypatch.setattr(tuning, "SMALL_STATES", 0)
+    kt.count("6x12", closed=True)  # The compiler makes cycles of its own.
+    gc.collect()
+    gc.disable()
+    try:
+        assert kt.count("6x12", closed=True).undirected == CLOSED_6X12
+        assert not any(type(held) is stores.Workspace for held in gc.get_objects())
+    finally:
+        gc.enable()
 
 
 @pytest.mark.parametrize(

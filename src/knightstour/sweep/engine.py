@@ -276,6 +276,8 @@ class Engine:
         def relay_from(first: int, known: int, nbytes: int) -> Relay:
             """The forecast is corrected by the layer before the step `known`, which has that many bytes."""
             correction = nbytes / max(1.0, expected.nbytes[known - 1]) if known else 1.0
+            if nbytes < tuning.TELLING_BYTES:
+                correction = max(1.0, correction)
             stop = stops[min(bisect.bisect_right(stops, first), len(stops) - 1)]
             return Schedule(plan, correction * expected.nbytes, store.budget).relay_from(first, stop)
 

@@ -62,22 +62,23 @@ class StageTask:
 
     def run(self, words: Ints, space: Workspace, findings: Findings) -> Iterator[tuple[int, Ints]]:
         """Pairs (next bucket, records for it). Copy each before asking for the next."""
-        tables, steps = TABLES.covering(self.tabled_ends), self.stage.steps
-
-        def carried(block: Block, done: int) -> Iterator[Block]:
-            if done == len(steps):
-                yield from folded(block, self.fold, tables, space) if self.fold else [block]
-                return
-            for part in _parts(block, steps[done:]):
-                if space.stop[0]:
-                    return
-                tight = done + 1 == len(steps)
-                after = take_step(part, steps[done], tables, space, findings.totals, f"step {done}", tight)
-                findings.states[self.stage.first + done] += int(after.sizes.sum())
-                yield from carried(after, done + 1)
-
-        for block in joined(carried(block_of(words), 0), min(len(words), tuning.JOINED_WORDS), space):
+        blocks = self._carried(block_of(words), 0, space, findings)
+        for block in joined(blocks, min(len(words), tuning.JOINED_WORDS), space):
             yield from split(block, self.next_sorting, space)
+
+    def _carried(self, block: Block, done: int, space: Workspace, findings: Findings) -> Iterator[Block]:
+        """Through the steps that are not `done`."""
+        tables, steps = TABLES.covering(self.tabled_ends), self.stage.steps
+        if done == len(steps):
+            yield from folded(block, self.fold, tables, space) if self.fold else [block]
+            return
+        for part in _parts(block, steps[done:]):
+            if space.stop[0]:
+                return
+            tight = done + 1 == len(steps)
+            after = take_step(part, steps[done], tables, space, findings.totals, f"step {done}", tight)
+            findings.states[self.stage.first + done] += int(after.sizes.sum())
+            yield from self._carried(after, done + 1, space, findings)
 
 
 def _parts(block: Block, steps: Sequence[Step]) -> Iterator[Block]:

@@ -63,6 +63,7 @@ HIGH_WATER = 0.9  # Past this share of the cap, nothing more is kept that could 
 LARGEST_PAGE = 2**18  # Bytes. A small layer in many buckets leaves most of each page empty.
 PAGES_AT_ONCE = 16  # One allocation serves for this many.
 WORDS_BETWEEN_ASKING = 2**16  # Asking the system for the memory in use is slower than filling a small page.
+TELLING_BYTES = 30 * 10**6  # A smaller layer may lag behind its forecast, and the next ones catch up.
 SLACK = 1.1  # Pages that are part filled, and the overlap of one layer with the next.
 
 # Disk
