@@ -17,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import weakref
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -298,11 +299,14 @@ def test_heavy_buckets_give_the_same_count_in_single_steps(monkeypatch):
 def test_a_finished_sweep_leaves_no_working_arrays_to_the_garbage_collector(monkeypatch):
     monkeypatch.setattr(tuning, "SMALL_STATES", 0)
     kt.count("6x12", closed=True)  # The compiler makes cycles of its own.
-    gc.collect()
+    alive, begin = weakref.WeakSet(), stores.Workspace.__init__
+    monkeypatch.setattr(
+        stores.Workspace, "__init__", lambda self, *args: alive.add(self) or begin(self, *args)
+    )
     gc.disable()
     try:
         assert kt.count("6x12", closed=True).undirected == CLOSED_6X12
-        assert not any(type(held) is stores.Workspace for held in gc.get_objects())
+        assert not alive
     finally:
         gc.enable()
 
