@@ -1,7 +1,9 @@
 import json
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from knightstour.cli.main import run
 from knightstour.sweep import tuning
@@ -27,6 +29,20 @@ def cli(capsys):
         return Outcome(code, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture
+def small_inputs(tmp_path, monkeypatch):
+    """Work in a new folder that holds a small file of each kind that commands read."""
+    monkeypatch.chdir(tmp_path)
+    Path("tour.txt").write_text("1 4 7 10\n12 9 2 5\n3 6 11 8\n")
+    Path("board.txt").write_text("....\n....\n....\n")
+    Path("clues.txt").write_text("1 . . .\n. . . .\n. . 11 .\n")
+    Path("game.txt").write_text("a1 c2\n")
+    Path("verse.txt").write_text("a d g j\nl i b e\nc f k h\n")
+    Path("words.txt").write_text("abcdefghijkl\n")
+    Path("ring.edges").write_text("a b\nb c\nc a\n")
+    Image.radial_gradient("L").save("photo.png")
 
 
 @pytest.fixture(autouse=True)

@@ -62,16 +62,7 @@ BAD_AND_GOOD = {
     "-o": ("no/such/folder.svg", None),
 }
 
-
-@pytest.fixture(autouse=True)
-def files(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("tour.txt").write_text("1 4 7 10\n12 9 2 5\n3 6 11 8\n")
-    Path("board.txt").write_text("....\n....\n....\n")
-    Path("clues.txt").write_text("1 . . .\n. . . .\n. . 11 .\n")
-    Path("verse.txt").write_text("a d g j\nl i b e\nc f k h\n")
-    Path("words.txt").write_text("abcdefghijkl\n")
-    Image.radial_gradient("L").save("photo.png")
+pytestmark = pytest.mark.usefixtures("small_inputs")
 
 
 def line(name):

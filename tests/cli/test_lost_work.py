@@ -9,7 +9,6 @@ from pathlib import Path
 
 import psutil
 import pytest
-from PIL import Image
 
 import knightstour as kt
 
@@ -32,17 +31,7 @@ main.progress_bar = lambda: progress(pause)
 main.main()
 """
 
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("tour.txt").write_text("1 4 7 10\n12 9 2 5\n3 6 11 8\n")
-    Path("board.txt").write_text("....\n....\n....\n")
-    Path("game.txt").write_text("a1 c2\n")
-    Path("verse.txt").write_text("a d g j\nl i b e\nc f k h\n")
-    Path("words.txt").write_text("abcdefghijkl\n")
-    Path("ring.edges").write_text("a b\nb c\nc a\n")
-    Image.radial_gradient("L").save("photo.png")
+pytestmark = pytest.mark.usefixtures("small_inputs")
 
 
 def contents():
